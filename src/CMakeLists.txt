@@ -1,0 +1,33 @@
+find_package(Threads REQUIRED)
+find_package(glm REQUIRED)
+find_package(embree REQUIRED)
+
+# One object library a folder. A folder includes only those before it.
+set(folders base acoustics geometry air rays routes world render api)
+
+add_library(earshot_internal INTERFACE)
+target_include_directories(earshot_internal INTERFACE ${PROJECT_SOURCE_DIR}/include .)
+target_link_libraries(earshot_internal INTERFACE glm::glm embree Threads::Threads)
+
+add_library(earshot STATIC)
+add_library(earshot::earshot ALIAS earshot)
+target_include_directories(earshot PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(earshot PRIVATE embree Threads::Threads)
+
+foreach(folder IN LISTS folders)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    continue()
+  endif()
+  add_library(earshot_${folder} OBJECT ${sources})
+  earshot_strict(earshot_${folder})
+  target_link_libraries(earshot_${folder} PRIVATE earshot_internal)
+  target_compile_definitions(earshot_${folder} PRIVATE EARSHOT_VERSION="${PROJECT_VERSION}"
+                             EARSHOT_EMBREE_MAJOR=${embree_VERSION_MAJOR})
+  # Without these the band loops do not vectorise. Neither changes a result.
+  target_compile_options(earshot_${folder} PRIVATE
+                         "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-fno-math-errno;-fno-trapping-math>")
+  set_target_properties(earshot_${folder} PROPERTIES POSITION_INDEPENDENT_CODE ON
+                        CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  target_sources(earshot PRIVATE $<TARGET_OBJECTS:earshot_${folder}>)
+endforeach()

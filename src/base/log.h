@@ -1,0 +1,18 @@
+#pragma once
+
+#include <earshot/world.h>
+
+namespace earshot::detail {
+
+struct Log {
+    EarshotLogFn write = nullptr;
+    void* user = nullptr;
+
+    void warn(const char* message) const {
+        if (write != nullptr) {
+            write(user, EARSHOT_LOG_WARNING, message);
+        }
+    }
+};
+
+} // namespace earshot::detail
