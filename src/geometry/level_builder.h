@@ -1,0 +1,45 @@
+// The mutable side of the level: it gathers changes, and makes one immutable Level an update.
+#pragma once
+
+#include "geometry/level.h"
+
+namespace earshot::detail {
+
+struct ObjectState {
+    std::shared_ptr<const Mesh> mesh;
+    Mat3 linear{1}; // rotation times scale: invertible, and may mirror
+    Vec3 position{0};
+    Vector<Material> materials; // by slot; slots past its end are opaque
+    std::uint32_t layerBit = 1;
+    float openness = 0; // counts only for a door
+    bool door = false;
+    bool raysOnly = false;
+
+    bool operator==(const ObjectState&) const = default;
+};
+
+class LevelBuilder {
+public:
+    LevelBuilder();
+    ~LevelBuilder();
+    LevelBuilder(const LevelBuilder&) = delete;
+    LevelBuilder& operator=(const LevelBuilder&) = delete;
+
+    // Adds an enabled object, or replaces it. Setting what it already is changes nothing.
+    void set(ObjectId id, ObjectState state);
+    // For an object that is destroyed or disabled. An unknown id is ignored.
+    void remove(ObjectId id);
+
+    // Once an update, with its time step, whether or not anything was set. Gives the same pointer
+    // as before if nothing changed. If it throws, the changes wait for the next call.
+    const std::shared_ptr<const Level>& commit(double seconds);
+    // As last committed: at first, an empty level.
+    const std::shared_ptr<const Level>& level() const { return level_; }
+
+private:
+    struct State;
+    std::shared_ptr<State> state_;
+    std::shared_ptr<const Level> level_;
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,27 @@
+// What a straight ray loses to the solids and sheets that it crosses.
+#pragma once
+
+#include "geometry/level.h"
+
+namespace earshot::detail {
+
+// Which crossings count.
+struct RayFilter {
+    std::uint32_t layers = ~0U;
+    std::uint32_t maxHits = 0; // those nearest the ray's start; 0: all
+    std::span<const ObjectId> ignored;
+};
+
+struct Transmission {
+    Bands gains = 1;
+    float value = 0;           // the sum of obstruction, capped at 1
+    bool crossesSolid = false; // something crossed is not a door or passable
+
+    bool operator==(const Transmission&) const = default;
+};
+
+// From the source's end to the listener's. Allocates nothing.
+Transmission transmit(const Level& level, const Vec3& from, const Vec3& to,
+                      const RayFilter& filter);
+
+} // namespace earshot::detail

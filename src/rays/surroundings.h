@@ -1,0 +1,18 @@
+#pragma once
+
+#include "geometry/level.h"
+
+namespace earshot::detail {
+
+struct Surroundings {
+    float meanFreePath = 0; // metres; 0 with nothing around
+    float openness = 1;     // the share of sound that leaves for the sky
+    Bands decayTimes = 0;   // seconds to fall 60 dB
+};
+
+// Follows a fixed set of rays from a point as they bounce, so the same level and point always give
+// the same answer. `airLossPerMetre` is in dB.
+Surroundings estimateSurroundings(const Level& level, const Vec3& point,
+                                  const Bands& airLossPerMetre);
+
+} // namespace earshot::detail
