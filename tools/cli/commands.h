@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/command.h"
+
+namespace earshot::cli {
+
+Command simulateCommand();
+Command infoCommand();
+
+} // namespace earshot::cli

@@ -1,0 +1,65 @@
+// Plays a scene in a world of its own, through the public API alone.
+#pragma once
+
+#include "scene/error.h"
+#include "scene/model.h"
+
+#include <memory>
+
+namespace earshot::scene {
+
+struct PlayerOptions {
+    uint32_t threads = 1;
+    bool deterministic = true; // false: a game's mode, in which an update never waits
+    Warn warn;                 // called only from within the player's own calls
+};
+
+// Every failure throws Error. Ids are in the order of the scene's lists, and an object's triangles
+// come from earshot_object_get_mesh.
+class Player {
+public:
+    // Opens the scene's files and fills the world as of time 0. It makes no update.
+    explicit Player(Scene scene, PlayerOptions options = {});
+    ~Player();
+    Player(const Player&) = delete;
+    Player& operator=(const Player&) = delete;
+
+    // Applies the keyframes for `time`, and updates the world by the time since the last call.
+    // The first call settles everything, and going back is a seek.
+    void advanceTo(double time);
+    // Jumps to `time` as a teleport does, and updates the world.
+    void seek(double time);
+
+    // The two halves of those, for a caller that pauses the timeline or moves things itself in
+    // between. Only what has keyframes is touched.
+    void applyKeyframes(double time, bool jump = false);
+    void update(double seconds);
+
+    // Takes an edited scene, at the current time. The world, the ids (by place in their list) and
+    // the meshes of unchanged files are kept, so it is cheap enough for every frame of a drag. On
+    // failure the old scene stands.
+    void setScene(Scene scene);
+
+    const Scene& scene() const;
+    EarshotWorld* world() const;
+    double time() const;
+
+    const std::vector<EarshotObject>& objects() const;
+    const std::vector<EarshotEnvironment>& environments() const;
+    const std::vector<EarshotListener>& listeners() const;
+    const std::vector<EarshotSource>& sources() const;
+
+    // A place in the scene's list, and so in the ids. An unknown name's error suggests the nearest.
+    size_t sourceIndex(const std::string& name) const;
+    size_t listenerIndex(const std::string& name) const;
+    size_t objectIndex(const std::string& name) const;
+
+    // What a listener hears of every source, as of the last update.
+    void getResults(size_t listener, std::vector<EarshotResult>& results) const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace earshot::scene

@@ -1,0 +1,21 @@
+// Scenes to and from their JSON files. Every failure throws Error.
+#pragma once
+
+#include "scene/error.h"
+#include "scene/model.h"
+
+namespace earshot::scene {
+
+// Reads the scene file alone: a Player opens the files that it names.
+Scene loadScene(const std::string& path);
+// The same for a file's bytes; `path` is for messages and relative paths.
+Scene parseScene(std::string bytes, const std::string& path);
+
+// Replaces the file whole or not at all. Relative paths are rewritten for its folder.
+void saveScene(const Scene& scene, const std::string& path);
+std::string formatScene(const Scene& scene);
+
+// A path written in the scene, as one that can be opened.
+std::string resolvePath(const Scene& scene, const std::string& written);
+
+} // namespace earshot::scene

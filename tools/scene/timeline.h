@@ -1,0 +1,26 @@
+// What the keyframes say at a given time.
+#pragma once
+
+#include "scene/model.h"
+
+namespace earshot::scene {
+
+// The scene's own, or else its last keyframe's time.
+double durationOf(const Scene& scene);
+// Frames run from 0 to this, at time frame / rate.
+int64_t lastFrameOf(const Scene& scene);
+
+Vec3 positionAt(const Motion& motion, double time);
+Vec3 rotationAt(const Motion& motion, double time);
+EarshotPose poseAt(const Motion& motion, double time);
+float opennessAt(const Object& object, double time);
+bool enabledAt(const Object& object, double time);
+bool playingAt(const Source& source, double time);
+// Whether a teleport falls after `from`, and no later than `to`.
+bool teleportsBetween(const Motion& motion, double from, double to);
+
+// Degrees about the world's X, then Y, then Z; and back.
+EarshotQuat quatFromDegrees(Vec3 degrees);
+Vec3 degreesFromQuat(EarshotQuat rotation);
+
+} // namespace earshot::scene
