@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include <earshot/distance.h>
 
 #include "base/memory.h"
@@ -17,5 +19,24 @@ struct Attenuation {
 
     float gain(float distance) const;
 };
+
+// OpenAL's cone. Both angles are full angles, in degrees.
+struct Cone {
+    float inner = 360;
+    float outer = 360;
+    float outerGain = 0;
+
+    bool omnidirectional() const { return inner >= 360; }
+    float gain(float degreesOffAxis) const;
+};
+
+// A distance gain as the reverb feels it.
+inline float wetGain(float gain, float wetRolloff) {
+    if (wetRolloff == 0.5F) {
+        return std::sqrt(gain);
+    }
+    // 0 stays 0 at any power, or a source beyond its range would still fill the reverb.
+    return wetRolloff == 1 || gain == 0 ? gain : std::pow(gain, wetRolloff);
+}
 
 } // namespace earshot::detail
