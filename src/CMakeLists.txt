@@ -1,5 +1,7 @@
 find_package(Threads REQUIRED)
-find_package(glm REQUIRED)
+if(NOT TARGET glm::glm) # a game that fetches us may bring its own
+  find_package(glm REQUIRED)
+endif()
 find_package(embree REQUIRED)
 
 # One object library a folder. A folder includes only those before it.
@@ -10,7 +12,6 @@ target_include_directories(earshot_internal INTERFACE ${PROJECT_SOURCE_DIR}/incl
 target_link_libraries(earshot_internal INTERFACE glm::glm embree Threads::Threads)
 
 add_library(earshot STATIC)
-add_library(earshot::earshot ALIAS earshot)
 target_include_directories(earshot PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(earshot PRIVATE embree Threads::Threads)
 
@@ -31,3 +32,5 @@ foreach(folder IN LISTS folders)
                         CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   target_sources(earshot PRIVATE $<TARGET_OBJECTS:earshot_${folder}>)
 endforeach()
+
+include(${PROJECT_SOURCE_DIR}/cmake/libraries.cmake)

@@ -5,6 +5,7 @@
 #include <earshot/base.h>
 #include <earshot/distance.h>
 #include <earshot/geometry.h>
+#include <earshot/middleware.h>
 #include <earshot/queries.h>
 #include <earshot/results.h>
 #include <earshot/sources.h>

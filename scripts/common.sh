@@ -1,0 +1,85 @@
+# shellcheck shell=bash
+# What every script starts with: strict mode, the project's root as the working folder, and apt.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+
+is_installed() {
+  [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]
+}
+
+is_available() {
+  [[ $(LC_ALL=C apt-cache policy "$1" 2>/dev/null) =~ Candidate:\ [0-9] ]]
+}
+
+# Prints the first of the names in "a|b|c" that passes the test.
+first_that() {
+  local test=$1 name
+  for name in ${2//|/ }; do
+    if "$test" "$name"; then
+      echo "$name"
+      return 0
+    fi
+  done
+  return 1
+}
+
+apt_get() {
+  local as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get -qq -o DPkg::Lock::Timeout=300 -o Acquire::Retries=3 "$@"
+}
+
+# Installs the Debian packages that are missing. "a|b" is a package that releases name differently,
+# and "a?" is one that some releases lack and the build can do without.
+need_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt. Install the equivalents of: $*" >&2
+    return 0
+  fi
+  local missing=() chosen=() package name
+  for package in "$@"; do
+    first_that is_installed "${package%\?}" >/dev/null || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+    echo "Packages are missing, and there is no sudo. As root, install: ${missing[*]}" >&2
+    return 1
+  fi
+
+  echo "Installing: ${missing[*]}"
+  # One broken third-party source fails the update, though the lists we need have come.
+  apt_get update || echo "apt-get update failed; going on with the lists at hand." >&2
+  for package in "${missing[@]}"; do
+    if name=$(first_that is_available "${package%\?}"); then
+      chosen+=("$name")
+    elif [[ $package == *\? ]]; then
+      echo "This release has no ${package%\?}; building without it." >&2
+    else
+      echo "apt has no package $package. On Ubuntu, enable the universe component." >&2
+      return 1
+    fi
+  done
+  ((${#chosen[@]} == 0)) || apt_get install -y --no-install-recommends "${chosen[@]}" >/dev/null
+}
+
+need_build_packages() {
+  need_packages g++ cmake ninja-build 'pkgconf|pkg-config' \
+    libembree-dev libtbb-dev libglm-dev libhwy-dev libmysofa-dev libkissfft-dev zlib1g-dev \
+    libassimp-dev libtinygltf-dev libdraco-dev libmeshoptimizer-dev nlohmann-json3-dev \
+    libpugixml-dev 'libsndfile1-dev|libsndfile-dev' 'libsamplerate0-dev|libsamplerate-dev' \
+    libstb-dev libcli11-dev libfmt-dev libgtest-dev librapidcheck-dev libopenal-dev
+}
+
+# configure FOLDER [CMAKE OPTION...]. A new folder gets a unity build, which takes a third of the
+# time; an existing one keeps its settings.
+configure() {
+  local folder=$1 fresh=()
+  shift
+  if [[ ! -f $folder/CMakeCache.txt ]]; then
+    fresh=(-G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)
+  fi
+  cmake -S . -B "$folder" --log-level=WARNING "${fresh[@]}" "$@"
+}
