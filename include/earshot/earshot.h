@@ -7,6 +7,7 @@
 #include <earshot/geometry.h>
 #include <earshot/middleware.h>
 #include <earshot/queries.h>
+#include <earshot/render.h>
 #include <earshot/results.h>
 #include <earshot/sources.h>
 #include <earshot/world.h>
