@@ -24,8 +24,8 @@ typedef struct EarshotMiddlewareDef {
      * and gets only what the level does to the sound. 0: it applies none, and gets everything. */
     int32_t leave_distance;
     int32_t curves; /* EARSHOT_CURVES_*; default any. EFX takes gains, and has no use for it. */
-    /* The dB that each curve takes off at 1: above 0; default 60. For FMOD, the reverb's curve is
-     * occlusion's and the direct sound's is obstruction's. */
+    /* The dB that each curve takes off at 1: 0.1 to 200; default 60. For FMOD, the reverb's curve
+     * is occlusion's and the direct sound's is obstruction's. */
     float occlusion_range;
     float obstruction_range;
     uint32_t reserved;

@@ -1,0 +1,215 @@
+#include <earshot/middleware.h>
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+
+#include "api/boundary.h"
+#include "base/bands.h"
+
+namespace earshot::detail {
+namespace {
+
+constexpr EarshotMiddlewareDef middlewareDefaults{0, 1, EARSHOT_CURVES_ANY, 60, 60, 0};
+
+float withinUnit(float value) { return std::clamp(value, 0.0f, 1.0f); }
+
+void requireBandGains(const float (&gains)[EARSHOT_BAND_COUNT], const char* name) {
+    for (const float gain : gains) {
+        requireRange(gain, 0, FLT_MAX, name);
+    }
+}
+
+void requireDirection(const EarshotDirection& direction, const char* name) {
+    requireRange(std::hypot(direction.x, direction.y, direction.z), 0, 1.01, name);
+}
+
+// One result, seen as a middleware that is set up as `def` says.
+class Handover {
+public:
+    Handover(const EarshotResult* result, EarshotVec3 listener, const EarshotMiddlewareDef* def)
+        : result_(readStruct(result, EarshotResult{}, "result")), listener_(listener),
+          def_(def != nullptr ? readStruct(def, middlewareDefaults, "def") : middlewareDefaults) {
+        check();
+    }
+
+    EarshotWwise wwise() const {
+        EarshotWwise values{};
+        const EarshotWwiseArrival whole = wwiseArrival(result_.direction, dryShare(kilohertzBand));
+        values.position = whole.position;
+        values.obstruction = whole.obstruction;
+        values.occlusion = whole.occlusion;
+        values.dry_volume = volume(result_.open_dry);
+        values.wet_volume = volume(result_.open_wet);
+        values.arrival_count = std::max(result_.arrival_count, 1u);
+        values.arrivals[0] = whole;
+
+        float loudest = 0;
+        for (std::uint32_t i = 0; i < result_.arrival_count; ++i) {
+            loudest = std::max(loudest, result_.arrivals[i].gains[kilohertzBand]);
+        }
+        for (std::uint32_t i = 0; i < result_.arrival_count; ++i) {
+            const EarshotArrival& arrival = result_.arrivals[i];
+            const float gain = arrival.gains[kilohertzBand];
+            const float dry = share(gain, result_.open_dry, kilohertzBand, dryShare(kilohertzBand));
+            values.arrivals[i] = wwiseArrival(arrival.direction, dry);
+            if (def_.curves == EARSHOT_CURVES_ANY && loudest > 0) {
+                // A weaker arrival is more obstructed, so that it fades before it goes.
+                values.arrivals[i].obstruction = 1 - (1 - whole.obstruction) * (gain / loudest);
+            }
+        }
+        return values;
+    }
+
+    EarshotFmod fmod() const {
+        EarshotFmod values{};
+        values.position = positionToward(result_.direction);
+        if (def_.curves == EARSHOT_CURVES_ANY) {
+            values.direct_occlusion = withinUnit(result_.occlusion + result_.obstruction);
+            values.reverb_occlusion = result_.occlusion;
+        } else {
+            values.direct_occlusion = curveValue(dryShare(kilohertzBand), def_.obstruction_range);
+            values.reverb_occlusion = curveValue(wetShare(kilohertzBand), def_.occlusion_range);
+        }
+        values.dry_volume = volume(result_.open_dry);
+        values.wet_volume = volume(result_.open_wet);
+        return values;
+    }
+
+    EarshotEfx efx() const {
+        Bands dry;
+        Bands wet;
+        for (std::size_t band = 0; band < bandCount; ++band) {
+            dry[band] = def_.leave_distance != 0 ? dryShare(band) : result_.dry[band];
+            wet[band] = def_.leave_distance != 0 ? wetShare(band) : result_.wet[band];
+        }
+        EarshotEfx values{};
+        values.position = positionToward(result_.direction);
+        values.direct_gain = withinUnit(dry[band500]);
+        values.direct_gain_hf = shelfGain(dry);
+        values.send_gain = withinUnit(wet[band500]);
+        values.send_gain_hf = shelfGain(wet);
+        return values;
+    }
+
+private:
+    static constexpr std::size_t band500 = 3;
+
+    // 5 kHz lies log2(5 / 4) of an octave above the 4 kHz band.
+    static float shelfGain(const Bands& gains) {
+        constexpr float toward8k = 0.3219281f;
+        const float at5k = std::pow(gains[6], 1 - toward8k) * std::pow(gains[7], toward8k);
+        return gains[band500] > 0 ? withinUnit(at5k / gains[band500]) : 1;
+    }
+
+    void check() const {
+        readFlag(def_.leave_distance, "leave_distance");
+        requireRange(def_.curves, EARSHOT_CURVES_ANY, EARSHOT_CURVES_LINEAR, "curves");
+        requireRange(def_.occlusion_range, 0.1, 200, "occlusion_range");
+        requireRange(def_.obstruction_range, 0.1, 200, "obstruction_range");
+        require(std::isfinite(listener_.x + listener_.y + listener_.z), "listener is not finite");
+        requireRange(result_.distance, 0, FLT_MAX, "result.distance");
+        requireRange(result_.open_dry, 0, FLT_MAX, "result.open_dry");
+        requireRange(result_.open_wet, 0, FLT_MAX, "result.open_wet");
+        requireRange(result_.occlusion, 0, 1, "result.occlusion");
+        requireRange(result_.obstruction, 0, 1, "result.obstruction");
+        requireBandGains(result_.dry, "result.dry");
+        requireBandGains(result_.wet, "result.wet");
+        requireBandGains(result_.air, "result.air");
+        requireDirection(result_.direction, "the length of result.direction");
+        requireRange(result_.arrival_count, 0, EARSHOT_MAX_ARRIVALS, "result.arrival_count");
+        for (std::uint32_t i = 0; i < result_.arrival_count; ++i) {
+            requireBandGains(result_.arrivals[i].gains, "an arrival's gain");
+            requireDirection(result_.arrivals[i].direction, "the length of an arrival's direction");
+        }
+    }
+
+    EarshotVec3 positionToward(const EarshotDirection& direction) const {
+        const double distance = result_.distance;
+        return {listener_.x + direction.x * distance, listener_.y + direction.y * distance,
+                listener_.z + direction.z * distance};
+    }
+
+    // What the level leaves of the sound. Gains say nothing of a source that would be silent even
+    // in the open, though the middleware's own distance curve may keep it audible.
+    float share(float gain, float open, std::size_t band, float ifSilent) const {
+        const float reference = open * result_.air[band];
+        return withinUnit(reference > 1e-12f ? gain / reference : ifSilent);
+    }
+    float dryShare(std::size_t band) const {
+        return share(result_.dry[band], result_.open_dry, band,
+                     1 - result_.occlusion - result_.obstruction);
+    }
+    float wetShare(std::size_t band) const {
+        return share(result_.wet[band], result_.open_wet, band, 1 - result_.occlusion);
+    }
+
+    float volume(float open) const {
+        return def_.leave_distance != 0 ? 1 : open * result_.air[kilohertzBand];
+    }
+
+    // The value at which the middleware's curve gives that gain, and the inverse.
+    float curveValue(float gain, float range) const {
+        return withinUnit(def_.curves == EARSHOT_CURVES_LINEAR
+                              ? 1 - gain
+                              : -20 * std::log10(std::max(gain, FLT_MIN)) / range);
+    }
+    float curveGain(float value, float range) const {
+        return def_.curves == EARSHOT_CURVES_LINEAR ? 1 - value
+                                                    : std::pow(10.0f, -value * range / 20);
+    }
+
+    // Wwise puts both curves on the dry path, so obstruction is what occlusion leaves to do.
+    EarshotWwiseArrival wwiseArrival(const EarshotDirection& direction, float dry) const {
+        if (def_.curves == EARSHOT_CURVES_ANY) {
+            return {positionToward(direction), result_.obstruction, result_.occlusion};
+        }
+        const float occlusion = curveValue(wetShare(kilohertzBand), def_.occlusion_range);
+        const float left = std::max(curveGain(occlusion, def_.occlusion_range), FLT_MIN);
+        return {positionToward(direction), curveValue(dry / left, def_.obstruction_range),
+                occlusion};
+    }
+
+    EarshotResult result_;
+    EarshotVec3 listener_;
+    EarshotMiddlewareDef def_;
+};
+
+} // namespace
+} // namespace earshot::detail
+
+using namespace earshot::detail;
+
+EarshotStatus earshot_middleware_def_init(EarshotMiddlewareDef* def, size_t size) {
+    return initStruct(__func__, def, size, middlewareDefaults);
+}
+
+EarshotStatus earshot_wwise_init(EarshotWwise* values, size_t size) {
+    return initStruct(__func__, values, size, EarshotWwise{});
+}
+
+EarshotStatus earshot_fmod_init(EarshotFmod* values, size_t size) {
+    return initStruct(__func__, values, size, EarshotFmod{});
+}
+
+EarshotStatus earshot_efx_init(EarshotEfx* values, size_t size) {
+    return initStruct(__func__, values, size, EarshotEfx{});
+}
+
+EarshotStatus earshot_result_to_wwise(const EarshotResult* result, EarshotVec3 listener,
+                                      const EarshotMiddlewareDef* def, EarshotWwise* values) {
+    return guarded(__func__,
+                   [&] { writeStruct(values, Handover(result, listener, def).wwise(), "values"); });
+}
+
+EarshotStatus earshot_result_to_fmod(const EarshotResult* result, EarshotVec3 listener,
+                                     const EarshotMiddlewareDef* def, EarshotFmod* values) {
+    return guarded(__func__,
+                   [&] { writeStruct(values, Handover(result, listener, def).fmod(), "values"); });
+}
+
+EarshotStatus earshot_result_to_efx(const EarshotResult* result, EarshotVec3 listener,
+                                    const EarshotMiddlewareDef* def, EarshotEfx* values) {
+    return guarded(__func__,
+                   [&] { writeStruct(values, Handover(result, listener, def).efx(), "values"); });
+}
