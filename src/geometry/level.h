@@ -5,45 +5,9 @@
 
 #include <optional>
 
-#include "acoustics/material.h"
-#include "geometry/mesh.h"
+#include "geometry/tier.h"
 
 namespace earshot::detail {
-
-using ObjectId = std::uint64_t;
-
-// Its front is the side that (b - a) x (c - a) points to, mirrored objects included.
-using Triangle = std::array<Vec3, 3>;
-
-// What a face is to a route.
-enum class Role : std::uint8_t {
-    none,    // no obstacle, a door at openness 1, or on an object for rays only
-    solid,   // routes go round it
-    passable // a door, or a passable material: routes may go through it
-};
-
-// An enabled object. A change to the object makes a new Body.
-struct Body {
-    ObjectId id = 0;
-    std::shared_ptr<const Mesh> mesh;
-    Mat3 linear{1};
-    Vec3 position{0};
-    Bounds bounds;
-    Vector<Material> materials; // by slot, with the object's own material and obstruction applied
-    Vector<Role> roles;         // by slot
-    std::uint32_t layerBit = 1;
-    float openness = 0;
-    bool door = false;
-    // It moved lately, so it is left out of the air and met only by rays and searches. An object
-    // that is added, enabled or moved just once is not moving; one that moves again within
-    // half a second is, until it has rested for a quarter of a second.
-    bool moving = false;
-
-    Role role(std::uint32_t face) const { return roles[mesh->slot(face)]; }
-    Triangle triangle(std::uint32_t face) const; // in the world
-    // Visits at least every face that touches a region of the world.
-    void forFacesNear(const Bounds& region, FunctionRef<void(std::uint32_t)> visit) const;
-};
 
 // Which faces stop a route's ray.
 struct Obstacles {
@@ -72,17 +36,17 @@ struct Passage {
 class Level {
 public:
     // Rises with every change.
-    std::uint64_t version() const;
+    std::uint64_t version() const { return version_; }
     // Rises when solid faces at rest come, go or move: what the air is made from.
-    std::uint64_t restingVersion() const;
+    std::uint64_t restingVersion() const { return restingVersion_; }
     // The old and new bounds of each body that routes see and that differs from version() - 1.
-    std::span<const Bounds> changes() const;
+    std::span<const Bounds> changes() const { return changes_; }
 
     void forEachBody(FunctionRef<void(const std::shared_ptr<const Body>&)> visit) const;
     void forBodiesNear(const Bounds& region, FunctionRef<void(const Body&)> visit) const;
     const Body* find(ObjectId id) const;
-    bool hasPassableFaces() const;
-    bool hasMovingSolids() const;
+    bool hasPassableFaces() const { return passableBodies_ > 0; }
+    bool hasMovingSolids() const { return recent_.holds(Group::moving); }
 
     // These test the whole segment, with no margin at its ends; faces stop it from either side.
     bool blocked(const Vec3& from, const Vec3& to, const Obstacles& obstacles) const;
@@ -94,6 +58,39 @@ public:
     // Looks only at passable faces, so it is cheap where the segment meets none.
     Passage passage(const Vec3& from, const Vec3& to, std::uint32_t layers,
                     std::span<const ObjectId> ignored) const;
+
+    // Visits at least every body that a segment touches, until `visit` returns true.
+    bool anyBodyAlong(const Vec3& from, const Vec3& to, FunctionRef<bool(const Body&)> visit) const;
+    // False only if nothing within `margin` of a segment has changed since an earlier version.
+    bool changedNear(const Vec3& from, const Vec3& to, double margin, std::uint64_t since) const;
+
+private:
+    friend class LevelBuilder;
+
+    // Where one body has changed in a run of versions that ends with `version`.
+    struct Trace {
+        Bounds bounds;
+        ObjectId id = 0;
+        std::uint64_t version = 0;
+    };
+
+    template <class Search, class Visit>
+    bool anyBody(Group group, const Search& search, const Visit& visit) const;
+    template <class Search, class Visit>
+    bool anyObstacle(const Obstacles& obstacles, const Search& search, const Visit& visit) const;
+    bool replaced(std::size_t index) const { return !replaced_.empty() && replaced_[index]; }
+
+    // Most bodies are in a tier that many versions share. Those that changed since it was made are
+    // marked as replaced, and are in a small tier that each version makes anew.
+    std::shared_ptr<const Tier> settled_ = makeShared<Tier>();
+    Vector<bool> replaced_;
+    Tier recent_;
+    Vector<Bounds> changes_;
+    Vector<Trace> traces_; // oldest first; they hold every change after version tracedSince_
+    std::uint64_t tracedSince_ = 1;
+    std::uint64_t version_ = 1;
+    std::uint64_t restingVersion_ = 1;
+    std::size_t passableBodies_ = 0;
 };
 
 } // namespace earshot::detail

@@ -20,11 +20,6 @@ struct ObjectState {
 
 class LevelBuilder {
 public:
-    LevelBuilder();
-    ~LevelBuilder();
-    LevelBuilder(const LevelBuilder&) = delete;
-    LevelBuilder& operator=(const LevelBuilder&) = delete;
-
     // Adds an enabled object, or replaces it. Setting what it already is changes nothing.
     void set(ObjectId id, ObjectState state);
     // For an object that is destroyed or disabled. An unknown id is ignored.
@@ -37,9 +32,22 @@ public:
     const std::shared_ptr<const Level>& level() const { return level_; }
 
 private:
-    struct State;
-    std::shared_ptr<State> state_;
-    std::shared_ptr<const Level> level_;
+    struct Change {
+        ObjectId id = 0;
+        const Body* before = nullptr;
+        std::shared_ptr<const Body> after;
+    };
+
+    Vector<Change> gatherChanges(double now) const;
+    static void record(Level& next, const Change& change);
+    // Returns the new waste.
+    std::size_t arrange(Level& next, std::span<const Change> changes, double now) const;
+
+    HashMap<ObjectId, ObjectState> pending_; // with no mesh: removed
+    std::shared_ptr<const Level> level_ = makeShared<Level>();
+    double clock_ = 0;
+    // What it has cost, in bodies, not to make the settled tier anew.
+    std::size_t waste_ = 0;
 };
 
 } // namespace earshot::detail

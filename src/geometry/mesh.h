@@ -1,27 +1,21 @@
 #pragma once
 
-#include <array>
-#include <span>
-
-#include "base/function_ref.h"
-#include "base/memory.h"
-#include "base/vec.h"
+#include "geometry/ray_tree.h"
 
 namespace earshot::detail {
-
-class RayDevice; // a world's Embree device
-class RayTree;   // an Embree scene over some triangles
 
 // Triangles in their own frame, with their ray tree. Immutable, and shared by objects and threads.
 class Mesh {
 public:
-    using Face = std::array<std::uint32_t, 3>;
+    using Face = RayTree::Face;
 
     // `slots` gives each face's index among its object's materials, or is empty for all 0.
     Mesh(std::shared_ptr<RayDevice> device, Vector<Vec3f> vertices, Vector<Face> faces,
          Vector<std::uint16_t> slots);
+    Mesh(const Mesh&) = delete;
+    Mesh& operator=(const Mesh&) = delete;
 
-    std::span<const Vec3f> vertices() const;
+    std::span<const Vec3f> vertices() const { return {vertices_.data(), vertices_.size() - 1}; }
     std::span<const Face> faces() const { return faces_; }
     std::span<const std::uint16_t> slots() const { return slots_; }
     std::uint16_t slot(std::uint32_t face) const { return slots_.empty() ? 0 : slots_[face]; }
@@ -31,11 +25,43 @@ public:
     void forFacesNear(const Bounds& region,
                       FunctionRef<void(std::uint32_t, std::uint32_t)> visit) const;
 
+    // The slots that some face has, in rising order.
+    std::span<const std::uint16_t> usedSlots() const { return usedSlots_; }
+    Bounds faceBounds(std::uint32_t face) const;
+
+    // The tree's frame is the mesh's, moved to treeOrigin(). That is 0 unless the mesh lies far
+    // from its own origin, where a ray in floats would be too coarse.
+    const RayTree& tree() const { return tree_; }
+    const Vec3& treeOrigin() const { return treeOrigin_; }
+    std::span<const Vec3f> treeVertices() const {
+        return centred_.empty() ? vertices() : std::span(centred_.data(), centred_.size() - 1);
+    }
+
 private:
-    Vector<Vec3f> vertices_;
+    Vector<Vec3f> vertices_; // and one spare, since Embree reads past the end
     Vector<Face> faces_;
     Vector<std::uint16_t> slots_;
+    Vector<std::uint16_t> usedSlots_;
     Bounds bounds_;
+    Vec3 treeOrigin_;
+    Vector<Vec3f> centred_;
+    RayTree tree_;
+};
+
+// A tree over a few of a mesh's faces, so that a search for them does not meet the rest.
+class MeshPart {
+public:
+    MeshPart(std::shared_ptr<const Mesh> mesh, Vector<std::uint32_t> faces);
+
+    const RayTree& tree() const { return tree_; }
+    const Bounds& bounds() const { return bounds_; }
+
+private:
+    std::shared_ptr<const Mesh> mesh_;
+    Vector<std::uint32_t> names_;
+    Vector<Mesh::Face> faces_;
+    Bounds bounds_;
+    RayTree tree_;
 };
 
 } // namespace earshot::detail

@@ -5,11 +5,18 @@
 
 namespace earshot::detail {
 
+// A larger limit than this is no limit.
+inline constexpr std::uint32_t greatestHitLimit = 256;
+
 // Which crossings count.
 struct RayFilter {
     std::uint32_t layers = ~0U;
     std::uint32_t maxHits = 0; // those nearest the ray's start; 0: all
     std::span<const ObjectId> ignored;
+
+    bool admits(const Body& body) const {
+        return (body.layerBit & layers) != 0 && !isAmong(body.id, ignored);
+    }
 };
 
 struct Transmission {

@@ -6,19 +6,9 @@
 
 #include <earshot/sources.h>
 
-#include "geometry/transmission.h"
+#include "rays/ray_end.h"
 
 namespace earshot::detail {
-
-// One end of some rays, and the room round it. A listener keeps one, which its sources share.
-struct RayEnd {
-    Vec3 position{0};
-    double room = 0;           // no surface is nearer than this
-    std::uint64_t version = 0; // of the level that it was measured in; 0: never
-
-    // Costs nothing while neither it nor the level changes.
-    void moveTo(const Level& level, const Vec3& place);
-};
 
 struct RayRequest {
     std::int32_t mode = EARSHOT_OCCLUSION_SINGLE_RAY; // never IGNORE
@@ -56,7 +46,7 @@ public:
     // Whether cast() would find what it last found. It watches the ends, the probes and the level:
     // call invalidate() when the filter changes.
     bool current(const Level& level, const RayRequest& request, const RayEnd& listener) const;
-    void invalidate() { castVersion_ = 0; }
+    void invalidate();
 
     // Returns the number of rays. Allocates only when that number grows. Groups may be cast on
     // several threads at once. Rays that the group did not have before start settled.
@@ -79,13 +69,17 @@ public:
     std::span<const Ray> rays() const { return rays_; }
 
 private:
+    void aim(const Level& level, const RayRequest& request, const RayEnd& listener);
+
     Vector<Ray> rays_;
     Transmission centre_;
-    RayEnd source_;
-    Vec3 listener_{0};
-    std::uint64_t castVersion_ = 0;
+    Segment line_;
+    // The last version of the level in which the cast is known to hold; 0: none.
+    mutable std::uint64_t castVersion_ = 0;
     std::int32_t mode_ = EARSHOT_OCCLUSION_IGNORE;
+    bool hasCentre_ = false;
     bool steady_ = true;
+    RayEnd source_;
 };
 
 } // namespace earshot::detail

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "acoustics/material.h"
+#include "geometry/bounds_tree.h"
+#include "geometry/mesh.h"
+
+namespace earshot::detail {
+
+using ObjectId = std::uint64_t;
+
+// Its front is the side that (b - a) x (c - a) points to, mirrored objects included.
+using Triangle = std::array<Vec3, 3>;
+
+// What a face is to a route.
+enum class Role : std::uint8_t {
+    none,    // no obstacle, a door at openness 1, or on an object for rays only
+    solid,   // routes go round it
+    passable // a door, or a passable material: routes may go through it
+};
+
+// A segment in the frame of a body's tree. It starts near the body, where floats are fine enough.
+struct BodyRay {
+    TreeRay ray;
+    double skipped; // the share of the segment that comes before the ray
+
+    double along(float t) const { return skipped + (1 - skipped) * t; }
+};
+
+// An enabled object. A change to the object makes a new Body.
+struct Body {
+    ObjectId id = 0;
+    std::shared_ptr<const Mesh> mesh;
+    Mat3 linear{1};
+    Vec3 position{0};
+    Bounds bounds;
+    Vector<Material> materials; // by slot, with the object's own material and obstruction applied
+    Vector<Role> roles;         // by slot
+    std::uint32_t layerBit = 1;
+    float openness = 0;
+    bool door = false;
+    // It moved lately, so it is left out of the air and met only by rays and searches. An object
+    // that is added, enabled or moved just once is not moving; one that moves again within
+    // half a second is, until it has rested for a quarter of a second.
+    bool moving = false;
+
+    Role role(std::uint32_t face) const { return roles[mesh->slot(face)]; }
+    Triangle triangle(std::uint32_t face) const; // in the world
+    // Visits at least every face that touches a region of the world.
+    void forFacesNear(const Bounds& region, FunctionRef<void(std::uint32_t)> visit) const;
+
+    bool raysOnly = false;
+    double movedAt = -infinity;   // these two by the builder's clock
+    double changedAt = -infinity; // being added does not count
+
+    // The rest is worked out by derive(), which borrows what it can from the body's last state.
+    void derive(const Body* before);
+
+    Vector<Bands> gains;    // by slot: through one sheet, shut
+    std::uint8_t roleSet{}; // a bit for each role that some face has
+    Mat3 inverse{1};
+    Vec3 treeOrigin{0};
+    bool upright = true; // `linear` is the identity
+    bool mirrored = false;
+    double stretch = 1;   // the most that `inverse` lengthens anything
+    double tolerance = 0; // points nearer than this may be one, given the mesh's rounding
+    std::shared_ptr<const MeshPart> passablePart; // if only some faces are passable
+    Bounds passableBounds;
+
+    static unsigned bit(Role of) { return 1U << static_cast<unsigned>(of); }
+    bool has(Role wanted) const { return (roleSet & bit(wanted)) != 0; }
+    bool hasOnly(Role wanted) const { return roleSet == bit(wanted); }
+    const Material& material(std::uint32_t face) const { return materials[mesh->slot(face)]; }
+    // The smallest tree that holds every face of a role.
+    const RayTree& tree(Role wanted) const {
+        return wanted == Role::passable && passablePart ? passablePart->tree() : mesh->tree();
+    }
+
+    Vec3 toTree(const Vec3& point) const {
+        return upright ? point - treeOrigin : inverse * (point - treeOrigin);
+    }
+    // False if the segment misses the body's bounds, has no length, or is not finite.
+    bool toTree(const Vec3& from, const Vec3& to, BodyRay& out) const {
+        out.skipped = shareBefore(bounds, from, to);
+        const Vec3 start = toTree(from + (to - from) * out.skipped);
+        const Vec3 span = toTree(to) - start;
+        out.ray = {Vec3f(start), Vec3f(span), 0, 1};
+        const double squared = lengthSquared(span);
+        return out.skipped < 1 && squared > 1e-24 && squared + lengthSquared(start) < 1e34;
+    }
+};
+
+inline bool isAmong(ObjectId id, std::span<const ObjectId> ids) {
+    return std::find(ids.begin(), ids.end(), id) != ids.end();
+}
+
+} // namespace earshot::detail

@@ -1,0 +1,242 @@
+#include "geometry/crossings.h"
+
+namespace earshot::detail {
+namespace {
+
+struct FaceHit {
+    float t;
+    std::uint32_t face;
+    std::uint16_t slot;
+    bool front;
+    bool onEdge;
+};
+
+// One segment's way through one body.
+class Walk {
+public:
+    Walk(const Body& body, const Segment& segment, const BodyRay& local, bool passableOnly,
+         VisitCrossing visit)
+        : body_(body), tree_(body.tree(passableOnly ? Role::passable : Role::solid)), local_(local),
+          visit_(visit), passableOnly_(passableOnly),
+          length_(
+              static_cast<float>(glm::distance(segment.from, segment.to) * (1 - local.skipped))),
+          tie_(static_cast<float>(body.tolerance) / length_) {}
+
+    bool run(bool stopAtSilence) {
+        // Hits come in any order, so they are gathered and sorted. When there are too many to
+        // hold, the segment is taken a stretch at a time.
+        float begin = 0;
+        float stride = 1;
+        while (begin <= 1) {
+            const float end = begin + stride;
+            const bool stopped = gather(begin, end >= 1 ? 2 : end, stopAtSilence);
+            if (stopped && count_ < hits_.size()) {
+                return true;
+            }
+            if (stopped && stride > 1e-6F) {
+                stride /= 2;
+                continue;
+            }
+            pair();
+            begin = end >= 1 ? 2 : end;
+            stride *= 2;
+        }
+        for (std::size_t index = 0; index < openCount_; ++index) {
+            visitLone(open_[index]);
+        }
+        return false;
+    }
+
+private:
+    bool counts(std::uint16_t slot) const {
+        return passableOnly_ ? body_.roles[slot] == Role::passable
+                             : body_.materials[slot].obstruction > 0;
+    }
+
+    // By the end's distance from the face's plane, which holds at grazing angles too.
+    bool touchesAnEnd(const TreeHit& hit, float facing) const {
+        const Vec3 normal = body_.upright ? Vec3(hit.normal) : Vec3(hit.normal) * body_.inverse;
+        const double nearest = std::min(local_.skipped > 0 ? 1 : hit.t, 1 - hit.t);
+        const double height = nearest * facing;
+        return height * height <= body_.tolerance * body_.tolerance * lengthSquared(normal);
+    }
+
+    // True if it stopped early: for silence, or with no room left.
+    bool gather(float begin, float end, bool stopAtSilence) {
+        count_ = 0;
+        float loudest = 1;
+        float value = 0;
+        const auto keep = [&](const TreeHit& hit) {
+            const std::uint16_t slot = body_.mesh->slot(hit.face);
+            const float facing = glm::dot(hit.normal, local_.ray.direction);
+            if (hit.t < begin || hit.t >= end || !counts(slot) || touchesAnEnd(hit, facing)) {
+                return false;
+            }
+            hits_[count_++] = {hit.t, hit.face, slot, facing < 0, hit.onEdge};
+            if (count_ == hits_.size()) {
+                return true;
+            }
+            // Each front face is a crossing of its own, whatever it is paired with.
+            const Material& material = body_.materials[slot];
+            if (stopAtSilence && facing < 0 && !hit.onEdge && material.thickness == 0 &&
+                !material.passable) {
+                loudest *= greatest(body_.gains[slot]);
+                value += material.obstruction;
+            }
+            return loudest < inaudibleGain && value >= 1;
+        };
+        const RayTree::Accept accept = keep;
+        TreeRay ray = local_.ray;
+        ray.begin = std::max(0.F, begin - 1e-6F);
+        ray.end = std::min(1.F, end + 1e-6F);
+        return tree_.anyHit(ray, &accept);
+    }
+
+    void pair() {
+        // Where two solids touch, the first is left before the second is entered.
+        const auto key = [this](const FaceHit& hit) {
+            return std::pair(hit.front ? hit.t + tie_ : hit.t, hit.face);
+        };
+        const std::span<FaceHit> hits(hits_.data(), count_);
+        std::sort(hits.begin(), hits.end(),
+                  [&](const FaceHit& a, const FaceHit& b) { return key(a) < key(b); });
+        std::size_t count = dropSeamRepeats(hits);
+        for (std::size_t index = 0; index < count; ++index) {
+            const FaceHit hit = hits[index];
+            if (hit.front) {
+                enter(hit);
+            } else if (openCount_ > 0) {
+                leave(hit);
+            } else if (takeOtherSide(hits.subspan(index, count - index))) {
+                --count;
+            } else {
+                visitLone(hit);
+            }
+        }
+    }
+
+    // The faces round an edge or a vertex may all report it.
+    std::size_t dropSeamRepeats(std::span<FaceHit> hits) const {
+        std::size_t kept = 0;
+        for (const FaceHit hit : hits) {
+            const auto repeats = [&](const FaceHit& other) {
+                return other.onEdge && other.front == hit.front && hit.t - other.t <= tie_;
+            };
+            const auto before = hits.first(kept);
+            if (!hit.onEdge || std::none_of(before.begin(), before.end(), repeats)) {
+                hits[kept++] = hit;
+            }
+        }
+        return kept;
+    }
+
+    // A back face, first in `hits`, with a front face at the same place is a double-sided sheet.
+    bool takeOtherSide(std::span<FaceHit> hits) {
+        const FaceHit back = hits.front();
+        const auto front =
+            std::find_if(hits.begin(), hits.end(), [](const FaceHit& hit) { return hit.front; });
+        if (front == hits.end() || front->t - back.t > tie_) {
+            return false;
+        }
+        emit(*front, back, 0);
+        std::copy(front + 1, hits.end(), front);
+        return true;
+    }
+
+    void enter(const FaceHit& front) {
+        if (openCount_ == open_.size()) {
+            emit(open_[0], open_[0], 0);
+            std::copy(open_.begin() + 1, open_.end(), open_.begin());
+            --openCount_;
+        }
+        open_[openCount_++] = front;
+    }
+
+    // Where solids overlap, a back face most likely belongs with the front face of its own material
+    // that is nearest to it in the mesh's order.
+    void leave(const FaceHit& back) {
+        const auto unlikeness = [&](const FaceHit& front) {
+            return std::pair(front.slot != back.slot,
+                             std::max(front.face, back.face) - std::min(front.face, back.face));
+        };
+        FaceHit* const end = open_.data() + openCount_;
+        FaceHit* const front = std::min_element(
+            open_.data(), end, [&](auto& a, auto& b) { return unlikeness(a) < unlikeness(b); });
+        emit(*front, back, back.t - front->t);
+        std::copy(front + 1, end, front);
+        --openCount_;
+    }
+
+    // A face with no partner is a sheet, or else an end of the segment is inside its solid.
+    void visitLone(const FaceHit& hit) const {
+        const bool inside = body_.materials[hit.slot].thickness > 0 && closedBeyondEnd(hit);
+        const float toEnd = hit.front ? 1 - hit.t : hit.t;
+        emit(hit, hit, inside ? toEnd : 0);
+    }
+
+    // Whether the next face behind this one is a back face that lies past the segment's end.
+    bool closedBeyondEnd(const FaceHit& lone) const {
+        const TreeRay& ray = local_.ray;
+        const TreeRay inwards{ray.origin + ray.direction * lone.t,
+                              lone.front ? ray.direction : -ray.direction, tie_,
+                              std::numeric_limits<float>::infinity()};
+        const auto sameMaterial = [&](const TreeHit& hit) {
+            return hit.face != lone.face && body_.mesh->slot(hit.face) == lone.slot;
+        };
+        const RayTree::Accept accept = sameMaterial;
+        const auto next = tree_.firstHit(inwards, &accept);
+        return next && glm::dot(next->normal, inwards.direction) > 0;
+    }
+
+    void emit(const FaceHit& in, const FaceHit& out, float share) const {
+        visit_(
+            {&body_, static_cast<float>(local_.along(in.t)), share * length_, in.slot, out.slot});
+    }
+
+    const Body& body_;
+    const RayTree& tree_;
+    const BodyRay& local_;
+    VisitCrossing visit_;
+    bool passableOnly_;
+    float length_; // of the ray, in metres
+    float tie_;    // hits nearer than this in t are at one place
+    std::size_t count_ = 0;
+    std::size_t openCount_ = 0;
+    std::array<FaceHit, 128> hits_;
+    std::array<FaceHit, 32> open_; // front faces that wait for their back
+};
+
+} // namespace
+
+Bands Crossing::gains() const {
+    const auto through = [this](std::uint16_t slot) {
+        const float thickness = body->materials[slot].thickness;
+        const Bands& sheet = body->gains[slot];
+        return thickness > 0 && depth > 0 ? min(sheet * std::min(thickness / depth, 1e12F), 1)
+                                          : sheet;
+    };
+    const Bands shut = inSlot == outSlot ? through(inSlot) : min(through(inSlot), through(outSlot));
+    const float openness = body->openness;
+    return openness > 0 ? sqrt(openness + (1 - openness) * shut * shut) : shut;
+}
+
+float Crossing::value() const {
+    return std::max(body->materials[inSlot].obstruction, body->materials[outSlot].obstruction) *
+           (1 - body->openness);
+}
+
+bool forCrossings(const Body& body, const Segment& segment, bool stopAtSilence,
+                  VisitCrossing visit) {
+    BodyRay local; // NOLINT(*-member-init)
+    return body.openness < 1 && body.toTree(segment.from, segment.to, local) &&
+           Walk(body, segment, local, false, visit).run(stopAtSilence && !body.door);
+}
+
+void forPassableCrossings(const Body& body, const Segment& segment, VisitCrossing visit) {
+    BodyRay local; // NOLINT(*-member-init)
+    if (body.toTree(segment.from, segment.to, local)) {
+        Walk(body, segment, local, true, visit).run(false);
+    }
+}
+
+} // namespace earshot::detail

@@ -1,0 +1,47 @@
+// From the faces that a segment hits in one body to the solids and sheets that it crosses.
+#pragma once
+
+#include "geometry/body.h"
+
+namespace earshot::detail {
+
+// Levels and positions are full of round numbers, so rays often run exactly along a seam or a
+// floor. This moves one by a twentieth of a millimetre, upwards and in no round direction.
+inline Segment offSeams(const Vec3& from, const Vec3& to) {
+    const Vec3 nudge(1.73e-5, 3.71e-5, 2.59e-5);
+    return {from + nudge, to + nudge};
+}
+
+// Below this, 100 dB down, a gain is silence.
+inline constexpr float inaudibleGain = 0.999e-5F;
+
+inline Bands withoutInaudible(const Bands& gains, float least = inaudibleGain) {
+    return eachBand(gains, gains, [least](float gain, float) { return gain < least ? 0.F : gain; });
+}
+
+// One solid or sheet. Plain data, so that arrays of it cost nothing to set up.
+struct Crossing {
+    const Body* body;
+    float along;          // where it begins: 0 at the segment's start, 1 at its end
+    float depth;          // metres through it; 0 for a sheet
+    std::uint16_t inSlot; // where the two sides differ, the heavier counts
+    std::uint16_t outSlot;
+
+    // Both allow for a door's openness.
+    Bands gains() const;
+    float value() const;
+    bool passable() const {
+        return body->roles[inSlot] == Role::passable && body->roles[outSlot] == Role::passable;
+    }
+};
+
+using VisitCrossing = FunctionRef<void(const Crossing&)>;
+
+// Visits crossings in no set order. If `stopAtSilence`, it may instead return true, once it is sure
+// that they add up to silence and a value of 1, and that one of them is not passable.
+bool forCrossings(const Body& body, const Segment& segment, bool stopAtSilence,
+                  VisitCrossing visit);
+// As if the body had only its passable faces.
+void forPassableCrossings(const Body& body, const Segment& segment, VisitCrossing visit);
+
+} // namespace earshot::detail

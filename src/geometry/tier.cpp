@@ -1,0 +1,38 @@
+#include "geometry/tier.h"
+
+namespace earshot::detail {
+
+Tier::Tier(Bodies bodies) : bodies_(std::move(bodies)) {
+    std::sort(bodies_.begin(), bodies_.end(),
+              [](const auto& a, const auto& b) { return a->id < b->id; });
+    std::array<Vector<BoundsTree::Item>, 4> items;
+    for (std::uint32_t index = 0; index < bodies_.size(); ++index) {
+        const Body& body = *bodies_[index];
+        const auto join = [&](Group group, const Bounds& bounds) {
+            items[static_cast<std::size_t>(group)].push_back({bounds, index});
+        };
+        if (body.has(Role::solid)) {
+            join(body.moving ? Group::moving : Group::resting, body.bounds);
+        }
+        if (body.has(Role::passable)) {
+            join(Group::passable, body.has(Role::solid) ? body.passableBounds : body.bounds);
+        }
+        if (body.hasOnly(Role::none)) {
+            join(Group::unseen, body.bounds);
+        }
+    }
+    for (std::size_t group = 0; group < trees_.size(); ++group) {
+        trees_[group] = BoundsTree(std::move(items[group]));
+    }
+}
+
+std::optional<std::size_t> Tier::indexOf(ObjectId id) const {
+    const auto found = std::partition_point(bodies_.begin(), bodies_.end(),
+                                            [id](const auto& body) { return body->id < id; });
+    if (found == bodies_.end() || (*found)->id != id) {
+        return std::nullopt;
+    }
+    return static_cast<std::size_t>(found - bodies_.begin());
+}
+
+} // namespace earshot::detail

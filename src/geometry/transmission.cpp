@@ -1,0 +1,56 @@
+#include "geometry/transmission.h"
+
+#include "geometry/crossings.h"
+
+namespace earshot::detail {
+namespace {
+
+void addCrossing(Transmission& total, const Crossing& crossing) {
+    total.gains = withoutInaudible(total.gains * crossing.gains());
+    total.value = std::min(1.F, total.value + crossing.value());
+    total.crossesSolid = total.crossesSolid || !crossing.passable();
+}
+
+constexpr Transmission silenced{0, 1, true};
+
+Transmission throughAll(const Level& level, const Segment& segment, const RayFilter& filter) {
+    Transmission total;
+    const auto add = [&](const Crossing& crossing) { addCrossing(total, crossing); };
+    const bool silent = level.anyBodyAlong(segment.from, segment.to, [&](const Body& body) {
+        return filter.admits(body) && (forCrossings(body, segment, true, add) || total == silenced);
+    });
+    return silent ? silenced : total;
+}
+
+Transmission throughNearest(const Level& level, const Segment& segment, const RayFilter& filter) {
+    std::array<Crossing, greatestHitLimit + 1> nearest; // NOLINT(*-member-init)
+    std::size_t count = 0;
+    const auto keep = [&](const Crossing& crossing) {
+        std::size_t place = count;
+        for (; place > 0 && crossing.along < nearest[place - 1].along; --place) {
+            nearest[place] = nearest[place - 1];
+        }
+        nearest[place] = crossing;
+        count = std::min<std::size_t>(count + 1, filter.maxHits);
+    };
+    level.anyBodyAlong(segment.from, segment.to, [&](const Body& body) {
+        return filter.admits(body) && forCrossings(body, segment, false, keep);
+    });
+    Transmission total;
+    for (const Crossing& crossing : std::span(nearest.data(), count)) {
+        addCrossing(total, crossing);
+    }
+    return total;
+}
+
+} // namespace
+
+Transmission transmit(const Level& level, const Vec3& from, const Vec3& to,
+                      const RayFilter& filter) {
+    const Segment segment = offSeams(from, to);
+    return filter.maxHits > 0 && filter.maxHits <= greatestHitLimit
+               ? throughNearest(level, segment, filter)
+               : throughAll(level, segment, filter);
+}
+
+} // namespace earshot::detail
