@@ -10,7 +10,7 @@ namespace earshot::detail {
 namespace {
 
 constexpr int pathCount = 128;
-constexpr int legsPerPath = 16;
+constexpr int legsPerPath = 24;
 constexpr double skyDistance = 500;
 constexpr float soundSpeed = 343;
 constexpr float longestDecay = 60;
