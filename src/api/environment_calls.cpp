@@ -1,0 +1,66 @@
+#include "api/arguments.h"
+#include "api/world_handle.h"
+
+using namespace earshot::detail;
+
+namespace {
+
+constexpr EarshotEnvironmentDef environmentDefaults{sizeof(EarshotEnvironmentDef), 1, nullptr,
+                                                    nullptr};
+
+std::shared_ptr<const EnvironmentEntry> readEnvironment(const Conventions& host,
+                                                        const EarshotEnvironmentDef* given) {
+    const EarshotEnvironmentDef def = readStruct(given, environmentDefaults, "def");
+    requireRange(def.decay_time, 0.05, 60, "decay_time");
+    auto entry = makeShared<EnvironmentEntry>();
+    entry->shape = readShape(host, def.shape, "shape");
+    entry->decayTime = def.decay_time;
+    entry->name = readName(def.name);
+    return entry;
+}
+
+} // namespace
+
+EarshotStatus earshot_environment_def_init(EarshotEnvironmentDef* def, size_t size) {
+    return initStruct(__func__, def, size, environmentDefaults);
+}
+
+EarshotStatus earshot_environment_create(EarshotWorld* world, const EarshotEnvironmentDef* def,
+                                         EarshotEnvironment* environment) {
+    return withWorld(__func__, world, [&](World& w) {
+        required(environment, "environment");
+        environment->id = w.environments.add(readEnvironment(w.host, def));
+        w.environmentsChanged = true;
+    });
+}
+
+EarshotStatus earshot_environment_set(EarshotWorld* world, EarshotEnvironment environment,
+                                      const EarshotEnvironmentDef* def) {
+    return withWorld(__func__, world, [&](World& w) {
+        w.environments.get(environment.id) = readEnvironment(w.host, def);
+        w.environmentsChanged = true;
+    });
+}
+
+EarshotStatus earshot_environment_get(const EarshotWorld* world, EarshotEnvironment environment,
+                                      EarshotEnvironmentDef* def) {
+    return withWorld(__func__, world, [&](const World& w) {
+        const EnvironmentEntry& held = *w.environments.get(environment.id);
+        writeStruct(def,
+                    {0, held.decayTime, held.description.of(held.shape, w.host), held.name.text()},
+                    "def");
+    });
+}
+
+EarshotStatus earshot_environment_destroy(EarshotWorld* world, EarshotEnvironment environment) {
+    return withWorld(__func__, world, [&](World& w) {
+        w.environments.remove(environment.id);
+        w.environmentsChanged = true;
+    });
+}
+
+EarshotStatus earshot_environment_list(const EarshotWorld* world, EarshotEnvironment* ids,
+                                       uint32_t capacity, uint32_t* count) {
+    return withWorld(__func__, world,
+                     [&](const World& w) { listIds(w.environments, ids, capacity, count); });
+}

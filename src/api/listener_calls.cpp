@@ -1,0 +1,73 @@
+#include "api/arguments.h"
+#include "api/world_handle.h"
+
+using namespace earshot::detail;
+
+namespace {
+
+constexpr EarshotListenerDef listenerDefaults{sizeof(EarshotListenerDef), 0, noPose, noPose,
+                                              nullptr};
+
+void readListener(const Conventions& host, const EarshotListenerDef* given, Listener& listener) {
+    const EarshotListenerDef def = readStruct(given, listenerDefaults, "def");
+    const bool thirdPerson = readFlag(def.third_person, "third_person");
+    const Pose pose = readPose(host, def.pose, "pose");
+    const Pose camera = readPose(host, def.camera, "camera");
+    listener.name = readName(def.name);
+    listener.thirdPerson = thirdPerson;
+    listener.pose = pose;
+    listener.camera = camera;
+}
+
+} // namespace
+
+EarshotStatus earshot_listener_def_init(EarshotListenerDef* def, size_t size) {
+    return initStruct(__func__, def, size, listenerDefaults);
+}
+
+EarshotStatus earshot_listener_create(EarshotWorld* world, const EarshotListenerDef* def,
+                                      EarshotListener* listener) {
+    return withWorld(__func__, world, [&](World& w) {
+        required(listener, "listener");
+        Listener made;
+        readListener(w.host, def, made);
+        listener->id = w.listeners.add(std::move(made));
+    });
+}
+
+EarshotStatus earshot_listener_set(EarshotWorld* world, EarshotListener listener,
+                                   const EarshotListenerDef* def) {
+    return withWorld(__func__, world,
+                     [&](World& w) { readListener(w.host, def, w.listeners.get(listener.id)); });
+}
+
+EarshotStatus earshot_listener_get(const EarshotWorld* world, EarshotListener listener,
+                                   EarshotListenerDef* def) {
+    return withWorld(__func__, world, [&](const World& w) {
+        const Listener& held = w.listeners.get(listener.id);
+        writeStruct(def,
+                    {0, held.thirdPerson ? 1 : 0, w.host.hostPose(held.pose),
+                     w.host.hostPose(held.camera), held.name.text()},
+                    "def");
+    });
+}
+
+EarshotStatus earshot_listener_set_pose(EarshotWorld* world, EarshotListener listener,
+                                        const EarshotPose* pose, uint32_t flags) {
+    return withWorld(__func__, world, [&](World& w) {
+        const bool jump = readTeleport(flags);
+        Listener& held = w.listeners.get(listener.id);
+        held.pose = readPose(w.host, required(pose, "pose"), "pose");
+        held.jumped = held.jumped || jump;
+    });
+}
+
+EarshotStatus earshot_listener_destroy(EarshotWorld* world, EarshotListener listener) {
+    return withWorld(__func__, world, [&](World& w) { w.listeners.remove(listener.id); });
+}
+
+EarshotStatus earshot_listener_list(const EarshotWorld* world, EarshotListener* ids,
+                                    uint32_t capacity, uint32_t* count) {
+    return withWorld(__func__, world,
+                     [&](const World& w) { listIds(w.listeners, ids, capacity, count); });
+}

@@ -1,0 +1,57 @@
+// The world behind the opaque pointer, and what the calls that take one share.
+#pragma once
+
+#include "api/boundary.h"
+#include "world/world.h"
+
+struct EarshotWorld {
+    explicit EarshotWorld(const EarshotWorldDef& def) : heap{def.allocate, def.free, def.user} {}
+
+    mutable earshot::detail::Heap heap;
+    std::optional<earshot::detail::World> world; // made once the heap is in scope
+    // As given, with lengths that were left at EARSHOT_DEFAULT filled in.
+    EarshotSettings settings{};
+};
+
+namespace earshot::detail {
+
+// Runs body(World&) on the world's heap. Handle is EarshotWorld, const or not.
+template <class Handle, class Body>
+EarshotStatus withWorld(const char* function, Handle* handle, const Body& body) noexcept {
+    return guarded(function, [&] {
+        const HeapScope scope(&required(handle, "world").heap);
+        body(*handle->world); // NOLINT(bugprone-unchecked-optional-access): set on creation
+    });
+}
+
+// The whole of a `_list` call.
+template <class T, class Id>
+void listIds(const Pool<T>& pool, Id* ids, std::uint32_t capacity, std::uint32_t* count) {
+    requireArray(ids, capacity, "ids");
+    required(count, "count") = pool.count();
+    std::uint32_t written = 0;
+    pool.forEach([&](std::uint64_t id, const T&) {
+        if (written < capacity) {
+            ids[written++].id = id;
+        }
+    });
+}
+
+// Checks every id of a batch, so that a bad one leaves all unchanged.
+template <class T, class Id>
+void requireIds(const Pool<T>& pool, const Id* ids, std::uint32_t count, const char* name) {
+    requireArray(ids, count, name);
+    for (std::uint32_t index = 0; index < count; ++index) {
+        pool.get(ids[index].id);
+    }
+}
+
+// Checks where `count` results will go, `stride` being the caller's sizeof.
+void requireResults(const EarshotResult* results, std::size_t count, std::size_t stride);
+
+inline void storeResult(EarshotResult* results, std::size_t index, std::size_t stride,
+                        const EarshotResult& result) {
+    storeStruct(reinterpret_cast<std::byte*>(results) + index * stride, stride, result);
+}
+
+} // namespace earshot::detail

@@ -1,0 +1,24 @@
+// What the API refuses. docs/limits.md repeats these for users.
+#pragma once
+
+#include <cstddef>
+
+namespace earshot::detail::limits {
+
+inline constexpr double coordinate = 1e7; // metres from the first origin, along any axis
+inline constexpr double length = 1e9;     // metres; longer ones act as this
+inline constexpr double timeStep = 3600;  // seconds; longer ones act as this
+inline constexpr double gain = 1e6;
+inline constexpr double curveGain = 1e3;
+inline constexpr double scale = 1e6; // and its inverse
+
+inline constexpr std::size_t things = 1'000'000; // of each kind, in one world
+inline constexpr std::size_t meshTriangles = 100'000'000;
+inline constexpr std::size_t meshVertices = 3 * meshTriangles;
+inline constexpr std::size_t meshMaterials = 65'536;
+inline constexpr std::size_t points = 65'536; // of a curve or a polygon
+inline constexpr std::size_t ignoredObjects = 4096;
+inline constexpr std::size_t nameBytes = 4096;
+inline constexpr std::size_t threads = 64;
+
+} // namespace earshot::detail::limits

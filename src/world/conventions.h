@@ -1,0 +1,70 @@
+// Between the host's units, axes and origin, and ours.
+#pragma once
+
+#include <earshot/world.h>
+#include <glm/ext/matrix_float3x3.hpp>
+
+#include "base/vec.h"
+
+namespace earshot::detail {
+
+inline Vec3 vectorOf(const EarshotVec3& v) { return {v.x, v.y, v.z}; }
+
+// Our position, and the rotation as the host gave it: few sources ever need theirs as a matrix.
+struct Pose {
+    Vec3 position{0};
+    EarshotQuat rotation{0, 0, 0, 1};
+
+    bool operator==(const Pose& other) const {
+        return position == other.position && rotation.x == other.rotation.x &&
+               rotation.y == other.rotation.y && rotation.z == other.rotation.z &&
+               rotation.w == other.rotation.w;
+    }
+};
+
+class Conventions {
+public:
+    Conventions() = default;
+    explicit Conventions(const EarshotWorldDef& def);
+
+    float unitsPerMetre() const { return static_cast<float>(units_); }
+    double metres(double length) const { return length / units_; }
+    float shortMetres(float length) const;
+    float hostLength(double metres) const { return static_cast<float>(metres * units_); }
+    double hostDistance(double metres) const { return metres * units_; }
+
+    Vec3 offset(const Vec3& host) const { return axes_ * host / units_; }
+    Vec3 point(const EarshotVec3& host) const { return offset(vectorOf(host) + origin_); }
+    EarshotVec3 hostPoint(const Vec3& point) const {
+        const Vec3 host = point * axes_ * units_ - origin_;
+        return {host.x, host.y, host.z};
+    }
+    EarshotDirection hostDirection(const Vec3f& direction) const {
+        const Vec3f host = direction * shortAxes_;
+        return {host.x, host.y, host.z};
+    }
+    EarshotPose hostPose(const Pose& pose) const {
+        return {hostPoint(pose.position), pose.rotation};
+    }
+    void hostBounds(const Bounds& bounds, EarshotVec3& min, EarshotVec3& max) const;
+
+    // A point from its two coordinates across the up axis and its height, and back.
+    EarshotVec3 fromPlan(const Vec3& plan) const;
+    Vec3 toPlan(const EarshotVec3& host) const;
+
+    // Turns our vectors as the host's rotation turns its own.
+    Mat3 rotation(const EarshotQuat& host) const;
+    // From a mesh's own numbers to our offsets.
+    Mat3 meshToWorld(const EarshotQuat& rotation, const EarshotVec3& scale) const;
+
+    void shiftOrigin(const EarshotVec3& origin) { origin_ += vectorOf(origin); }
+
+private:
+    Mat3 axes_{1}; // takes the host's right, up and behind to X, Y and Z
+    glm::mat3 shortAxes_{1};
+    double units_ = 1;
+    Vec3 origin_{0}; // the host's, from its first one, in its own numbers
+    bool zUp_ = false;
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,132 @@
+#include "world/propagation.h"
+
+#include "world/stopwatch.h"
+
+namespace earshot::detail {
+
+void Propagation::layOut(Pool<Listener>& listeners, std::size_t slots) {
+    batches_.resize(listeners.count() * ((slots + batchSize - 1) / batchSize));
+    auto batch = batches_.begin();
+    listeners.forEach([&](std::uint64_t id, Listener& listener) {
+        for (std::uint32_t slot = 0; slot < slots; slot += batchSize, ++batch) {
+            batch->listener = &listener;
+            batch->firstSlot = slot;
+            batch->firstTurn = slot + slotOf(id) * static_cast<std::uint32_t>(limits::things);
+        }
+    });
+}
+
+void Propagation::forBatches(FunctionRef<void(Batch&, Worker&)> step) {
+    // Waking other threads costs more than looking over pairs that are at rest.
+    const std::size_t grain = wasBusy_ ? 1 : batches_.size();
+    jobs_.parallelFor(batches_.size(), grain,
+                      [&](std::size_t begin, std::size_t end, unsigned worker) {
+                          for (std::size_t index = begin; index < end; ++index) {
+                              step(batches_[index], workers_[worker]);
+                          }
+                      });
+}
+
+void Propagation::prepare(const PairSteps& steps, const Moment& moment, Batch& batch,
+                          Tally& tally) {
+    Vector<Pair>& pairs = batch.listener->pairs;
+    const std::size_t end = std::min(pairs.size(), batch.firstSlot + batchSize);
+    batch.count = 0;
+    std::uint32_t turn = batch.firstTurn;
+    for (std::size_t slot = batch.firstSlot; slot < end; ++slot, ++turn) {
+        const Source* source = moment.sources.at(slot);
+        if (source == nullptr) {
+            continue;
+        }
+        Pair& pair = pairs[slot];
+        if (!source->seen.playing) {
+            if (std::exchange(pair.live, false)) {
+                pair.untrace();
+            }
+            continue;
+        }
+        ++tally.playing;
+        const PairAtWork work{&pair, &source->seen, batch.listener};
+        if (steps.prepare(work, turn)) {
+            batch.awake[batch.count++] = work;
+        } else {
+            tally.routes += pair.routeCount;
+        }
+    }
+}
+
+void Propagation::finish(const PairSteps& steps, const Batch& batch, Tally& tally) {
+    if (batch.count == 0) {
+        return;
+    }
+    Stopwatch watch;
+    for (const PairAtWork& work : batch.work()) {
+        tally.rays += steps.trace(work);
+    }
+    tally.raySeconds += watch.lap();
+    for (const PairAtWork& work : batch.work()) {
+        tally.routes += work.pair->routeCount;
+    }
+    tally.routeSeconds += watch.lap();
+}
+
+std::uint32_t Propagation::shareRays(const Moment& moment) {
+    if (moment.settings.rayBudget == 0) {
+        return 0;
+    }
+    constexpr float urgentBoost = 100;
+    budget_.clear();
+    for (const Batch& batch : batches_) {
+        for (const auto& [pair, source, listener] : batch.work()) {
+            const SourceTraits& traits = *source->traits;
+            if (pair->settling) {
+                budget_.spend(rayCost(traits));
+            } else if (pair->raysDue) {
+                const float boost = pair->raysUrgent ? urgentBoost : 1;
+                budget_.ask(rayCost(traits), boost * importance(traits, pair->placement),
+                            pair->rayWait, pair->mayCast);
+            }
+        }
+    }
+    return budget_.share(moment.settings.rayBudget);
+}
+
+void Propagation::run(const Moment& moment, Pool<Listener>& listeners, EarshotStats& stats) {
+    Stopwatch watch;
+    layOut(listeners, moment.sources.slotCount());
+    for (Worker& worker : workers_) {
+        worker.tally = {};
+    }
+    dial_.advance(moment.seconds);
+    listeners.forEach([&](std::uint64_t, const Listener& listener) {
+        wasBusy_ = wasBusy_ || listener.moved || listener.settling || moment.levelChanged;
+    });
+
+    const PairSteps steps(moment, dial_);
+    if (moment.settings.rayBudget == 0 && moment.settings.searchBudget == 0) {
+        forBatches([&](Batch& batch, Worker& worker) {
+            prepare(steps, moment, batch, worker.tally);
+            finish(steps, batch, worker.tally);
+        });
+    } else {
+        forBatches(
+            [&](Batch& batch, Worker& worker) { prepare(steps, moment, batch, worker.tally); });
+        stats.deferred_rays = shareRays(moment);
+        forBatches([&](Batch& batch, Worker& worker) { finish(steps, batch, worker.tally); });
+    }
+    wasBusy_ = std::ranges::any_of(batches_, [](const Batch& batch) { return batch.count > 0; });
+
+    for (const Worker& worker : workers_) {
+        stats.playing_sources += worker.tally.playing;
+        stats.occlusion_rays += worker.tally.rays;
+        stats.source_searches += worker.tally.searches;
+        stats.routes += worker.tally.routes;
+    }
+    // The caller's thread works from start to end, so its times stand for the elapsed ones.
+    const Tally& own = workers_.front().tally;
+    stats.rays_seconds += own.raySeconds;
+    stats.routes_seconds += own.routeSeconds;
+    stats.results_seconds += std::max(0.0, watch.lap() - own.raySeconds - own.routeSeconds);
+}
+
+} // namespace earshot::detail

@@ -1,0 +1,26 @@
+// Turns what an update left into what the host reads. Whatever only the host needs is worked out
+// here, so a result that nobody asks for costs nothing.
+#pragma once
+
+#include "world/world.h"
+
+namespace earshot::detail {
+
+// Null if the source was silent to this listener.
+const Pair* livePair(const Listener& listener, std::uint64_t source);
+
+// These fill a result that is all zeros.
+void describeResult(const World& world, const Viewpoint& viewpoint, const SourceView& source,
+                    const Pair* pair, EarshotResult& result);
+void describeResult(const World& world, const Listener& listener, std::uint64_t source,
+                    EarshotResult& result);
+
+// Writes the strongest that fit, and returns how many there are.
+std::uint32_t findSends(const World& world, const Vec3& position, std::span<EarshotSend> sends);
+
+// The arrays last until the next call.
+EarshotPath describePath(World& world, std::int32_t status, float obstruction,
+                         std::span<const Vec3> points);
+EarshotPath describePath(World& world, const Listener& listener, const Pair* pair);
+
+} // namespace earshot::detail

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <chrono>
+
+namespace earshot::detail {
+
+class Stopwatch {
+public:
+    // Seconds since the last lap, or since it was made.
+    double lap() {
+        const Clock::time_point before = start_;
+        start_ = Clock::now();
+        return std::chrono::duration<double>(start_ - before).count();
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+    Clock::time_point start_ = Clock::now();
+};
+
+} // namespace earshot::detail

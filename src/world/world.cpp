@@ -1,0 +1,182 @@
+#include "world/world.h"
+
+#include "world/stopwatch.h"
+
+namespace earshot::detail {
+namespace {
+
+bool sameRays(const SourceTraits& a, const SourceTraits& b) {
+    return a.rayMode == b.rayMode && a.pathing == b.pathing && a.layers == b.layers &&
+           a.maxHits == b.maxHits && a.ignored == b.ignored && a.probes.size() == b.probes.size();
+}
+
+} // namespace
+
+World::World(Heap& heap, const EarshotWorldDef& worldDef, const Settings& firstSettings)
+    : def(worldDef), host(def), jobs(heap, def.threads, def.submit, def.user), scenery(heap, tag),
+      settings(firstSettings),
+      seenSettings_(settings), propagation_(jobs) {
+}
+
+std::uint64_t World::addSource(Source source) {
+    sourceChanges_.makeRoom(sources_.count());
+    const std::uint64_t id = sources_.add(std::move(source));
+    sourceChanges_.note(id, sources_.get(id).noted);
+    return id;
+}
+
+void World::setSource(std::uint64_t id, Source source) {
+    Source& held = sources_.get(id);
+    held.traits = std::move(source.traits);
+    held.pose = source.pose;
+    playSource(id, source.playing);
+    sourceChanges_.note(id, held.noted);
+}
+
+void World::moveSource(std::uint64_t id, const Pose& pose, bool jump) {
+    Source& source = sources_.get(id);
+    if (jump || source.pose != pose) {
+        source.pose = pose;
+        source.jumped = source.jumped || jump;
+        sourceChanges_.note(id, source.noted);
+    }
+}
+
+void World::playSource(std::uint64_t id, bool playing) {
+    Source& source = sources_.get(id);
+    if (source.playing != playing) {
+        source.playing = playing;
+        source.jumped = source.jumped || playing;
+        sourceChanges_.note(id, source.noted);
+    }
+}
+
+void World::removeSource(std::uint64_t id) {
+    sources_.remove(id);
+    listeners.forEach([&](std::uint64_t, Listener& listener) {
+        if (slotOf(id) < listener.pairs.size()) {
+            listener.pairs[slotOf(id)] = {};
+        }
+    });
+}
+
+void World::see(const Source& source, SourceView& view, std::uint64_t now) const {
+    const SourceTraits& traits = *source.traits;
+    if (view.traits != source.traits) {
+        if (view.traits == nullptr || !sameRays(*view.traits, traits)) {
+            view.refilteredAt = now;
+        }
+        if (view.traits == nullptr || view.traits->area != traits.area) {
+            view.reshapedAt = now;
+        }
+        view.traits = source.traits;
+    }
+    view.changedAt = now;
+    if (source.jumped) {
+        view.settledAt = now;
+    }
+    view.playing = source.playing;
+    view.pose = source.pose;
+    if (!traits.cone.omnidirectional()) {
+        view.forward = -host.rotation(source.pose.rotation)[2];
+    }
+    const Object* anchor = scenery.objects().find(traits.anchor);
+    view.carrier = anchor != nullptr ? anchor->pose : traits.anchorPose;
+}
+
+void World::takeInEnvironments() {
+    if (!environmentsChanged) {
+        return;
+    }
+    seenEnvironments_.reserve(environments.count());
+    seenEnvironments_.clear();
+    environments.forEach([&](std::uint64_t id, const auto& entry) {
+        seenEnvironments_.push_back({id, entry});
+    });
+    environmentsChanged = false;
+}
+
+void World::takeInSources(bool objectsChanged) {
+    if (objectsChanged && anyAnchors_) {
+        sources_.forEach([&](std::uint64_t id, Source& source) {
+            if (source.traits->anchor != 0) {
+                sourceChanges_.note(id, source.noted);
+            }
+        });
+    }
+    sourceChanges_.drain([&](std::uint64_t id) {
+        if (Source* source = sources_.find(id)) {
+            see(*source, source->seen, updateCount_);
+            source->jumped = source->noted = false;
+            anyAnchors_ = anyAnchors_ || source->traits->anchor != 0;
+            anyRoutes_ = anyRoutes_ || source->traits->pathing;
+        }
+    });
+}
+
+void World::takeInListeners(double, bool restart) {
+    std::array<Vec3, EARSHOT_MAX_LISTENERS> positions{};
+    std::size_t count = 0;
+    listeners.forEach([&](std::uint64_t, Listener& listener) {
+        Viewpoint& view = listener.viewpoint;
+        listener.seen = true;
+        listener.settling = std::exchange(listener.jumped, false) || restart;
+        listener.moved = view.position != listener.pose.position;
+        listener.step = glm::distance(view.position, listener.pose.position);
+        view.position = positions[count++] = listener.pose.position;
+        view.facing =
+            host.rotation((listener.thirdPerson ? listener.camera : listener.pose).rotation);
+        view.fromCamera.reset();
+        if (listener.thirdPerson) {
+            view.fromCamera = view.position - listener.camera.position;
+        }
+        listener.rayEnd.moveTo(*scenery.level(), view.position);
+    });
+}
+
+void World::update(double seconds) {
+    Stopwatch whole;
+    Stopwatch stage;
+    seconds = std::min(seconds, limits::timeStep);
+    // An update that ran out of memory may have stopped anywhere, so the next starts afresh.
+    const bool restart = std::exchange(lastUpdateFailed_, true);
+    listeners.forEach(
+        [&](std::uint64_t, Listener& listener) { listener.pairs.resize(sources_.slotCount()); });
+    takeInEnvironments();
+
+    EarshotStats stats{};
+    const std::uint64_t levelBefore = scenery.level()->version();
+    const bool objectsChanged = scenery.commit(host, seconds);
+    stats.geometry_seconds = stage.lap();
+
+    ++updateCount_;
+    const bool settingsChanged = seenSettings_ != settings;
+    seenSettings_ = settings;
+    takeInSources(objectsChanged || restart);
+    stats.results_seconds = stage.lap();
+    takeInListeners(seconds, restart);
+    stats.routes_seconds = stage.lap();
+
+    const Level& level = *scenery.level();
+    propagation_.run({level, seenSettings_, host, sources_, updateCount_, seconds,
+                      level.version() != levelBefore, settingsChanged},
+                     listeners, stats);
+
+    const RouterStats routing = {};
+    stats.listener_searches = routing.listenerSearches;
+    stats.air_boxes = routing.airBoxes;
+    stats.edge_nodes = routing.edgeNodes;
+    stats.tiles_built = routing.tilesBuilt;
+    stats.air_seconds = routing.airSeconds;
+    stats.search_seconds = routing.searchSeconds;
+    stats.update_seconds = whole.lap();
+    stats_ = stats;
+    lastUpdateFailed_ = false;
+}
+
+RouterStats World::progress() const {
+    airWanted_ = true;
+    return {};
+}
+
+} // namespace earshot::detail

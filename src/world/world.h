@@ -1,0 +1,84 @@
+#pragma once
+
+#include "world/listener.h"
+#include "world/propagation.h"
+#include "world/scenery.h"
+
+namespace earshot::detail {
+
+struct EnvironmentEntry {
+    Shape shape;
+    float decayTime = 1;
+    Name name;
+    mutable ShapeDescription description;
+};
+
+struct SeenEnvironment {
+    std::uint64_t id = 0;
+    std::shared_ptr<const EnvironmentEntry> entry;
+};
+
+// The arrays of the last EarshotPath that was filled.
+struct PathArrays {
+    Vector<Vec3> route;
+    Vector<EarshotVec3> points;
+    Vector<EarshotDirection> directions;
+    Vector<float> angles;
+};
+
+// Everything in one world. The API checks arguments, and sets the public members; update() takes
+// them in, and results are read only from what it took in.
+class World {
+public:
+    World(Heap& heap, const EarshotWorldDef& worldDef, const Settings& firstSettings);
+
+    std::uint64_t addSource(Source source);
+    void setSource(std::uint64_t id, Source source);
+    void moveSource(std::uint64_t id, const Pose& pose, bool jump);
+    void playSource(std::uint64_t id, bool playing);
+    void removeSource(std::uint64_t id);
+    const Pool<Source>& sources() const { return sources_; }
+
+    // Brings a view up to date with its source, as of update number `now`.
+    void see(const Source& source, SourceView& view, std::uint64_t now) const;
+
+    void update(double seconds);
+    std::uint64_t updateCount() const { return updateCount_; }
+    const Settings& seenSettings() const { return seenSettings_; }
+    std::span<const SeenEnvironment> seenEnvironments() const { return seenEnvironments_; }
+    const EarshotStats& stats() const { return stats_; }
+    // Whoever asks is waiting for the air, so this has it mapped even with no routed source.
+    RouterStats progress() const;
+
+    const EarshotWorldDef def;
+    const std::uint16_t tag = nextWorldTag();
+    Conventions host;
+    Jobs jobs; // before all that its tasks may use
+    Scenery scenery;
+    Settings settings;
+    Pool<Listener> listeners{tag, Kind::listener, EARSHOT_MAX_LISTENERS};
+    Pool<std::shared_ptr<const EnvironmentEntry>> environments{tag, Kind::environment};
+    bool environmentsChanged = false;
+    Pool<std::shared_ptr<PathQuery>> queries{tag, Kind::query};
+    PathArrays pathArrays;
+
+private:
+    void takeInEnvironments();
+    void takeInSources(bool objectsChanged);
+    void takeInListeners(double seconds, bool restart);
+
+    Pool<Source> sources_{tag, Kind::source};
+    ChangeList sourceChanges_;
+    bool anyAnchors_ = false; // these two stay set, since such sources come and go
+    bool anyRoutes_ = false;
+    mutable bool airWanted_ = false;
+
+    Settings seenSettings_;
+    Vector<SeenEnvironment> seenEnvironments_;
+    Propagation propagation_;
+    std::uint64_t updateCount_ = 0;
+    bool lastUpdateFailed_ = false;
+    EarshotStats stats_{};
+};
+
+} // namespace earshot::detail
