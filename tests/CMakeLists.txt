@@ -10,3 +10,10 @@ earshot_test(acoustics earshot earshot_internal)
 earshot_test(geometry earshot earshot_internal)
 earshot_test(routes earshot earshot_internal)
 earshot_test(world earshot)
+
+find_package(OpenAL REQUIRED)
+earshot_test(openal earshot earshot::openal ${OPENAL_LIBRARY})
+
+# CI builds this against each package. It is here as well so that it is linted.
+add_executable(test_package EXCLUDE_FROM_ALL package/game.c)
+target_link_libraries(test_package PRIVATE earshot)

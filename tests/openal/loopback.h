@@ -1,0 +1,90 @@
+// OpenAL Soft's mixer with no sound card: one source plays a tone, and the test reads the output.
+#pragma once
+
+#define AL_ALEXT_PROTOTYPES
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+#include <earshot/earshot.h>
+#include <earshot/openal.h>
+#include <gtest/gtest.h>
+
+struct Levels {
+    double left = 0, right = 0;
+
+    double both() const { return std::hypot(left, right); }
+};
+
+inline double decibels(double ratio) { return 20 * std::log10(ratio); }
+
+class Loopback : public testing::Test {
+protected:
+    static constexpr int rate = 48000;
+
+    void SetUp() override {
+        device_ = alcLoopbackOpenDeviceSOFT(nullptr);
+        ASSERT_NE(device_, nullptr);
+        const std::array<ALCint, 11> format{ALC_FREQUENCY,
+                                            rate,
+                                            ALC_FORMAT_CHANNELS_SOFT,
+                                            ALC_STEREO_SOFT,
+                                            ALC_FORMAT_TYPE_SOFT,
+                                            ALC_FLOAT_SOFT,
+                                            ALC_HRTF_SOFT,
+                                            ALC_FALSE,
+                                            ALC_OUTPUT_LIMITER_SOFT,
+                                            ALC_FALSE,
+                                            0};
+        context_ = alcCreateContext(device_, format.data());
+        ASSERT_TRUE(alcMakeContextCurrent(context_));
+        alGenSources(1, &source);
+        alGenBuffers(1, &buffer_);
+    }
+
+    void TearDown() override {
+        alDeleteSources(1, &source);
+        alDeleteBuffers(1, &buffer_);
+        EXPECT_EQ(alGetError(), AL_NO_ERROR);
+        alcMakeContextCurrent(nullptr);
+        alcDestroyContext(context_);
+        alcCloseDevice(device_);
+    }
+
+    // The root mean square of each channel, once the mixer has settled.
+    Levels hear(int hertz) {
+        std::vector<float> tone(rate / 10);
+        for (std::size_t i = 0; i < tone.size(); ++i) {
+            const double turns = static_cast<double>(i) * hertz / rate;
+            tone[i] = static_cast<float>(0.5 * std::sin(2 * std::numbers::pi * turns));
+        }
+        alSourceStop(source);
+        alSourcei(source, AL_BUFFER, 0);
+        alBufferData(buffer_, AL_FORMAT_MONO_FLOAT32, tone.data(),
+                     static_cast<ALsizei>(tone.size() * sizeof(float)), rate);
+        alSourcei(source, AL_BUFFER, static_cast<ALint>(buffer_));
+        alSourcei(source, AL_LOOPING, AL_TRUE);
+        alSourcePlay(source);
+
+        constexpr int frames = rate / 10;
+        std::vector<float> out(2 * frames);
+        for (int block = 0; block <= settlingBlocks; ++block) {
+            alcRenderSamplesSOFT(device_, out.data(), frames);
+        }
+        Levels sum;
+        for (std::size_t i = 0; i < out.size(); i += 2) {
+            sum.left += double{out[i]} * out[i];
+            sum.right += double{out[i + 1]} * out[i + 1];
+        }
+        return {std::sqrt(sum.left / frames), std::sqrt(sum.right / frames)};
+    }
+
+    ALuint source = 0;
+    int settlingBlocks = 1;
+
+private:
+    ALCdevice* device_ = nullptr;
+    ALCcontext* context_ = nullptr;
+    ALuint buffer_ = 0;
+};

@@ -1,0 +1,17 @@
+# A game's own project, all in C. CI copies it out of the checkout, and builds it against each kind
+# of package.
+cmake_minimum_required(VERSION 3.22)
+project(game C)
+
+if(EARSHOT_URL)
+  include(FetchContent)
+  FetchContent_Declare(earshot GIT_REPOSITORY ${EARSHOT_URL} GIT_TAG ${EARSHOT_COMMIT})
+  FetchContent_MakeAvailable(earshot)
+else()
+  find_package(earshot 1.0 REQUIRED COMPONENTS static)
+  add_executable(game_static game.c)
+  target_link_libraries(game_static PRIVATE earshot::static)
+endif()
+
+add_executable(game game.c)
+target_link_libraries(game PRIVATE earshot::earshot)
