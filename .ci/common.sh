@@ -1,0 +1,42 @@
+# shellcheck shell=bash
+# What every step starts with. A step can be run alone, and gets a scratch folder outside the
+# checkout.
+source "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
+
+scratch=$(mktemp -d)
+finish() {
+  local status=$? cpu
+  times >"$scratch/times"
+  cpu=$(tail -n 1 "$scratch/times" | awk -F '[ms ]+' '{ printf "%.0f", ($1 + $3) * 60 + $2 + $4 }')
+  rm -rf "$scratch"
+  printf '%-6s %-12s %4d s, %4d s of CPU\n' \
+    "$( ((status == 0)) && echo passed || echo FAILED)" "$(basename "$0")" "$SECONDS" "$cpu"
+}
+trap finish EXIT
+
+fail() {
+  echo "$*" >&2
+  exit 1
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+  "$@" >"$scratch/quiet.log" 2>&1 || {
+    cat "$scratch/quiet.log"
+    fail "failed: $*"
+  }
+}
+
+# The options of a build that is only the library and its tests.
+# shellcheck disable=SC2034
+library_only=(-DEARSHOT_WERROR=ON -DEARSHOT_TOOLS=OFF -DEARSHOT_EXAMPLES=OFF -DEARSHOT_SHARED=OFF
+  -DEARSHOT_INSTALL=OFF -DCMAKE_BUILD_TYPE=None)
+
+# Sanitizers of this age crash at random on kernels that randomise more address bits.
+without_aslr() {
+  if setarch -R true 2>/dev/null; then
+    setarch -R "$@"
+  else
+    "$@"
+  fi
+}
