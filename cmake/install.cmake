@@ -19,7 +19,7 @@ install(FILES LICENSE TYPE DOC)
 
 configure_file(cmake/earshot-config.cmake.in earshot-config.cmake @ONLY)
 write_basic_package_version_file(earshot-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES ${PROJECT_BINARY_DIR}/earshot-config.cmake
+install(FILES ${PROJECT_BINARY_DIR}/earshot-config.cmake cmake/mysofa.cmake
               ${PROJECT_BINARY_DIR}/earshot-config-version.cmake DESTINATION ${package_folder})
 
 # Paths in the .pc file are relative to it, so that a tarball works wherever it is unpacked.

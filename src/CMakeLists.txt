@@ -3,6 +3,8 @@ if(NOT TARGET glm::glm) # a game that fetches us may bring its own
   find_package(glm REQUIRED)
 endif()
 find_package(embree REQUIRED)
+find_package(hwy REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/mysofa.cmake)
 
 # One object library a folder. A folder includes only those before it.
 set(folders base acoustics geometry air rays routes world render api)
@@ -13,7 +15,7 @@ target_link_libraries(earshot_internal INTERFACE glm::glm embree Threads::Thread
 
 add_library(earshot STATIC)
 target_include_directories(earshot PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(earshot PRIVATE embree Threads::Threads)
+target_link_libraries(earshot PRIVATE embree hwy::hwy earshot::mysofa Threads::Threads)
 
 foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -32,5 +34,8 @@ foreach(folder IN LISTS folders)
                         CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   target_sources(earshot PRIVATE $<TARGET_OBJECTS:earshot_${folder}>)
 endforeach()
+
+target_link_libraries(earshot_render PRIVATE hwy::hwy earshot::mysofa)
+set_source_files_properties(render/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 include(${PROJECT_SOURCE_DIR}/cmake/libraries.cmake)

@@ -9,6 +9,8 @@ earshot_test(middleware earshot)
 earshot_test(acoustics earshot earshot_internal)
 earshot_test(geometry earshot earshot_internal)
 earshot_test(routes earshot earshot_internal)
+earshot_test(render earshot)
+target_compile_definitions(test_render PRIVATE EARSHOT_DEFAULT_SOFA="${EARSHOT_DEFAULT_SOFA}")
 earshot_test(world earshot)
 
 find_package(OpenAL REQUIRED)

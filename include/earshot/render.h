@@ -91,8 +91,8 @@ EARSHOT_API EarshotStatus earshot_renderer_set_surroundings(EarshotRenderer* ren
 /* Fades out every reverb's tail at once, for when the listener teleports. */
 EARSHOT_API EarshotStatus earshot_renderer_cut_reverb(EarshotRenderer* renderer);
 
-/* A null `def` takes the defaults. A voice is silent until it has a result, and then starts at
- * that result with no fade. */
+/* A null `def` takes the defaults. A voice is silent until it has a result. Given one before its
+ * first samples, it starts there with no fade. */
 EARSHOT_API EarshotStatus earshot_voice_create(EarshotRenderer* renderer,
                                                const EarshotVoiceDef* def, EarshotVoice* voice);
 /* The voice fades out over 20 ms of whatever samples it is still given, and its reverb rings on.

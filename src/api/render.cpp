@@ -1,0 +1,202 @@
+#include <earshot/render.h>
+
+#include "api/boundary.h"
+#include "api/render_sound.h"
+#include "render/renderer.h"
+
+using namespace earshot::detail;
+
+// The handle holds the heap, so it comes from the hooks directly and everything else from the heap.
+struct EarshotRenderer {
+    Heap heap;
+    std::shared_ptr<Renderer> core;
+    Vector<Sound> checked; // a batch of results, held back until all have passed
+};
+
+namespace {
+
+constexpr EarshotRendererDef rendererDefaults{sizeof(EarshotRendererDef),
+                                              48000,
+                                              EARSHOT_OUTPUT_STEREO,
+                                              512,
+                                              12,
+                                              0,
+                                              nullptr,
+                                              nullptr,
+                                              nullptr,
+                                              nullptr};
+constexpr EarshotVoiceDef voiceDefaults{sizeof(EarshotVoiceDef), 0, 1};
+constexpr EarshotPlainSound plainSoundDefaults{
+    sizeof(EarshotPlainSound), 0, 1, 1, 0, 0, {0, 0, -1}, 0, 0, 0};
+
+RendererOptions readRendererOptions(const EarshotRendererDef& def) {
+    requireRange(def.sample_rate, 22050, 192000, "sample_rate");
+    requireRange(def.output, EARSHOT_OUTPUT_MONO, EARSHOT_OUTPUT_BINAURAL, "output");
+    requireRange(def.max_voices, 1, 65536, "max_voices");
+    requireRange(def.max_reverbs, 1, 32, "max_reverbs");
+    require((def.allocate == nullptr) == (def.free == nullptr),
+            "allocate and free must be given together");
+    require(def.output != EARSHOT_OUTPUT_BINAURAL || (def.sofa != nullptr && def.sofa_size > 0),
+            "binaural output needs the contents of a SOFA file in sofa and sofa_size");
+    return {static_cast<Output>(def.output),
+            static_cast<float>(def.sample_rate),
+            def.max_voices,
+            def.max_reverbs,
+            {static_cast<const char*>(def.sofa), def.sofa != nullptr ? def.sofa_size : 0}};
+}
+
+template <class Body>
+EarshotStatus withRenderer(const char* function, EarshotRenderer* renderer, const Body& body) {
+    return guarded(function, [&] {
+        const HeapScope scope(&required(renderer, "renderer").heap);
+        body(*renderer->core);
+    });
+}
+
+template <class Edit>
+EarshotStatus editMix(const char* function, EarshotRenderer* renderer, const Edit& edit) {
+    return withRenderer(function, renderer, [&](Renderer& core) {
+        MixSettings settings = core.settings();
+        edit(settings);
+        core.post(settings);
+    });
+}
+
+} // namespace
+
+EarshotStatus earshot_renderer_def_init(EarshotRendererDef* def, size_t size) {
+    return initStruct(__func__, def, size, rendererDefaults);
+}
+
+EarshotStatus earshot_voice_def_init(EarshotVoiceDef* def, size_t size) {
+    return initStruct(__func__, def, size, voiceDefaults);
+}
+
+EarshotStatus earshot_plain_sound_init(EarshotPlainSound* sound, size_t size) {
+    return initStruct(__func__, sound, size, plainSoundDefaults);
+}
+
+EarshotStatus earshot_renderer_create(const EarshotRendererDef* def, EarshotRenderer** renderer) {
+    return guarded(__func__, [&] {
+        required(renderer, "renderer");
+        const auto given =
+            def != nullptr ? readStruct(def, rendererDefaults, "def") : rendererDefaults;
+        const RendererOptions options = readRendererOptions(given);
+        void* memory =
+            given.allocate != nullptr
+                ? given.allocate(given.user, sizeof(EarshotRenderer), alignof(std::max_align_t))
+                : std::malloc(sizeof(EarshotRenderer));
+        if (memory == nullptr) {
+            throw std::bad_alloc();
+        }
+        std::unique_ptr<EarshotRenderer, decltype(&earshot_renderer_destroy)> made(
+            new (memory) EarshotRenderer{{given.allocate, given.free, given.user}, {}, {}},
+            earshot_renderer_destroy);
+        const HeapScope scope(&made->heap);
+        made->core = makeShared<Renderer>(options);
+        *renderer = made.release();
+    });
+}
+
+void earshot_renderer_destroy(EarshotRenderer* renderer) {
+    if (renderer == nullptr) {
+        return;
+    }
+    const EarshotFreeFn hook = renderer->heap.free;
+    void* user = renderer->heap.user;
+    renderer->~EarshotRenderer();
+    if (hook != nullptr) {
+        hook(user, renderer);
+    } else {
+        std::free(renderer);
+    }
+}
+
+EarshotStatus earshot_renderer_set_gains(EarshotRenderer* renderer, float dry, float wet) {
+    return editMix(__func__, renderer, [&](MixSettings& settings) {
+        requireRange(dry, 0, 100, "dry");
+        requireRange(wet, 0, 100, "wet");
+        settings.dry = dry;
+        settings.wet = wet;
+    });
+}
+
+EarshotStatus earshot_renderer_set_surroundings(EarshotRenderer* renderer,
+                                                const EarshotSurroundings* surroundings,
+                                                float units_per_metre) {
+    return editMix(__func__, renderer, [&](MixSettings& settings) {
+        constexpr float most = std::numeric_limits<float>::max();
+        const auto given = readStruct(surroundings, EarshotSurroundings{}, "surroundings");
+        requireRange(units_per_metre, std::numeric_limits<float>::min(), most, "units_per_metre");
+        requireRange(given.mean_free_path, 0, most, "mean_free_path");
+        requireRange(given.openness, 0, 1, "openness");
+        requireRange(given.decay_time, 0, most, "decay_time");
+        Bands decayTimes;
+        for (std::size_t band = 0; band < bandCount; ++band) {
+            requireRange(given.decay_times[band], 0, most, "decay_times");
+            decayTimes[band] = given.decay_times[band];
+        }
+        settings.surroundings = spaceOfSurroundings(given.mean_free_path / units_per_metre,
+                                                    given.openness, given.decay_time, decayTimes);
+    });
+}
+
+EarshotStatus earshot_renderer_cut_reverb(EarshotRenderer* renderer) {
+    return editMix(__func__, renderer, [](MixSettings& settings) { ++settings.cuts; });
+}
+
+EarshotStatus earshot_voice_create(EarshotRenderer* renderer, const EarshotVoiceDef* def,
+                                   EarshotVoice* voice) {
+    return withRenderer(__func__, renderer, [&](Renderer& core) {
+        required(voice, "voice");
+        const auto given = def != nullptr ? readStruct(def, voiceDefaults, "def") : voiceDefaults;
+        require(given.max_delay > 0, "max_delay must be above 0");
+        requireRange(given.max_delay, 0, 30, "max_delay");
+        const bool delayed = readFlag(given.propagation_delay, "propagation_delay");
+        voice->id = core.createVoice(delayed ? given.max_delay : 0);
+    });
+}
+
+EarshotStatus earshot_voice_destroy(EarshotRenderer* renderer, EarshotVoice voice) {
+    return withRenderer(__func__, renderer, [&](Renderer& core) {
+        core.requireVoice(voice.id);
+        core.destroyVoice(voice.id);
+    });
+}
+
+EarshotStatus earshot_voices_set_results(EarshotRenderer* renderer, const EarshotVoice* voices,
+                                         uint32_t count, const EarshotResult* results,
+                                         size_t stride) {
+    return withRenderer(__func__, renderer, [&](Renderer& core) {
+        requireArray(voices, count, "voices");
+        const Strided<EarshotResult> given(results, count, stride, "results");
+        renderer->checked.clear();
+        for (std::uint32_t i = 0; i < count; ++i) {
+            core.requireVoice(voices[i].id);
+            renderer->checked.push_back(soundOfResult(given[i]));
+        }
+        for (std::uint32_t i = 0; i < count; ++i) {
+            core.post(voices[i].id, renderer->checked[i]);
+        }
+    });
+}
+
+EarshotStatus earshot_voice_set_plain(EarshotRenderer* renderer, EarshotVoice voice,
+                                      const EarshotPlainSound* sound) {
+    return withRenderer(__func__, renderer, [&](Renderer& core) {
+        core.requireVoice(voice.id);
+        core.post(voice.id, soundOfPlain(readStruct(sound, plainSoundDefaults, "sound")));
+    });
+}
+
+// No HeapScope here: in a library loaded at run time, a thread's first use of a thread_local
+// allocates.
+EarshotStatus earshot_renderer_process(EarshotRenderer* renderer, const EarshotVoiceInput* inputs,
+                                       uint32_t count, float* output, uint32_t frames) {
+    return guarded(__func__, [&] {
+        required(renderer, "renderer");
+        requireArray(inputs, count, "inputs");
+        requireArray(output, frames, "output");
+        renderer->core->process({inputs, count}, output, frames);
+    });
+}

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+
+#include "base/memory.h"
+#include "render/signal.h"
+
+namespace earshot::detail {
+
+// A delay line. Its start is repeated past its end, so that any chunk can be read in one piece.
+class History {
+public:
+    History() = default;
+    explicit History(std::size_t longestDelay)
+        : mask_(std::bit_ceil(longestDelay + 2 * overhang) - 1), samples_(mask_ + 1 + overhang) {}
+
+    void push(const float* samples, std::size_t frames) {
+        float* ring = samples_.data();
+        const std::size_t size = mask_ + 1;
+        latest_ = next_;
+        std::copy_n(samples, frames, ring + latest_);
+        if (latest_ + frames > size) {
+            std::copy(ring + size, ring + latest_ + frames, ring);
+        } else if (latest_ < overhang) {
+            std::copy_n(samples, std::min(frames, overhang - latest_), ring + size + latest_);
+        }
+        next_ = (latest_ + frames) & mask_;
+    }
+
+    // The chunk last pushed, `delay` frames late.
+    const float* delayed(std::size_t delay) const { return &samples_[(latest_ - delay) & mask_]; }
+    // The same for the chunk that is about to be pushed; the delay is at least a chunk.
+    const float* upcoming(std::size_t delay) const { return &samples_[(next_ - delay) & mask_]; }
+
+    void clear() { std::fill(samples_.begin(), samples_.end(), 0.F); }
+
+private:
+    static constexpr std::size_t overhang = chunkFrames + 8;
+
+    std::size_t mask_ = 0;
+    std::size_t latest_ = 0;
+    std::size_t next_ = 0;
+    Vector<float> samples_;
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,330 @@
+// Highway includes this file once for each instruction set, so it stays out of unity builds.
+#include "render/kernels.h"
+
+#include <cmath>
+
+// Vectors are kept in arrays, which the scalable sets cannot do. GCC for Windows does not align
+// the stack for AVX (its bug 54412).
+#ifndef HWY_DISABLED_TARGETS
+#define EARSHOT_SCALABLE (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#if defined(__MINGW32__) && !defined(__clang__)
+#define HWY_DISABLED_TARGETS (EARSHOT_SCALABLE | (HWY_SSE4 - 1))
+#else
+#define HWY_DISABLED_TARGETS (EARSHOT_SCALABLE | (HWY_AVX2 - 1) | HWY_SSSE3)
+#endif
+#endif
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "render/kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h> // NOLINT(readability-duplicate-include)
+
+HWY_BEFORE_NAMESPACE();
+namespace earshot::detail::HWY_NAMESPACE { // NOLINT(readability-identifier-naming)
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Tag = hn::CappedTag<float, laneCount>;
+using Floats = hn::Vec<Tag>;
+constexpr Tag tag;
+constexpr std::size_t width = hn::MaxLanes(tag);
+
+HWY_INLINE Floats all(float value) { return hn::Set(tag, value); }
+HWY_INLINE Floats load(const float* from) { return hn::LoadU(tag, from); }
+HWY_INLINE void store(Floats value, float* to) { hn::StoreU(value, tag, to); }
+HWY_INLINE Floats counting() {
+    static constexpr Lanes indices{{0, 1, 2, 3, 4, 5, 6, 7}};
+    return load(indices.data());
+}
+
+bool clean(const float* samples, std::size_t frames, Row& out) {
+    const std::size_t padded = paddedFrames(frames);
+    if (frames != padded) {
+        std::fill(std::copy_n(samples, frames, out.data()), out.data() + padded, 0.F);
+        samples = out.data();
+    }
+    const Floats limit = all(1e6F);
+    Floats bits = all(0);
+    for (std::size_t t = 0; t < padded; t += width) {
+        const Floats sample = load(samples + t);
+        const Floats kept = hn::IfThenElseZero(hn::Abs(sample) < limit, sample);
+        bits = hn::Or(bits, kept);
+        store(kept, &out[t]);
+    }
+    return !hn::AllTrue(tag, bits == all(0));
+}
+
+// Four vectors of samples stay in registers while every row takes them.
+void mix(const float* samples, std::size_t frames, const Ramp& gains, Row* rows,
+         std::size_t rowCount) {
+    const float* from = gains.from;
+    const float* change = gains.change;
+    const Floats stride = all(gains.step * width);
+    Floats progress = hn::MulAdd(counting(), all(gains.step), all(gains.progress + gains.step));
+    for (std::size_t t = 0; t < frames; t += 4 * width) {
+        Floats plain[4];
+        Floats ramped[4];
+        for (std::size_t i = 0; i < 4; ++i) {
+            plain[i] = load(samples + t + i * width);
+            ramped[i] = plain[i] * hn::Min(progress, all(1));
+            progress += stride;
+        }
+        for (std::size_t row = 0; row < rowCount; ++row) {
+            const Floats gain = all(from[row]);
+            const Floats slope = all(change[row]);
+            float* out = rows[row].data() + t;
+            for (std::size_t i = 0; i < 4; ++i, out += width) {
+                store(hn::MulAdd(ramped[i], slope, hn::MulAdd(plain[i], gain, load(out))), out);
+            }
+        }
+    }
+}
+
+// The Catmull-Rom curve through x[0] to x[3], at `back` frames before x[2].
+template <class D> HWY_INLINE hn::Vec<D> curveAt(D d, const float* x, hn::Vec<D> back) {
+    const auto older = hn::LoadU(d, x + 1);
+    const auto newer = hn::LoadU(d, x + 2);
+    const auto half = hn::Set(d, 0.5F);
+    const auto rise = older - newer;
+    const auto start = hn::MulSub(older - hn::LoadU(d, x + 3), half, rise);
+    const auto end = hn::MulSub(hn::LoadU(d, x) - newer, half, rise);
+    const auto bow = hn::NegMulAdd(back, start + end, start);
+    return hn::MulAdd(back, hn::MulAdd(hn::Set(d, 1.F) - back, bow, rise), newer);
+}
+
+void glide(const History& history, double from, double to, std::size_t frames, Row& out) {
+    // Delays are in fixed point, with 24 bits of fraction.
+    constexpr std::int64_t one = 1 << 24;
+    constexpr float unit = 1.F / one;
+    const auto step = static_cast<std::int64_t>((to - from) * one / static_cast<double>(frames));
+    const auto fraction = [](std::int64_t delay) {
+        return static_cast<float>(delay & (one - 1)) * unit;
+    };
+    const auto whole = [](std::int64_t delay) { return static_cast<std::size_t>(delay >> 24); };
+    const Floats drift = counting() * all(static_cast<float>(step) * unit);
+    auto delay = static_cast<std::int64_t>(from * one) + step;
+    const float* window = history.delayed(whole(delay) + 2);
+    constexpr std::int64_t span = width;
+    for (std::size_t t = 0; t < frames; t += width) {
+        const std::int64_t last = delay + step * (span - 1);
+        if (whole(delay) == whole(last)) {
+            store(curveAt(tag, window + t, all(fraction(delay)) + drift), &out[t]);
+        } else {
+            constexpr hn::CappedTag<float, 1> single;
+            for (std::int64_t i = 0; i < span; ++i) {
+                const std::int64_t own = delay + step * i;
+                const float* x = history.delayed(whole(own) + 2) + t + i;
+                hn::StoreU(curveAt(single, x, hn::Set(single, fraction(own))), single, &out[t + i]);
+            }
+        }
+        delay = last + step;
+        window = history.delayed(whole(delay) + 2);
+    }
+}
+
+void convolve(const History& history, const float* taps, std::size_t tapCount, std::size_t frames,
+              Row& out) {
+    for (std::size_t t = 0; t < frames; t += 4 * width) {
+        Floats sums[4];
+        for (std::size_t i = 0; i < 4; ++i) {
+            sums[i] = load(&out[t + i * width]);
+        }
+        for (std::size_t tap = 0; tap < tapCount; ++tap) {
+            const float* x = history.delayed(tap) + t;
+            for (std::size_t i = 0; i < 4; ++i) {
+                sums[i] = hn::MulAdd(load(x + i * width), all(taps[tap]), sums[i]);
+            }
+        }
+        for (std::size_t i = 0; i < 4; ++i) {
+            store(sums[i], &out[t + i * width]);
+        }
+    }
+}
+
+// Swaps rows for columns in a square of width by width floats.
+HWY_INLINE void transpose(Floats (&v)[width]) {
+#if HWY_TARGET != HWY_SCALAR
+    for (std::size_t base = 0; base < width; base += 4) {
+        Floats* q = v + base;
+        const Floats a = hn::InterleaveLower(tag, q[0], q[2]);
+        const Floats b = hn::InterleaveLower(tag, q[1], q[3]);
+        const Floats c = hn::InterleaveUpper(tag, q[0], q[2]);
+        const Floats d = hn::InterleaveUpper(tag, q[1], q[3]);
+        q[0] = hn::InterleaveLower(tag, a, b);
+        q[1] = hn::InterleaveUpper(tag, a, b);
+        q[2] = hn::InterleaveLower(tag, c, d);
+        q[3] = hn::InterleaveUpper(tag, c, d);
+    }
+    for (std::size_t i = 0; i + 4 < width; ++i) {
+        const Floats lower = hn::ConcatLowerLower(tag, v[i + 4], v[i]);
+        v[i + 4] = hn::ConcatUpperUpper(tag, v[i + 4], v[i]);
+        v[i] = lower;
+    }
+#else
+    static_cast<void>(v);
+#endif
+}
+
+// A first-order lowpass by the bilinear transform.
+HWY_INLINE Floats lowpass(Floats x, Floats pole, Floats& state) {
+    const Floats move = (x - state) * pole;
+    const Floats low = move + state;
+    state = low + move;
+    return low;
+}
+
+// One frame of the crossover. Each filter takes the next of the states.
+struct CrossoverFrame {
+    const Splits& splits;
+    float* state;
+
+    HWY_INLINE Floats allpass(const Allpass& filter, Floats x) {
+        const Floats first = load(state);
+        const Floats second = load(state + laneCount);
+        const Floats tangent = all(filter.tangent);
+        const Floats band = hn::MulAdd(x - second, tangent, first) * all(filter.scale);
+        const Floats twice = band + band;
+        store(twice - first, state);
+        store(hn::MulAdd(twice, tangent, second), state + laneCount);
+        state += 2 * laneCount;
+        return hn::NegMulAdd(twice, all(filter.damping), x);
+    }
+
+    // Twice the lowpassed `low` and the highpassed `high`.
+    HWY_INLINE Floats join(std::size_t at, Floats low, Floats high) {
+        const Floats difference = low - high;
+        Floats memory = load(state);
+        const Floats smooth = lowpass(difference, all(splits[at].pole), memory);
+        store(memory, state);
+        state += laneCount;
+        const Floats sharp = allpass(splits[at].sharp, smooth + smooth - difference);
+        return allpass(splits[at].mild, low + high) + sharp;
+    }
+
+    // Gives a signal the phase that a join gives the others.
+    HWY_INLINE Floats match(std::size_t at, Floats x) { return allpass(splits[at].mild, x); }
+};
+
+// The tree is run a level at a time over several frames, which keeps the pipelines full.
+void joinBands(const std::array<Row*, laneCount>& channels, const Splits& splits,
+               CrossoverState& state, std::size_t frames) {
+    for (std::size_t lane = 0; lane < laneCount; lane += width) {
+        for (std::size_t t = 0; t < frames; t += width) {
+            Floats x[bandCount][width];
+            for (std::size_t band = 0; band < bandCount; ++band) {
+                for (std::size_t i = 0; i < width; ++i) {
+                    x[band][i] = load(&channels[lane + i][band][t]);
+                }
+                transpose(x[band]);
+            }
+            const std::size_t count = std::min(width, frames - t);
+            CrossoverFrame f{splits, nullptr};
+            float* level = &state[0][lane];
+            for (std::size_t i = 0; i < count; ++i) {
+                f.state = level;
+                for (std::size_t band = 0; band < bandCount; band += 2) {
+                    x[band][i] = f.match(band ^ 2U, f.join(band, x[band][i], x[band + 1][i]));
+                }
+            }
+            level = f.state;
+            for (std::size_t i = 0; i < count; ++i) {
+                f.state = level;
+                x[0][i] = f.match(4, f.join(1, x[0][i], x[2][i]));
+                x[4][i] = f.match(0, f.join(5, x[4][i], x[6][i]));
+            }
+            level = f.state;
+            for (std::size_t i = 0; i < count; ++i) {
+                f.state = level;
+                const Floats low = f.match(6, f.match(5, x[0][i]));
+                const Floats high = f.match(2, f.match(1, x[4][i]));
+                x[0][i] = f.join(3, low, high) * all(0.125F);
+            }
+            transpose(x[0]);
+            for (std::size_t i = 0; i < width; ++i) {
+                store(x[0][i], &channels[lane + i][0][t]);
+            }
+        }
+    }
+}
+
+void absorb(const float* const* signals, const LineLoss& from, const LineLoss& to, Shelves& shelves,
+            std::size_t frames, Row* rows) {
+    const Floats share = all(1 / static_cast<float>(frames));
+    const Floats lowPole = all(shelves.lowPole);
+    const Floats highPole = all(shelves.highPole);
+    for (std::size_t lane = 0; lane < laneCount; lane += width) {
+        Floats gain = load(&from.gain[lane]);
+        Floats low = load(&from.low[lane]);
+        Floats high = load(&from.high[lane]);
+        const Floats gainStep = (load(&to.gain[lane]) - gain) * share;
+        const Floats lowStep = (load(&to.low[lane]) - low) * share;
+        const Floats highStep = (load(&to.high[lane]) - high) * share;
+        Floats lowState = load(&shelves.lowState[lane]);
+        Floats highState = load(&shelves.highState[lane]);
+        for (std::size_t t = 0; t < frames; t += width) {
+            Floats x[width];
+            for (std::size_t i = 0; i < width; ++i) {
+                x[i] = load(signals[lane + i] + t);
+            }
+            transpose(x);
+            for (std::size_t i = 0; i < std::min(width, frames - t); ++i) {
+                gain += gainStep;
+                low += lowStep;
+                high += highStep;
+                const Floats y = hn::MulAdd(lowpass(x[i], lowPole, lowState), low, x[i] * gain);
+                x[i] = hn::MulAdd(lowpass(y, highPole, highState) - y, high, y);
+            }
+            transpose(x);
+            for (std::size_t i = 0; i < width; ++i) {
+                store(x[i], &rows[lane + i][t]);
+            }
+        }
+        store(lowState, &shelves.lowState[lane]);
+        store(highState, &shelves.highState[lane]);
+    }
+}
+
+template <std::size_t Count> HWY_INLINE void hadamard(Floats* x) {
+    if constexpr (Count > 1) {
+        hadamard<Count / 2>(x);
+        hadamard<Count / 2>(x + Count / 2);
+        for (std::size_t i = 0; i < Count / 2; ++i) {
+            const Floats other = x[i + Count / 2];
+            x[i + Count / 2] = x[i] - other;
+            x[i] += other;
+        }
+    }
+}
+
+void scatter(const LineSignals& signals, const LineSignals* added, std::size_t frames, Row* rows) {
+    // A bent function's signs: what all lines have in common is spread evenly, not sent to one.
+    constexpr unsigned negated = 0x7888;
+    for (std::size_t t = 0; t < frames; t += width) {
+        Floats x[reverbLineCount];
+        for (std::size_t i = 0; i < reverbLineCount; ++i) {
+            const Floats own = load(signals[i] + t);
+            x[i] = (added != nullptr ? own + load((*added)[i] + t) : own) *
+                   all((negated >> i & 1U) != 0 ? -0.25F : 0.25F);
+        }
+        hadamard<reverbLineCount>(x);
+        for (std::size_t i = 0; i < reverbLineCount; ++i) {
+            store(x[i], &rows[i][t]);
+        }
+    }
+}
+
+Kernels kernels() { return {clean, mix, glide, convolve, joinBands, absorb, scatter}; }
+
+} // namespace
+} // namespace earshot::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace earshot::detail {
+
+HWY_EXPORT(kernels);
+
+Kernels fastestKernels() { return HWY_DYNAMIC_DISPATCH(kernels)(); }
+
+} // namespace earshot::detail
+#endif

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "render/decorrelator.h"
+#include "render/pinna.h"
+#include "render/voice.h"
+
+namespace earshot::detail {
+
+// The rows that voices are mixed into, and everything from there to the output.
+class Mixer {
+public:
+    Mixer(Output output, float rate, std::size_t environmentReverbs);
+
+    void apply(const MixSettings& settings);
+    ReverbBank& reverbs() { return reverbs_; }
+    std::size_t outputCount() const { return outputCount_; }
+
+    Chunk startChunk(std::size_t frames);
+    // Writes interleaved frames.
+    void finishChunk(const Chunk& chunk, float* output);
+
+private:
+    struct Fader {
+        float gain = 1, target = 1, step = 0;
+        float next() { return gain += std::clamp(target - gain, -step, step); }
+    };
+
+    ChannelSet updateAwake(const Chunk& chunk);
+    void joinBands(ChannelSet awake, std::size_t frames);
+    Row& signalOf(std::size_t channel) { return rows_[firstRowOf(channel)]; }
+
+    Kernels kernels_ = fastestKernels();
+    float rate_;
+    std::size_t outputCount_;
+    ReverbBank reverbs_;
+    std::size_t channelCount_;
+    Splits splits_;
+    Vector<Row> rows_;
+    Vector<CrossoverState> crossovers_;
+    Vector<float> ringingFor_; // seconds, for each channel's filters
+    Vector<Pinna> pinnae_;
+    Decorrelator decorrelator_;
+    Fader dry_, wet_;
+    std::uint32_t cuts_ = 0;
+    bool started_ = false;
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,120 @@
+#include "render/renderer.h"
+
+#include "base/failure.h"
+#include "render/flush_denormals.h"
+
+namespace earshot::detail {
+namespace {
+
+std::optional<Head> headFor(const RendererOptions& options) {
+    if (options.output != Output::Binaural) {
+        return std::nullopt;
+    }
+    return Head(readSofa(options.sofa));
+}
+
+} // namespace
+
+Renderer::Renderer(const RendererOptions& options)
+    : panner_(options.output, options.rate, headFor(options)), slots_(options.maxVoices),
+      // Each renderer counts from a place of its own, so that another's ids are not taken for ours.
+      serial_(std::uint64_t{reinterpret_cast<std::uintptr_t>(this)} * 0x9E3779B97F4A7C15U >> 17U),
+      mixer_(options.output, options.rate, options.maxReverbs) {
+    playing_.reserve(options.maxVoices);
+}
+
+std::uint64_t Renderer::createVoice(float longestTravel) {
+    const std::size_t used = slotsUsed_.load(std::memory_order_relaxed);
+    std::size_t index = used;
+    for (std::size_t tried = 0; tried < used && index == used; ++tried) {
+        nextSlot_ = nextSlot_ + 1 < used ? nextSlot_ + 1 : 0;
+        index = slots_[nextSlot_].id.load(std::memory_order_acquire) == 0 ? nextSlot_ : used;
+    }
+    if (index == slots_.size()) {
+        fail(EARSHOT_LIMIT_EXCEEDED, "all %u voices are playing or fading out: raise max_voices",
+             static_cast<unsigned>(used));
+    }
+    Slot& slot = slots_[index];
+    slot.occupant = makeShared<Occupant>(panner_, longestTravel);
+    slot.destroyed.store(false, std::memory_order_relaxed);
+    const std::uint64_t id = ++serial_ * slotLimit + index;
+    slot.id.store(id, std::memory_order_release);
+    slotsUsed_.store(std::max(used, index + 1), std::memory_order_release);
+    return id;
+}
+
+void Renderer::requireVoice(std::uint64_t id) const {
+    const std::size_t index = id % slotLimit;
+    if (id == 0 || index >= slots_.size() ||
+        slots_[index].id.load(std::memory_order_relaxed) != id ||
+        slots_[index].destroyed.load(std::memory_order_relaxed)) {
+        fail(EARSHOT_INVALID_ID, "the voice was destroyed, or is not this renderer's");
+    }
+}
+
+void Renderer::destroyVoice(std::uint64_t id) {
+    slotOf(id).destroyed.store(true, std::memory_order_release);
+}
+
+void Renderer::post(std::uint64_t id, const Sound& sound) {
+    slotOf(id).occupant->sounds.post(sound);
+}
+
+void Renderer::post(const MixSettings& settings) {
+    settings_ = settings;
+    postedSettings_.post(settings);
+}
+
+void Renderer::startBlock(std::span<const EarshotVoiceInput> inputs, std::size_t frames) {
+    if (const MixSettings* settings = postedSettings_.take()) {
+        mixer_.apply(*settings);
+    }
+    playing_.clear();
+    for (Slot& slot : std::span(slots_.data(), slotsUsed_.load(std::memory_order_acquire))) {
+        if (slot.id.load(std::memory_order_acquire) == 0) {
+            continue;
+        }
+        playing_.push_back(&slot);
+        slot.samples = nullptr;
+        if (const Sound* sound = slot.occupant->sounds.take()) {
+            slot.occupant->voice.aim(*sound, mixer_.reverbs(), frames);
+        }
+        if (slot.destroyed.load(std::memory_order_acquire)) {
+            slot.occupant->voice.release();
+        }
+    }
+    for (const EarshotVoiceInput& input : inputs) {
+        const std::uint64_t id = input.voice.id;
+        if (id % slotLimit < slots_.size() && slotOf(id).id.load(std::memory_order_relaxed) == id) {
+            slotOf(id).samples = input.samples;
+        }
+    }
+}
+
+void Renderer::finishBlock() {
+    ChannelSet inUse = 0;
+    for (Slot* slot : playing_) {
+        inUse |= slot->occupant->voice.channels();
+        if (slot->occupant->voice.finished()) {
+            slot->id.store(0, std::memory_order_release);
+        }
+    }
+    mixer_.reverbs().keepOnly(inUse);
+}
+
+void Renderer::process(std::span<const EarshotVoiceInput> inputs, float* output,
+                       std::size_t frames) {
+    const FlushDenormals flush;
+    startBlock(inputs, frames);
+    for (std::size_t done = 0; done < frames; done += chunkFrames) {
+        Chunk chunk = mixer_.startChunk(std::min(chunkFrames, frames - done));
+        for (Slot* slot : playing_) {
+            slot->occupant->voice.render(slot->samples != nullptr ? slot->samples + done : nullptr,
+                                         chunk);
+        }
+        mixer_.finishChunk(chunk, output + done * mixer_.outputCount());
+    }
+    finishBlock();
+}
+
+} // namespace earshot::detail
