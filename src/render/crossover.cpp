@@ -26,7 +26,7 @@ Splits designSplits(float rate) {
         // Highpass over lowpass is s (s² + a)(s² + b) / ((1 + a s²)(1 + b s²)). Zero `a` falls on
         // the nearest centre, and `b` balances the leak at the next two.
         const double a = below / above;
-        const double b = 0.09;
+        const double b = 0.09 * std::pow(2 * a, 2);
         // The poles lie on the unit circle, where u = s + 1/s solves u² + p u + q = 0.
         const double p = a * b - 1;
         const double q = a + b - a * b - 1;

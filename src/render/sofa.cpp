@@ -2,6 +2,7 @@
 
 #include <complex>
 #include <numbers>
+#include <string_view>
 
 #include <mysofa.h>
 
@@ -118,7 +119,29 @@ bool holdsNumbers(const MYSOFA_ARRAY& array, std::uint64_t count) {
                        [](float value) { return std::abs(value) < 1e9F; });
 }
 
+// libmysofa 1.3.1 overruns its stack on a file that is cut short, so the length that the HDF5
+// superblock gives is checked first.
+void requireWholeFile(std::span<const char> bytes) {
+    constexpr std::string_view signature = "\x89HDF\r\n\x1A\n";
+    if (bytes.size() < 96 || std::string_view(bytes.data(), signature.size()) != signature) {
+        fail(EARSHOT_INVALID_ARGUMENT, "sofa is not a SOFA file: it has no HDF5 header");
+    }
+    const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(bytes[at]); };
+    const std::size_t version = byte(8);
+    const std::size_t addressSize = std::min<std::size_t>(byte(version < 2 ? 13 : 9), 8);
+    const std::size_t at = (version < 2 ? 24 + 4 * version : 12) + 2 * addressSize;
+    std::uint64_t length = 0;
+    for (std::size_t i = 0; i < addressSize; ++i) {
+        length |= std::uint64_t{byte(at + i)} << (8 * i);
+    }
+    if (length > bytes.size()) {
+        fail(EARSHOT_INVALID_ARGUMENT, "sofa is a SOFA file cut short, at %.0f of %.0f bytes",
+             static_cast<double>(bytes.size()), static_cast<double>(length));
+    }
+}
+
 SofaFile openSofa(std::span<const char> bytes) {
+    requireWholeFile(bytes);
     int error = MYSOFA_OK;
     SofaFile file(mysofa_load_data(bytes.data(), bytes.size(), &error), mysofa_free);
     if (error == MYSOFA_NO_MEMORY) {

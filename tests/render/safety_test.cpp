@@ -181,7 +181,7 @@ TEST(Refusals, NameTheCauseAndChangeNothing) {
     EXPECT_NE(refusal(rendererDef(EARSHOT_OUTPUT_MONO, 8000)).find("sample_rate"),
               std::string::npos);
     EarshotRendererDef def = rendererDef(EARSHOT_OUTPUT_BINAURAL);
-    for (const uint32_t size : {0, 3, 600}) {
+    for (const uint32_t size : {0, 3, 600, 500000}) {
         def.sofa_size = size;
         EXPECT_NE(refusal(def).find("SOFA"), std::string::npos);
     }
