@@ -25,4 +25,13 @@ inline void check(EarshotStatus status, std::string_view place = {}) {
     }
 }
 
+// Runs `work`, and puts `place` before the message of any Error that it throws.
+template <typename Work> auto within(const std::string& place, Work work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        throw Error(place + ": " + error.what());
+    }
+}
+
 } // namespace earshot::scene

@@ -14,9 +14,10 @@ namespace earshot::scene {
 using Vec3 = EarshotVec3;
 using Bands = std::array<float, EARSHOT_BAND_COUNT>;
 
-// A comment or an `extras` value, kept so that saving loses nothing.
+// What a file holds beside its values, kept so that saving loses nothing: an `extras` value, a
+// comment, or a key that was given (which is saved in its old place, even at its default).
 struct Note {
-    enum class Kind { Extras, CommentBefore, CommentAfter };
+    enum class Kind { Extras, CommentBefore, CommentAfter, Given };
     Kind kind = Kind::Extras;
     std::string place; // keys from the note's owner, each after a slash; empty for the owner
     std::string text;  // as it was written
@@ -25,11 +26,12 @@ using Notes = std::vector<Note>;
 
 struct Material {
     std::string name;
+    std::string preset; // a built-in material that gives whatever is not given here
     std::optional<float> obstruction;
     std::optional<Bands> transmissionLoss;
     std::optional<Bands> absorption;
     std::optional<float> thickness;
-    bool passable = false;
+    std::optional<bool> passable;
     Notes notes;
 };
 

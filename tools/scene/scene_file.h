@@ -18,4 +18,7 @@ std::string formatScene(const Scene& scene);
 // A path written in the scene, as one that can be opened.
 std::string resolvePath(const Scene& scene, const std::string& written);
 
+// Throws if `output` is the scene's file, or one that it names.
+void refuseToOverwrite(const Scene& scene, const std::string& output);
+
 } // namespace earshot::scene

@@ -1,0 +1,96 @@
+#include "cli/commands.h"
+#include "cli/terminal.h"
+#include "scene/format.h"
+#include "scene/mesh_file.h"
+#include "scene/text.h"
+
+#include <algorithm>
+
+namespace earshot::cli {
+namespace {
+
+using scene::numberText;
+
+struct InfoOptions {
+    std::string mesh;
+    std::string format = "text";
+    std::string units, upAxis;
+};
+
+// Vertices are floats, so a double's further digits would be noise.
+std::string triple(scene::Vec3 value, const char* separator) {
+    const auto text = [](double part) { return numberText(static_cast<float>(part)); };
+    return text(value.x) + separator + text(value.y) + separator + text(value.z);
+}
+
+std::string infoAsJson(const scene::Mesh& mesh) {
+    const scene::Box bounds = scene::boundsOf(mesh);
+    std::string materials;
+    for (const std::string& name : mesh.materials) {
+        if (!name.empty()) {
+            materials.append(materials.empty() ? "" : ", ").append(scene::jsonString(name));
+        }
+    }
+    return R"({"triangles": )" + std::to_string(mesh.faceMaterials.size()) + R"(, "area": )" +
+           numberText(static_cast<float>(scene::areaOf(mesh))) + R"(, "bounds": {"min": [)" +
+           triple(bounds.min, ", ") + R"(], "max": [)" + triple(bounds.max, ", ") +
+           R"(]}, "materials": [)" + materials + "]}\n";
+}
+
+std::string infoAsText(const scene::Mesh& mesh) {
+    const auto [min, max] = scene::boundsOf(mesh);
+    std::string text =
+        "triangles  " + std::to_string(mesh.faceMaterials.size()) + "\narea       " +
+        numberText(static_cast<float>(scene::areaOf(mesh))) + " square metres" + "\nsize       " +
+        triple({max.x - min.x, max.y - min.y, max.z - min.z}, " x ") + " m, with Y up" +
+        "\nmin        " + triple(min, ", ") + "\nmax        " + triple(max, ", ") + "\nmaterials\n";
+    std::vector<size_t> faces(mesh.materials.size());
+    for (const uint16_t material : mesh.faceMaterials) {
+        ++faces[material];
+    }
+    for (size_t i = 0; i < faces.size(); ++i) {
+        const std::string count = std::to_string(faces[i]);
+        text.append(9 - count.size(), ' ').append(count).append("  ");
+        text.append(mesh.materials[i].empty() ? "(none)" : scene::jsonString(mesh.materials[i])) +=
+            '\n';
+    }
+    return text;
+}
+
+void runInfo(const InfoOptions& options) {
+    scene::MeshFrame frame;
+    if (!options.units.empty()) {
+        const auto& units = scene::format::units;
+        frame.metresPerUnit = scene::format::metresPerUnit.at(
+            std::find(units.begin(), units.end(), options.units) - units.begin());
+    }
+    if (!options.upAxis.empty()) {
+        frame.upAxis = options.upAxis == "z" ? EARSHOT_UP_Z : EARSHOT_UP_Y;
+    }
+    const ProgressBar progress("Reading the mesh");
+    const scene::Mesh mesh = scene::loadMesh(options.mesh, frame, warn);
+    print(options.format == "json" ? infoAsJson(mesh) : infoAsText(mesh));
+}
+
+std::function<void()> bindInfo(Arguments& arguments) {
+    const auto options = std::make_shared<InfoOptions>();
+    const auto& units = scene::format::units;
+    arguments.required("MESH", options->mesh, "A .glb, .gltf, .obj, .fbx, .stl or .ply file");
+    arguments.choice("--format", options->format, {"text", "json"}, "How to print it");
+    arguments.choice("--units", options->units, {units.begin(), units.end()},
+                     "The file's units; by default an FBX file's own, or metres");
+    arguments.choice("--up-axis", options->upAxis, {"y", "z"},
+                     "The file's up axis; by default an FBX file's own, or Y");
+    return [options] { runInfo(*options); };
+}
+
+} // namespace
+
+Command infoCommand() {
+    return {"info", "Print a mesh's triangles, area, bounds and materials",
+            "  earshot info level.glb\n"
+            "  earshot info level.obj --units cm --up-axis z --format json",
+            bindInfo};
+}
+
+} // namespace earshot::cli

@@ -1,0 +1,22 @@
+find_package(assimp REQUIRED)
+find_package(draco REQUIRED)
+find_package(glm REQUIRED)
+find_package(jsoncpp REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(pugixml REQUIRED)
+
+# The C++ model, readers, writer and player, for the tools alone.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(earshot_scene_model STATIC ${sources})
+earshot_strict(earshot_scene_model)
+target_include_directories(earshot_scene_model PUBLIC ${PROJECT_SOURCE_DIR}/include ..)
+target_link_libraries(earshot_scene_model PRIVATE assimp::assimp draco::draco glm::glm
+                      JsonCpp::JsonCpp meshoptimizer::meshoptimizer pugixml::pugixml)
+set_target_properties(earshot_scene_model PROPERTIES POSITION_INDEPENDENT_CODE ON
+                      CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+# Loading spends its time in the libraries, and this compiles in half the time.
+target_compile_options(earshot_scene_model PRIVATE $<$<CONFIG:Release>:-O1>)
+
+# What a tool links. The model leaves the choice of the static or shared library to its user.
+add_library(earshot_scene_tools INTERFACE)
+target_link_libraries(earshot_scene_tools INTERFACE earshot_scene_model earshot)

@@ -1,0 +1,103 @@
+#include "scene/files.h"
+#include "scene/mesh_builder.h"
+#include "scene/text.h"
+
+#include <assimp/Importer.hpp>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+#include <glm/matrix.hpp>
+
+namespace earshot::scene {
+namespace {
+
+glm::dmat4 fromAssimp(const aiMatrix4x4& matrix) {
+    glm::dmat4 result;
+    for (int row = 0; row < 4; ++row) {
+        for (int column = 0; column < 4; ++column) {
+            result[column][row] = matrix[row][column];
+        }
+    }
+    return result;
+}
+
+// Assimp leaves the axes and units that an FBX file declares in its metadata.
+void readFbxFrame(const aiMetadata& metadata, const std::string& path, FileMesh& file) {
+    float asFloat = 0;
+    double centimetres = 1;
+    if (metadata.Get("UnitScaleFactor", asFloat)) {
+        centimetres = asFloat;
+    } else {
+        metadata.Get("UnitScaleFactor", centimetres);
+    }
+    file.metresPerUnit = centimetres / 100;
+    file.toYUp = glm::dmat3(0);
+    int row = 0;
+    for (const std::string name : {"CoordAxis", "UpAxis", "FrontAxis"}) {
+        int32_t axis = row, sign = 1;
+        metadata.Get(name, axis);
+        metadata.Get(name + "Sign", sign);
+        if (axis >= 0 && axis < 3) {
+            file.toYUp[axis][row] = sign < 0 ? -1 : 1;
+        }
+        ++row;
+    }
+    if (glm::determinant(file.toYUp) == 0 || !(centimetres > 0)) {
+        throw Error(path + ": its GlobalSettings give no usable axes or units");
+    }
+}
+
+void addAssimpMesh(const aiScene& scene, const aiMesh& mesh, const glm::dmat4& transform,
+                   const std::string& path, MeshBuilder& builder) {
+    const aiString name = scene.mMaterials[mesh.mMaterialIndex]->GetName();
+    const bool named = name != aiString(AI_DEFAULT_MATERIAL_NAME);
+    builder.useMaterial(named ? decodeText(name.C_Str(), path) : "");
+    std::vector<float> positions;
+    for (const aiVector3D& vertex : std::span(mesh.mVertices, mesh.mNumVertices)) {
+        positions.insert(positions.end(), {vertex.x, vertex.y, vertex.z});
+    }
+    std::vector<uint32_t> indices;
+    for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
+        if (face.mNumIndices == 3) {
+            indices.insert(indices.end(), face.mIndices, face.mIndices + 3);
+        }
+    }
+    builder.addTriangles(positions, indices, transform);
+}
+
+} // namespace
+
+FileMesh parseWithAssimp(std::string bytes, const std::string& path) {
+    const std::string extension = extensionOf(path);
+    if (bytes.starts_with("\xEF\xBB\xBF")) {
+        bytes.erase(0, 3);
+    }
+    Assimp::Importer importer;
+    const aiScene* scene = importer.ReadFileFromMemory(
+        bytes.data(), bytes.size(), aiProcess_ValidateDataStructure | aiProcess_Triangulate,
+        extension.c_str() + 1);
+    if (scene == nullptr || scene->mRootNode == nullptr) {
+        throw Error(path + ": cannot be read: " + std::string(trimmed(importer.GetErrorString())));
+    }
+    FileMesh file;
+    glm::dmat4 rootTransform = fromAssimp(scene->mRootNode->mTransformation);
+    if (extension == ".fbx" && scene->mMetaData != nullptr) {
+        readFbxFrame(*scene->mMetaData, path, file);
+        // The root is Assimp's own, and its later versions put the same correction there.
+        rootTransform = glm::dmat4(1);
+    }
+    MeshBuilder builder(path);
+    std::vector<std::pair<const aiNode*, glm::dmat4>> nodes{{scene->mRootNode, rootTransform}};
+    for (size_t next = 0; next < nodes.size(); ++next) {
+        const auto [node, transform] = nodes[next];
+        for (const unsigned mesh : std::span(node->mMeshes, node->mNumMeshes)) {
+            addAssimpMesh(*scene, *scene->mMeshes[mesh], transform, path, builder);
+        }
+        for (const aiNode* child : std::span(node->mChildren, node->mNumChildren)) {
+            nodes.emplace_back(child, transform * fromAssimp(child->mTransformation));
+        }
+    }
+    file.mesh = builder.finish();
+    return file;
+}
+
+} // namespace earshot::scene

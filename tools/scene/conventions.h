@@ -1,0 +1,39 @@
+#pragma once
+
+#include "scene/model.h"
+
+namespace earshot::scene {
+
+// Takes a scene's numbers to those of a world with other units or axes, or back. Right, up and
+// forward stay what they were.
+class Conversion {
+public:
+    static Conversion toWorld(const EarshotWorld* world);
+    Conversion inverse() const;
+
+    bool isIdentity() const;
+    bool mirrors() const { return mirrors_; }
+    double lengthFactor() const { return factor_; }
+
+    // Keeps EARSHOT_DEFAULT.
+    float length(float value) const;
+    Vec3 point(Vec3 value) const;
+    Vec3 scale(Vec3 value) const;
+    Box box(Box value) const;
+    EarshotPose pose(EarshotPose value) const;
+    EarshotSettings settings(EarshotSettings value) const;
+    Shape shape(Shape value) const;
+    void vertices(std::vector<float>& values) const;
+
+private:
+    Vec3 axes(Vec3 value) const;
+
+    // Axis i of the result is sign_[i] times axis from_[i].
+    std::array<int, 3> from_{0, 1, 2};
+    std::array<double, 3> sign_{1, 1, 1};
+    double factor_ = 1;
+    bool mirrors_ = false;
+    bool fromZUp_ = false, toZUp_ = false;
+};
+
+} // namespace earshot::scene

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "scene/model.h"
+
+#include <map>
+
+namespace earshot::scene {
+
+// A scene's materials in a world, by name: its own, its surface types, and the built-in ones.
+// A name matches in any case where only one fits.
+class MaterialTable {
+public:
+    MaterialTable(EarshotWorld* world, float unitsPerMetre)
+        : world_(world), unitsPerMetre_(unitsPerMetre) {}
+
+    // Creates or changes each that the scene defines. A name keeps its id from scene to scene.
+    void define(const Scene& scene);
+    // For a name in a mesh file: none, unless the scene defines it.
+    EarshotMaterial forFaces(const std::string& name) const;
+    // For an object's `material`. Throws Error for an unknown name.
+    EarshotMaterial forObject(const std::string& name);
+    // Destroys those that have not been defined or asked for since `define`.
+    void dropUnused();
+    void clear();
+
+private:
+    struct Entry {
+        EarshotMaterial id{};
+        EarshotMaterialDef def{};
+        bool used = false;
+    };
+
+    EarshotMaterialDef defOf(const Material& material) const;
+    EarshotMaterial put(const Material& material);
+
+    EarshotWorld* world_;
+    float unitsPerMetre_;
+    std::map<std::string, Entry> entries_;
+    std::map<std::string, EarshotMaterial> defined_;
+    std::multimap<std::string, std::string> definedInLowerCase_;
+};
+
+} // namespace earshot::scene

@@ -1,0 +1,57 @@
+// What the readers of each mesh format share.
+#pragma once
+
+#include "scene/mesh_file.h"
+
+#include <glm/mat3x3.hpp>
+#include <glm/mat4x4.hpp>
+#include <span>
+#include <unordered_map>
+
+namespace earshot::scene {
+
+// A mesh in its file's own numbers, with what the file says of them.
+struct FileMesh {
+    Mesh mesh;
+    std::optional<double> metresPerUnit;
+    glm::dmat3 toYUp{1};
+};
+
+// Gathers triangles within the limits. Every failure throws Error, naming the file.
+class MeshBuilder {
+public:
+    explicit MeshBuilder(std::string path) : path_(std::move(path)) {}
+
+    // Refuses at once a file that is known to hold too many.
+    void expectTriangles(double count) const;
+    uint32_t addVertex(glm::dvec3 position);
+    size_t vertexCount() const { return mesh_.vertices.size() / 3; }
+    // For the faces that follow.
+    void useMaterial(std::string_view name);
+    // Convex or not. The corners must be vertices already added.
+    void addPolygon(std::span<const uint32_t> corners);
+    // Takes only the positions that the indices use. A mirroring transform keeps fronts in front.
+    void addTriangles(std::span<const float> positions, std::span<const uint32_t> indices,
+                      const glm::dmat4& transform);
+
+    Mesh finish() { return std::move(mesh_); }
+
+private:
+    void addTriangle(uint32_t a, uint32_t b, uint32_t c);
+    [[noreturn]] void overLimit(size_t limit, const char* what) const;
+
+    std::string path_;
+    Mesh mesh_;
+    std::string materialName_;
+    std::optional<uint16_t> material_; // given its index by the first face that uses it
+    std::unordered_map<std::string, uint16_t> materialIndices_;
+    std::vector<uint32_t> remap_; // all unused between calls
+};
+
+FileMesh parseObj(std::string bytes, const std::string& path);
+// A .gltf or a .glb.
+FileMesh parseGltf(std::string bytes, const std::string& path);
+// FBX, STL or PLY.
+FileMesh parseWithAssimp(std::string bytes, const std::string& path);
+
+} // namespace earshot::scene

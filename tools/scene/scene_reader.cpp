@@ -1,0 +1,246 @@
+#include "scene/files.h"
+#include "scene/format.h"
+#include "scene/mesh_file.h"
+#include "scene/notes.h"
+#include "scene/read_values.h"
+#include "scene/scene_file.h"
+#include "scene/text.h"
+
+#include <unordered_set>
+
+namespace earshot::scene {
+namespace {
+
+// Every list is sized before it is filled, so that `owners_` can point into it.
+class SceneReader {
+public:
+    void readDocument(const JsonDocument& document, Scene& scene) {
+        const JsonNode root = document.root();
+        // A later version may have keys that this one lacks, so its number comes first.
+        if (const JsonNode version = root["version"];
+            version && version.number(coordinateRange) != format::version) {
+            version.fail("this build reads only version " + std::to_string(format::version));
+        }
+        own(root, scene.notes, format::sceneKeys);
+        read(root["$schema"], scene.schema);
+        read(root["duration"], scene.duration, timeRange);
+        read(root["rate"], scene.rate, {0, limits::rate, true});
+        readSettings(root["settings"], scene.settings);
+        read(root["surface_types"], scene.surfaceTypes);
+        readMaterials(root["materials"], scene.materials);
+        readVolume(root["volume"], scene.volume);
+        readList(root["objects"], scene.objects, limits::listEntries, nullptr);
+        readList(root["environments"], scene.environments, limits::listEntries, "environment");
+        readList(root.required("listeners"), scene.listeners, EARSHOT_MAX_LISTENERS, "listener");
+        readList(root.required("sources"), scene.sources, limits::listEntries, "source");
+        collectNotes(document, owners_);
+    }
+
+private:
+    void own(JsonNode node, Notes& notes, Words keys) {
+        node.allow(keys);
+        owners_[node.extent().start] = &notes;
+    }
+
+    static void checkCount(JsonNode list, size_t count, size_t most) {
+        if (count > most) {
+            list.fail(std::to_string(count) + " entries are over the limit of " +
+                      std::to_string(most));
+        }
+    }
+
+    // With a `noun`, each entry has a name of its own, since results are reported by it.
+    template <typename Entry>
+    void readList(JsonNode list, std::vector<Entry>& entries, size_t most, const char* noun) {
+        const std::vector<JsonNode> items = list.items();
+        checkCount(list, items.size(), most);
+        entries.resize(items.size());
+        std::unordered_set<std::string> names;
+        for (size_t i = 0; i < items.size(); ++i) {
+            readEntry(items[i], entries[i]);
+            std::string& name = entries[i].name;
+            read(items[i]["name"], name);
+            if (noun != nullptr && !name.empty() && !names.insert(name).second) {
+                items[i]["name"].fail(std::string("another ") + noun + " is already named " +
+                                      inQuotes(name));
+            }
+        }
+        for (size_t i = 0; noun != nullptr && i < entries.size(); ++i) {
+            if (std::string& name = entries[i].name; name.empty()) {
+                name = noun + std::to_string(i);
+                while (!names.insert(name).second) {
+                    name += '_';
+                }
+            }
+        }
+    }
+
+    void readMaterials(JsonNode section, std::vector<Material>& materials) {
+        const auto members = section.members();
+        checkCount(section, members.size(), limits::listEntries);
+        materials.reserve(members.size());
+        for (const auto& [name, node] : members) {
+            if (name == "extras") {
+                continue;
+            }
+            Material& material = materials.emplace_back();
+            material.name = name;
+            own(node, material.notes, format::materialKeys);
+            read(node["preset"], material.preset);
+            read(node["obstruction"], material.obstruction, shareRange);
+            read(node["transmission_loss"], material.transmissionLoss, Range{0, 1e6});
+            read(node["absorption"], material.absorption, shareRange);
+            read(node["thickness"], material.thickness, lengthRange);
+            read(node["passable"], material.passable);
+        }
+    }
+
+    void readMotion(JsonNode node, Motion& motion, Words keyframeKeys) {
+        read(node["position"], motion.position);
+        read(node["rotation"], motion.rotation);
+        const std::vector<JsonNode> items = node["keyframes"].items();
+        motion.keyframes.resize(items.size());
+        for (size_t i = 0; i < items.size(); ++i) {
+            const JsonNode item = items[i];
+            Keyframe& key = motion.keyframes[i];
+            own(item, key.notes, keyframeKeys);
+            read(item.required("time"), key.time, timeRange);
+            if (i > 0 && key.time < motion.keyframes[i - 1].time) {
+                item["time"].fail("keyframes are out of order: " + numberText(key.time) +
+                                  " comes after " + numberText(motion.keyframes[i - 1].time));
+            }
+            read(item["position"], key.position);
+            read(item["rotation"], key.rotation);
+            read(item["openness"], key.openness, shareRange);
+            read(item["enabled"], key.enabled);
+            read(item["playing"], key.playing);
+            read(item["teleport"], key.teleport);
+        }
+    }
+
+    static void readGeometry(JsonNode node, Object& object) {
+        const JsonNode mesh = node["mesh"], units = node["units"], up = node["up_axis"];
+        if (static_cast<bool>(mesh) == static_cast<bool>(node["box"])) {
+            node.fail(R"(needs exactly one of "mesh" and "box")");
+        }
+        if (!mesh) {
+            if (units || up) {
+                (units ? units : up).fail("is only for a mesh: a box is in metres, with Y up");
+            }
+            object.box = readBox(node["box"]);
+            return;
+        }
+        read(mesh, object.mesh);
+        if (object.mesh.empty()) {
+            mesh.fail("the path is empty");
+        }
+        if (units.isText()) {
+            object.frame.metresPerUnit = format::metresPerUnit[units.choice(format::units)];
+        } else {
+            read(units, object.frame.metresPerUnit, Range{1e-6, 1e6});
+        }
+        read(up, object.frame.upAxis, Words(format::upAxes));
+    }
+
+    static void readScale(JsonNode node, Vec3& scale) {
+        if (node.isList()) {
+            read(node, scale);
+        } else if (node) {
+            scale.x = scale.y = scale.z = node.number(coordinateRange);
+        }
+        if (scale.x == 0 || scale.y == 0 || scale.z == 0) {
+            node.fail("must not be 0");
+        }
+    }
+
+    void readEntry(JsonNode node, Object& object) {
+        own(node, object.notes, format::objectKeys);
+        readGeometry(node, object);
+        read(node["material"], object.material);
+        read(node["obstruction"], object.obstruction, shareRange);
+        read(node["layer"], object.layer, 0, 31);
+        read(node["door"], object.door);
+        read(node["openness"], object.openness, shareRange);
+        read(node["rays_only"], object.raysOnly);
+        read(node["enabled"], object.enabled);
+        readScale(node["scale"], object.scale);
+        readMotion(node, object, format::objectKeyframeKeys);
+    }
+
+    void readEntry(JsonNode node, Environment& environment) {
+        own(node, environment.notes, format::environmentKeys);
+        environment.shape = readShape(node);
+        read(node["decay_time"], environment.decayTime, {0.05, 60});
+    }
+
+    void readEntry(JsonNode node, Listener& listener) {
+        own(node, listener.notes, format::listenerKeys);
+        readMotion(node, listener, format::listenerKeyframeKeys);
+        if (const JsonNode camera = node["camera"]) {
+            camera.allow(format::cameraKeys);
+            readMotion(camera, listener.camera.emplace(), format::listenerKeyframeKeys);
+        }
+    }
+
+    void readEntry(JsonNode node, Source& source) {
+        own(node, source.notes, format::sourceKeys);
+        readMotion(node, source, format::sourceKeyframeKeys);
+        if (const JsonNode area = node["area"]) {
+            area.allow(format::areaKeys);
+            source.area = readShape(area);
+        }
+        read(node["playing"], source.playing);
+        read(node["gain"], source.gain, {0, 1e6});
+        read(node["priority"], source.priority, {0, 1e6, true});
+        readAttenuation(node["attenuation"], source.attenuation);
+        readCone(node["cone"], source.cone);
+        readOcclusion(node["occlusion"], source.occlusion);
+        read(node["pathing"], source.pathing);
+        read(node["sound"], source.sound);
+        read(node["loop"], source.loop);
+        read(node["propagation_delay"], source.propagationDelay);
+    }
+
+    NoteOwners owners_;
+};
+
+} // namespace
+
+Scene parseScene(std::string bytes, const std::string& path) {
+    Scene scene;
+    scene.path = path;
+    SceneReader().readDocument(JsonDocument(std::move(bytes), path), scene);
+    return scene;
+}
+
+Scene loadScene(const std::string& path) {
+    if (isMeshPath(path)) {
+        throw Error(path + R"(: this is a mesh, not a scene; name it in a scene's "objects")");
+    }
+    return parseScene(readFile(path, limits::sceneBytes), path);
+}
+
+std::string resolvePath(const Scene& scene, const std::string& written) {
+    return pathBeside(scene.path, written);
+}
+
+void refuseToOverwrite(const Scene& scene, const std::string& output) {
+    if (!fileExists(output)) {
+        return;
+    }
+    const auto isOutput = [&](const std::string& written) {
+        return !written.empty() && isSameFile(resolvePath(scene, written), output);
+    };
+    bool isInput = isSameFile(scene.path, output) || isOutput(scene.surfaceTypes);
+    for (const Object& object : scene.objects) {
+        isInput = isInput || isOutput(object.mesh);
+    }
+    for (const Source& source : scene.sources) {
+        isInput = isInput || isOutput(source.sound);
+    }
+    if (isInput) {
+        throw Error(output + ": the output would replace one of the scene's own files");
+    }
+}
+
+} // namespace earshot::scene

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "scene/mesh_table.h"
+
+namespace earshot::scene {
+
+// A scene's things in a world, which may have any conventions and hold other things too.
+class Stage {
+public:
+    Stage(EarshotWorld* world, Warn warn);
+
+    // Makes the world match the scene at `time`, keeping each id by its place in its list. Throws
+    // Error, and may then have applied a part.
+    void apply(const Scene& scene, double time);
+    // Destroys everything that it made.
+    void clear();
+    // Lets go of the meshes' ids, for a world that outlives the stage.
+    void releaseMeshes() { meshes_.clear(); }
+
+    const std::vector<EarshotObject>& objects() const { return objects_; }
+    const std::vector<EarshotEnvironment>& environments() const { return environments_; }
+    const std::vector<EarshotListener>& listeners() const { return listeners_; }
+    const std::vector<EarshotSource>& sources() const { return sources_; }
+
+private:
+    void applyObjects(const Scene& scene, double time);
+    void applyEnvironments(const Scene& scene);
+    void applyListeners(const Scene& scene, double time);
+    void applySources(const Scene& scene, double time);
+    void applyVolume(const Volume& volume);
+
+    EarshotWorld* world_;
+    Conversion conversion_;
+    MaterialTable materials_;
+    MeshTable meshes_;
+    std::optional<EarshotVolume> volume_;
+    std::vector<EarshotObject> objects_;
+    std::vector<EarshotEnvironment> environments_;
+    std::vector<EarshotListener> listeners_;
+    std::vector<EarshotSource> sources_;
+};
+
+} // namespace earshot::scene

@@ -1,0 +1,155 @@
+#include "scene/timeline.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace earshot::scene {
+namespace {
+
+using KeyframeIterator = std::vector<Keyframe>::const_iterator;
+template <typename Value> using Track = std::optional<Value> Keyframe::*;
+
+constexpr double radiansPerDegree = std::numbers::pi / 180;
+
+KeyframeIterator firstAfter(const Motion& motion, double time) {
+    return std::upper_bound(motion.keyframes.begin(), motion.keyframes.end(), time,
+                            [](double at, const Keyframe& key) { return at < key.time; });
+}
+
+template <typename Value>
+const Keyframe* lastBefore(const Motion& motion, Track<Value> track, KeyframeIterator end) {
+    while (end != motion.keyframes.begin()) {
+        if (*--end.*track) {
+            return &*end;
+        }
+    }
+    return nullptr;
+}
+
+double between(double a, double b, double share) { return a + (b - a) * share; }
+float between(float a, float b, double share) {
+    return static_cast<float>(between(double{a}, double{b}, share));
+}
+Vec3 between(Vec3 a, Vec3 b, double share) {
+    return {between(a.x, b.x, share), between(a.y, b.y, share), between(a.z, b.z, share)};
+}
+
+template <typename Value>
+Value interpolated(const Motion& motion, Track<Value> track, Value still, double time) {
+    const auto split = firstAfter(motion, time);
+    const Keyframe* before = lastBefore(motion, track, split);
+    const auto after = std::find_if(split, motion.keyframes.end(),
+                                    [&](const Keyframe& key) { return (key.*track).has_value(); });
+    // Until a jump the value holds: the last keyframe's or, with none, the one beside the track.
+    if (after == motion.keyframes.end() || after->teleport) {
+        return before != nullptr ? *(before->*track) : still;
+    }
+    if (before == nullptr) {
+        return *(*after.*track);
+    }
+    return between(*(before->*track), *(*after.*track),
+                   (time - before->time) / (after->time - before->time));
+}
+
+bool switched(const Motion& motion, Track<bool> track, bool initial, double time) {
+    const Keyframe* before = lastBefore(motion, track, firstAfter(motion, time));
+    return before != nullptr ? *(before->*track) : initial;
+}
+
+} // namespace
+
+double durationOf(const Scene& scene) {
+    if (scene.duration) {
+        return *scene.duration;
+    }
+    double last = 0;
+    const auto include = [&](const Motion& motion) {
+        last = motion.keyframes.empty() ? last : std::max(last, motion.keyframes.back().time);
+    };
+    std::for_each(scene.objects.begin(), scene.objects.end(), include);
+    std::for_each(scene.sources.begin(), scene.sources.end(), include);
+    for (const Listener& listener : scene.listeners) {
+        include(listener);
+        if (listener.camera) {
+            include(*listener.camera);
+        }
+    }
+    return last;
+}
+
+int64_t lastFrameOf(const Scene& scene) {
+    // 4.1 s at 60 Hz is 246 frames, though the product of the doubles is just under that.
+    return static_cast<int64_t>(std::floor(durationOf(scene) * scene.rate * (1 + 1e-14)));
+}
+
+Vec3 positionAt(const Motion& motion, double time) {
+    return interpolated(motion, &Keyframe::position, motion.position, time);
+}
+
+Vec3 rotationAt(const Motion& motion, double time) {
+    return interpolated(motion, &Keyframe::rotation, motion.rotation, time);
+}
+
+EarshotPose poseAt(const Motion& motion, double time) {
+    return {positionAt(motion, time), quatFromDegrees(rotationAt(motion, time))};
+}
+
+float opennessAt(const Object& object, double time) {
+    return interpolated(object, &Keyframe::openness, object.openness, time);
+}
+
+bool enabledAt(const Object& object, double time) {
+    return switched(object, &Keyframe::enabled, object.enabled, time);
+}
+
+bool playingAt(const Source& source, double time) {
+    return switched(source, &Keyframe::playing, source.playing, time);
+}
+
+bool teleportsBetween(const Motion& motion, double from, double to) {
+    return from < to && std::any_of(firstAfter(motion, from), firstAfter(motion, to),
+                                    [](const Keyframe& key) { return key.teleport; });
+}
+
+EarshotQuat quatFromDegrees(Vec3 degrees) {
+    if (degrees.x == 0 && degrees.y == 0 && degrees.z == 0) {
+        return {0, 0, 0, 1};
+    }
+    constexpr double half = radiansPerDegree / 2;
+    const double cx = std::cos(degrees.x * half), sx = std::sin(degrees.x * half);
+    const double cy = std::cos(degrees.y * half), sy = std::sin(degrees.y * half);
+    const double cz = std::cos(degrees.z * half), sz = std::sin(degrees.z * half);
+    return {static_cast<float>(sx * cy * cz - cx * sy * sz),
+            static_cast<float>(cx * sy * cz + sx * cy * sz),
+            static_cast<float>(cx * cy * sz - sx * sy * cz),
+            static_cast<float>(cx * cy * cz + sx * sy * sz)};
+}
+
+// By half-angle sums, which stay exact at a quarter turn about Y where a matrix's entries do not.
+Vec3 degreesFromQuat(EarshotQuat rotation) {
+    const double x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w;
+    const double below = std::hypot(w - y, x + z), above = std::hypot(w + y, z - x);
+    if (below + above == 0) {
+        return {};
+    }
+    double sum = std::atan2(x + z, w - y), difference = std::atan2(z - x, w + y);
+    if (below < 1e-7 * above) {
+        sum = -difference;
+    } else if (above < 1e-7 * below) {
+        difference = -sum;
+    }
+    const auto wrapped = [](double radians) {
+        return std::remainder(radians / radiansPerDegree, 360.0);
+    };
+    const double pitch = 2 * std::atan2(above, below) - std::numbers::pi / 2;
+    const Vec3 turn{wrapped(sum - difference), wrapped(pitch), wrapped(sum + difference)};
+    // Of the two answers, prefer the one that keeps a plain turn about Y plain.
+    if (std::abs(turn.x) + std::abs(turn.z) > 180) {
+        return {std::remainder(turn.x + 180, 360.0), std::remainder(180 - turn.y, 360.0),
+                std::remainder(turn.z + 180, 360.0)};
+    }
+    return turn;
+}
+
+} // namespace earshot::scene
