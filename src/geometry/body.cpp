@@ -64,9 +64,11 @@ std::shared_ptr<const MeshPart> passablePartOf(const Body& body, const Body* bef
 void Body::derive(const Body* before) {
     roles.resize(materials.size());
     gains.resize(materials.size());
+    peakGains.resize(materials.size());
     for (std::size_t slot = 0; slot < materials.size(); ++slot) {
         roles[slot] = roleOf(*this, materials[slot]);
         gains[slot] = sheetGains(materials[slot]);
+        peakGains[slot] = greatest(gains[slot]);
     }
     roleSet = 0;
     for (const std::uint16_t slot : mesh->usedSlots()) {

@@ -55,8 +55,9 @@ struct Body {
     // The rest is worked out by derive(), which borrows what it can from the body's last state.
     void derive(const Body* before);
 
-    Vector<Bands> gains;    // by slot: through one sheet, shut
-    std::uint8_t roleSet{}; // a bit for each role that some face has
+    Vector<Bands> gains;     // by slot: through one sheet, shut
+    Vector<float> peakGains; // the greatest band of each
+    std::uint8_t roleSet{};  // a bit for each role that some face has
     Mat3 inverse{1};
     Vec3 treeOrigin{0};
     bool upright = true; // `linear` is the identity

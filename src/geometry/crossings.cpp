@@ -3,41 +3,32 @@
 namespace earshot::detail {
 namespace {
 
-struct FaceHit {
-    float t;
-    std::uint32_t face;
-    std::uint16_t slot;
-    bool front;
-    bool onEdge;
-};
-
 // One segment's way through one body.
 class Walk {
 public:
     Walk(const Body& body, const Segment& segment, const BodyRay& local, bool passableOnly,
          VisitCrossing visit)
-        : body_(body), tree_(body.tree(passableOnly ? Role::passable : Role::solid)), local_(local),
-          visit_(visit), passableOnly_(passableOnly),
+        : body_(body), local_(local), visit_(visit), hits_(body, local, passableOnly),
           length_(
               static_cast<float>(glm::distance(segment.from, segment.to) * (1 - local.skipped))),
           tie_(static_cast<float>(body.tolerance) / length_) {}
 
-    bool run(bool stopAtSilence) {
+    bool run(Silencers* silencers) {
         // Hits come in any order, so they are gathered and sorted. When there are too many to
         // hold, the segment is taken a stretch at a time.
         float begin = 0;
         float stride = 1;
         while (begin <= 1) {
             const float end = begin + stride;
-            const bool stopped = gather(begin, end >= 1 ? 2 : end, stopAtSilence);
-            if (stopped && count_ < hits_.size()) {
+            const auto outcome = hits_.gather(begin, end >= 1 ? 2 : end, silencers);
+            if (outcome == FaceHits::Outcome::silent) {
                 return true;
             }
-            if (stopped && stride > 1e-6F) {
+            if (outcome == FaceHits::Outcome::full && stride > 1e-6F) {
                 stride /= 2;
                 continue;
             }
-            pair();
+            pair(hits_.found());
             begin = end >= 1 ? 2 : end;
             stride *= 2;
         }
@@ -48,58 +39,12 @@ public:
     }
 
 private:
-    bool counts(std::uint16_t slot) const {
-        return passableOnly_ ? body_.roles[slot] == Role::passable
-                             : body_.materials[slot].obstruction > 0;
-    }
-
-    // By the end's distance from the face's plane, which holds at grazing angles too.
-    bool touchesAnEnd(const TreeHit& hit, float facing) const {
-        const Vec3 normal = body_.upright ? Vec3(hit.normal) : Vec3(hit.normal) * body_.inverse;
-        const double nearest = std::min(local_.skipped > 0 ? 1 : hit.t, 1 - hit.t);
-        const double height = nearest * facing;
-        return height * height <= body_.tolerance * body_.tolerance * lengthSquared(normal);
-    }
-
-    // True if it stopped early: for silence, or with no room left.
-    bool gather(float begin, float end, bool stopAtSilence) {
-        count_ = 0;
-        float loudest = 1;
-        float value = 0;
-        const auto keep = [&](const TreeHit& hit) {
-            const std::uint16_t slot = body_.mesh->slot(hit.face);
-            const float facing = glm::dot(hit.normal, local_.ray.direction);
-            if (hit.t < begin || hit.t >= end || !counts(slot) || touchesAnEnd(hit, facing)) {
-                return false;
-            }
-            hits_[count_++] = {hit.t, hit.face, slot, facing < 0, hit.onEdge};
-            if (count_ == hits_.size()) {
-                return true;
-            }
-            // Each front face is a crossing of its own, whatever it is paired with.
-            const Material& material = body_.materials[slot];
-            if (stopAtSilence && facing < 0 && !hit.onEdge && material.thickness == 0 &&
-                !material.passable) {
-                loudest *= greatest(body_.gains[slot]);
-                value += material.obstruction;
-            }
-            return loudest < inaudibleGain && value >= 1;
-        };
-        const RayTree::Accept accept = keep;
-        TreeRay ray = local_.ray;
-        ray.begin = std::max(0.F, begin - 1e-6F);
-        ray.end = std::min(1.F, end + 1e-6F);
-        return tree_.anyHit(ray, &accept);
-    }
-
-    void pair() {
+    void pair(std::span<FaceHit> hits) {
         // Where two solids touch, the first is left before the second is entered.
-        const auto key = [this](const FaceHit& hit) {
-            return std::pair(hit.front ? hit.t + tie_ : hit.t, hit.face);
-        };
-        const std::span<FaceHit> hits(hits_.data(), count_);
-        std::sort(hits.begin(), hits.end(),
-                  [&](const FaceHit& a, const FaceHit& b) { return key(a) < key(b); });
+        const std::array<float, 2> delays{0, tie_};
+        std::sort(hits.begin(), hits.end(), [&](const FaceHit& a, const FaceHit& b) {
+            return a.t + delays[a.front ? 1 : 0] < b.t + delays[b.front ? 1 : 0];
+        });
         std::size_t count = dropSeamRepeats(hits);
         for (std::size_t index = 0; index < count; ++index) {
             const FaceHit hit = hits[index];
@@ -184,7 +129,7 @@ private:
             return hit.face != lone.face && body_.mesh->slot(hit.face) == lone.slot;
         };
         const RayTree::Accept accept = sameMaterial;
-        const auto next = tree_.firstHit(inwards, &accept);
+        const auto next = hits_.tree().firstHit(inwards, &accept);
         return next && glm::dot(next->normal, inwards.direction) > 0;
     }
 
@@ -194,15 +139,12 @@ private:
     }
 
     const Body& body_;
-    const RayTree& tree_;
     const BodyRay& local_;
     VisitCrossing visit_;
-    bool passableOnly_;
+    FaceHits hits_;
     float length_; // of the ray, in metres
     float tie_;    // hits nearer than this in t are at one place
-    std::size_t count_ = 0;
     std::size_t openCount_ = 0;
-    std::array<FaceHit, 128> hits_;
     std::array<FaceHit, 32> open_; // front faces that wait for their back
 };
 
@@ -225,17 +167,17 @@ float Crossing::value() const {
            (1 - body->openness);
 }
 
-bool forCrossings(const Body& body, const Segment& segment, bool stopAtSilence,
+bool forCrossings(const Body& body, const Segment& segment, Silencers* silencers,
                   VisitCrossing visit) {
     BodyRay local; // NOLINT(*-member-init)
     return body.openness < 1 && body.toTree(segment.from, segment.to, local) &&
-           Walk(body, segment, local, false, visit).run(stopAtSilence && !body.door);
+           Walk(body, segment, local, false, visit).run(silencers);
 }
 
 void forPassableCrossings(const Body& body, const Segment& segment, VisitCrossing visit) {
     BodyRay local; // NOLINT(*-member-init)
     if (body.toTree(segment.from, segment.to, local)) {
-        Walk(body, segment, local, true, visit).run(false);
+        Walk(body, segment, local, true, visit).run(nullptr);
     }
 }
 

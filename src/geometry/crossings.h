@@ -1,7 +1,7 @@
 // From the faces that a segment hits in one body to the solids and sheets that it crosses.
 #pragma once
 
-#include "geometry/body.h"
+#include "geometry/face_hits.h"
 
 namespace earshot::detail {
 
@@ -11,9 +11,6 @@ inline Segment offSeams(const Vec3& from, const Vec3& to) {
     const Vec3 nudge(1.73e-5, 3.71e-5, 2.59e-5);
     return {from + nudge, to + nudge};
 }
-
-// Below this, 100 dB down, a gain is silence.
-inline constexpr float inaudibleGain = 0.999e-5F;
 
 inline Bands withoutInaudible(const Bands& gains, float least = inaudibleGain) {
     return eachBand(gains, gains, [least](float gain, float) { return gain < least ? 0.F : gain; });
@@ -37,9 +34,8 @@ struct Crossing {
 
 using VisitCrossing = FunctionRef<void(const Crossing&)>;
 
-// Visits crossings in no set order. If `stopAtSilence`, it may instead return true, once it is sure
-// that they add up to silence and a value of 1, and that one of them is not passable.
-bool forCrossings(const Body& body, const Segment& segment, bool stopAtSilence,
+// Visits crossings in no set order. Given `silencers`, it may instead fill them in and return true.
+bool forCrossings(const Body& body, const Segment& segment, Silencers* silencers,
                   VisitCrossing visit);
 // As if the body had only its passable faces.
 void forPassableCrossings(const Body& body, const Segment& segment, VisitCrossing visit);

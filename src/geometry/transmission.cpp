@@ -13,11 +13,26 @@ void addCrossing(Transmission& total, const Crossing& crossing) {
 
 constexpr Transmission silenced{0, 1, true};
 
-Transmission throughAll(const Level& level, const Segment& segment, const RayFilter& filter) {
+bool stillSilence(const Silencers& silencers, const Level& level, const Segment& segment,
+                  const RayFilter& filter) {
+    const Body* body = silencers.count > 0 ? level.find(silencers.body) : nullptr;
+    BodyRay local; // NOLINT(*-member-init)
+    return body != nullptr && filter.admits(*body) &&
+           body->toTree(segment.from, segment.to, local) &&
+           FaceHits(*body, local, false).silencedBy(silencers);
+}
+
+Transmission throughAll(const Level& level, const Segment& segment, const RayFilter& filter,
+                        Silencers& silencers) {
+    if (stillSilence(silencers, level, segment, filter)) {
+        return silenced;
+    }
+    silencers.count = 0;
     Transmission total;
     const auto add = [&](const Crossing& crossing) { addCrossing(total, crossing); };
     const bool silent = level.anyBodyAlong(segment.from, segment.to, [&](const Body& body) {
-        return filter.admits(body) && (forCrossings(body, segment, true, add) || total == silenced);
+        return filter.admits(body) &&
+               (forCrossings(body, segment, &silencers, add) || total == silenced);
     });
     return silent ? silenced : total;
 }
@@ -34,7 +49,7 @@ Transmission throughNearest(const Level& level, const Segment& segment, const Ra
         count = std::min<std::size_t>(count + 1, filter.maxHits);
     };
     level.anyBodyAlong(segment.from, segment.to, [&](const Body& body) {
-        return filter.admits(body) && forCrossings(body, segment, false, keep);
+        return filter.admits(body) && forCrossings(body, segment, nullptr, keep);
     });
     Transmission total;
     for (const Crossing& crossing : std::span(nearest.data(), count)) {
@@ -47,10 +62,16 @@ Transmission throughNearest(const Level& level, const Segment& segment, const Ra
 
 Transmission transmit(const Level& level, const Vec3& from, const Vec3& to,
                       const RayFilter& filter) {
+    Silencers none;
+    return transmit(level, from, to, filter, none);
+}
+
+Transmission transmit(const Level& level, const Vec3& from, const Vec3& to, const RayFilter& filter,
+                      Silencers& silencers) {
     const Segment segment = offSeams(from, to);
     return filter.maxHits > 0 && filter.maxHits <= greatestHitLimit
                ? throughNearest(level, segment, filter)
-               : throughAll(level, segment, filter);
+               : throughAll(level, segment, filter, silencers);
 }
 
 } // namespace earshot::detail

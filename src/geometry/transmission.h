@@ -1,6 +1,7 @@
 // What a straight ray loses to the solids and sheets that it crosses.
 #pragma once
 
+#include "geometry/face_hits.h"
 #include "geometry/level.h"
 
 namespace earshot::detail {
@@ -30,5 +31,8 @@ struct Transmission {
 // From the source's end to the listener's. Allocates nothing.
 Transmission transmit(const Level& level, const Vec3& from, const Vec3& to,
                       const RayFilter& filter);
+// The same, but faster for a ray that is cast again and again, and keeps its `silencers`.
+Transmission transmit(const Level& level, const Vec3& from, const Vec3& to, const RayFilter& filter,
+                      Silencers& silencers);
 
 } // namespace earshot::detail

@@ -109,7 +109,7 @@ std::uint32_t RayGroup::cast(const Level& level, const RayRequest& request,
     rays_.resize(usesProbes(request) ? request.probes.size() : request.rayCount());
     aim(level, request, listener);
     for (Ray& ray : rays_) {
-        ray.found = transmit(level, ray.from, ray.to, request.filter);
+        ray.found = transmit(level, ray.from, ray.to, request.filter, ray.silencers);
     }
     hasCentre_ = !usesProbes(request) || request.needsCentre;
     centre_ = usesProbes(request) && hasCentre_

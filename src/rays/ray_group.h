@@ -28,6 +28,7 @@ struct Ray {
     Transmission found; // by the last cast
     Bands gains = 1;    // smoothed
     float value = 0;    // smoothed
+    Silencers silencers;
 };
 
 // What the rays together do to a sound.
