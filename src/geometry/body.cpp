@@ -41,6 +41,14 @@ Bands sheetGains(const Material& material) {
                     [](float gain, float loss) { return loss < silentLoss ? gain : 0.F; });
 }
 
+Remainder remainderOf(const Body& body, const Material& material, const Bands& gains) {
+    const float peak = greatest(gains);
+    if (body.door || material.passable || material.obstruction <= 0) {
+        return {};
+    }
+    return {material.thickness > 0 && peak > 0 ? 1 : peak, material.obstruction};
+}
+
 std::shared_ptr<const MeshPart> passablePartOf(const Body& body, const Body* before) {
     // A door's faces are passable or nothing at all, so its whole tree serves.
     if (!body.has(Role::passable) || body.hasOnly(Role::passable) || body.door) {
@@ -64,11 +72,11 @@ std::shared_ptr<const MeshPart> passablePartOf(const Body& body, const Body* bef
 void Body::derive(const Body* before) {
     roles.resize(materials.size());
     gains.resize(materials.size());
-    peakGains.resize(materials.size());
+    remainders.resize(materials.size());
     for (std::size_t slot = 0; slot < materials.size(); ++slot) {
         roles[slot] = roleOf(*this, materials[slot]);
         gains[slot] = sheetGains(materials[slot]);
-        peakGains[slot] = greatest(gains[slot]);
+        remainders[slot] = remainderOf(*this, materials[slot], gains[slot]);
     }
     roleSet = 0;
     for (const std::uint16_t slot : mesh->usedSlots()) {

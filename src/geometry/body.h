@@ -26,6 +26,22 @@ struct BodyRay {
     double along(float t) const { return skipped + (1 - skipped) * t; }
 };
 
+// Below this, 100 dB down, a gain is silence.
+inline constexpr float inaudibleGain = 0.999e-5F;
+
+// The most that can be left of a sound after some crossings, however thin their solids. Passable
+// faces are left out.
+struct Remainder {
+    float gain = 1; // of the loudest band
+    float value = 0;
+
+    void add(const Remainder& other) {
+        gain *= other.gain;
+        value += other.value;
+    }
+    bool silent() const { return gain < inaudibleGain && value >= 1; }
+};
+
 // An enabled object. A change to the object makes a new Body.
 struct Body {
     ObjectId id = 0;
@@ -49,15 +65,16 @@ struct Body {
     void forFacesNear(const Bounds& region, FunctionRef<void(std::uint32_t)> visit) const;
 
     bool raysOnly = false;
+    std::uint64_t version = 0;    // of the level that it was made for
     double movedAt = -infinity;   // these two by the builder's clock
     double changedAt = -infinity; // being added does not count
 
     // The rest is worked out by derive(), which borrows what it can from the body's last state.
     void derive(const Body* before);
 
-    Vector<Bands> gains;     // by slot: through one sheet, shut
-    Vector<float> peakGains; // the greatest band of each
-    std::uint8_t roleSet{};  // a bit for each role that some face has
+    Vector<Bands> gains;          // by slot: through one sheet, shut
+    Vector<Remainder> remainders; // by slot
+    std::uint8_t roleSet{};       // a bit for each role that some face has
     Mat3 inverse{1};
     Vec3 treeOrigin{0};
     bool upright = true; // `linear` is the identity

@@ -28,7 +28,8 @@ public:
                 stride /= 2;
                 continue;
             }
-            pair(hits_.found());
+            // Where two solids touch, the first is left before the second is entered.
+            pair(hits_.sorted(tie_));
             begin = end >= 1 ? 2 : end;
             stride *= 2;
         }
@@ -40,11 +41,6 @@ public:
 
 private:
     void pair(std::span<FaceHit> hits) {
-        // Where two solids touch, the first is left before the second is entered.
-        const std::array<float, 2> delays{0, tie_};
-        std::sort(hits.begin(), hits.end(), [&](const FaceHit& a, const FaceHit& b) {
-            return a.t + delays[a.front ? 1 : 0] < b.t + delays[b.front ? 1 : 0];
-        });
         std::size_t count = dropSeamRepeats(hits);
         for (std::size_t index = 0; index < count; ++index) {
             const FaceHit hit = hits[index];
@@ -108,8 +104,7 @@ private:
         FaceHit* const front = std::min_element(
             open_.data(), end, [&](auto& a, auto& b) { return unlikeness(a) < unlikeness(b); });
         emit(*front, back, back.t - front->t);
-        std::copy(front + 1, end, front);
-        --openCount_;
+        *front = open_[--openCount_];
     }
 
     // A face with no partner is a sheet, or else an end of the segment is inside its solid.

@@ -3,77 +3,39 @@
 namespace earshot::detail {
 namespace {
 
-// Each front face is a crossing of its own, whatever it is paired with, so the front faces alone
-// give the most that can be left of a sound.
-class Remainder {
-public:
-    // False if this face's loss is not sure.
-    bool pass(const Body& body, std::uint16_t slot) {
-        const Material& material = body.materials[slot];
-        const float gain = body.peakGains[slot];
-        if (body.door || material.passable || (material.thickness > 0 && gain > 0)) {
-            return false;
-        }
-        loudest_ *= gain;
-        value_ += material.obstruction;
-        return true;
-    }
-    bool silent() const { return loudest_ < inaudibleGain && value_ >= 1; }
-
-private:
-    float loudest_ = 1;
-    float value_ = 0;
-};
-
-// Möller and Trumbore's test, for a front face that is hit well inside its edges.
-std::optional<TreeHit> frontHit(const Mesh& mesh, std::uint32_t face, const TreeRay& ray) {
-    const auto vertices = mesh.treeVertices();
-    const Mesh::Face& corners = mesh.faces()[face];
-    const Vec3 a(vertices[corners[0]]);
-    const Vec3 ab = Vec3(vertices[corners[1]]) - a;
-    const Vec3 ac = Vec3(vertices[corners[2]]) - a;
-    const Vec3 normal = glm::cross(ab, ac);
-    const Vec3 start = Vec3(ray.origin) - a;
-    const Vec3 turn = glm::cross(start, Vec3(ray.direction));
-    const double whole = -glm::dot(normal, Vec3(ray.direction));
-    const double u = glm::dot(ac, turn);
-    const double v = -glm::dot(ab, turn);
-    const double t = glm::dot(start, normal);
-    if (std::min({u, v, whole - u - v}) > 2 * edgeWidth * whole && t > 0 && t < whole) {
-        return TreeHit{face, static_cast<float>(t / whole), Vec3f(normal), false};
-    }
-    return std::nullopt;
+// By the nearer end's height over the face's plane, which holds at grazing angles too.
+bool touchesAnEnd(const Body& body, const BodyRay& local, const TreeHit& hit) {
+    const Vec3 normal = Vec3(hit.normal) * body.inverse;
+    const double height = double{std::min(local.skipped > 0 ? 1 : hit.t, 1 - hit.t)} *
+                          glm::dot(hit.normal, local.ray.direction);
+    return height * height <= body.tolerance * body.tolerance * lengthSquared(normal);
 }
 
 } // namespace
 
-inline bool FaceHits::counts(const TreeHit& hit, float facing) const {
-    const std::uint16_t slot = body_.mesh->slot(hit.face);
-    if (passableOnly_ ? body_.roles[slot] != Role::passable
-                      : body_.materials[slot].obstruction <= 0) {
-        return false;
-    }
-    // By the nearer end's height over the face's plane, which holds at grazing angles too.
-    const Vec3 normal = body_.upright ? Vec3(hit.normal) : Vec3(hit.normal) * body_.inverse;
-    const double height = std::min(local_.skipped > 0 ? 1 : hit.t, 1 - hit.t) * facing;
-    return height * height > body_.tolerance * body_.tolerance * lengthSquared(normal);
-}
-
 FaceHits::Outcome FaceHits::gather(float begin, float end, Silencers* silencers) {
     count_ = 0;
-    Remainder remainder;
-    Silencers noted{body_.id};
-    const auto keep = [&](const TreeHit& hit) {
+    // Each front face is a crossing of its own, whatever it is paired with. One on an edge may be
+    // a repeat. The choice is by index, since a branch on it would be mispredicted half the time.
+    std::array<Remainder, 2> remainders;
+    const Remainder& sure = remainders[1];
+    const auto nearEnd = static_cast<float>(2 * body_.tolerance * body_.stretch);
+    const bool everyFace =
+        body_.hasOnly(Role::passable) || (!passableOnly_ && body_.hasOnly(Role::solid));
+    const auto keep = [&, begin, end, nearEnd, everyFace](const TreeHit& hit) {
+        const std::uint16_t slot = body_.mesh->slot(hit.face);
         const float facing = glm::dot(hit.normal, local_.ray.direction);
-        if (hit.t < begin || hit.t >= end || !counts(hit, facing)) {
+        const float height = std::min(hit.t, 1 - hit.t) * facing;
+        const bool clearOfEnds =
+            height * height > nearEnd * nearEnd * glm::dot(hit.normal, hit.normal);
+        if (hit.t < begin || hit.t >= end || !(everyFace || counts(slot)) ||
+            (!clearOfEnds && touchesAnEnd(body_, local_, hit))) {
             return false;
         }
-        const std::uint16_t slot = body_.mesh->slot(hit.face);
         hits_[count_++] = {hit.t, hit.face, slot, facing < 0, hit.onEdge};
-        if (silencers != nullptr && facing < 0 && !hit.onEdge && remainder.pass(body_, slot)) {
-            noted.faces[noted.count++ % noted.faces.size()] = hit.face;
-        }
-        return remainder.silent() || count_ == hits_.size();
+        remainders[static_cast<std::size_t>(facing < 0) & static_cast<std::size_t>(!hit.onEdge)]
+            .add(body_.remainders[slot]);
+        return (sure.silent() && silencers != nullptr) || count_ == capacity;
     };
     const RayTree::Accept accept = keep;
     TreeRay ray = local_.ray;
@@ -82,25 +44,49 @@ FaceHits::Outcome FaceHits::gather(float begin, float end, Silencers* silencers)
     if (!tree().anyHit(ray, &accept)) {
         return Outcome::complete;
     }
-    if (silencers == nullptr || !remainder.silent()) {
+    if (silencers == nullptr || !sure.silent()) {
         return Outcome::full;
     }
-    *silencers = noted.count <= noted.faces.size() ? noted : Silencers{};
+    note(*silencers);
     return Outcome::silent;
 }
 
-bool FaceHits::silencedBy(const Silencers& silencers) const {
-    const Mesh& mesh = *body_.mesh;
-    Remainder remainder;
-    for (const std::uint32_t face : std::span(silencers.faces.data(), silencers.count)) {
-        const auto hit =
-            face < mesh.faces().size() ? frontHit(mesh, face, local_.ray) : std::nullopt;
-        if (!hit || !counts(*hit, glm::dot(hit->normal, local_.ray.direction))) {
-            return false;
+void FaceHits::note(Silencers& silencers) const {
+    silencers.reset(body_.id);
+    Remainder noted;
+    // Last first, since the last hit tipped the balance.
+    for (std::size_t index = count_; index-- > 0 && !noted.silent();) {
+        const FaceHit& hit = hits_[index];
+        if (hit.front && !hit.onEdge && silencers.add(hit.face)) {
+            noted.add(body_.remainders[hit.slot]);
         }
-        remainder.pass(body_, mesh.slot(face));
     }
-    return remainder.silent();
+    if (!noted.silent()) {
+        silencers.reset();
+    }
+}
+
+std::span<FaceHit> FaceHits::sorted(float frontDelay) {
+    // Counting what comes before each hit takes no branch, and beats std::sort on so few. The low
+    // bits of a key are its index, which breaks ties; the rest is t, to one part in 2^23.
+    constexpr std::size_t block = 8;
+    std::array<std::int32_t, capacity + block> keys; // NOLINT(*-member-init)
+    for (std::size_t index = 0; index < count_; ++index) {
+        const FaceHit& hit = hits_[index];
+        const float place = std::min(hit.t + frontDelay * static_cast<float>(hit.front), 1.9F);
+        keys[index] = static_cast<std::int32_t>(place * 0x1p23F) * std::int32_t{capacity} +
+                      static_cast<std::int32_t>(index);
+    }
+    std::fill_n(keys.begin() + count_, block, std::numeric_limits<std::int32_t>::max());
+    const std::size_t padded = (count_ + block - 1) / block * block;
+    for (std::size_t index = 0; index < count_; ++index) {
+        std::uint32_t rank = 0;
+        for (std::size_t other = 0; other < padded; ++other) {
+            rank += keys[other] < keys[index] ? 1 : 0;
+        }
+        sorted_[rank] = hits_[index];
+    }
+    return {sorted_.data(), count_};
 }
 
 } // namespace earshot::detail

@@ -22,8 +22,8 @@ bool describes(const ObjectState& state, const Body& body) {
            state.door == body.door && state.raysOnly == body.raysOnly;
 }
 
-std::shared_ptr<const Body> makeBody(ObjectId id, const ObjectState& state, const Body* before,
-                                     double now) {
+std::shared_ptr<Body> makeBody(ObjectId id, const ObjectState& state, const Body* before,
+                               double now) {
     auto body = makeShared<Body>();
     body->id = id;
     body->mesh = state.mesh;
@@ -78,7 +78,9 @@ Vector<LevelBuilder::Change> LevelBuilder::gatherChanges(double now) const {
     for (const auto& [id, state] : pending_) {
         const Body* before = level_->find(id);
         if (state.mesh && (before == nullptr || !describes(state, *before))) {
-            changes.push_back({id, before, makeBody(id, state, before, now)});
+            auto body = makeBody(id, state, before, now);
+            body->version = level_->version() + 1;
+            changes.push_back({id, before, std::move(body)});
         } else if (!state.mesh && before != nullptr) {
             changes.push_back({id, before, nullptr});
         }

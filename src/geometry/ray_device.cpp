@@ -28,7 +28,7 @@ bool countBytes(void* heap, ssize_t bytes, bool /*afterwards*/) {
 
 } // namespace
 
-RayDevice::RayDevice(Heap* heap) : handle_(rtcNewDevice("threads=1,hugepages=0")) {
+RayDevice::RayDevice(Heap* heap) : handle_(rtcNewDevice("threads=1")) {
     if (handle_ == nullptr) {
         throwIfError(rtcGetDeviceError(nullptr));
         throw std::runtime_error("Embree could not start");

@@ -20,6 +20,7 @@ std::uint32_t nameOf(std::span<const std::uint32_t> names, std::uint32_t face) {
 }
 
 TreeHit toTreeHit(const RTCHit& hit, float t, std::span<const std::uint32_t> names) {
+    constexpr float edgeWidth = 1e-4F;
     return {nameOf(names, hit.primID),
             t,
             {hit.Ng_x, hit.Ng_y, hit.Ng_z},

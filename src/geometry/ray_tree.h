@@ -21,9 +21,6 @@ struct TreeRay {
     float end;
 };
 
-// A hit is on an edge if it is nearer to it than this share of the triangle's height.
-inline constexpr float edgeWidth = 1e-4F;
-
 struct TreeHit {
     std::uint32_t face;
     float t;

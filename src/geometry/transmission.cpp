@@ -13,13 +13,12 @@ void addCrossing(Transmission& total, const Crossing& crossing) {
 
 constexpr Transmission silenced{0, 1, true};
 
-bool stillSilence(const Silencers& silencers, const Level& level, const Segment& segment,
+bool stillSilence(Silencers& silencers, const Level& level, const Segment& segment,
                   const RayFilter& filter) {
-    const Body* body = silencers.count > 0 ? level.find(silencers.body) : nullptr;
+    const Body* body = silencers.empty() ? nullptr : level.find(silencers.body());
     BodyRay local; // NOLINT(*-member-init)
     return body != nullptr && filter.admits(*body) &&
-           body->toTree(segment.from, segment.to, local) &&
-           FaceHits(*body, local, false).silencedBy(silencers);
+           body->toTree(segment.from, segment.to, local) && silencers.silence(*body, local.ray);
 }
 
 Transmission throughAll(const Level& level, const Segment& segment, const RayFilter& filter,
@@ -27,7 +26,7 @@ Transmission throughAll(const Level& level, const Segment& segment, const RayFil
     if (stillSilence(silencers, level, segment, filter)) {
         return silenced;
     }
-    silencers.count = 0;
+    silencers.reset();
     Transmission total;
     const auto add = [&](const Crossing& crossing) { addCrossing(total, crossing); };
     const bool silent = level.anyBodyAlong(segment.from, segment.to, [&](const Body& body) {

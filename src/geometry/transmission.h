@@ -1,8 +1,8 @@
 // What a straight ray loses to the solids and sheets that it crosses.
 #pragma once
 
-#include "geometry/face_hits.h"
 #include "geometry/level.h"
+#include "geometry/silencers.h"
 
 namespace earshot::detail {
 

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "geometry/body.h"
+
+namespace earshot::detail {
+
+// The front faces that last silenced a ray. They usually still do, and testing them is far cheaper
+// than a search. A stale list costs time, but changes no result.
+class Silencers {
+public:
+    static constexpr std::size_t capacity = 8;
+
+    bool empty() const { return count_ == 0; }
+    ObjectId body() const { return body_; }
+
+    void reset(ObjectId body = 0) {
+        body_ = body;
+        count_ = 0;
+        slack_ = 0;
+    }
+    // False if there is no room.
+    bool add(std::uint32_t face);
+    // True only if the ray is sure to be silent. `body` is the one that body() names, as it is now.
+    bool silence(const Body& body, const TreeRay& ray);
+
+private:
+    ObjectId body_ = 0;
+    std::uint32_t count_ = 0;
+    // When last tested, they silenced any ray with its ends this near to those of `tested_`.
+    float slack_ = 0;
+    std::uint64_t testedVersion_ = 0;
+    TreeRay tested_{};
+    std::array<std::uint32_t, capacity> faces_{};
+};
+
+} // namespace earshot::detail
