@@ -1,2 +1,3 @@
 add_subdirectory(scene)
+add_subdirectory(audio)
 add_subdirectory(cli)

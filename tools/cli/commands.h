@@ -5,6 +5,7 @@
 namespace earshot::cli {
 
 Command simulateCommand();
+Command renderCommand();
 Command infoCommand();
 
 } // namespace earshot::cli

@@ -31,6 +31,7 @@ int main(int argc, char** argv) {
     try {
         const std::vector<Command> commands{
             simulateCommand(),
+            renderCommand(),
             infoCommand(),
         };
         return runCommandLine(commands, argc, argv);

@@ -57,6 +57,6 @@ constexpr auto pathStatuses = words("off", "direct", "found", "unreachable", "to
 constexpr auto units = words("m", "cm", "mm", "in", "ft");
 constexpr std::array<double, units.size()> metresPerUnit{1, 0.01, 0.001, 0.0254, 0.3048};
 
-constexpr auto builtInSounds = words("tone", "noise", "clicks");
+constexpr auto builtInSounds = words("tone", "noise", "clicks", "melody", "rain");
 
 } // namespace earshot::scene::format

@@ -137,7 +137,7 @@ struct Source : Motion {
     Occlusion occlusion;
     bool pathing = false;
     std::optional<Shape> area;
-    std::string sound; // a path as written, "tone", "noise" or "clicks"; or empty
+    std::string sound; // a path as written, a built-in sound's name, or empty
     bool loop = true;
     bool propagationDelay = false;
     Notes notes;

@@ -1,0 +1,106 @@
+#include "audio/sounds.h"
+#include "scene/files.h"
+
+#include <cmath>
+#include <memory>
+#include <samplerate.h>
+#include <sndfile.h>
+
+namespace earshot::audio {
+namespace {
+
+constexpr int lowestFileRate = 1000, highestFileRate = 768000;
+// A gigabyte: over 90 minutes at 48 kHz.
+constexpr size_t mostSoundFrames = size_t{1} << 28U;
+
+Samples resampled(const Samples& input, size_t frames, double ratio, const std::string& path) {
+    Samples output(frames);
+    SRC_DATA data{};
+    data.data_in = input.data();
+    data.input_frames = static_cast<long>(input.size());
+    data.data_out = output.data();
+    data.output_frames = static_cast<long>(frames);
+    data.src_ratio = ratio;
+    if (const int error = src_simple(&data, SRC_SINC_MEDIUM_QUALITY, 1); error != 0) {
+        throw scene::Error(path + ": cannot be resampled: " + src_strerror(error));
+    }
+    return output;
+}
+
+// The loop is played on past both ends, and stretched by under half a frame in a second so that
+// it comes to whole frames.
+Samples resampledLoop(const Samples& loop, int rate, const std::string& path) {
+    const size_t period = loop.size() * (1 + (rate - 1) / loop.size());
+    const size_t margin = rate / 10;
+    Samples input(period + 2 * margin);
+    for (size_t n = 0; n < input.size(); ++n) {
+        input[n] = loop[(n + period - margin) % loop.size()];
+    }
+    const double frames = std::round(static_cast<double>(period) * sampleRate / rate);
+    const double ratio = frames / static_cast<double>(period);
+    const auto lead = std::lround(static_cast<double>(margin) * ratio);
+    Samples output = resampled(input, static_cast<size_t>(frames) + lead, ratio, path);
+    output.erase(output.begin(), output.begin() + lead);
+    return output;
+}
+
+} // namespace
+
+Samples readSound(const std::string& path, bool loops, double seconds, const scene::Warn& warn) {
+    if (!scene::fileExists(path)) {
+        throw scene::Error(path + ": there is no such file (the built-in sounds are tone, noise, "
+                                  "clicks, melody and rain)");
+    }
+    SF_INFO info{};
+    const std::unique_ptr<SNDFILE, decltype(&sf_close)> file(sf_open(path.c_str(), SFM_READ, &info),
+                                                             sf_close);
+    if (file == nullptr) {
+        throw scene::Error(path + ": cannot be read as a sound: " + sf_strerror(nullptr));
+    }
+    if (info.samplerate < lowestFileRate || info.samplerate > highestFileRate) {
+        throw scene::Error(path + ": its sample rate is " + std::to_string(info.samplerate) +
+                           " Hz, but must be from 1,000 to 768,000");
+    }
+
+    constexpr size_t batch = 1024;
+    const double ratio = static_cast<double>(sampleRate) / info.samplerate;
+    const double wanted = (seconds + 1) * info.samplerate;
+    Samples frames(batch * info.channels);
+    Samples mono;
+    bool damaged = false;
+    bool ended = false;
+    while (!ended && static_cast<double>(mono.size()) < wanted) {
+        const sf_count_t count = sf_readf_float(file.get(), frames.data(), batch);
+        if (sf_error(file.get()) != SF_ERR_NO_ERROR) {
+            throw scene::Error(path + ": is damaged: " + sf_strerror(file.get()));
+        }
+        if (static_cast<double>(mono.size()) * std::max(ratio, 1.0) > mostSoundFrames) {
+            throw scene::Error(path + ": is too long: the limit is 268 million frames");
+        }
+        for (sf_count_t frame = 0; frame < count; ++frame) {
+            float mean = 0;
+            for (int channel = 0; channel < info.channels; ++channel) {
+                mean += frames[frame * info.channels + channel] / static_cast<float>(info.channels);
+            }
+            damaged = damaged || !std::isfinite(mean);
+            mono.push_back(std::isfinite(mean) ? mean : 0);
+        }
+        ended = count <= 0;
+    }
+    if (mono.empty()) {
+        throw scene::Error(path + ": holds no samples");
+    }
+    if (damaged && warn) {
+        warn(path + ": has samples that are not finite, which are played as 0");
+    }
+    if (info.samplerate == sampleRate) {
+        return mono;
+    }
+    if (loops && ended) {
+        return resampledLoop(mono, info.samplerate, path);
+    }
+    const double length = std::ceil(static_cast<double>(mono.size()) * ratio);
+    return resampled(mono, static_cast<size_t>(length), ratio, path);
+}
+
+} // namespace earshot::audio
