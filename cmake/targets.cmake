@@ -8,6 +8,10 @@ function(earshot_strict target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                            -Wno-sign-conversion $<$<BOOL:${EARSHOT_WERROR}>:-Werror>)
   endif()
+  if(CMAKE_UNITY_BUILD)
+    # GCC takes each source of a unity file for a header, whose private types could clash.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+  endif()
 endfunction()
 
 # A GoogleTest program made of every source in tests/NAME, linked to the given libraries.
