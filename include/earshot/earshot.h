@@ -6,6 +6,7 @@
 #include <earshot/distance.h>
 #include <earshot/geometry.h>
 #include <earshot/middleware.h>
+#include <earshot/physics.h>
 #include <earshot/queries.h>
 #include <earshot/render.h>
 #include <earshot/results.h>

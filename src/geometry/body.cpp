@@ -36,11 +36,6 @@ Role roleOf(const Body& body, const Material& material) {
     return body.door || material.passable ? Role::passable : Role::solid;
 }
 
-Bands sheetGains(const Material& material) {
-    return eachBand(gainsFromLoss(material.loss), material.loss,
-                    [](float gain, float loss) { return loss < silentLoss ? gain : 0.F; });
-}
-
 Remainder remainderOf(const Body& body, const Material& material, const Bands& gains) {
     const float peak = greatest(gains);
     if (body.door || material.passable || material.obstruction <= 0) {
@@ -68,6 +63,11 @@ std::shared_ptr<const MeshPart> passablePartOf(const Body& body, const Body* bef
 }
 
 } // namespace
+
+Bands sheetGains(const Material& material) {
+    return eachBand(gainsFromLoss(material.loss), material.loss,
+                    [](float gain, float loss) { return loss < silentLoss ? gain : 0.F; });
+}
 
 void Body::derive(const Body* before) {
     roles.resize(materials.size());

@@ -29,6 +29,17 @@ struct BodyRay {
 // Below this, 100 dB down, a gain is silence.
 inline constexpr float inaudibleGain = 0.999e-5F;
 
+inline Bands withoutInaudible(const Bands& gains, float least = inaudibleGain) {
+    return eachBand(gains, gains, [least](float gain, float) { return gain < least ? 0.F : gain; });
+}
+
+Bands sheetGains(const Material& material);
+
+// Through a solid, by the mass law. A thickness or a depth of 0 leaves the sheet's gains.
+inline Bands gainsAtDepth(const Bands& sheet, float thickness, float depth) {
+    return thickness > 0 && depth > 0 ? min(sheet * std::min(thickness / depth, 1e12F), 1) : sheet;
+}
+
 // The most that can be left of a sound after some crossings, however thin their solids. Passable
 // faces are left out.
 struct Remainder {

@@ -147,10 +147,7 @@ private:
 
 Bands Crossing::gains() const {
     const auto through = [this](std::uint16_t slot) {
-        const float thickness = body->materials[slot].thickness;
-        const Bands& sheet = body->gains[slot];
-        return thickness > 0 && depth > 0 ? min(sheet * std::min(thickness / depth, 1e12F), 1)
-                                          : sheet;
+        return gainsAtDepth(body->gains[slot], body->materials[slot].thickness, depth);
     };
     const Bands shut = inSlot == outSlot ? through(inSlot) : min(through(inSlot), through(outSlot));
     const float openness = body->openness;

@@ -12,10 +12,6 @@ inline Segment offSeams(const Vec3& from, const Vec3& to) {
     return {from + nudge, to + nudge};
 }
 
-inline Bands withoutInaudible(const Bands& gains, float least = inaudibleGain) {
-    return eachBand(gains, gains, [least](float gain, float) { return gain < least ? 0.F : gain; });
-}
-
 // One solid or sheet. Plain data, so that arrays of it cost nothing to set up.
 struct Crossing {
     const Body* body;

@@ -6,12 +6,8 @@ namespace earshot::detail {
 namespace {
 
 void addCrossing(Transmission& total, const Crossing& crossing) {
-    total.gains = withoutInaudible(total.gains * crossing.gains());
-    total.value = std::min(1.F, total.value + crossing.value());
-    total.crossesSolid = total.crossesSolid || !crossing.passable();
+    total.add(crossing.gains(), crossing.value(), !crossing.passable());
 }
-
-constexpr Transmission silenced{0, 1, true};
 
 bool stillSilence(Silencers& silencers, const Level& level, const Segment& segment,
                   const RayFilter& filter) {

@@ -26,7 +26,14 @@ struct Transmission {
     bool crossesSolid = false; // something crossed is not a door or passable
 
     bool operator==(const Transmission&) const = default;
+    void add(const Bands& crossingGains, float crossingValue, bool solid) {
+        gains = withoutInaudible(gains * crossingGains);
+        value = std::min(1.F, value + crossingValue);
+        crossesSolid = crossesSolid || solid;
+    }
 };
+
+inline constexpr Transmission silenced{0, 1, true};
 
 // From the source's end to the listener's. Allocates nothing.
 Transmission transmit(const Level& level, const Vec3& from, const Vec3& to,

@@ -3,32 +3,17 @@
 namespace earshot::detail {
 namespace {
 
-constexpr std::uint32_t multiRayCount = 5;
-
-bool usesProbes(const RayRequest& request) {
-    return request.mode == EARSHOT_OCCLUSION_PROBES && !request.probes.empty();
-}
-
-// Right, left, above and below, as seen along the line.
-std::array<Vec3, multiRayCount - 1> outerOffsets(const Vec3& from, const Vec3& to) {
-    const Vec3 along = unitOr(to - from, Vec3(0, 0, -1));
-    const Vec3 side = unitOr(Vec3(-along.z, 0, along.x), Vec3(1, 0, 0)) * outerRadius;
-    const Vec3 above = glm::cross(side, along);
-    return {side, -side, above, -above};
-}
-
 void settleRay(Ray& ray) {
     ray.gains = ray.found.gains;
     ray.value = ray.found.value;
 }
 
-// Within a thousandth of a decibel, or else 120 dB down.
+// Within a few thousandths of a decibel, or else 120 dB down.
 bool hasArrived(const Ray& ray) {
-    const Bands excess = eachBand(ray.gains, ray.found.gains, [](float gain, float target) {
-        const float off = std::abs(gain - target) - (1e-4F * target + 1e-6F);
-        return off > 0 ? off : 0.F;
-    });
-    return sum(excess) == 0 && std::abs(ray.value - ray.found.value) < 1e-5F;
+    const Bands off = ray.gains - ray.found.gains;
+    const Bands allowed = ray.found.gains * 1e-4F + 1e-6F;
+    return sum(off * off / (allowed * allowed)) < bandCount &&
+           std::abs(ray.value - ray.found.value) < 1e-5F;
 }
 
 template <class Value> Value mix(const Value& from, const Value& to, float share) {
@@ -36,13 +21,6 @@ template <class Value> Value mix(const Value& from, const Value& to, float share
 }
 
 } // namespace
-
-std::uint32_t RayRequest::rayCount() const {
-    if (usesProbes(*this)) {
-        return static_cast<std::uint32_t>(probes.size()) + (needsCentre ? 1 : 0);
-    }
-    return mode == EARSHOT_OCCLUSION_MULTI_RAY ? multiRayCount : 1;
-}
 
 float smoothingStep(double seconds, float smoothingTime) {
     return smoothingTime > 0 ? static_cast<float>(-std::expm1(-seconds / smoothingTime)) : 1;
@@ -56,7 +34,7 @@ bool RayGroup::current(const Level& level, const RayRequest& request,
     }
     const auto startsAt = [](const Ray& ray, const Vec3& probe) { return ray.from == probe; };
     if (mode_ == EARSHOT_OCCLUSION_PROBES) {
-        const auto starts = usesProbes(request) ? request.probes : std::span(&request.source, 1);
+        const auto starts = request.usesProbes() ? request.probes : std::span(&request.source, 1);
         if (!std::equal(rays_.begin(), rays_.end(), starts.begin(), starts.end(), startsAt)) {
             return false;
         }
@@ -68,7 +46,7 @@ bool RayGroup::current(const Level& level, const RayRequest& request,
         return level.changedNear(from, line_.to, 2 * outerRadius, castVersion_);
     };
     if (changedAlong(line_.from) ||
-        (usesProbes(request) && std::ranges::any_of(request.probes, changedAlong))) {
+        (request.usesProbes() && std::ranges::any_of(request.probes, changedAlong))) {
         return false;
     }
     castVersion_ = level.version();
@@ -83,7 +61,7 @@ void RayGroup::invalidate() {
 void RayGroup::aim(const Level& level, const RayRequest& request, const RayEnd& listener) {
     line_ = {request.source, listener.position()};
     for (std::size_t index = 0; index < rays_.size(); ++index) {
-        rays_[index].from = usesProbes(request) ? request.probes[index] : line_.from;
+        rays_[index].from = request.start(index);
         rays_[index].to = line_.to;
     }
     if (request.mode != EARSHOT_OCCLUSION_MULTI_RAY) {
@@ -106,26 +84,44 @@ void RayGroup::aim(const Level& level, const RayRequest& request, const RayEnd& 
 std::uint32_t RayGroup::cast(const Level& level, const RayRequest& request,
                              const RayEnd& listener) {
     const std::size_t known = rays_.size();
-    rays_.resize(usesProbes(request) ? request.probes.size() : request.rayCount());
+    rays_.resize(request.patternSize());
     aim(level, request, listener);
     for (Ray& ray : rays_) {
         ray.found = transmit(level, ray.from, ray.to, request.filter, ray.silencers);
     }
-    hasCentre_ = !usesProbes(request) || request.needsCentre;
-    centre_ = usesProbes(request) && hasCentre_
+    hasCentre_ = !request.usesProbes() || request.needsCentre;
+    centre_ = request.usesProbes() && hasCentre_
                   ? transmit(level, line_.from, line_.to, request.filter)
                   : rays_.front().found;
+    noteFound(request.mode, known);
+    castVersion_ = level.version();
+    return request.rayCount();
+}
+
+void RayGroup::take(std::int32_t mode, std::span<const Segment> rays,
+                    std::span<const Transmission> found, const Transmission& centre) {
+    const std::size_t known = rays_.size();
+    rays_.resize(rays.size());
+    for (std::size_t index = 0; index < rays.size(); ++index) {
+        rays_[index].from = rays[index].from;
+        rays_[index].to = rays[index].to;
+        rays_[index].found = found[index];
+    }
+    centre_ = centre;
+    noteFound(mode, known);
+    castVersion_ = 0;
+}
+
+void RayGroup::noteFound(std::int32_t mode, std::size_t known) {
     for (std::size_t index = known; index < rays_.size(); ++index) {
         settleRay(rays_[index]);
     }
     // A new mode or count changes blockage() even where no ray has changed.
-    steady_ = steady_ && known == rays_.size() && mode_ == request.mode &&
+    steady_ = steady_ && known == rays_.size() && mode_ == mode &&
               std::ranges::all_of(rays_, [](const Ray& ray) {
                   return ray.value == ray.found.value && ray.gains == ray.found.gains;
               });
-    mode_ = request.mode;
-    castVersion_ = level.version();
-    return request.rayCount();
+    mode_ = mode;
 }
 
 void RayGroup::clear() {

@@ -4,23 +4,9 @@
 //   3. reads blockage() if either changed anything.
 #pragma once
 
-#include <earshot/sources.h>
-
-#include "rays/ray_end.h"
+#include "rays/pattern.h"
 
 namespace earshot::detail {
-
-struct RayRequest {
-    std::int32_t mode = EARSHOT_OCCLUSION_SINGLE_RAY; // never IGNORE
-    Vec3 source{0};
-    std::span<const Vec3> probes; // in the world; with none, probes mode casts the centre ray
-    RayFilter filter;
-    // In probes mode, also cast the source's own centre ray, for centre(). Routed sources need it.
-    bool needsCentre = false;
-
-    // How many rays cast() would give, for budgets.
-    std::uint32_t rayCount() const;
-};
 
 struct Ray {
     Vec3 from{0}; // the source's end
@@ -53,6 +39,10 @@ public:
     // several threads at once. Rays that the group did not have before start settled.
     std::uint32_t cast(const Level& level, const RayRequest& request, const RayEnd& listener);
 
+    // In place of cast(): takes in rays that were cast elsewhere.
+    void take(std::int32_t mode, std::span<const Segment> rays, std::span<const Transmission> found,
+              const Transmission& centre);
+
     // Forgets the rays, which leaves the source clear: for when it stops or goes out of range.
     void clear();
     // Jumps to what the last cast found.
@@ -71,6 +61,7 @@ public:
 
 private:
     void aim(const Level& level, const RayRequest& request, const RayEnd& listener);
+    void noteFound(std::int32_t mode, std::size_t known);
 
     Vector<Ray> rays_;
     Transmission centre_;

@@ -16,7 +16,7 @@ RayRequest requestFor(const SourceTraits& traits) {
     return request;
 }
 
-using ProbePlaces = std::array<Vec3, EARSHOT_MAX_PROBES>;
+} // namespace
 
 RayRequest aimedRequest(const SourceView& source, const Vec3& position, const Conventions& host,
                         ProbePlaces& probes) {
@@ -32,8 +32,6 @@ RayRequest aimedRequest(const SourceView& source, const Vec3& position, const Co
     }
     return request;
 }
-
-} // namespace
 
 Placement place(const SourceView& source, const Vec3& listener) {
     const SourceTraits& traits = *source.traits;

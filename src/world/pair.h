@@ -51,6 +51,8 @@ struct Pair {
     std::uint64_t castAt = 0;
     std::uint32_t rayWait = 0, searchWait = 0; // updates spent over budget
     std::shared_ptr<Crossfade> crossfade;      // made when an area first changes sides
+    std::uint64_t awaitedBatch = 0;            // of the host's physics
+    bool neverAnswered = false;
     Blockage blockage;
     RayGroup rays;
 
@@ -73,6 +75,11 @@ struct Pair {
     // What reaches the listener, by routes or by rays alone. It may be written in `spare`.
     const Hearing& heard(Hearing& spare) const;
 };
+
+using ProbePlaces = std::array<Vec3, EARSHOT_MAX_PROBES>;
+// A source's rays from `position`. The request borrows `probes`.
+RayRequest aimedRequest(const SourceView& source, const Vec3& position, const Conventions& host,
+                        ProbePlaces& probes);
 
 // How many rays castRays() takes.
 std::uint32_t rayCost(const SourceTraits& traits);

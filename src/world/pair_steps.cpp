@@ -83,7 +83,8 @@ bool PairSteps::wake(const PairAtWork& work, std::uint32_t turn, bool changed) c
 
 std::uint32_t PairSteps::trace(const PairAtWork& work) const {
     Pair& pair = *work.pair;
-    std::uint32_t cast = 0;
+    // The host's physics may have answered already.
+    std::uint32_t cast = pair.castAt == moment_.number ? pair.raysCast : 0;
     if (pair.raysDue && pair.mayCast) {
         cast = pair.castRays(moment_.level, *work.source, work.listener->rayEnd, moment_.host);
         pair.raysCast = cast;

@@ -85,6 +85,7 @@ public:
 
     std::uint32_t count() const { return count_; }
     std::size_t slotCount() const { return slots_.size(); }
+    std::uint64_t idAt(std::size_t index) const { return slots_[index].id; }
     // Null for an empty slot.
     const T* at(std::size_t index) const {
         const std::optional<T>& thing = slots_[index].thing;

@@ -103,7 +103,7 @@ void Propagation::run(const Moment& moment, Pool<Listener>& listeners, EarshotSt
     });
 
     const PairSteps steps(moment, dial_);
-    if (moment.settings.rayBudget == 0 && moment.settings.searchBudget == 0) {
+    if (moment.settings.rayBudget == 0 && moment.settings.searchBudget == 0 && !physics.enabled()) {
         forBatches([&](Batch& batch, Worker& worker) {
             prepare(steps, moment, batch, worker.tally);
             finish(steps, batch, worker.tally);
@@ -112,6 +112,9 @@ void Propagation::run(const Moment& moment, Pool<Listener>& listeners, EarshotSt
         forBatches(
             [&](Batch& batch, Worker& worker) { prepare(steps, moment, batch, worker.tally); });
         stats.deferred_rays = shareRays(moment);
+        if (physics.enabled()) {
+            physics.exchange(moment, listeners);
+        }
         forBatches([&](Batch& batch, Worker& worker) { finish(steps, batch, worker.tally); });
     }
     wasBusy_ = std::ranges::any_of(batches_, [](const Batch& batch) { return batch.count > 0; });

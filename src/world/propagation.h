@@ -2,6 +2,7 @@
 #pragma once
 
 #include "world/budget.h"
+#include "world/host_physics.h"
 #include "world/pair_steps.h"
 
 namespace earshot::detail {
@@ -12,6 +13,8 @@ public:
 
     // Adds its counts and times to `stats`.
     void run(const Moment& moment, Pool<Listener>& listeners, EarshotStats& stats);
+
+    HostPhysics physics;
 
 private:
     // Pairs go through each step in batches, which keeps that step's code in the cache and the

@@ -14,9 +14,7 @@ bool sameRays(const SourceTraits& a, const SourceTraits& b) {
 
 World::World(Heap& heap, const EarshotWorldDef& worldDef, const Settings& firstSettings)
     : def(worldDef), host(def), jobs(heap, def.threads, def.submit, def.user), scenery(heap, tag),
-      settings(firstSettings),
-      seenSettings_(settings), propagation_(jobs) {
-}
+      settings(firstSettings), seenSettings_(settings), propagation_(jobs) {}
 
 std::uint64_t World::addSource(Source source) {
     sourceChanges_.makeRoom(sources_.count());
@@ -139,7 +137,8 @@ void World::update(double seconds) {
     Stopwatch stage;
     seconds = std::min(seconds, limits::timeStep);
     // An update that ran out of memory may have stopped anywhere, so the next starts afresh.
-    const bool restart = std::exchange(lastUpdateFailed_, true);
+    const bool failed = std::exchange(lastUpdateFailed_, true);
+    const bool restart = physics().takeChange() || failed;
     listeners.forEach(
         [&](std::uint64_t, Listener& listener) { listener.pairs.resize(sources_.slotCount()); });
     takeInEnvironments();
@@ -158,8 +157,10 @@ void World::update(double seconds) {
     stats.routes_seconds = stage.lap();
 
     const Level& level = *scenery.level();
-    propagation_.run({level, seenSettings_, host, sources_, updateCount_, seconds,
-                      level.version() != levelBefore, settingsChanged},
+    // The host's own level may change at any time.
+    const bool levelChanged = level.version() != levelBefore || physics().enabled();
+    propagation_.run({level, seenSettings_, host, sources_, updateCount_, seconds, levelChanged,
+                      settingsChanged},
                      listeners, stats);
 
     const RouterStats routing = {};

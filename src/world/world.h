@@ -46,6 +46,7 @@ public:
     std::uint64_t updateCount() const { return updateCount_; }
     const Settings& seenSettings() const { return seenSettings_; }
     std::span<const SeenEnvironment> seenEnvironments() const { return seenEnvironments_; }
+    HostPhysics& physics() { return propagation_.physics; }
     const EarshotStats& stats() const { return stats_; }
     // Whoever asks is waiting for the air, so this has it mapped even with no routed source.
     RouterStats progress() const;

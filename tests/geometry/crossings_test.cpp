@@ -115,6 +115,35 @@ TEST(Crossings, SilenceComesOnlyPastAHundredDecibels) {
     EXPECT_EQ(stage.ray({0, 1, 0}, {5, 1, 0}), (Transmission{0, 1, true}));
 }
 
+TEST(Crossings, RememberedSilencersChangeNoResult) {
+    Random random(7);
+    Soup soup;
+    for (int index = 0; index < 120; ++index) {
+        const Vec3 corner = random.point(6);
+        soup.box(corner, corner + 0.1 + glm::abs(random.point(3)), index % 3 == 0 ? 1 : 0);
+    }
+    Stage stage;
+    ObjectState state = stage.object(soup, {lossy(0.6F, 45), lossy(0.3F, 30, 0.2F)});
+    state.linear = random.rotation() * Mat3(1.5, 0, 0, 0, 0.7, 0, 0, 0, -1);
+    const ObjectId id = stage.add(state);
+    Silencers silencers;
+    int silent = 0;
+    for (int step = 0; step < 20000; ++step) {
+        if (step % 50 == 0) {
+            state.materials[0].loss = step % 250 == 0 ? 5.F : 45.F;
+            stage.builder.set(id, state);
+        }
+        const double time = step * 0.002;
+        const Vec3 from = Vec3(std::sin(time), std::cos(0.7 * time), std::sin(1.3 * time)) * 6.0;
+        const Vec3 to = Vec3(std::cos(time), std::sin(1.1 * time), std::cos(0.4 * time)) * 6.0;
+        const Transmission expected = stage.ray(from, to);
+        ASSERT_EQ(transmit(stage.commit(), from, to, {}, silencers), expected) << step;
+        silent += silencers.empty() ? 0 : 1;
+    }
+    EXPECT_GT(silent, 1000);
+    EXPECT_LT(silent, 18000);
+}
+
 TEST(Crossings, FiltersChooseWhatCounts) {
     Stage stage;
     stage.add(Soup().slab(0.5, 0.6), {lossy(0, 0)});
