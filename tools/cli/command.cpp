@@ -32,6 +32,7 @@ CLI::Option* addNumber(CLI::App& app, const char* names, double least, double mo
 
 void refuseUnknownCommand(const std::vector<Command>& commands, std::string_view word) {
     std::vector<std::string_view> names;
+    names.reserve(commands.size());
     for (const Command& command : commands) {
         names.emplace_back(command.name);
     }
