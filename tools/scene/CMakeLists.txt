@@ -20,3 +20,23 @@ target_compile_options(earshot_scene_model PRIVATE $<$<CONFIG:Release>:-O1>)
 # What a tool links. The model leaves the choice of the static or shared library to its user.
 add_library(earshot_scene_tools INTERFACE)
 target_link_libraries(earshot_scene_tools INTERFACE earshot_scene_model earshot)
+
+# What a game links: include/earshot/scene.h. Shared, it brings the shared earshot with it, and a
+# user needs none of the readers' development files.
+file(GLOB sources CONFIGURE_DEPENDS library/*.cpp)
+if(EARSHOT_SHARED)
+  add_library(earshot_scene SHARED ${sources})
+  target_link_libraries(earshot_scene PRIVATE earshot_scene_model glm::glm PUBLIC earshot_shared)
+  set_target_properties(earshot_scene PROPERTIES EXPORT_NAME scene INSTALL_RPATH $ORIGIN
+                        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  if(NOT APPLE)
+    target_link_options(earshot_scene PRIVATE
+                        LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  endif()
+else()
+  add_library(earshot_scene STATIC ${sources})
+  target_link_libraries(earshot_scene PRIVATE earshot_scene_tools glm::glm PUBLIC earshot)
+endif()
+add_library(earshot::scene ALIAS earshot_scene)
+earshot_strict(earshot_scene)
+target_compile_options(earshot_scene PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -72,9 +72,8 @@ EarshotPose Conversion::pose(EarshotPose value) const {
 }
 
 EarshotSettings Conversion::settings(EarshotSettings value) const {
-    for (float* each : {&value.occlusion_max_distance, &value.occlusion_max_sync_distance,
-                        &value.full_obstruction_max_distance, &value.path_max_length}) {
-        *each = length(*each);
+    for (const auto member : settingsLengths) {
+        value.*member = length(value.*member);
     }
     return value;
 }

@@ -15,7 +15,8 @@ constexpr size_t meshMaterials = 65'535;
 constexpr size_t concaveCorners = 4096;
 constexpr size_t sceneTriangles = 100'000'000;
 constexpr size_t listEntries = 100'000; // of sources, objects, materials or environments
-constexpr double coordinate = 1e8;
+constexpr double coordinate = 1e7;
+constexpr double scale = 1e6; // and its inverse
 constexpr double seconds = 86'400;
 constexpr double rate = 10'000;
 

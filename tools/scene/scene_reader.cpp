@@ -6,6 +6,7 @@
 #include "scene/scene_file.h"
 #include "scene/text.h"
 
+#include <cmath>
 #include <unordered_set>
 
 namespace earshot::scene {
@@ -148,8 +149,11 @@ private:
         } else if (node) {
             scale.x = scale.y = scale.z = node.number(coordinateRange);
         }
-        if (scale.x == 0 || scale.y == 0 || scale.z == 0) {
-            node.fail("must not be 0");
+        for (const double factor : {scale.x, scale.y, scale.z}) {
+            if (std::abs(factor) < 1 / limits::scale || std::abs(factor) > limits::scale) {
+                node.fail("its size must be from " + numberText(1 / limits::scale) + " to " +
+                          numberText(limits::scale) + ", not " + numberText(factor));
+            }
         }
     }
 
@@ -191,7 +195,7 @@ private:
         }
         read(node["playing"], source.playing);
         read(node["gain"], source.gain, {0, 1e6});
-        read(node["priority"], source.priority, {0, 1e6, true});
+        read(node["priority"], source.priority, {1e-6, 1e6});
         readAttenuation(node["attenuation"], source.attenuation);
         readCone(node["cone"], source.cone);
         readOcclusion(node["occlusion"], source.occlusion);
