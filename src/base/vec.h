@@ -31,6 +31,11 @@ inline Vec3 perpendicular(const Vec3& unit) {
     return glm::normalize(glm::cross(unit, std::abs(unit.y) < 0.9 ? Vec3(0, 1, 0) : Vec3(1, 0, 0)));
 }
 
+inline Vec3 nearestOnSegment(const Vec3& a, const Vec3& b, const Vec3& point) {
+    const double share = glm::dot(point - a, b - a) / (lengthSquared(b - a) + 1e-30);
+    return a + (b - a) * std::clamp(share, 0.0, 1.0);
+}
+
 struct Bounds {
     Vec3 min{infinity};
     Vec3 max{-infinity};

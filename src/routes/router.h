@@ -6,17 +6,9 @@
 //   link.follow(...), rays, link.hear(...)   for each; different links may run on different threads
 #pragma once
 
-#include "base/jobs.h"
-#include "base/log.h"
-#include "routes/hearing.h"
+#include "routes/link.h"
 
 namespace earshot::detail {
-
-// A listener's place in the air, and its standing search.
-class Ear {};
-
-// Working memory for one thread.
-class RouteScratch {};
 
 struct RouterStats {
     float airProgress = 0;
@@ -35,8 +27,8 @@ class PathQuery;
 
 class Router {
 public:
+    // Its end asks background work to stop; Jobs must outlive it.
     Router(Jobs& jobs, Log log, bool deterministic);
-    ~Router(); // asks background work to stop; Jobs must outlive it
 
     // The air is mapped only from the first update in which it is `wanted`, or the first query.
     // `listeners` says where to refine first.
@@ -56,36 +48,23 @@ public:
 
     RouterStats stats() const;
     void forAirBoxesNear(const Bounds& region, FunctionRef<void(const Bounds&)> visit) const;
-};
 
-// The routes between one source and one listener. Movable.
-class Link {
-public:
-    // `turn` spreads the links' searches over the interval: any number that differs between them.
-    void reset(std::uint32_t turn); // the next follow() settles it: new, started or teleported
+    const Frame& frame() const { return frame_; }
+    operator const Frame&() const { return frame_; }
 
-    // Whether it would look for new routes in this update. A link that was reset always may.
-    bool searchDue(const Router& router, const Ear& ear) const;
+private:
+    void survey(Surveyor::Wait wait);
+    void start(const std::shared_ptr<PathQuery>& query);
 
-    struct Followed {
-        bool searched = false;
-        bool sightChanged = false; // cast the occlusion rays now, even out of turn
-    };
-    Followed follow(const Router& router, const Ear& ear, const RoutedSource& source,
-                    bool maySearch, RouteScratch& scratch);
-
-    std::int32_t status() const; // EARSHOT_PATH_*
-    // Call after every follow() whose status is answered().
-    const Hearing& hear(const Router& router, const Ear& ear, const RoutedSource& source,
-                        const StraightLine& straight);
-
-    // True while follow() and hear() can be skipped, given that the source and its rays have not
-    // changed: nothing else has moved, and every fade has ended.
-    bool atRest(const Router& router, const Ear& ear) const;
-
-    std::uint32_t routeCount() const;
-    // The points of a route, source first; route 0 carries most of the sound.
-    void points(std::uint32_t route, Vector<Vec3>& out) const;
+    Jobs& jobs_;
+    bool deterministic_;
+    bool wanted_ = false;
+    Frame frame_;
+    Surveyor surveyor_;
+    Vector<Vec3> foci_;
+    Vector<std::weak_ptr<PathQuery>> waiting_; // for the air
+    Vector<RouteScratch> scratch_;             // by thread, for hear()
+    RouterStats stats_;
 };
 
 } // namespace earshot::detail

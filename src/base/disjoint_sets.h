@@ -1,0 +1,31 @@
+#pragma once
+
+#include <numeric>
+
+#include "base/memory.h"
+
+namespace earshot::detail {
+
+class DisjointSets {
+public:
+    explicit DisjointSets(std::size_t count) : parents_(count) {
+        std::iota(parents_.begin(), parents_.end(), 0U);
+    }
+
+    std::uint32_t find(std::uint32_t member) {
+        while (parents_[member] != member) {
+            member = parents_[member] = parents_[parents_[member]];
+        }
+        return member;
+    }
+    void join(std::uint32_t a, std::uint32_t b) {
+        a = find(a);
+        b = find(b);
+        parents_[a < b ? b : a] = a < b ? a : b;
+    }
+
+private:
+    Vector<std::uint32_t> parents_;
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,61 @@
+// From a link's routes and its straight line to what is heard.
+//
+// The model is continuous in the positions, but a route may be found late, or lost, on a rough
+// mesh, and sound changes very fast within centimetres of an edge. So what is heard follows the
+// model at a limited rate, which ordinary movement does not reach.
+#pragma once
+
+#include "routes/route.h"
+
+namespace earshot::detail {
+
+class Blend {
+public:
+    struct Moment {
+        const Attenuation* attenuation;
+        float distance;  // between the true positions
+        Vec3f direction; // of the straight line
+        float apart;     // between the routes' ends
+        float moved;     // metres, by both ends
+    };
+
+    void settle() { start_ = Start::settled; }  // the next result is the model's own
+    void fadeIn() { start_ = Start::fromRays; } // the rays' values have stood so far
+    // Something has opened or shut, which only smoothing_time slows.
+    void allowStep() { stepping_ = true; }
+
+    Hearing& update(const Frame& frame, std::span<Route> routes, const StraightLine& straight,
+                    const Moment& moment);
+    bool steady() const { return steady_; }
+
+private:
+    enum class Start : std::uint8_t { running, settled, fromRays };
+    struct Target {
+        Bands dry = 0; // energy
+        Bands wet = 0;
+        float occluded = 1; // shares of the rays' blockage
+        float obstructed = 0;
+        float pathObstruction = 1;
+    };
+
+    static Target model(const RouteSettings& settings, std::span<Route> routes,
+                        const Moment& moment);
+    void followWalls(const Frame& frame, std::span<Route> routes, const StraightLine& straight);
+    void followLevel(const Frame& frame, const Target& target, const Moment& moment);
+    void followDirections(const Frame& frame, std::span<Route> routes, const Target& target,
+                          const Moment& moment);
+    void describe(std::span<const Route> routes, const Moment& moment);
+
+    Start start_ = Start::settled;
+    bool stepping_ = false;
+    bool steady_ = false;
+    Bands through_ = 0; // gain
+    Bands dry_ = 0;     // energy that comes round
+    Bands wet_ = 0;
+    float occluded_ = 0;
+    float obstructed_ = 0;
+    Vec3f straight_{0};
+    Hearing hearing_;
+};
+
+} // namespace earshot::detail

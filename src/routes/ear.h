@@ -1,0 +1,69 @@
+#pragma once
+
+#include "routes/anchor.h"
+#include "routes/standing.h"
+
+namespace earshot::detail {
+
+// A listener's place in the air, and its standing search.
+class Ear {
+public:
+    // With `wait`, a search that is due is finished before this returns.
+    void update(const Frame& frame, Jobs& jobs, const Vec3& position, bool teleported, bool wait);
+
+    // For one query: searches now, as far as `goals`. If this is really the sound, the sources
+    // that link to it are its listeners.
+    void searchOnce(const Frame& frame, const RoutedSource& from, std::span<const Vec3> goals,
+                    bool isSound);
+
+    const Anchor& anchor() const { return anchor_; }
+    bool isSound() const { return isSound_; }
+    std::span<const ObjectId> ignored() const { return ignored_; }
+    std::uint64_t moves() const { return moves_; } // rises whenever it moves
+
+    // Null until a search from here has finished.
+    const Standing* standing() const { return standing_.get(); }
+    std::uint64_t searches() const { return searches_; }
+    std::uint64_t floods() const { return floods_; }
+    double searchSeconds() const { return searchSeconds_; } // of the last one
+
+    // A clear way from where the search, or its flood, began to near the listener's place now.
+    std::span<const Vec3> trailFromSearch() const {
+        return std::span(trail_).subspan(searchCrumb_);
+    }
+    std::span<const Vec3> trailFromFlood() const { return trail_; }
+
+private:
+    class Search;
+
+    void forget();
+    void start(const Frame& frame, Jobs& jobs);
+    void takeIn();
+
+    Anchor anchor_;
+    bool isSound_ = false;
+    std::span<const ObjectId> ignored_;
+    std::uint64_t moves_ = 0;
+
+    std::shared_ptr<const Standing> standing_;
+    std::shared_ptr<Search> search_;
+    bool searchIsVoid_ = false;
+    std::uint64_t searches_ = 0;
+    std::uint64_t floods_ = 0;
+    double searchSeconds_ = 0;
+
+    struct Subject {
+        Vec3 place{0};
+        std::uint64_t levelVersion = 0;
+        std::uint64_t settingsVersion = 0;
+        bool operator==(const Subject&) const = default;
+    };
+    Subject searched_;
+    double searchedAt_ = -infinity;
+
+    Vector<Vec3> trail_;
+    std::size_t searchCrumb_ = 0;
+    std::size_t nextCrumb_ = 0;
+};
+
+} // namespace earshot::detail

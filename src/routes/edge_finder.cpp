@@ -1,0 +1,220 @@
+#include "routes/edge_finder.h"
+
+#include <bit>
+
+#include "routes/cross_section.h"
+
+namespace earshot::detail {
+namespace {
+
+constexpr double patchSize = 0.8;
+constexpr unsigned patchBits = 18;
+
+std::uint64_t scramble(std::uint64_t value) {
+    value = (value ^ (value >> 31U)) * 0x9E3779B97F4A7C15U;
+    return value ^ (value >> 29U);
+}
+
+std::uint64_t hashOfVertex(const Vec3f& vertex) {
+    const auto bits = [](float value) -> std::uint64_t {
+        return std::bit_cast<std::uint32_t>(value + 0.0F); // -0 is 0
+    };
+    return scramble(scramble(bits(vertex.x) << 32U | bits(vertex.y)) + bits(vertex.z));
+}
+
+// Sides of triangles that wait for the triangle across them. In most meshes it comes soon, so the
+// table stays small.
+class WaitingSides {
+public:
+    struct Side {
+        std::uint64_t key = 0;
+        std::uint32_t face = 0;
+        std::uint8_t corner = 0;
+        Vec3f inward{0}; // in its triangle, at right angles to it
+    };
+
+    // Takes out the side with this key, or else puts this one in.
+    std::optional<Side> match(const Side& side) {
+        if (2 * count_ >= slots_.size()) {
+            Vector<Side> old(std::max<std::size_t>(256, 2 * slots_.size()));
+            old.swap(slots_);
+            for (const Side& each : old) {
+                if (each.key != 0) {
+                    slots_[find(each.key)] = each;
+                }
+            }
+        }
+        std::size_t hole = find(side.key);
+        if (slots_[hole].key == 0) {
+            slots_[hole] = side;
+            ++count_;
+            return std::nullopt;
+        }
+        const Side found = slots_[hole];
+        const std::size_t mask = slots_.size() - 1;
+        for (std::size_t i = (hole + 1) & mask; slots_[i].key != 0; i = (i + 1) & mask) {
+            if (((i - slots_[i].key) & mask) >= ((i - hole) & mask)) {
+                slots_[hole] = slots_[i];
+                hole = i;
+            }
+        }
+        slots_[hole] = {};
+        --count_;
+        return found;
+    }
+    const Vector<Side>& slots() const { return slots_; }
+
+private:
+    std::size_t find(std::uint64_t key) const {
+        std::size_t i = key & (slots_.size() - 1);
+        while (slots_[i].key != 0 && slots_[i].key != key) {
+            i = (i + 1) & (slots_.size() - 1);
+        }
+        return i;
+    }
+
+    Vector<Side> slots_;
+    std::size_t count_ = 0;
+};
+
+bool standsFor(const EdgeNode& node, const Vec3& point, const Vec3f& outward) {
+    return lengthSquared(node.point - point) < 0.75 * 0.75 &&
+           glm::dot(node.outward, outward) > 0.8F;
+}
+
+} // namespace
+
+EdgeFinder::EdgeFinder(const Level& level, const Obstacles& obstacles, double leastCurvature)
+    : level_(level), obstacles_(obstacles), leastCurvature_(leastCurvature) {}
+
+void EdgeFinder::add(const Body& body, Role role, const Bounds& region) {
+    const auto vertices = body.mesh->vertices();
+    WaitingSides waiting;
+    body.forFacesNear(region, [&](std::uint32_t face) {
+        const Triangle triangle = body.triangle(face);
+        const Vec3f normal(glm::cross(triangle[1] - triangle[0], triangle[2] - triangle[0]));
+        if (body.role(face) != role || glm::dot(normal, normal) < 1e-16F) {
+            return;
+        }
+        const Mesh::Face& corners = body.mesh->faces()[face];
+        const std::array hashes{hashOfVertex(vertices[corners[0]]),
+                                hashOfVertex(vertices[corners[1]]),
+                                hashOfVertex(vertices[corners[2]])};
+        for (std::uint8_t corner = 0; corner < 3; ++corner) {
+            const std::size_t next = (corner + 1U) % 3;
+            const Vec3f side(triangle[next] - triangle[corner]);
+            const Vec3f inward = glm::normalize(glm::cross(normal, side));
+            const std::uint64_t key = (hashes[corner] + hashes[next]) | std::uint64_t{1} << 63U;
+            if (const auto other = waiting.match({key, face, corner, inward})) {
+                // The chord of the turn is near enough to the turn itself.
+                const float turn = glm::length(inward + other->inward);
+                if (turn > 0.005F) {
+                    addEdge({&body, face, corner, triangle[corner],
+                             (inward + other->inward) / -turn, 0},
+                            triangle[next], turn, region);
+                }
+            }
+        }
+    });
+    for (const WaitingSides::Side& side : waiting.slots()) {
+        if (side.key != 0) {
+            const Triangle triangle = body.triangle(side.face);
+            addEdge({&body, side.face, side.corner, triangle[side.corner], -side.inward, 0},
+                    triangle[(side.corner + 1U) % 3], 1, region);
+        }
+    }
+}
+
+void EdgeFinder::addEdge(const Candidate& start, const Vec3& end, double turn,
+                         const Bounds& region) {
+    // Closer than nodes end up, so that the narrowest opening cut from a long edge has a sample.
+    constexpr double spacing = 0.5;
+    constexpr double mostSamples = 128;
+    const double length = glm::distance(start.point, end);
+    const int count = static_cast<int>(std::clamp(std::ceil(length / spacing), 1.0, mostSamples));
+    const bool sharp = length >= 0.25 && turn >= 0.6;
+    for (int i = 0; i < count; ++i) {
+        Candidate sample = start;
+        sample.point += (end - start.point) * ((i + 0.5) / count);
+        if (!region.contains(sample.point)) {
+            continue;
+        }
+        if (sharp) {
+            sample.weight = static_cast<float>(1 + std::min(length, 4.0) * std::min(turn, 1.4));
+            candidates_.push_back(sample);
+            continue;
+        }
+        sample.weight = static_cast<float>(std::min(length / count, spacing) * turn);
+        Patch& patch = patches_[patchKey(sample)];
+        patch.curvature += sample.weight;
+        if (sample.weight > patch.strongest.weight) {
+            patch.strongest = sample;
+        }
+    }
+}
+
+// A patch is the short or blunt edges in one cube that face one of 26 ways.
+std::uint64_t EdgeFinder::patchKey(const Candidate& candidate) {
+    std::uint64_t key = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        const float part = candidate.outward[axis];
+        key = 3 * key + (part > 0.38F ? 1U : 0U) + (part > -0.38F ? 1U : 0U);
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto cube = static_cast<std::int64_t>(std::floor(candidate.point[axis] / patchSize));
+        key = (key << patchBits) + static_cast<std::uint64_t>(cube);
+    }
+    return key;
+}
+
+Vector<EdgeFinder::Candidate> EdgeFinder::takeCandidates() {
+    for (const auto& [key, patch] : patches_) {
+        // With its neighbours, so that it does not matter where the cubes' borders fall.
+        double curvature = 0;
+        for (int i = 0; i < 27 && patch.curvature > leastCurvature_ / 6; ++i) {
+            const auto shift = [&](int steps, unsigned axis) {
+                return static_cast<std::uint64_t>(steps % 3 - 1) << (axis * patchBits);
+            };
+            const auto near = patches_.find(key + shift(i, 0) + shift(i / 3, 1) + shift(i / 9, 2));
+            curvature += near == patches_.end() ? 0 : near->second.curvature;
+        }
+        if (curvature >= leastCurvature_) {
+            candidates_.push_back(patch.strongest);
+            candidates_.back().weight = static_cast<float>(std::min(curvature, 3.0));
+        }
+    }
+    patches_.clear();
+    std::ranges::stable_sort(candidates_, std::greater(), &Candidate::weight);
+    return std::move(candidates_);
+}
+
+void EdgeFinder::admit(const Candidate& candidate, Vector<EdgeNode>& nodes) const {
+    const auto covered = [&](const Vec3f& outward) {
+        return std::ranges::any_of(
+            nodes, [&](const EdgeNode& node) { return standsFor(node, candidate.point, outward); });
+    };
+    if (covered(candidate.outward)) {
+        return;
+    }
+    const Body& body = *candidate.body;
+    EdgeNode node;
+    node.edge = Edge::of(body, candidate.face, body.triangle(candidate.face), candidate.corner);
+    const auto wedge =
+        exposedWedge(level_, obstacles_, candidate.point, node.edge.along, EdgeNode::standOff);
+    if (!wedge || covered(Vec3f(wedge->outward))) {
+        return;
+    }
+    // A node on a curve stands for edges that face up to about 25 degrees each way.
+    const double leeway = wedge->halfAngle > 1.2 ? 0.45 : 0.15;
+    node.point = candidate.point;
+    node.outward = Vec3f(wedge->outward);
+    node.across = Vec3f(glm::cross(node.edge.along, wedge->outward));
+    node.tangentLimit = static_cast<float>(std::cos(std::max(0.0, wedge->halfAngle - leeway)));
+    node.tolerance = static_cast<float>(leeway);
+    node.weight = candidate.weight;
+    node.line = static_cast<std::uint32_t>(
+        scramble(scramble(body.id) + 3 * std::uint64_t{candidate.face} + candidate.corner));
+    nodes.push_back(node);
+}
+
+} // namespace earshot::detail

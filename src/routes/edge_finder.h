@@ -1,0 +1,45 @@
+#pragma once
+
+#include "routes/edge_node.h"
+
+namespace earshot::detail {
+
+// Gathers the places where routes could bend round some bodies.
+class EdgeFinder {
+public:
+    // Curved surfaces count if they curve by `leastCurvature` (metres of edge times radians)
+    // within about a metre: small round props are left to be wrapped as routes meet them.
+    EdgeFinder(const Level& level, const Obstacles& obstacles, double leastCurvature);
+
+    void add(const Body& body, Role role, const Bounds& region);
+
+    struct Candidate {
+        const Body* body;
+        std::uint32_t face;
+        std::uint8_t corner;
+        Vec3 point;
+        Vec3f outward; // a guess from the mesh alone
+        float weight;
+    };
+    // Everything added, strongest first.
+    Vector<Candidate> takeCandidates();
+    // Makes a node of it, unless it is hidden, or one of `nodes` stands for it already.
+    void admit(const Candidate& candidate, Vector<EdgeNode>& nodes) const;
+
+private:
+    struct Patch {
+        Candidate strongest{};
+        float curvature = 0;
+    };
+
+    void addEdge(const Candidate& start, const Vec3& end, double turn, const Bounds& region);
+    static std::uint64_t patchKey(const Candidate& candidate);
+
+    const Level& level_;
+    Obstacles obstacles_;
+    double leastCurvature_;
+    Vector<Candidate> candidates_;
+    HashMap<std::uint64_t, Patch> patches_;
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "routes/bend.h"
+
+namespace earshot::detail {
+
+// A place on an edge that juts into the air, where a route could bend.
+struct EdgeNode {
+    // Sight is tested from this far out, so that one node can stand for the small edges near it.
+    static constexpr double standOff = 0.08;
+
+    Vec3 point{0};
+    Vec3f outward{0};
+    Vec3f across{0};        // edge.along x outward
+    float tangentLimit = 1; // the most that a unit leg may point along `outward`
+    float tolerance = 0;    // radians by which a route may fail to wrap it, and still count
+    float weight = 0;       // how much of an obstacle it is; 0 for a free slot of a graph
+    std::uint32_t line = 0; // the same for the nodes of one edge
+    Edge edge;              // of no length if it only marks a place
+
+    Vec3 position() const { return point + Vec3(outward) * standOff; }
+
+    // A shortest route only grazes an edge: its legs, if drawn on, would miss the wedge.
+    bool tangent(const Vec3f& leg) const {
+        const float x = glm::dot(leg, outward);
+        const float y = glm::dot(leg, across);
+        const float excess = std::abs(x) - 0.15F;
+        return excess <= 0 || excess * excess <= tangentLimit * tangentLimit * (x * x + y * y);
+    }
+    // Round the edge from `outward`, to a point that far from the node.
+    float angle(const Vec3f& leg) const {
+        return std::atan2(glm::dot(leg, across), glm::dot(leg, outward));
+    }
+    // Whether a route between legs at these angles is held by the edge.
+    bool wraps(float in, float out) const { return std::abs(in - out) >= 3.14159F - tolerance; }
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,90 @@
+// One search of the edge graph from a listener, which all its sources share. Each node keeps its
+// shortest way, and the rivals that arrive from other directions and are not much longer.
+#pragma once
+
+#include "base/min_heap.h"
+#include "routes/overlay.h"
+#include "routes/sight.h"
+
+namespace earshot::detail {
+
+// A rival counts for nothing once it is this much longer for each unit between the directions.
+inline constexpr float widestRivalry = 1.2F;
+
+struct SearchScope {
+    Vec3 origin{0};
+    std::uint32_t layers = ~0U;
+    double reach = infinity;
+    std::optional<Bounds> goals; // makes it an A* towards these
+    bool rivals = true;
+};
+
+class Field {
+public:
+    static constexpr std::uint32_t none = ~0U;
+    // Nodes only sample their edges, so lengths in the graph can be off by about this much.
+    static constexpr float error = 0.25F;
+    static constexpr float window = 2 * widestRivalry + error;
+
+    struct Label {
+        float cost = 0;
+        float length = 0;
+        float angle = 0; // at its node, of the leg towards the origin
+        std::uint32_t node = 0;
+        std::uint32_t parent = none; // a label
+        std::uint32_t lastLeg = 0;   // which way it reaches the origin
+        std::uint32_t signature = 0; // of the edges on its way
+        bool taut = true;            // the node before it holds it
+        bool settled = false;
+    };
+    struct LastLeg {
+        Vec3 from;
+        Vec3f direction; // from the origin
+        Vec3f along;     // its edge
+        Vec3f bearing;   // the direction, seen along that edge
+    };
+
+    // `sight` is the origin's.
+    Field(const EdgeGraph& graph, const Level& level, const SearchScope& scope, Doors doors,
+          const Sight& sight);
+
+    Doors doors() const { return doors_; }
+    const EdgeNode& node(std::uint32_t index) const {
+        return index < graph_.nodes.size() ? graph_.nodes[index]
+                                           : overlay_.nodes()[index - graph_.nodes.size()];
+    }
+    std::uint32_t nodeCount() const { return static_cast<std::uint32_t>(reached_.size()); }
+    float leastCost(std::uint32_t index) const { return reached_[index].cost; }
+    // A node's labels are `labelCount` in a row. One that was discarded has an infinite cost.
+    std::uint32_t firstLabel(std::uint32_t index) const { return reached_[index].first; }
+    std::uint32_t labelCount(std::uint32_t index) const { return counts_[index]; }
+    const Label& label(std::uint32_t index) const { return labels_[index]; }
+    const LastLeg& lastLeg(const Label& label) const { return lastLegs_[label.lastLeg]; }
+
+    // How differently two labels arrive: the distance between their directions.
+    float difference(const Label& a, const Label& b) const;
+
+private:
+    struct Reached {
+        float cost = std::numeric_limits<float>::infinity();
+        std::uint32_t first = none;
+    };
+
+    void start(const Level& level, std::uint32_t index);
+    void expand(const Level& level, std::uint32_t from, std::span<const Arc> arcs);
+    std::uint32_t slotFor(const Label& label) const;
+    void offer(const Level& level, Label label, const Vec3& from);
+
+    const EdgeGraph& graph_;
+    SearchScope scope_;
+    Doors doors_;
+    bool tolls_;
+    Overlay overlay_;
+    Vector<Reached> reached_;
+    Vector<std::uint8_t> counts_;
+    Vector<Label> labels_;
+    Vector<LastLeg> lastLegs_;
+    MinHeap open_;
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,128 @@
+// The part of a link that looks for new routes, a few times a second.
+#include "routes/link.h"
+
+namespace earshot::detail {
+namespace {
+
+constexpr Reach firstLook{400, 200};
+constexpr Reach nextLook{0, 0};
+
+float shortestLength(const RouteSet& set) {
+    float least = std::numeric_limits<float>::infinity();
+    for (const Route& route : set.routes) {
+        least = route.live() ? std::min(least, route.length()) : least;
+    }
+    return least;
+}
+
+} // namespace
+
+void Link::look(const Frame& frame, const EdgeGraph& graph, bool exactly, Sight::Scratch& scratch) {
+    constexpr double servesWithin = 0.5;
+    constexpr double startsWithin = 3;
+    const Vec3& place = anchor_.place();
+    const double moved = glm::distance(sight_.point(), place);
+    const bool holds = sight_.holdsFor(graph);
+    if (holds && moved == 0) {
+        return;
+    }
+    const bool nearby = holds && !exactly && moved < startsWithin &&
+                        !frame.level->blocked(sight_.point(), place, frame.solids());
+    if (!nearby || moved > servesWithin) {
+        const bool spreads = nearby && sight_.seen().size() >= 8;
+        sight_.scan(graph, *frame.level, frame.settings.layers, place,
+                    spreads ? nextLook : firstLook, spreads, scratch);
+    }
+}
+
+void Link::search(const Frame& frame, const Ear& ear, const RouteEnds& ends,
+                  RouteScratch& scratch) {
+    const Standing& standing = *ear.standing();
+    // Once both ends stand still, it starts afresh, so that how they got there does not matter.
+    const bool finishing = unfinished_ && frame.time - movedAt_ > 0.1;
+    const bool restingChanged = searched_.restingVersion != frame.level->restingVersion();
+    const double levelMoved = frame.levelChangedAt > searched_.time ? frame.searchPeriod() : 0;
+    set_.age(ends.listener - searched_.listener,
+             glm::distance(ends.source, searched_.source) +
+                 glm::distance(ends.listener, searched_.listener) + levelMoved);
+    if (finishing || restingChanged || !sight_.holdsFor(*standing.atlas->graph)) {
+        set_.forgetVerdicts();
+    }
+    if (restingChanged || ends.source != searched_.source) {
+        searched_.entriesFlood = 0;
+        searched_.inSolid.reset();
+    }
+    if (finishing || settling_) {
+        for (Route& route : set_.routes) {
+            route.finish(frame, ends, scratch.tightener);
+        }
+    }
+
+    const float shortestBefore = shortestLength(set_);
+    const bool sourceMoves = frame.time - sourceMovedAt_ < 0.5 && !ear.isSound();
+    const RouteFinder::Errand errand{frame, ear, ends, set_, scratch.tightener, sourceMoves};
+    if (!set_.hasDirect()) {
+        if (ends.distance <= frame.settings.maxLength) {
+            look(frame, *standing.atlas->graph, finishing, scratch.sight);
+            scratch.finder.consider(errand, *standing.shortest, sight_);
+        }
+        searchAir(errand, scratch.finder);
+    }
+    const float shortest = shortestLength(set_);
+    if (standing.open && std::ranges::any_of(set_.routes, [&](const Route& route) {
+            return route.live() && route.length() == shortest &&
+                   route.passed()[kilohertzBand] < 0.8F;
+        })) {
+        look(frame, *standing.atlas->graph, finishing, scratch.sight);
+        scratch.finder.consider(errand, *standing.open, sight_);
+    }
+    set_.prune(ends.distance, sourceMoves);
+    if (shortest < shortestBefore - 0.01F && frame.time - frame.restingChangedAt < 0.5) {
+        blend_.allowStep();
+    }
+
+    searched_.source = ends.source;
+    searched_.listener = ends.listener;
+    searched_.time = frame.time;
+    searched_.restingVersion = frame.level->restingVersion();
+    earSearches_ = ear.searches();
+    unfinished_ = unfinished_ && !finishing && movedAt_ > -infinity && !settling_;
+}
+
+// The air answers where the edge graph has nothing, or misses a way, and says why there is none.
+void Link::searchAir(const RouteFinder::Errand& errand, RouteFinder& finder) {
+    const Frame& frame = errand.frame;
+    const Ear& ear = errand.ear;
+    const Vec3& source = errand.ends.source;
+    const Flood& flood = *ear.standing()->flood;
+    if (searched_.entriesFlood != ear.floods()) {
+        searched_.entries = flood.air().enter(source, *frame.level);
+        searched_.entriesFlood = ear.floods();
+    }
+    const double rough = flood.length(source, searched_.entries) +
+                         glm::distance(flood.origin(), errand.ends.listener);
+    const float shortest = shortestLength(set_);
+    const bool routeless = std::isinf(shortest);
+    if (rough < shortest && (searched_.triedFlood != ear.floods() ||
+                             (routeless && frame.levelChangedAt > searched_.time))) {
+        searched_.triedFlood = ear.floods();
+        finder.considerFlood(errand, searched_.entries);
+    }
+
+    failure_.reset();
+    if (!std::isinf(shortestLength(set_))) {
+        return;
+    }
+    if (flood.air().joined(searched_.entries, flood.entries())) {
+        failure_ =
+            rough > frame.settings.maxLength ? EARSHOT_PATH_TOO_LONG : EARSHOT_PATH_UNREACHABLE;
+        return;
+    }
+    if (!searched_.inSolid) {
+        searched_.inSolid = isInsideSolid(*frame.level, frame.solids(), source);
+    }
+    failure_ = *searched_.inSolid || ear.anchor().inside() ? EARSHOT_PATH_IN_SOLID
+                                                           : EARSHOT_PATH_UNREACHABLE;
+}
+
+} // namespace earshot::detail

@@ -1,0 +1,128 @@
+#include "routes/overlay.h"
+
+#include "routes/edge_finder.h"
+
+namespace earshot::detail {
+namespace {
+
+constexpr double overlayRange = 60;
+constexpr std::size_t mostBodies = 24;
+constexpr std::size_t mostNodesOnBody = 32;
+constexpr std::size_t mostFacesToRead = 2000;
+
+// For a detailed mesh, the edges of its box mark the ways round it well enough.
+void addBoxNodes(const Body& body, Vector<EdgeNode>& nodes) {
+    const Bounds& box = body.mesh->bounds();
+    for (int axis = 0; axis < 3; ++axis) {
+        for (int corner = 0; corner < 4; ++corner) {
+            Vec3 side(0);
+            side[(axis + 1) % 3] = (corner & 1) != 0 ? 1 : -1;
+            side[(axis + 2) % 3] = (corner & 2) != 0 ? 1 : -1;
+            const Vec3 along = glm::normalize(body.linear[axis]);
+            const Vec3 outward = glm::normalize(body.linear * side);
+            EdgeNode node;
+            node.point = body.position +
+                         body.linear * ((box.min + box.max + side * (box.max - box.min)) / 2.0);
+            node.outward = Vec3f(outward);
+            node.across = Vec3f(glm::cross(along, outward));
+            node.tolerance = 0.45F;
+            node.line =
+                static_cast<std::uint32_t>(body.id * 12 + static_cast<unsigned>(axis * 4 + corner));
+            nodes.push_back(node);
+        }
+    }
+}
+
+} // namespace
+
+float tollOf(const Level& level, std::uint32_t layers, Doors doors, const Vec3& from,
+             const Vec3& to) {
+    constexpr float metresPerDecibel = 1;
+    if (level.hasMovingSolids() &&
+        level.blocked(from, to, {.layers = layers, .resting = false, .ignored = {}})) {
+        return std::numeric_limits<float>::infinity();
+    }
+    const float energy =
+        doors == Doors::weigh ? level.passage(from, to, layers, {}).energy[kilohertzBand] : 1;
+    return energy < 1 ? -10 * metresPerDecibel * std::log10(std::max(energy, 1e-30F)) : 0;
+}
+
+Overlay::Overlay(const EdgeGraph& graph, const Level& level, std::uint32_t layers, Doors doors,
+                 const Vec3& origin) {
+    if (!level.hasMovingSolids() && doors == Doors::ignore) {
+        return;
+    }
+    Vector<const Body*> bodies;
+    level.forBodiesNear(Bounds{origin, origin}.grown(overlayRange), [&](const Body& body) {
+        const auto has = [&](Role role) {
+            return std::ranges::find(body.roles, role) != body.roles.end();
+        };
+        if ((body.layerBit & layers) != 0 &&
+            ((body.moving && has(Role::solid)) || (doors == Doors::weigh && has(Role::passable)))) {
+            bodies.push_back(&body);
+        }
+    });
+    std::ranges::sort(bodies, {}, [&](const Body* body) {
+        return std::pair(lengthSquared(body->bounds.nearest(origin) - origin), body->id);
+    });
+    bodies.resize(std::min(bodies.size(), mostBodies));
+
+    const Obstacles all{
+        .layers = layers, .doors = doors == Doors::weigh ? ~0ULL : 0, .ignored = {}};
+    for (const Body* body : bodies) {
+        Vector<EdgeNode> found;
+        if (body->mesh->faces().size() <= mostFacesToRead) {
+            EdgeFinder finder(level, all, 0.2);
+            if (body->moving) {
+                finder.add(*body, Role::solid, body->bounds.grown(0.01));
+            }
+            if (doors == Doors::weigh) {
+                finder.add(*body, Role::passable, body->bounds.grown(0.01));
+            }
+            for (const EdgeFinder::Candidate& candidate : finder.takeCandidates()) {
+                if (found.size() < mostNodesOnBody) {
+                    finder.admit(candidate, found);
+                }
+            }
+        } else if (body->moving || body->door) {
+            addBoxNodes(*body, found);
+        }
+        nodes_.insert(nodes_.end(), found.begin(), found.end());
+    }
+    link(graph, level, layers);
+}
+
+void Overlay::link(const EdgeGraph& graph, const Level& level, std::uint32_t layers) {
+    constexpr double farthestOfOwn = 20;
+    const Obstacles resting{.layers = layers, .moving = false, .ignored = {}};
+    const auto first = static_cast<std::uint32_t>(graph.nodes.size());
+    Vector<std::uint64_t> scratch;
+    for (std::uint32_t i = 0; i < nodes_.size(); ++i) {
+        const EdgeNode& node = nodes_[i];
+        const auto join = [&](const EdgeNode& other, std::uint32_t index) {
+            if (node.line != other.line && mayJoin(node, other) &&
+                !level.blocked(node.position(), other.position(), resting)) {
+                const auto [out, back] = arcsBetween(node, first + i, other, index);
+                arcs_[first + i].push_back(out);
+                arcs_[index].push_back(back);
+            }
+        };
+        for (std::uint32_t j = 0; j < i; ++j) {
+            if (lengthSquared(nodes_[j].point - node.point) < farthestOfOwn * farthestOfOwn) {
+                join(nodes_[j], first + j);
+            }
+        }
+        forCellsInReach(graph.cells, node.point, {100, 0}, scratch, [&](std::uint32_t cell, bool) {
+            for (const std::uint32_t index : graph.cells[cell].nodes) {
+                join(graph.nodes[index], index);
+            }
+        });
+    }
+}
+
+std::span<const Arc> Overlay::arcs(std::uint32_t node) const {
+    const auto found = arcs_.empty() ? arcs_.end() : arcs_.find(node);
+    return found == arcs_.end() ? std::span<const Arc>() : found->second;
+}
+
+} // namespace earshot::detail

@@ -1,0 +1,36 @@
+// Doors and moving objects are in neither the air nor the edge graph, which they would keep
+// rebuilding. Each search lays their edges over the graph as they stand at that moment.
+#pragma once
+
+#include "routes/edge_graph.h"
+
+namespace earshot::detail {
+
+// What a search does about doors and passable materials.
+enum class Doors : std::uint8_t {
+    ignore, // it finds the shortest ways
+    weigh   // it counts their loss as extra length, and so finds the open ways
+};
+
+// The metres that doors add to a leg's cost: infinite if a moving object is across it.
+float tollOf(const Level& level, std::uint32_t layers, Doors doors, const Vec3& from,
+             const Vec3& to);
+
+class Overlay {
+public:
+    Overlay(const EdgeGraph& graph, const Level& level, std::uint32_t layers, Doors doors,
+            const Vec3& origin);
+
+    // Numbered on from the graph's own.
+    std::span<const EdgeNode> nodes() const { return nodes_; }
+    // Those that a node of either kind has on top of the graph's.
+    std::span<const Arc> arcs(std::uint32_t node) const;
+
+private:
+    void link(const EdgeGraph& graph, const Level& level, std::uint32_t layers);
+
+    Vector<EdgeNode> nodes_;
+    HashMap<std::uint32_t, Vector<Arc>> arcs_;
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,207 @@
+#include "routes/route.h"
+
+namespace earshot::detail {
+namespace {
+
+// A door that two legs share is crossed once.
+void addPassage(Passage& total, const Passage& leg, bool afterSameDoor) {
+    total.energy = afterSameDoor ? min(total.energy, leg.energy) : total.energy * leg.energy;
+    total.doors |= leg.doors;
+}
+
+} // namespace
+
+Route::Route(std::uint32_t id, const Chain& chain, const Frame& frame, const RouteEnds& ends)
+    : chain_(chain), id_(id) {
+    noteTension();
+    measureAll(frame, ends);
+}
+
+bool Route::touches(const Bounds& change) const {
+    const Bounds near = change.grown(0.1);
+    const std::size_t last = chain_.size() - 1;
+    for (std::size_t i = near.overlaps(bounds_) ? 1 : last; i <= last; ++i) {
+        if (near.touchedBy(chain_[i - 1].at, chain_[i].at)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A bend goes with its edge if that has moved, and comes loose if that has gone.
+void Route::followEdges(const Frame& frame, std::uint64_t levelVersion) {
+    for (std::size_t i = 1; i + 1 < chain_.size(); ++i) {
+        Bend& bend = chain_[i];
+        if (!bend.held() || !frame.changedSince(levelVersion, [&](const Bounds& change) {
+                return change.grown(0.01).contains(bend.at);
+            })) {
+            continue;
+        }
+        const Body* body = frame.level->find(bend.edge.body);
+        const std::uint32_t face = bend.edge.face;
+        if (body == nullptr || face >= body->mesh->faces().size() ||
+            body->role(face) == Role::none || (body->layerBit & frame.settings.layers) == 0) {
+            bend = Bend::loose(bend.at);
+            continue;
+        }
+        const Edge edge = Edge::of(*body, face, body->triangle(face), bend.edge.corner);
+        const bool moved = edge.origin != bend.edge.origin || edge.along != bend.edge.along;
+        bend.edge = edge;
+        bend.low = Bend().low;
+        bend.high = Bend().high;
+        if (moved) {
+            Slider::standOff(chain_[i - 1], bend, chain_[i + 1]);
+        }
+    }
+}
+
+// Sliding moves every bend and costs a ray a leg, so it waits until it would turn a leg by a
+// degree, and longer for a rival that is not being heard.
+bool Route::strained(std::size_t i, const Tension& tension) const {
+    const Bend& bend = chain_[i];
+    const Legs legs(chain_, i);
+    if (!bend.held()) {
+        return std::abs(glm::distance(legs.in, legs.out) - tension.pull) > 0.05;
+    }
+    return bend.slack(legs.in, legs.out) > tension.slack ||
+           std::abs(bend.pull(legs.in, legs.out) - tension.pull) > (weight > 0 ? 0.018 : 0.06);
+}
+
+void Route::noteTension() {
+    const auto tensionAt = [&](std::size_t i) -> Tension {
+        const Legs legs(chain_, i);
+        if (!chain_[i].held()) {
+            return {static_cast<float>(glm::distance(legs.in, legs.out)), 0};
+        }
+        const auto slack = static_cast<float>(chain_[i].slack(legs.in, legs.out));
+        return {static_cast<float>(chain_[i].pull(legs.in, legs.out)),
+                slack < 0 ? 0 : 1.5F * slack + 2e-4F};
+    };
+    if (!direct()) {
+        first_ = tensionAt(1);
+        last_ = tensionAt(chain_.size() - 2);
+    }
+}
+
+void Route::pullTight(const Frame& frame, Tightener& tightener) {
+    tightener.tighten(chain_);
+    noteTension();
+    tight_ = true;
+    live_ = std::ranges::all_of(chain_, [&](const Bend& bend) { return frame.inVolume(bend.at); });
+}
+
+Route::Followed Route::follow(const Frame& frame, const RouteEnds& ends, std::uint64_t levelVersion,
+                              Tightener& tightener) {
+    const bool disturbed =
+        frame.changedSince(levelVersion, [&](const Bounds& change) { return touches(change); });
+    const bool sourceMoved = chain_.front().at != ends.source;
+    const bool listenerMoved = chain_.back().at != ends.listener;
+    if (!disturbed && !sourceMoved && !listenerMoved) {
+        return Followed::same;
+    }
+    tightener.terrain.obstacles.doors = solidDoors_;
+    if (disturbed) {
+        followEdges(frame, levelVersion);
+    }
+    const std::size_t count = chain_.size();
+    bool whole = !sourceMoved || tightener.moveEnd(chain_, false, ends.source);
+    whole = (!listenerMoved || tightener.moveEnd(chain_, true, ends.listener)) && whole;
+    if (disturbed && !tightener.clear(chain_)) {
+        whole = tightener.mend(chain_);
+    }
+    if (!whole) {
+        // What cannot be gone round may be a door to go through.
+        tightener.terrain.obstacles.doors = 0;
+        live_ = tightener.clear(chain_);
+    }
+
+    const bool reshaped = disturbed || !whole || chain_.size() != count ||
+                          (!direct() && ((sourceMoved && strained(1, first_)) ||
+                                         (listenerMoved && strained(count - 2, last_))));
+    tight_ = direct();
+    if (live_ && reshaped) {
+        pullTight(frame, tightener);
+    }
+    if (!live_) {
+        return Followed::lost;
+    }
+    if (reshaped || sourceMoved) {
+        measureAll(frame, ends);
+    } else {
+        measureLastLeg(frame, ends);
+    }
+    return disturbed ? Followed::disturbed : Followed::moved;
+}
+
+void Route::finish(const Frame& frame, const RouteEnds& ends, Tightener& tightener) {
+    if (live_ && !tight_) {
+        tightener.terrain.obstacles.doors = solidDoors_;
+        pullTight(frame, tightener);
+        measureAll(frame, ends);
+    }
+}
+
+void Route::measureAll(const Frame& frame, const RouteEnds& ends) {
+    const Level& level = *frame.level;
+    const std::size_t last = chain_.size() - 1;
+    const auto passage = [&](const Vec3& from, const Vec3& to) {
+        return level.passage(from, to, frame.settings.layers, ends.ignored);
+    };
+    innerLength_ = 0;
+    innerTurning_ = 0;
+    inner_ = {};
+    bounds_ = {chain_[0].at, chain_[0].at};
+    for (std::size_t i = 1; i < last; ++i) {
+        const Vec3 leg = chain_[i].at - chain_[i - 1].at;
+        const double length = glm::length(leg);
+        const Vec3f direction(leg / std::max(length, 1e-12));
+        innerLength_ += length;
+        innerTurning_ += i > 1 ? glm::distance(direction, lastButOne_) : 0;
+        lastButOne_ = direction;
+        bounds_.add(chain_[i].at);
+        if (level.hasPassableFaces()) {
+            const Passage crossed = passage(chain_[i - 1].at, chain_[i].at);
+            addPassage(inner_, crossed, crossed.doors != 0 && (crossed.doors & ~inner_.doors) == 0);
+        }
+    }
+    // A route that hugs a jamb would slip through the chink round a door: look beside each bend.
+    for (std::size_t i = 1; i < last && level.hasPassableFaces(); ++i) {
+        const Bend& bend = chain_[i];
+        const Vec3 beside = bend.at + towards(bend.onEdge(), bend.at) * frame.crackWidth();
+        for (const Vec3& next : {chain_[i - 1].at, chain_[i + 1].at}) {
+            const double reach = std::min(0.3, glm::distance(bend.at, next));
+            const Passage crossed = passage(beside, beside + towards(bend.at, next) * reach);
+            if ((crossed.doors & ~inner_.doors) != 0) {
+                addPassage(inner_, crossed, false);
+            }
+        }
+    }
+    measureLastLeg(frame, ends);
+}
+
+void Route::measureLastLeg(const Frame& frame, const RouteEnds& ends) {
+    const Vec3& pivot = chain_[chain_.size() - 2].at;
+    const double length = glm::distance(pivot, ends.listener);
+    const Vec3f direction =
+        length > 1e-9 ? Vec3f((ends.listener - pivot) / length) : Vec3f(0, 0, 1);
+    length_ = static_cast<float>(innerLength_ + length);
+    turning_ = direct() ? 0 : innerTurning_ + glm::distance(direction, lastButOne_);
+    arrival_ =
+        ends.reversed ? Vec3f(unitOr(chain_[1].at - chain_[0].at, Vec3(0, 0, -1))) : -direction;
+
+    Passage total = inner_;
+    solidDoors_ = 0;
+    if (frame.level->hasPassableFaces()) {
+        const Passage crossed =
+            frame.level->passage(pivot, ends.listener, frame.settings.layers, ends.ignored);
+        addPassage(total, crossed, crossed.doors != 0 && (crossed.doors & ~total.doors) == 0);
+        solidDoors_ = ~total.doors;
+        for (const ObjectId id : ends.ignored) {
+            solidDoors_ &= ~doorBit(id);
+        }
+    }
+    passed_ = total.energy;
+    doors_ = total.doors;
+}
+
+} // namespace earshot::detail

@@ -1,0 +1,116 @@
+#include "routes/route_set.h"
+
+namespace earshot::detail {
+namespace {
+
+constexpr std::size_t mostLiveRoutes = 6;
+constexpr std::size_t mostVerdicts = 32;
+constexpr float verdictsServeFor = 4;
+
+bool faded(const Route& route) { return greatest(route.voice.share) < 1e-6F; }
+
+} // namespace
+
+void RouteSet::clear() {
+    routes.clear();
+    verdicts_.clear();
+}
+
+std::uint32_t RouteSet::add(const Chain& chain, const Frame& frame, const RouteEnds& ends) {
+    lastId_ = std::max(lastId_ + 1, straightArrivalId + 1);
+    Route route(lastId_, chain, frame, ends);
+    for (const Route& other : routes) {
+        if (other.live() && other.doors() == route.doors() && other.direct() == route.direct() &&
+            Contender::of(other).sameAs(Contender::of(route))) {
+            return other.id();
+        }
+    }
+    routes.push_back(std::move(route));
+    return lastId_;
+}
+
+const Route* RouteSet::findLive(std::uint32_t id) const {
+    const auto found = std::ranges::find(routes, id, &Route::id);
+    return found != routes.end() && found->live() ? &*found : nullptr;
+}
+
+std::uint32_t RouteSet::sameAs(const Contender& contender) const {
+    const auto found = std::ranges::find_if(routes, [&](const Route& route) {
+        return route.live() && contender.sameAs(Contender::of(route));
+    });
+    return found == routes.end() ? 0 : found->id();
+}
+
+bool RouteSet::hasDirect() const {
+    return std::ranges::any_of(routes, [](const Route& r) { return r.live() && r.direct(); });
+}
+
+void RouteSet::mergeTwins() {
+    for (std::size_t j = 1; j < routes.size(); ++j) {
+        for (std::size_t i = 0; i < j && routes[j].live(); ++i) {
+            if (!routes[i].live() || !Contender::of(routes[i]).sameAs(Contender::of(routes[j])) ||
+                routes[i].doors() != routes[j].doors()) {
+                continue;
+            }
+            const bool later = routes[j].direct() != routes[i].direct()
+                                   ? routes[j].direct()
+                                   : sum(routes[j].voice.share) > sum(routes[i].voice.share);
+            Route& kept = routes[later ? j : i];
+            Route& gone = routes[later ? i : j];
+            if (sum(gone.voice.share) > sum(kept.voice.share)) {
+                kept.voice.direction = gone.voice.direction;
+            }
+            kept.voice.share = kept.voice.share + gone.voice.share;
+            gone.voice.share = 0;
+            gone.lose();
+            for (Verdict& verdict : verdicts_) {
+                verdict.route = verdict.route == gone.id() ? kept.id() : verdict.route;
+            }
+        }
+    }
+}
+
+void RouteSet::prune(double distance, bool sourceMoves) {
+    for (Route& route : routes) {
+        if (route.live() && !route.direct() && faded(route) &&
+            outclassed(Contender::of(route), routes, distance, sourceMoves)) {
+            route.lose();
+        }
+    }
+    weigh(routes, distance);
+    while (static_cast<std::size_t>(std::ranges::count_if(routes, &Route::live)) > mostLiveRoutes) {
+        std::ranges::min_element(routes, {}, [](const Route& route) {
+            return std::pair(route.live() ? route.weight : 2, -route.length());
+        })->lose();
+    }
+}
+
+void RouteSet::dropFaded() {
+    std::erase_if(routes, [](const Route& route) { return !route.live() && faded(route); });
+}
+
+const RouteSet::Verdict* RouteSet::verdict(std::uint32_t signature) const {
+    const auto found = std::ranges::find(verdicts_, signature, &Verdict::signature);
+    return found == verdicts_.end() ? nullptr : &*found;
+}
+
+void RouteSet::remember(const Verdict& verdict) {
+    auto place = std::ranges::find(verdicts_, verdict.signature, &Verdict::signature);
+    if (place == verdicts_.end() && verdicts_.size() == mostVerdicts) {
+        place = std::ranges::max_element(verdicts_, {}, &Verdict::age);
+    }
+    (place == verdicts_.end() ? verdicts_.emplace_back() : *place) = verdict;
+}
+
+void RouteSet::age(const Vec3& listenerStep, double metres) {
+    for (Verdict& verdict : verdicts_) {
+        verdict.age += static_cast<float>(metres);
+        verdict.pivot -= Vec3f(listenerStep);
+    }
+    // A way that was blocked is worth another try sooner.
+    std::erase_if(verdicts_, [](const Verdict& verdict) {
+        return verdict.age > (std::isinf(verdict.excess) ? verdictsServeFor / 8 : verdictsServeFor);
+    });
+}
+
+} // namespace earshot::detail

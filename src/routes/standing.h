@@ -1,0 +1,24 @@
+#pragma once
+
+#include "air/flood.h"
+#include "routes/field.h"
+#include "routes/frame.h"
+
+namespace earshot::detail {
+
+// A listener's standing search: all that its sources need to find their routes. Immutable.
+struct Standing {
+    // `earlier` is a flood that still serves, if there is one. With `goals`, the search stops
+    // once it has reached them.
+    Standing(std::shared_ptr<const Atlas> maps, const Level& level, const RouteSettings& settings,
+             const Vec3& from, std::shared_ptr<const Flood> earlier, std::span<const Vec3> goals,
+             bool rivals);
+
+    std::shared_ptr<const Atlas> atlas;
+    Vec3 origin;
+    std::shared_ptr<const Flood> flood;
+    std::optional<Field> shortest;
+    std::optional<Field> open; // only where there are doors
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,278 @@
+#include "routes/tightener.h"
+
+#include <numbers>
+
+#include "routes/cross_section.h"
+
+namespace earshot::detail {
+namespace {
+
+constexpr std::size_t longestChain = 512;
+
+Chain::iterator iteratorAt(Chain& chain, std::size_t i) {
+    return chain.begin() + static_cast<std::ptrdiff_t>(i);
+}
+
+// For bends that were found going from the listener's end.
+void turnRound(Chain& bends) {
+    std::ranges::reverse(bends);
+    for (Bend& bend : bends) {
+        bend.side = -bend.side;
+    }
+}
+
+// `beyond` is a place on the edge that the bend cannot reach.
+void limitSliding(Bend& bend, double beyond, const Vec3& exit) {
+    (beyond > bend.t ? bend.high : bend.low) = static_cast<float>(bend.t);
+    bend.exit = Vec3f(glm::dot(exit, bend.at - bend.onEdge()) < 0 ? -exit : exit);
+}
+
+} // namespace
+
+void Tightener::tighten(Chain& chain) {
+    for (Bend& bend : chain) {
+        bend.stuck = false;
+    }
+    dropSlackBends(chain);
+    for (int round = 0; round < 12 && chain.size() > 2; ++round) {
+        const bool freely = slide(chain);
+        if (!dropSlackBends(chain) && freely) {
+            break;
+        }
+    }
+}
+
+bool Tightener::dropSlackBends(Chain& chain) {
+    bool changed = false;
+    std::size_t work = 4 * chain.size() + 32;
+    for (std::size_t i = 1; i + 1 < chain.size() && work > 0;) {
+        const std::size_t start = i;
+        const Bend& bend = chain[i];
+        const Legs legs(chain, i);
+        bool acted = i + 2 < chain.size() && mergePair(chain, i);
+        if (!acted && !bend.stuck) {
+            if (!bend.held() || bend.offEdge() || bend.slack(legs.in, legs.out) >= 0) {
+                acted = drop(chain, i);
+            } else if (bend.atLimit() && glm::dot(Vec3(bend.exit), legs.out - legs.in) > 0.02) {
+                acted = leaveCorner(chain, i);
+            }
+        }
+        if (acted) {
+            changed = true;
+            --work;
+            i = std::max<std::size_t>(1, start - 1);
+        } else {
+            ++i;
+        }
+    }
+    return changed;
+}
+
+// Replaces a point by whatever the route wraps without it.
+bool Tightener::drop(Chain& chain, std::size_t& i) {
+    before_.clear();
+    Bend& bend = chain[i];
+    const Swept swept = sweep(terrain, chain[i - 1].at, bend.at, chain[i + 1], false, before_);
+    const bool cameBack = bend.held() && !bend.offEdge() && before_.size() == 1 &&
+                          before_[0].edge.inLineWith(bend.edge);
+    if (swept.outcome != Swept::Outcome::reached || cameBack ||
+        chain.size() + before_.size() > longestChain) {
+        bend.stuck = true;
+        return false;
+    }
+    // What the route has just wrapped is not slack, whatever rounding says.
+    for (Bend& found : before_) {
+        found.stuck = !found.held();
+    }
+    chain.insert(chain.erase(iteratorAt(chain, i)), before_.begin(), before_.end());
+    return true;
+}
+
+// A bend in the corner of an opening is drawn along the corner's other edge.
+bool Tightener::leaveCorner(Chain& chain, std::size_t& i) {
+    chain[i].stuck = true;
+    Bend aside = Bend::loose(chain[i].at + Vec3(chain[i].exit) * 0.01);
+    aside.edge.gap = chain[i].edge.gap;
+    i = move(chain, i, aside, false);
+    return !chain[i].held() && drop(chain, i);
+}
+
+// Two bends on one edge, or in one corner, become one.
+bool Tightener::mergePair(Chain& chain, std::size_t i) const {
+    const double gap = std::max(chain[i].edge.gap, chain[i + 1].edge.gap);
+    if (!chain[i].held() || !chain[i + 1].held()) {
+        return false;
+    }
+    const bool twins = chain[i].edge.inLineWith(chain[i + 1].edge);
+    if (!twins && lengthSquared(chain[i].onEdge() - chain[i + 1].onEdge()) > 36 * gap * gap) {
+        return false;
+    }
+    for (std::size_t keep = 0; keep < 2; ++keep) {
+        const Bend& other = chain[i + 1 - keep];
+        for (const double shift : {0.0, 4 * gap, -4 * gap}) {
+            Bend one = chain[i + keep];
+            one.t += shift;
+            Slider::standOff(chain[i - 1], one, chain[i + 2]);
+            if (terrain.clear(chain[i - 1], one) && terrain.clear(one, chain[i + 2])) {
+                if (shift != 0) {
+                    limitSliding(one, one.t - shift, other.edge.along);
+                }
+                chain[i] = one;
+                chain.erase(iteratorAt(chain, i + 1));
+                return true;
+            }
+            if (twins) {
+                break;
+            }
+        }
+    }
+    return false;
+}
+
+// True if nothing got in the way.
+bool Tightener::slide(Chain& chain) {
+    proposal_ = chain;
+    slider_.slide(proposal_);
+    bool free = true;
+    bool lastMoved = false;
+    for (std::size_t i = 1; i < chain.size(); ++i) {
+        // Too small a change is not worth its rays.
+        const bool moved = lengthSquared(proposal_[i].at - chain[i].at) > 4e-8;
+        if (!moved) {
+            proposal_[i] = chain[i];
+        }
+        free = free && (!(moved || lastMoved) || terrain.clear(proposal_[i - 1], proposal_[i]));
+        lastMoved = moved;
+    }
+    if (free) {
+        std::copy(proposal_.begin(), proposal_.end(), chain.begin());
+        return true;
+    }
+    // One at a time, from the last, so that new bends do not shift those still to come.
+    const double length = lengthOf(chain);
+    const std::size_t count = chain.size();
+    for (std::size_t i = count - 2; i >= 1; --i) {
+        if (proposal_[i].at != chain[i].at) {
+            move(chain, i, proposal_[i], true);
+        }
+    }
+    return chain.size() == count && std::abs(lengthOf(chain) - length) < 1e-6;
+}
+
+std::size_t Tightener::move(Chain& chain, std::size_t i, Bend target, bool sliding) {
+    const Vec3 from = chain[i].at;
+    const double wanted = target.t;
+    for (int attempt = 0; attempt < 3 && chain.size() < longestChain; ++attempt) {
+        before_.clear();
+        after_.clear();
+        Swept swept = sweep(terrain, chain[i - 1].at, from, target, sliding, before_);
+        if (swept.outcome == Swept::Outcome::reached) {
+            swept = sweep(terrain, chain[i + 1].at, from, target, sliding, after_);
+        }
+        if (swept.outcome == Swept::Outcome::reached) {
+            turnRound(after_);
+            chain[i] = target;
+            chain.insert(iteratorAt(chain, i + 1), after_.begin(), after_.end());
+            chain.insert(iteratorAt(chain, i), before_.begin(), before_.end());
+            return i + before_.size();
+        }
+        if (swept.outcome == Swept::Outcome::failed || !sliding) {
+            break;
+        }
+        target.at = swept.end;
+        target.t = glm::dot(swept.end - target.edge.origin, target.edge.along);
+        if (std::abs(wanted - target.t) > 1e-4) {
+            limitSliding(target, wanted, swept.exit);
+        }
+    }
+    return i;
+}
+
+bool Tightener::moveEnd(Chain& chain, bool listener, const Vec3& to) {
+    Bend& end = listener ? chain.back() : chain.front();
+    const Vec3& pivot = chain[listener ? chain.size() - 2 : 1].at;
+    const Vec3 from = end.at;
+    end.at = end.edge.origin = to;
+    if (!terrain.level->blocked(pivot, to, terrain.obstacles)) {
+        return true;
+    }
+    before_.clear();
+    if (sweep(terrain, pivot, from, end, false, before_).outcome != Swept::Outcome::reached ||
+        chain.size() > longestChain) {
+        return false;
+    }
+    if (!listener) {
+        turnRound(before_);
+    }
+    chain.insert(iteratorAt(chain, listener ? chain.size() - 1 : 1), before_.begin(),
+                 before_.end());
+    return true;
+}
+
+void Tightener::guess(Chain& chain) {
+    for (std::size_t count = 0; count != chain.size();) {
+        slider_.slide(chain);
+        count = chain.size();
+        for (std::size_t i = count - 2; i >= 1; --i) {
+            const Legs legs(chain, i);
+            if (chain[i].held() && (chain[i].slack(legs.in, legs.out) >= 0 ||
+                                    chain[i].edge.inLineWith(chain[i + 1].edge))) {
+                chain.erase(iteratorAt(chain, i));
+            }
+        }
+    }
+}
+
+bool Tightener::clear(const Chain& chain) const {
+    for (std::size_t i = 1; i < chain.size(); ++i) {
+        if (!terrain.clear(chain[i - 1], chain[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool Tightener::mend(Chain& chain) const {
+    const auto stepRound = [&](std::size_t i, const Vec3& struck) {
+        const Vec3 ray = unitOr(chain[i].at - chain[i - 1].at, Vec3(1, 0, 0));
+        const Vec3 right = perpendicular(ray);
+        for (const double radius : {0.04, 0.15, 0.5, 1.2}) {
+            for (int turn = 0; turn < 8; ++turn) {
+                const double angle = turn * std::numbers::pi / 4;
+                const Vec3 aside =
+                    right * std::cos(angle) + glm::cross(ray, right) * std::sin(angle);
+                Bend via = Bend::loose(struck + aside * radius);
+                via.edge.gap = 0.01F;
+                if (terrain.clear(chain[i - 1], via) && terrain.clear(via, chain[i])) {
+                    chain.insert(iteratorAt(chain, i), Bend::loose(via.at));
+                    return true;
+                }
+            }
+        }
+        return false;
+    };
+    for (std::size_t i = chain.size() - 1; i >= 1; --i) {
+        const Vec3 from = chain[i - 1].at;
+        const Vec3 to = chain[i].at;
+        const auto hit = terrain.level->firstHit(from, to, terrain.obstacles);
+        if (hit && !stepRound(i, from + (to - from) * hit->along)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool Tightener::bendsInCrack(const Chain& chain) const {
+    for (std::size_t i = 1; i + 1 < chain.size(); ++i) {
+        const Bend& bend = chain[i];
+        const double width = std::min({terrain.crackWidth, glm::distance(bend.at, chain[0].at),
+                                       glm::distance(bend.at, chain.back().at)});
+        if (bend.held() && inCrack(*terrain.level, terrain.obstacles, bend.onEdge(),
+                                   bend.edge.along, towards(bend.onEdge(), bend.at), width)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace earshot::detail

@@ -1,0 +1,41 @@
+// Pulls a route tight over the level's real edges. Each step keeps every leg clear, so a route is
+// usable whenever the work stops.
+#pragma once
+
+#include "routes/slider.h"
+#include "routes/sweep.h"
+
+namespace earshot::detail {
+
+class Tightener {
+public:
+    Terrain terrain;
+
+    // These three need a chain whose legs are clear.
+    void tighten(Chain& chain);
+    // Drags an end to a new place, wrapping what is in the way. False if the route cannot follow.
+    bool moveEnd(Chain& chain, bool listener, const Vec3& to);
+    // Drags an inner point to `target`, or as near as it can get. Gives its index afterwards.
+    std::size_t move(Chain& chain, std::size_t i, Bend target, bool sliding);
+
+    // Slides the bends and drops the slack ones with no ray cast: the best that they could give.
+    void guess(Chain& chain);
+    bool clear(const Chain& chain) const;
+    // Steps round whatever has come across a leg. False if there is no short way.
+    bool mend(Chain& chain) const;
+    bool bendsInCrack(const Chain& chain) const;
+
+private:
+    bool dropSlackBends(Chain& chain);
+    bool drop(Chain& chain, std::size_t& i);
+    bool leaveCorner(Chain& chain, std::size_t& i);
+    bool mergePair(Chain& chain, std::size_t i) const;
+    bool slide(Chain& chain);
+
+    Slider slider_;
+    Chain proposal_;
+    Chain before_;
+    Chain after_;
+};
+
+} // namespace earshot::detail
