@@ -12,6 +12,8 @@ earshot_test(routes earshot earshot_internal)
 earshot_test(render earshot)
 target_compile_definitions(test_render PRIVATE EARSHOT_DEFAULT_SOFA="${EARSHOT_DEFAULT_SOFA}")
 earshot_test(world earshot)
+earshot_test(stress earshot)
+add_subdirectory(fuzz)
 
 find_package(OpenAL REQUIRED)
 earshot_test(openal earshot earshot::openal ${OPENAL_LIBRARY})

@@ -24,7 +24,7 @@ enum {
 
 typedef struct EarshotCurvePoint {
     float distance; /* rising from point to point */
-    float gain;     /* 0 or more */
+    float gain;     /* 0 to 1000 */
 } EarshotCurvePoint;
 
 typedef struct EarshotAttenuation {

@@ -12,7 +12,7 @@ extern "C" {
 #define EARSHOT_MAX_SENDS 4
 
 enum {
-    EARSHOT_PATH_OFF = 0,    /* not asked for, not playing, or beyond occlusion_max_distance */
+    EARSHOT_PATH_OFF = 0,    /* not asked for, not playing, or beyond its range or the rays' */
     EARSHOT_PATH_DIRECT = 1, /* line of sight */
     EARSHOT_PATH_FOUND = 2,  /* a route with bends */
     /* No route: only what passes the walls is heard. */

@@ -28,7 +28,7 @@ typedef void (*EarshotSubmitFn)(void* user, EarshotJobFn run, void* job, int32_t
 /* What is fixed for a world's life. */
 typedef struct EarshotWorldDef {
     uint32_t size;
-    float units_per_metre; /* above 0; default 1, and 100 for Unreal */
+    float units_per_metre; /* 0.001 to 1e6; default 1, and 100 for Unreal */
     int32_t up_axis;       /* EARSHOT_UP_*; default Y */
     int32_t handedness;    /* default EARSHOT_RIGHT_HANDED */
     /* Threads that share an update, the caller's included: 1 to 64; default 1. Background work
@@ -126,9 +126,10 @@ EARSHOT_API EarshotStatus earshot_world_get_volume(const EarshotWorld* world,
 EARSHOT_API EarshotStatus earshot_world_shift_origin(EarshotWorld* world, EarshotVec3 origin);
 
 /* Takes in every change since the last update, and works out new results. `seconds` is 0 or more.
- */
+ * If it runs out of memory, results stay readable, and the next update settles them afresh. */
 EARSHOT_API EarshotStatus earshot_world_update(EarshotWorld* world, double seconds);
 
+/* The air is mapped once a source has pathing, or once this has been called. */
 EARSHOT_API EarshotStatus earshot_world_get_progress(const EarshotWorld* world,
                                                      EarshotProgress* progress);
 EARSHOT_API EarshotStatus earshot_world_get_stats(const EarshotWorld* world, EarshotStats* stats);

@@ -1,0 +1,61 @@
+// What must be true of anything that the library hands back.
+#include <cmath>
+
+#include "stress/operations.h"
+
+namespace {
+
+bool isShare(float value) { return value >= 0 && value <= 1.0001F; }
+
+bool isUnit(const EarshotDirection& v) { return std::abs(std::hypot(v.x, v.y, v.z) - 1) < 1e-3F; }
+
+bool isFinite(const EarshotVec3& v) { return std::isfinite(v.x + v.y + v.z); }
+
+} // namespace
+
+void Operations::expect(bool holds, const char* promise) {
+    if (!holds && fault.empty()) {
+        fault = promise;
+    }
+}
+
+void Operations::check(const EarshotResult& result) {
+    expect(std::isfinite(result.open_dry + result.open_wet), "open gains are finite");
+    expect(result.arrival_count <= EARSHOT_MAX_ARRIVALS, "at most four arrivals");
+    for (std::size_t band = 0; band < EARSHOT_BAND_COUNT; ++band) {
+        expect(result.dry[band] >= 0 && result.dry[band] <= result.open_dry * 1.001F + 1e-30F,
+               "dry is never louder than in the open");
+        expect(result.wet[band] >= 0 && result.wet[band] <= result.open_wet * 1.001F + 1e-30F,
+               "wet is never louder than in the open");
+        double energy = 0;
+        for (const EarshotArrival& arrival : result.arrivals) {
+            energy += double{arrival.gains[band]} * arrival.gains[band];
+        }
+        expect(std::abs(std::sqrt(energy) - result.dry[band]) <=
+                   0.02 * result.dry[band] + 1e-4 * result.open_dry + 1e-30,
+               "the arrivals add up to dry");
+    }
+    for (std::uint32_t index = 0; index < result.arrival_count; ++index) {
+        const EarshotArrival& arrival = result.arrivals[index];
+        expect(isUnit(arrival.direction) && isUnit(arrival.local) && arrival.distance >= 0,
+               "an arrival has a direction and a distance");
+    }
+    expect(isShare(result.occlusion) && isShare(result.obstruction) &&
+               isShare(result.occlusion + result.obstruction),
+           "occlusion and obstruction are shares");
+    expect(isShare(result.spread) && isShare(result.path_obstruction),
+           "spread and path obstruction are shares");
+    expect(isUnit(result.direction) && isUnit(result.local), "directions are unit vectors");
+    expect(isFinite(result.position) && isFinite(result.apparent_position) &&
+               std::isfinite(result.path_length),
+           "positions and lengths are finite");
+}
+
+void Operations::check(const EarshotPath& path) {
+    const bool routed = path.status == EARSHOT_PATH_DIRECT || path.status == EARSHOT_PATH_FOUND;
+    expect(routed == (path.point_count >= 2), "a route has points, and nothing else has");
+    expect(std::isfinite(path.length) && isShare(path.obstruction), "a path's numbers are sane");
+    for (std::uint32_t leg = 0; leg + 1 < path.point_count; ++leg) {
+        expect(isUnit(path.directions[leg]), "a leg has a direction");
+    }
+}
