@@ -21,3 +21,12 @@ earshot_test(openal earshot earshot::openal ${OPENAL_LIBRARY})
 # CI builds this against each package. It is here as well so that it is linted.
 add_executable(test_package EXCLUDE_FROM_ALL package/game.c)
 target_link_libraries(test_package PRIVATE earshot)
+
+if(EARSHOT_TOOLS)
+  find_package(draco REQUIRED)
+  find_package(meshoptimizer REQUIRED)
+  earshot_test(scene earshot_scene_model earshot_scene draco::draco meshoptimizer::meshoptimizer)
+  add_dependencies(test_scene earshot_cli)
+  target_compile_definitions(test_scene PRIVATE EARSHOT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                             EARSHOT_TOOL="$<TARGET_FILE:earshot_cli>")
+endif()

@@ -1,0 +1,147 @@
+#include "scene/scene_file.h"
+#include "scene/support.h"
+#include "scene/surface_types.h"
+#include "scene/text.h"
+
+namespace earshot::test {
+namespace {
+
+using namespace scene;
+using namespace std::string_literals;
+
+std::string refusal(const std::string& text) {
+    return errorOf([&] { parseScene(text, "s.json"); });
+}
+
+std::string asUtf16(std::u16string_view text, bool bigEndian) {
+    std::string bytes;
+    for (const char16_t unit : text) {
+        bytes += static_cast<char>(bigEndian ? unit >> 8 : unit & 255);
+        bytes += static_cast<char>(bigEndian ? unit & 255 : unit >> 8);
+    }
+    return bytes;
+}
+
+TEST(SceneReader, FillsInDefaultsAndNames) {
+    const Scene scene =
+        parseScene(R"({"listeners": [{}], "sources": [{}, {"name": "source0"}]})", "");
+    EXPECT_EQ(scene.rate, 60);
+    EXPECT_EQ(scene.settings.occlusion_max_distance, 500);
+    EXPECT_EQ(scene.settings.smoothing_time, 0.1F);
+    EXPECT_EQ(scene.listeners.at(0).name, "listener0");
+    EXPECT_EQ(scene.sources.at(0).name, "source0_");
+    EXPECT_EQ(scene.sources.at(0).attenuation.maxDistance, 1000);
+    EXPECT_TRUE(scene.sources.at(0).loop);
+}
+
+TEST(SceneReader, TakesEveryEncoding) {
+    const std::u16string wide = u"{\"listeners\": [],\r\n\"sources\": [{\"name\": \"Tür €🔔\"}]}";
+    for (const std::string& bytes :
+         {"\xEF\xBB\xBF" + sceneWith(R"("name": "Tür €🔔")"), asUtf16(u"\uFEFF" + wide, false),
+          asUtf16(u"\uFEFF" + wide, true), asUtf16(wide, false), asUtf16(wide, true)}) {
+        EXPECT_EQ(parseScene(bytes, "").sources.at(0).name, "Tür €🔔");
+    }
+    EXPECT_EQ(parseScene(sceneWith("\"name\": \"T\xFCr \x80\""), "").sources.at(0).name, "Tür €");
+    EXPECT_TRUE(contains(refusal("\xFF\xFE\0\0{\0\0\0"s), "UTF-32"));
+    EXPECT_TRUE(contains(refusal("\xFF\xFE{\0}"s), "cut short"));
+}
+
+TEST(SceneReader, TakesCommentsAndTrailingCommasAnywhere) {
+    const Scene scene = parseScene(R"(/* a */ {"listeners" /* b */ : [ // c
+        ], "sources": [{"name": "http://x /* y */ \" //", "position": [1, 2, 3, /* d */ ],}, // e
+        ],} // f)",
+                                   "");
+    EXPECT_EQ(scene.sources.at(0).name, "http://x /* y */ \" //");
+    EXPECT_EQ(scene.sources.at(0).position.z, 3);
+}
+
+TEST(SceneReader, GivesTheFileThePlaceAndTheCause) {
+    EXPECT_EQ(refusal("{\"listeners\": [],\r\n \"sources\": [{}, {\"cone\": {\"innre\": 9}}]}"),
+              R"(s.json:2:37: sources[1].cone.innre: unknown key; did you mean "inner"?)");
+    EXPECT_TRUE(
+        contains(refusal("{\n\"listeners\": []\n\"sources\": []}"), "s.json:3:1: not valid JSON"));
+}
+
+TEST(SceneReader, NamesMistakesInASource) {
+    const std::pair<const char*, const char*> cases[] = {
+        {R"("gain": "loud")", R"(gain: must be a number, not "loud")"},
+        {R"("gain": -)", "gain: must be a number"},
+        {R"("gain": -1)", "gain: must be from 0 to 1000000, not -1"},
+        {R"("gain": 1, "gain": 2)", "Duplicate key: 'gain'"},
+        {R"("position": [1, 2])", "must be a list of 3 numbers, not a list of 2"},
+        {R"("position": [1, 2, 1e300])", "position[2]: must be from"},
+        {R"("pathing": 1)", "pathing: must be true or false"},
+        {R"("attenuation": {"min_distance": 1e-60})", "min_distance: must be above 0"},
+        {R"("attenuation": {"min_distance": 2000})", "max_distance (1000) must be at least"},
+        {R"("attenuation": {"model": "curve"})", "the curve model needs"},
+        {R"("attenuation": {"points": [[2, 1], [1, 0]]})", "points[1]: distances must rise"},
+        {R"("cone": {"outer": 90})", "outer (90) must be at least inner (360)"},
+        {R"("occlusion": {"mode": "multiray"})", R"(did you mean "multi_ray"?)"},
+        {R"("occlusion": {"layers": [32]})", "layers[0]: must be from 0 to 31"},
+        {R"("occlusion": {"max_hits": 1.5})", "must be a whole number"},
+        {R"("area": {})", "area: needs exactly one of"},
+        {R"("area": {"box": {"min": [0, 0, 1], "max": [1, 1, 0]}})", "max: must be at least min"},
+        {R"("keyframes": [{"time": 2}, {"time": 1}])", "keyframes[1].time: keyframes are out of"},
+        {R"("keyframes": [{}])", R"(the key "time" is missing)"},
+        {R"("keyframes": [{"time": 0, "openness": 1}])", "openness: unknown key"},
+        {R"("sound": "sfx\bell.wav")", "for each backslash"},
+        {R"("sound": "sfx\gong.wav")", "for each backslash"},
+        {R"("name": "a"}, {"name": "a")", R"(another source is already named "a")"},
+    };
+    for (const auto& [keys, message] : cases) {
+        EXPECT_TRUE(contains(refusal(sceneWith(keys)), message));
+    }
+}
+
+TEST(SceneReader, NamesMistakesInTheScene) {
+    EXPECT_TRUE(contains(refusal(" // nothing\n"), "s.json: the file is empty"));
+    EXPECT_TRUE(contains(refusal("{} /* "), "never closed"));
+    EXPECT_TRUE(contains(refusal("[]"), "must be an object"));
+    EXPECT_TRUE(contains(refusal(R"({"listners": [], "sources": []})"), R"(mean "listeners"?)"));
+    EXPECT_TRUE(contains(refusal(R"({"sources": []})"), R"("listeners" is missing)"));
+    EXPECT_TRUE(contains(refusal(R"({"portals": [], "version": 2})"), "reads only version 1"));
+    EXPECT_TRUE(contains(refusal(sceneWith("", R"("objects": [{}])")), "needs exactly one of"));
+    EXPECT_TRUE(contains(refusal(sceneWith("", R"("objects": [{"mesh": "a.obj", "scale": 0}])")),
+                         "objects[0].scale"));
+    EXPECT_TRUE(
+        contains(refusal(sceneWith("", R"("volume": {"min": [0, 0, 0]})")), R"("max" is missing)"));
+}
+
+TEST(SceneReader, HoldsToItsLimits) {
+    EXPECT_TRUE(contains(refusal(std::string(100'000, '[')), "nesting is over the limit of 64"));
+    EXPECT_TRUE(
+        contains(refusal("[" + std::string(4'000'000, ',')), "over the limit of 4000000 values"));
+    EXPECT_TRUE(contains(refusal(sceneWith("", R"("duration": 1e9)")), "must be from 0 to 86400"));
+    EXPECT_TRUE(contains(refusal(sceneWith("", R"("rate": 0)")), "rate: must be above 0"));
+    EXPECT_TRUE(contains(refusal(R"({"listeners": [{},{},{},{},{},{},{},{},{}], "sources": []})"),
+                         "listeners: 9 entries are over the limit of 8"));
+    EXPECT_TRUE(contains(errorOf([] { loadScene("/dev/zero"); }), "over the limit of 64 MB"));
+}
+
+TEST(SurfaceTypes, ReadsHandEditedTables) {
+    const auto materials = parseSurfaceTypes(
+        asUtf16(u"\uFEFF<?xml version='1.0' encoding='UTF-16'?><SurfaceTypes><!-- wood -->"
+                "<SurfaceType name='mat_é'><Physics sound_obstruction=' 0.25f '/></SurfaceType>"
+                "<surfacetype Name='mat_air'><Physics friction='1'/></surfacetype></SurfaceTypes>",
+                false),
+        "t.xml");
+    ASSERT_EQ(materials.size(), 2U);
+    EXPECT_EQ(materials[0].name, "mat_é");
+    EXPECT_EQ(materials[0].obstruction, 0.25F);
+    EXPECT_EQ(materials[1].obstruction, 0.0F);
+}
+
+TEST(SurfaceTypes, NamesMistakes) {
+    const auto xmlRefusal = [](const char* xml) {
+        return errorOf([&] { parseSurfaceTypes(xml, "t.xml"); });
+    };
+    EXPECT_TRUE(contains(
+        xmlRefusal("<SurfaceType name='m'>\n<Physics sound_obstruction='0,5'/></SurfaceType>"),
+        R"(t.xml:2:2: sound_obstruction of "m" must be a number from 0 to 1, not "0,5")"));
+    EXPECT_TRUE(contains(xmlRefusal("<SurfaceTypes><Surf"), "not valid XML"));
+    EXPECT_TRUE(contains(xmlRefusal("<Materials/>"), "no SurfaceType"));
+    EXPECT_TRUE(contains(xmlRefusal("CryXmlB"), "binary XML"));
+}
+
+} // namespace
+} // namespace earshot::test

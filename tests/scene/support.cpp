@@ -1,0 +1,69 @@
+#include "scene/support.h"
+
+#include "scene/files.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+
+namespace earshot::test {
+
+namespace fs = std::filesystem;
+
+Folder::Folder() : root_(testing::TempDir() + "earshot-XXXXXX") {
+    if (::mkdtemp(root_.data()) == nullptr) {
+        throw std::runtime_error("no temporary folder can be made");
+    }
+}
+
+Folder::~Folder() {
+    std::error_code ignored;
+    fs::remove_all(root_, ignored);
+}
+
+std::string Folder::write(const std::string& name, const std::string& bytes) const {
+    fs::create_directories(fs::path(path(name)).parent_path());
+    std::ofstream(path(name), std::ios::binary) << bytes;
+    return path(name);
+}
+
+std::string Folder::read(const std::string& name) const {
+    return scene::readFile(path(name), SIZE_MAX);
+}
+
+std::vector<std::string> Folder::names() const {
+    std::vector<std::string> names;
+    for (const auto& entry : fs::recursive_directory_iterator(root_)) {
+        names.push_back(entry.path().lexically_relative(root_).string());
+    }
+    std::sort(names.begin(), names.end());
+    return names;
+}
+
+std::string errorOf(const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const scene::Error& error) {
+        return error.what();
+    }
+    return "(no error)";
+}
+
+testing::AssertionResult contains(const std::string& text, const std::string& part) {
+    return testing::AssertionResult(text.find(part) != std::string::npos) << "\n"
+                                                                          << text << "\nlacks\n"
+                                                                          << part;
+}
+
+testing::AssertionResult isNear(EarshotVec3 got, EarshotVec3 wanted, double tolerance) {
+    const double off = std::hypot(got.x - wanted.x, got.y - wanted.y, got.z - wanted.z);
+    return testing::AssertionResult(off <= tolerance) << got.x << ", " << got.y << ", " << got.z;
+}
+
+std::string sceneWith(const std::string& sourceKeys, const std::string& sceneKeys) {
+    return R"({"listeners": [{}], "sources": [{)" + sourceKeys + "}], " + sceneKeys + "}";
+}
+
+} // namespace earshot::test

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "scene/error.h"
+
+#include <functional>
+#include <gtest/gtest.h>
+#include <string>
+#include <vector>
+
+namespace earshot::test {
+
+inline const std::string everyKeyScene = EARSHOT_SOURCE_DIR "/tests/compat/scene_v1.json";
+
+// A temporary folder.
+class Folder {
+public:
+    Folder();
+    ~Folder();
+    Folder(const Folder&) = delete;
+    Folder& operator=(const Folder&) = delete;
+
+    std::string path(const std::string& name) const { return root_ + "/" + name; }
+    // Returns its path.
+    std::string write(const std::string& name, const std::string& bytes) const;
+    std::string read(const std::string& name) const;
+    // Of everything in it, at any depth, in order.
+    std::vector<std::string> names() const;
+
+private:
+    std::string root_;
+};
+
+// The message of the scene::Error that `work` throws.
+std::string errorOf(const std::function<void()>& work);
+testing::AssertionResult contains(const std::string& text, const std::string& part);
+testing::AssertionResult isNear(EarshotVec3 got, EarshotVec3 wanted, double tolerance = 1e-6);
+
+// A scene with a listener at the origin, one source with these keys, and these further keys.
+std::string sceneWith(const std::string& sourceKeys, const std::string& sceneKeys = "");
+
+} // namespace earshot::test

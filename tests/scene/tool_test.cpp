@@ -1,0 +1,127 @@
+// The built tool, as a shell runs it.
+#include "scene/json.h"
+#include "scene/support.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <sys/wait.h>
+
+namespace earshot::test {
+namespace {
+
+class Tool : public testing::Test {
+protected:
+    Tool() {
+        folder.write("s.json", sceneWith(R"("name": "=1+\"2\"", "position": [0, 0, -3])",
+                                         R"("duration": 1, "rate": 4)"));
+        folder.write("long.json", sceneWith("", R"("duration": 86400)"));
+    }
+
+    // Runs a script in the folder, with the tool as `$earshot`, and returns its exit code.
+    int run(const std::string& script) {
+        const std::string command = "cd '" + folder.path("") +
+                                    "' && earshot='" EARSHOT_TOOL "' && { " + script + "\n} >'" +
+                                    logs_.path("out") + "' 2>'" + logs_.path("err") + "'";
+        const int status = std::system(command.c_str());
+        out = logs_.read("out");
+        err = logs_.read("err");
+        return WEXITSTATUS(status);
+    }
+
+    ptrdiff_t lines() const { return std::count(out.begin(), out.end(), '\n'); }
+
+    Folder folder;
+    std::string out, err;
+
+private:
+    Folder logs_;
+};
+
+TEST_F(Tool, PrintsALineOfJsonForEachChosenFrame) {
+    ASSERT_EQ(run("$earshot simulate s.json"), 0) << err;
+    EXPECT_EQ(lines(), 5);
+    ASSERT_EQ(run("$earshot simulate s.json --format jsonl --every 3"), 0);
+    ASSERT_EQ(lines(), 2);
+    const scene::JsonDocument document(out.substr(out.find('\n')), "line");
+    const scene::JsonNode line = document.root();
+    EXPECT_EQ(line["time"].number({0, 9}), 0.75);
+    EXPECT_EQ(line["source"].text(), "=1+\"2\"");
+    EXPECT_NEAR(line["distance_gain"].number({0, 9}), 1.0 / 3, 1e-7);
+    EXPECT_EQ(line["direction"].numbers(3, {-1, 1}), (std::vector<double>{0, 0, -1}));
+    EXPECT_EQ(line["path"]["status"].text(), "off");
+    EXPECT_EQ(err, "");
+}
+
+TEST_F(Tool, KeepsANameInCsvFromBeingAFormula) {
+    ASSERT_EQ(run("$earshot simulate s.json -o r.CSV --stats"), 0);
+    const std::string csv = folder.read("r.CSV");
+    EXPECT_TRUE(contains(csv, "\n0.25,listener0,\"'=1+\"\"2\"\"\",0,0,-3,3,"));
+    const std::string header = csv.substr(0, csv.find('\n'));
+    EXPECT_EQ(std::count(csv.begin(), csv.end(), ','),
+              6 * std::count(header.begin(), header.end(), ','));
+    EXPECT_TRUE(contains(err, "5 updates"));
+}
+
+TEST_F(Tool, PrintsATableInDecibels) {
+    ASSERT_EQ(run("$earshot simulate s.json --format table"), 0);
+    EXPECT_TRUE(contains(out, "3.00  0.00  0.00         -9.5"));
+}
+
+TEST_F(Tool, DescribesAMesh) {
+    folder.write("m.obj", "v 0 0 0\nv 200 0 0\nv 0 0 300\nusemtl a\"b\nf 1 2 3");
+    ASSERT_EQ(run("$earshot info m.obj --units cm --up-axis z --format json"), 0) << err;
+    EXPECT_EQ(
+        out,
+        R"({"triangles": 1, "area": 3, "bounds": {"min": [0, 0, 0], "max": [2, 3, 0]}, "materials": ["a\"b"]})"
+        "\n");
+}
+
+TEST_F(Tool, ExplainsItself) {
+    EXPECT_EQ(run("$earshot --version && $earshot --help && $earshot info --help"), 0);
+    EXPECT_TRUE(contains(out, "earshot 1."));
+    EXPECT_TRUE(contains(out, "Examples:\n  earshot info"));
+    EXPECT_EQ(run("$earshot"), 2);
+    EXPECT_TRUE(contains(err, "simulate"));
+}
+
+TEST_F(Tool, NamesAWrongArgument) {
+    const std::pair<std::string, const char*> cases[] = {
+        {"simulte s.json", R"(did you mean "simulate"?)"},
+        {"simulate", "SCENE is required"},
+        {"simulate s.json --evry 2", R"(did you mean "--every"?)"},
+        {"simulate s.json --every 0", "--every: must be a whole number from 1"},
+        {"simulate s.json --threads nan", "--threads: must be a whole number from 1 to 64"},
+        {"simulate s.json --format json", R"(did you mean "jsonl"?)"},
+    };
+    for (const auto& [arguments, message] : cases) {
+        EXPECT_EQ(run("$earshot " + arguments), 2) << arguments;
+        EXPECT_TRUE(contains(err, message));
+    }
+    EXPECT_EQ(run("$earshot simulate gone.json"), 1);
+    EXPECT_EQ(err, "earshot: gone.json: cannot be read: No such file or directory\n");
+    EXPECT_EQ(run("$earshot simulate s.json -o ./s.json"), 1);
+    EXPECT_TRUE(contains(err, "would replace one of the scene's own files"));
+}
+
+TEST_F(Tool, AFailedWriteHarmsNoOldFile) {
+    folder.write("r.csv", "old");
+    const auto before = folder.names();
+    EXPECT_EQ(run("ulimit -f 8; $earshot simulate long.json -o r.csv"), 1);
+    EXPECT_TRUE(contains(err, "r.csv: cannot be written: File too large"));
+    EXPECT_EQ(folder.read("r.csv"), "old");
+    EXPECT_EQ(folder.names(), before);
+    EXPECT_EQ(run("$earshot simulate s.json >/dev/full"), 1);
+    EXPECT_TRUE(contains(err, "No space left"));
+}
+
+TEST_F(Tool, BeingStoppedLeavesNoFile) {
+    const auto before = folder.names();
+    EXPECT_EQ(run("$earshot simulate long.json -o r.csv & job=$!\n"
+                  "until [ -s .earshot-$job-0 ] || ! kill -0 $job; do sleep 0.01; done\n"
+                  "kill $job; wait $job"),
+              128 + SIGTERM);
+    EXPECT_EQ(folder.names(), before);
+}
+
+} // namespace
+} // namespace earshot::test
