@@ -10,9 +10,9 @@ namespace {
 double warped(double hertz, double rate) { return std::tan(std::numbers::pi * hertz / rate); }
 
 Allpass allpassAt(double tangent, double damping) {
-    return {static_cast<float>(tangent),
-            static_cast<float>(1 / (1 + tangent * (tangent + damping))),
-            static_cast<float>(damping)};
+    const double memory = 2 / (1 + tangent * (tangent + damping));
+    return {static_cast<float>(tangent), static_cast<float>(damping),
+            static_cast<float>(memory * tangent), static_cast<float>(memory)};
 }
 
 } // namespace

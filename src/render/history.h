@@ -28,8 +28,18 @@ public:
         next_ = (latest_ + frames) & mask_;
     }
 
+    // A copy that a loop can keep in registers.
+    struct View {
+        const float* samples;
+        std::size_t latest, mask;
+        const float* delayed(std::size_t delay) const {
+            return samples + ((latest - delay) & mask);
+        }
+    };
+    View view() const { return {samples_.data(), latest_, mask_}; }
+
     // The chunk last pushed, `delay` frames late.
-    const float* delayed(std::size_t delay) const { return &samples_[(latest_ - delay) & mask_]; }
+    const float* delayed(std::size_t delay) const { return view().delayed(delay); }
     // The same for the chunk that is about to be pushed; the delay is at least a chunk.
     const float* upcoming(std::size_t delay) const { return &samples_[(next_ - delay) & mask_]; }
 

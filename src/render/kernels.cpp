@@ -54,71 +54,118 @@ bool clean(const float* samples, std::size_t frames, Row& out) {
     return !hn::AllTrue(tag, bits == all(0));
 }
 
-// Four vectors of samples stay in registers while every row takes them.
-void mix(const float* samples, std::size_t frames, const Ramp& gains, Row* rows,
-         std::size_t rowCount) {
-    const float* from = gains.from;
-    const float* change = gains.change;
-    const Floats stride = all(gains.step * width);
-    Floats progress = hn::MulAdd(counting(), all(gains.step), all(gains.progress + gains.step));
-    for (std::size_t t = 0; t < frames; t += 4 * width) {
-        Floats plain[4];
-        Floats ramped[4];
-        for (std::size_t i = 0; i < 4; ++i) {
-            plain[i] = load(samples + t + i * width);
-            ramped[i] = plain[i] * hn::Min(progress, all(1));
-            progress += stride;
+void split(const float* samples, std::size_t frames, Ramp ramp, Row* pair) {
+    const Floats first = hn::MulAdd(counting(), all(ramp.step), all(ramp.progress + ramp.step));
+    const Floats stride = all(ramp.step * width);
+    Floats offset = all(0);
+    for (std::size_t t = 0; t < paddedFrames(frames); t += 2 * width) {
+        for (std::size_t i = 0; i < 2; ++i) {
+            const Floats sample = load(samples + t + i * width);
+            store(sample, &pair[0][t + i * width]);
+            store(sample * hn::Min(offset + (i == 0 ? first : first + stride), all(1)),
+                  &pair[1][t + i * width]);
         }
-        for (std::size_t row = 0; row < rowCount; ++row) {
-            const Floats gain = all(from[row]);
-            const Floats slope = all(change[row]);
-            float* out = rows[row].data() + t;
-            for (std::size_t i = 0; i < 4; ++i, out += width) {
-                store(hn::MulAdd(ramped[i], slope, hn::MulAdd(plain[i], gain, load(out))), out);
+        offset += stride + stride;
+    }
+}
+
+// A matrix product, with four rows by two vectors of it in registers.
+void mix(const Row* signals, const EarGains* gains, std::size_t count, std::size_t frames,
+         Row* rows, std::size_t rowCount) {
+    for (std::size_t row = 0; row < rowCount; row += 4) {
+        for (std::size_t t = 0; t < frames; t += 2 * width) {
+            Floats sums[4][2];
+            for (std::size_t i = 0; i < 4; ++i) {
+                sums[i][0] = load(&rows[row + i][t]);
+                sums[i][1] = load(&rows[row + i][t + width]);
+            }
+            for (std::size_t signal = 0; signal < count; ++signal) {
+                const Floats early = load(&signals[signal][t]);
+                const Floats late = load(&signals[signal][t + width]);
+                for (std::size_t i = 0; i < 4; ++i) {
+                    const Floats gain = all(gains[signal][row + i]);
+                    sums[i][0] = hn::MulAdd(early, gain, sums[i][0]);
+                    sums[i][1] = hn::MulAdd(late, gain, sums[i][1]);
+                }
+            }
+            for (std::size_t i = 0; i < 4; ++i) {
+                store(sums[i][0], &rows[row + i][t]);
+                store(sums[i][1], &rows[row + i][t + width]);
             }
         }
     }
 }
 
-// The Catmull-Rom curve through x[0] to x[3], at `back` frames before x[2].
-template <class D> HWY_INLINE hn::Vec<D> curveAt(D d, const float* x, hn::Vec<D> back) {
-    const auto older = hn::LoadU(d, x + 1);
-    const auto newer = hn::LoadU(d, x + 2);
-    const auto half = hn::Set(d, 0.5F);
-    const auto rise = older - newer;
-    const auto start = hn::MulSub(older - hn::LoadU(d, x + 3), half, rise);
-    const auto end = hn::MulSub(hn::LoadU(d, x) - newer, half, rise);
-    const auto bow = hn::NegMulAdd(back, start + end, start);
-    return hn::MulAdd(back, hn::MulAdd(hn::Set(d, 1.F) - back, bow, rise), newer);
+void addFading(const float* samples, float from, float to, std::size_t frames, Row& out) {
+    const float step = (to - from) / static_cast<float>(frames);
+    Floats gain = hn::MulAdd(counting(), all(step), all(from + step));
+    for (std::size_t t = 0; t < frames; t += width) {
+        store(hn::MulAdd(load(samples + t), gain, load(&out[t])), &out[t]);
+        gain += all(step * width);
+    }
+}
+
+// The Catmull-Rom curve through four samples, at `back` frames before the third.
+template <class D, class V>
+HWY_INLINE V curveAt(D d, V oldest, V older, V newer, V newest, V back) {
+    const V half = hn::Set(d, 0.5F);
+    const V rise = older - newer;
+    const V start = hn::MulSub(older - newest, half, rise);
+    const V end = hn::MulSub(oldest - newer, half, rise);
+    const V bow = hn::NegMulAdd(back, start + end, start);
+    return hn::MulAdd(back, hn::NegMulAdd(back, bow, bow + rise), newer);
+}
+
+// A vector at a time, as long as its delays span under a frame; then each lane's four samples are
+// among the same five.
+template <class D>
+HWY_INLINE void glideBy(D d, const History& history, double from, double step, std::size_t frames,
+                        Row& out) {
+    constexpr std::size_t span = hn::MaxLanes(D());
+    constexpr std::int64_t one = 1 << 24; // delays are in fixed point
+    const double leastStep = std::min(step, step * span);
+    const auto stride = static_cast<std::int64_t>(step * span * one);
+    const auto drift = hn::MulAdd(hn::Iota(d, 1), hn::Set(d, static_cast<float>(step)),
+                                  hn::Set(d, static_cast<float>(-leastStep)));
+    const auto whole = hn::Set(d, 1.F);
+    const History::View past = history.view();
+    auto least = static_cast<std::int64_t>((from + leastStep) * one);
+    for (std::size_t t = 0; t < frames; t += span, least += stride) {
+        const float* x = past.delayed(static_cast<std::size_t>(least >> 24) + 3 - t);
+        const auto back = hn::MulAdd(hn::Set(d, static_cast<float>(least & (one - 1))),
+                                     hn::Set(d, 1.F / one), drift);
+        const auto over = back >= whole;
+        hn::Vec<D> near[4];
+        for (std::size_t i = 0; i < 4; ++i) {
+            near[i] = hn::IfThenElse(over, hn::LoadU(d, x + i), hn::LoadU(d, x + i + 1));
+        }
+        hn::StoreU(
+            curveAt(d, near[0], near[1], near[2], near[3], back - hn::IfThenElseZero(over, whole)),
+            d, &out[t]);
+    }
+}
+
+// The usual case: the delay stays between the same two frames for the whole chunk.
+void glideWithinFrame(const float* x, float from, float step, std::size_t frames, Row& out) {
+    Floats back = hn::MulAdd(counting(), all(step), all(from + step));
+    for (std::size_t t = 0; t < frames; t += width) {
+        store(curveAt(tag, load(x + t), load(x + t + 1), load(x + t + 2), load(x + t + 3), back),
+              &out[t]);
+        back += all(step * width);
+    }
 }
 
 void glide(const History& history, double from, double to, std::size_t frames, Row& out) {
-    // Delays are in fixed point, with 24 bits of fraction.
-    constexpr std::int64_t one = 1 << 24;
-    constexpr float unit = 1.F / one;
-    const auto step = static_cast<std::int64_t>((to - from) * one / static_cast<double>(frames));
-    const auto fraction = [](std::int64_t delay) {
-        return static_cast<float>(delay & (one - 1)) * unit;
-    };
-    const auto whole = [](std::int64_t delay) { return static_cast<std::size_t>(delay >> 24); };
-    const Floats drift = counting() * all(static_cast<float>(step) * unit);
-    auto delay = static_cast<std::int64_t>(from * one) + step;
-    const float* window = history.delayed(whole(delay) + 2);
-    constexpr std::int64_t span = width;
-    for (std::size_t t = 0; t < frames; t += width) {
-        const std::int64_t last = delay + step * (span - 1);
-        if (whole(delay) == whole(last)) {
-            store(curveAt(tag, window + t, all(fraction(delay)) + drift), &out[t]);
-        } else {
-            constexpr hn::CappedTag<float, 1> single;
-            for (std::int64_t i = 0; i < span; ++i) {
-                const std::int64_t own = delay + step * i;
-                const float* x = history.delayed(whole(own) + 2) + t + i;
-                hn::StoreU(curveAt(single, x, hn::Set(single, fraction(own))), single, &out[t + i]);
-            }
-        }
-        delay = last + step;
-        window = history.delayed(whole(delay) + 2);
+    const double step = (to - from) / static_cast<double>(frames);
+    // The tile's end is read too, though not heard.
+    std::fill(out.data() + frames, out.data() + paddedFrames(frames), 0.F);
+    if (const double whole = std::floor(from); whole == std::floor(to)) {
+        glideWithinFrame(history.delayed(static_cast<std::size_t>(whole) + 2),
+                         static_cast<float>(from - whole), static_cast<float>(step), frames, out);
+    } else if (std::abs(step) * width < 1) {
+        glideBy(tag, history, from, step, frames, out);
+    } else {
+        glideBy(hn::CappedTag<float, 1>(), history, from, step, frames, out);
     }
 }
 
@@ -181,11 +228,11 @@ struct CrossoverFrame {
     HWY_INLINE Floats allpass(const Allpass& filter, Floats x) {
         const Floats first = load(state);
         const Floats second = load(state + laneCount);
-        const Floats tangent = all(filter.tangent);
-        const Floats band = hn::MulAdd(x - second, tangent, first) * all(filter.scale);
-        const Floats twice = band + band;
+        const Floats input = all(filter.input);
+        const Floats twice =
+            hn::MulAdd(x, input, hn::NegMulAdd(second, input, first * all(filter.memory)));
         store(twice - first, state);
-        store(hn::MulAdd(twice, tangent, second), state + laneCount);
+        store(hn::MulAdd(twice, all(filter.tangent), second), state + laneCount);
         state += 2 * laneCount;
         return hn::NegMulAdd(twice, all(filter.damping), x);
     }
@@ -313,7 +360,9 @@ void scatter(const LineSignals& signals, const LineSignals* added, std::size_t f
     }
 }
 
-Kernels kernels() { return {clean, mix, glide, convolve, joinBands, absorb, scatter}; }
+Kernels kernels() {
+    return {clean, split, mix, addFading, glide, convolve, joinBands, absorb, scatter};
+}
 
 } // namespace
 } // namespace earshot::detail::HWY_NAMESPACE

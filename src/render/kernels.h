@@ -6,12 +6,10 @@
 
 namespace earshot::detail {
 
-// Gains that move in a straight line: from + change * min(1, progress + step * (frame + 1)).
+// How far a glide has come at each frame: min(1, progress + step * (frame + 1)).
 struct Ramp {
-    const float* from;
-    const float* change;
-    float progress;
-    float step;
+    float progress = 0;
+    float step = 0;
 };
 
 // Recursive filters cannot be vectorised over time, so eight signals are filtered side by side.
@@ -20,7 +18,8 @@ struct alignas(32) Lanes : std::array<float, laneCount> {};
 
 // A second-order allpass, as a state-variable filter: precise even at 88 Hz in 192 kHz.
 struct Allpass {
-    float tangent, scale, damping;
+    float tangent, damping;
+    float input, memory; // what each adds to twice the bandpass
 };
 
 // The sum of its two branches, `mild` and `sharp` with `pole`, is a lowpass; their difference is
@@ -49,9 +48,13 @@ struct Shelves {
 struct Kernels {
     // Copies and pads samples, with 0 for any that is NaN or absurd. False if all are 0.
     bool (*clean)(const float* samples, std::size_t frames, Row& out);
-    // Adds the samples to each row, at that row's gain.
-    void (*mix)(const float* samples, std::size_t frames, const Ramp& gains, Row* rows,
-                std::size_t rowCount);
+    // Fills two rows: with the samples, and with the samples times the ramp.
+    void (*split)(const float* samples, std::size_t frames, Ramp ramp, Row* pair);
+    // Adds each signal to each row, at its gain for that row. Rows come in fours.
+    void (*mix)(const Row* signals, const EarGains* gains, std::size_t count, std::size_t frames,
+                Row* rows, std::size_t rowCount);
+    // Adds samples to a row, at a gain that moves across the chunk.
+    void (*addFading)(const float* samples, float from, float to, std::size_t frames, Row& out);
     // Reads the latest chunk through a delay that glides. Delays are at least one frame.
     void (*glide)(const History& history, double from, double to, std::size_t frames, Row& out);
     // Adds the latest chunk, filtered, to `out`.

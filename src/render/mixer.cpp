@@ -20,6 +20,10 @@ Mixer::Mixer(Output output, float rate, std::size_t environmentReverbs)
     if (output == Output::Binaural) {
         pinnae_.assign(2, Pinna(rate));
     }
+    batches_.reserve(channelCount_);
+    for (std::size_t channel = 0; channel < channelCount_; ++channel) {
+        batches_.emplace_back(&signalOf(channel), rowsOf(channel));
+    }
 }
 
 void Mixer::apply(const MixSettings& settings) {
@@ -40,15 +44,16 @@ void Mixer::apply(const MixSettings& settings) {
 Chunk Mixer::startChunk(std::size_t frames) {
     started_ = true;
     const double seconds = static_cast<double>(frames) / rate_;
-    return {kernels_, rows_.data(), frames, 1 - std::exp(-seconds / travelSmoothingSeconds)};
+    return {kernels_, batches_.data(), frames, 1 - std::exp(-seconds / travelSmoothingSeconds)};
 }
 
-// The channels that were fed lately.
+// Mixes what is still waiting, and returns the channels that were fed lately.
 ChannelSet Mixer::updateAwake(const Chunk& chunk) {
     ChannelSet awake = 0;
     for (std::size_t channel = 0; channel < channelCount_; ++channel) {
         float& left = ringingFor_[channel];
         if ((chunk.fed & only(channel)) != 0) {
+            batches_[channel].flush(kernels_, chunk.frames);
             left = filterTailSeconds;
         }
         if (left <= 0) {
@@ -120,8 +125,7 @@ void Mixer::finishChunk(const Chunk& chunk, float* output) {
     wet_ = wetFader;
 
     for (std::size_t channel = 0; channel < channelCount_; ++channel) {
-        const std::size_t rows = channel < pinnae_.size() ? earRowCount : bandCount;
-        for (std::size_t row = 0; (awake & only(channel)) != 0 && row < rows; ++row) {
+        for (std::size_t row = 0; (awake & only(channel)) != 0 && row < rowsOf(channel); ++row) {
             std::fill_n(rows_[firstRowOf(channel) + row].data(), paddedFrames(frames), 0.F);
         }
     }

@@ -27,6 +27,9 @@ private:
 
     ChannelSet updateAwake(const Chunk& chunk);
     void joinBands(ChannelSet awake, std::size_t frames);
+    std::size_t rowsOf(std::size_t channel) const {
+        return channel < pinnae_.size() ? earRowCount : bandCount;
+    }
     Row& signalOf(std::size_t channel) { return rows_[firstRowOf(channel)]; }
 
     Kernels kernels_ = fastestKernels();
@@ -36,6 +39,7 @@ private:
     std::size_t channelCount_;
     Splits splits_;
     Vector<Row> rows_;
+    Vector<Batch> batches_;
     Vector<CrossoverState> crossovers_;
     Vector<float> ringingFor_; // seconds, for each channel's filters
     Vector<Pinna> pinnae_;

@@ -42,9 +42,6 @@ public:
 
     void pan(const Sound& sound, Travel& travel, ReverbBank& reverbs, Feeds& feeds) const;
 
-    std::size_t rowsOf(std::size_t channel) const {
-        return head_ && channel <= rightChannel ? earRowCount : bandCount;
-    }
     float rate() const { return rate_; }
     float longestLag() const { return head_ ? longestEarLag * rate_ : 0; }
 

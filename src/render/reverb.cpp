@@ -31,13 +31,6 @@ float approach(float value, float target, float share) {
                                                              : value + (target - value) * share;
 }
 
-// Adds samples to a row at a gain that moves across the chunk.
-void addRamped(const Kernels& kernels, const float* samples, std::size_t frames, float from,
-               float to, Row& out) {
-    const float change = to - from;
-    kernels.mix(samples, frames, {&from, &change, 0, 1 / static_cast<float>(frames)}, &out, 1);
-}
-
 } // namespace
 
 Reverb::Reverb(float rate) : rate_(rate), input_(static_cast<std::size_t>(0.011F * rate)) {
@@ -141,8 +134,8 @@ void Reverb::render(const Kernels& kernels, const Row* input, std::size_t frames
 
     Row scaled{};
     if (fed) {
-        addRamped(kernels, input->data(), frames, before.input * inputFade_,
-                  gains_.input * inputFade, scaled);
+        kernels.addFading(input->data(), before.input * inputFade_, gains_.input * inputFade,
+                          frames, scaled);
     }
     input_.push(scaled.data(), frames);
 
@@ -169,9 +162,9 @@ void Reverb::render(const Kernels& kernels, const Row* input, std::size_t frames
     for (std::size_t i = 0; i < reverbLineCount; ++i) {
         lines_[i].loop.push(rows[i].data(), frames);
         for (std::size_t side = 0; side < outputCount; ++side) {
-            addRamped(kernels, lines_[i].loop.delayed(lines_[i].outputDelay[side]), frames,
-                      before.outputs[side][i] * outputFade_, gains_.outputs[side][i] * outputFade,
-                      outputs[side]);
+            kernels.addFading(lines_[i].loop.delayed(lines_[i].outputDelay[side]),
+                              before.outputs[side][i] * outputFade_,
+                              gains_.outputs[side][i] * outputFade, frames, outputs[side]);
         }
     }
 

@@ -13,7 +13,7 @@ namespace earshot::detail {
 enum class Output { Mono, Stereo, Binaural };
 
 // Blocks are rendered in chunks, short enough for the rows to stay in the first-level cache.
-inline constexpr std::size_t chunkFrames = 128;
+inline constexpr std::size_t chunkFrames = 256;
 
 // Kernels work on whole tiles, so they read and write up to this many frames.
 inline constexpr std::size_t tileFrames = 32;

@@ -10,6 +10,38 @@ constexpr float releaseSeconds = 0.019F;
 // Interpolation looks one frame ahead.
 constexpr std::size_t leastDelay = 1;
 
+// Reads a chunk of a voice's history. Taps often share a delay, so the latest few are kept.
+class DelayReader {
+public:
+    DelayReader(const History& history, const Chunk& chunk) : history_(history), chunk_(chunk) {}
+
+    const float* read(double from, double to) {
+        const auto whole = static_cast<std::int64_t>(from);
+        if (from == to && from == static_cast<double>(whole)) {
+            return history_.delayed(whole + leastDelay);
+        }
+        for (std::size_t i = 0; i < std::min(reads_, kept); ++i) {
+            if (delays_[i][0] == from && delays_[i][1] == to) {
+                return signals_[i].data();
+            }
+        }
+        const std::size_t i = reads_++ % kept;
+        delays_[i] = {from, to};
+        chunk_.kernels.glide(history_, from + leastDelay, to + leastDelay, chunk_.frames,
+                             signals_[i]);
+        return signals_[i].data();
+    }
+
+private:
+    static constexpr std::size_t kept = 8;
+
+    const History& history_;
+    const Chunk& chunk_;
+    std::size_t reads_ = 0;
+    std::array<std::array<double, 2>, kept> delays_;
+    std::array<Row, kept> signals_;
+};
+
 } // namespace
 
 Voice::Voice(const Panner& panner, float longestTravel)
@@ -126,7 +158,7 @@ void Voice::startTap(const Feed& feed, const Tap* sibling, float perFrame) {
         return;
     }
     const auto left = [](const Tap& other) {
-        return other.presence < 1 ? other.presence * (1 - other.progress) : 1;
+        return other.presence < 1 ? other.presence * (1 - other.ramp.progress) : 1;
     };
     *std::ranges::min_element(taps_, {}, left) = tap;
 }
@@ -160,33 +192,18 @@ void Voice::render(const float* samples, Chunk& chunk) {
     const bool audible = takeInput(samples, chunk, input);
     sinceAimed_ += chunk.frames;
     sincePanned_ += chunk.frames;
-    Row glided;
-    std::array<double, 2> glidedDelays{-1, -1};
+    DelayReader reader(history_, chunk);
     for (std::size_t i = 0; i < tapCount_;) {
         Tap& tap = taps_[i];
-        const Ramp ramp = tap.ramp();
         const double before = tap.delay();
-        tap.advance(chunk.frames, chunk.travelShare);
+        const double after = tap.travelOn(chunk.frames, chunk.travelShare);
         if (audible) {
-            const float* signal = input.data();
-            if (memory_ > 0) {
-                const std::array<double, 2> delays{before, tap.delay()};
-                const auto whole = static_cast<std::int64_t>(before);
-                if (delays[0] == delays[1] && before == static_cast<double>(whole)) {
-                    signal = history_.delayed(whole + leastDelay);
-                } else {
-                    if (delays != glidedDelays) {
-                        glidedDelays = delays;
-                        chunk.kernels.glide(history_, delays[0] + leastDelay,
-                                            delays[1] + leastDelay, chunk.frames, glided);
-                    }
-                    signal = glided.data();
-                }
-            }
-            chunk.kernels.mix(signal, chunk.frames, ramp, chunk.rows + firstRowOf(tap.channel),
-                              panner_.rowsOf(tap.channel));
+            const float* signal = memory_ > 0 ? reader.read(before, after) : input.data();
+            chunk.batches[tap.channel].add(chunk.kernels, signal, chunk.frames, tap.ramp, tap.from,
+                                           tap.change);
             chunk.fed |= only(tap.channel);
         }
+        tap.rampOn(chunk.frames);
         if (tap.finished()) {
             tap = taps_[--tapCount_];
         } else {

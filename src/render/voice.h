@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/batch.h"
 #include "render/tap.h"
 
 namespace earshot::detail {
@@ -7,7 +8,7 @@ namespace earshot::detail {
 // What all voices are mixed into, for one chunk.
 struct Chunk {
     const Kernels& kernels;
-    Row* rows;
+    Batch* batches; // for each channel
     std::size_t frames;
     double travelShare;
     ChannelSet fed = 0;
