@@ -63,6 +63,9 @@ void Pair::untrace() {
 }
 
 void Pair::unroute() {
+    if (routed) {
+        link->reset(0); // lets go of the level that it last saw
+    }
     routed = following = false;
     routeCount = 0;
     searchWait = 0;

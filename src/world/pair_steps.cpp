@@ -20,7 +20,7 @@ PairSteps::PairSteps(const Moment& moment, const RayDial& dial)
     : moment_(moment), dial_(dial),
       smoothing_(smoothingStep(moment.seconds, moment.settings.routes.smoothingTime)) {}
 
-void PairSteps::relocate(const PairAtWork& work, std::uint32_t) const {
+void PairSteps::relocate(const PairAtWork& work, std::uint32_t turn) const {
     Pair& pair = *work.pair;
     const SourceView& source = *work.source;
     const Placement at = place(source, work.listener->viewpoint.position);
@@ -53,7 +53,16 @@ void PairSteps::relocate(const PairAtWork& work, std::uint32_t) const {
         pair.rays.invalidate();
         pair.raysDue = pair.raysUrgent = true;
     }
-    pair.pathStatus = source.traits->pathing ? EARSHOT_PATH_NOT_READY : EARSHOT_PATH_OFF;
+    if (!source.traits->pathing) {
+        pair.unroute();
+    } else if (pair.settling || !pair.routed) {
+        if (pair.link == nullptr) {
+            pair.link = makeShared<Link>();
+        }
+        pair.hearing = nullptr;
+        pair.link->reset(turn);
+        pair.routed = true;
+    }
 }
 
 bool PairSteps::wake(const PairAtWork& work, std::uint32_t turn, bool changed) const {
@@ -79,6 +88,25 @@ bool PairSteps::wake(const PairAtWork& work, std::uint32_t turn, bool changed) c
     }
     pair.mayCast = pair.maySearch = true;
     return true;
+}
+
+bool PairSteps::follow(const PairAtWork& work, RouteScratch& scratch) const {
+    Pair& pair = *work.pair;
+    const Ear& ear = *work.listener->ear;
+    // Rays that are about to change need the routes to be heard again.
+    pair.following = pair.changed || pair.raysDue || pair.awaitedBatch != 0 ||
+                     !pair.rays.steady() || !pair.link->atRest(moment_.router, ear);
+    if (!pair.following) {
+        return false;
+    }
+    pair.hearing = nullptr;
+    pair.pathStatus = EARSHOT_PATH_PENDING; // these two stand if the routes run out of memory
+    const Link::Followed followed = pair.link->follow(
+        moment_.router, ear, pair.routedSource(*work.source->traits), pair.maySearch, scratch);
+    if (followed.sightChanged && pair.raysStale) {
+        pair.raysDue = pair.raysUrgent = true;
+    }
+    return followed.searched;
 }
 
 std::uint32_t PairSteps::trace(const PairAtWork& work) const {
@@ -107,6 +135,21 @@ std::uint32_t PairSteps::trace(const PairAtWork& work) const {
     }
     pair.busy = pair.busy || pair.raysStale || pair.raysDue || !pair.rays.steady();
     return cast;
+}
+
+void PairSteps::hear(const PairAtWork& work) const {
+    Pair& pair = *work.pair;
+    if (!pair.following) {
+        return;
+    }
+    const std::int32_t status = pair.link->status();
+    if (answered(status)) {
+        pair.hearing =
+            &pair.link->hear(moment_.router, *work.listener->ear,
+                             pair.routedSource(*work.source->traits), pair.straightLine());
+    }
+    pair.pathStatus = status;
+    pair.routeCount = static_cast<std::uint8_t>(pair.link->routeCount());
 }
 
 } // namespace earshot::detail

@@ -9,6 +9,7 @@ namespace earshot::detail {
 // What one update is about.
 struct Moment {
     const Level& level;
+    const Router& router;
     const Settings& settings;
     const Conventions& host;
     const Pool<Source>& sources;
@@ -47,7 +48,8 @@ public:
         const Pair& pair = *work.pair;
         const bool changed = work.source->changedAt == moment_.number || work.listener->moved ||
                              work.listener->settling || moment_.settingsChanged;
-        if (!changed && !pair.busy && !(pair.traced && moment_.levelChanged)) {
+        if (!changed && !pair.busy && !(pair.traced && moment_.levelChanged) &&
+            !(pair.routed && !pair.link->atRest(moment_.router, *work.listener->ear))) {
             return false;
         }
         return wake(work, turn, changed);

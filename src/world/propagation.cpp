@@ -55,6 +55,19 @@ void Propagation::prepare(const PairSteps& steps, const Moment& moment, Batch& b
     }
 }
 
+void Propagation::follow(const PairSteps& steps, const Batch& batch, Worker& worker) {
+    if (batch.count == 0 || batch.listener->ear == nullptr) {
+        return;
+    }
+    Stopwatch watch;
+    for (const PairAtWork& work : batch.work()) {
+        if (work.pair->routed && steps.follow(work, worker.scratch)) {
+            ++worker.tally.searches;
+        }
+    }
+    worker.tally.routeSeconds += watch.lap();
+}
+
 void Propagation::finish(const PairSteps& steps, const Batch& batch, Tally& tally) {
     if (batch.count == 0) {
         return;
@@ -65,9 +78,33 @@ void Propagation::finish(const PairSteps& steps, const Batch& batch, Tally& tall
     }
     tally.raySeconds += watch.lap();
     for (const PairAtWork& work : batch.work()) {
+        steps.hear(work);
         tally.routes += work.pair->routeCount;
     }
     tally.routeSeconds += watch.lap();
+}
+
+std::uint32_t Propagation::shareSearches(const Moment& moment) {
+    if (moment.settings.searchBudget == 0) {
+        return 0;
+    }
+    budget_.clear();
+    for (const Batch& batch : batches_) {
+        for (const auto& [pair, source, listener] : batch.work()) {
+            if (!pair->routed) {
+                continue;
+            }
+            if (pair->pathStatus == EARSHOT_PATH_OFF || pair->settling) {
+                budget_.spend(1);
+            } else if (pair->link->searchDue(moment.router, *listener->ear)) {
+                budget_.ask(1, importance(*source->traits, pair->placement), pair->searchWait,
+                            pair->maySearch);
+            } else {
+                pair->maySearch = false;
+            }
+        }
+    }
+    return budget_.share(moment.settings.searchBudget);
 }
 
 std::uint32_t Propagation::shareRays(const Moment& moment) {
@@ -106,11 +143,14 @@ void Propagation::run(const Moment& moment, Pool<Listener>& listeners, EarshotSt
     if (moment.settings.rayBudget == 0 && moment.settings.searchBudget == 0 && !physics.enabled()) {
         forBatches([&](Batch& batch, Worker& worker) {
             prepare(steps, moment, batch, worker.tally);
+            follow(steps, batch, worker);
             finish(steps, batch, worker.tally);
         });
     } else {
         forBatches(
             [&](Batch& batch, Worker& worker) { prepare(steps, moment, batch, worker.tally); });
+        stats.deferred_searches = shareSearches(moment);
+        forBatches([&](Batch& batch, Worker& worker) { follow(steps, batch, worker); });
         stats.deferred_rays = shareRays(moment);
         if (physics.enabled()) {
             physics.exchange(moment, listeners);

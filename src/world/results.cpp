@@ -179,7 +179,11 @@ EarshotPath describePath(World& world, const Listener& listener, const Pair* pai
     Vector<Vec3>& route = world.pathArrays.route;
     route.clear();
     if (pair->pathStatus == EARSHOT_PATH_DIRECT || pair->pathStatus == EARSHOT_PATH_FOUND) {
-        route = {pair->placement.position, listener.viewpoint.position};
+        if (pair->routeCount > 0) {
+            pair->link->points(0, route);
+        } else {
+            route = {pair->placement.position, listener.viewpoint.position};
+        }
     }
     Hearing spare;
     return describePath(world, pair->pathStatus, pair->heard(spare).pathObstruction, route);

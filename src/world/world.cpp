@@ -14,7 +14,11 @@ bool sameRays(const SourceTraits& a, const SourceTraits& b) {
 
 World::World(Heap& heap, const EarshotWorldDef& worldDef, const Settings& firstSettings)
     : def(worldDef), host(def), jobs(heap, def.threads, def.submit, def.user), scenery(heap, tag),
-      settings(firstSettings), seenSettings_(settings), propagation_(jobs) {}
+      router(jobs, Log{def.log, def.user}, def.deterministic != 0), settings(firstSettings),
+      seenSettings_(settings), propagation_(jobs) {
+    // Queries may come before the first update.
+    router.update(scenery.level(), settings.routes, 0, false, {});
+}
 
 std::uint64_t World::addSource(Source source) {
     sourceChanges_.makeRoom(sources_.count());
@@ -112,7 +116,7 @@ void World::takeInSources(bool objectsChanged) {
     });
 }
 
-void World::takeInListeners(double, bool restart) {
+void World::takeInListeners(double seconds, bool restart) {
     std::array<Vec3, EARSHOT_MAX_LISTENERS> positions{};
     std::size_t count = 0;
     listeners.forEach([&](std::uint64_t, Listener& listener) {
@@ -129,6 +133,19 @@ void World::takeInListeners(double, bool restart) {
             view.fromCamera = view.position - listener.camera.position;
         }
         listener.rayEnd.moveTo(*scenery.level(), view.position);
+    });
+    router.update(scenery.level(), seenSettings_.routes, seconds, anyRoutes_ || airWanted_,
+                  {positions.data(), count});
+    if (!anyRoutes_) {
+        return;
+    }
+    // The search stands even while no routed source plays, so that the next one need not wait.
+    listeners.forEach([&](std::uint64_t, Listener& listener) {
+        const bool fresh = listener.ear == nullptr;
+        if (fresh) {
+            listener.ear = makeShared<Ear>();
+        }
+        router.place(*listener.ear, listener.viewpoint.position, fresh || listener.settling);
     });
 }
 
@@ -159,11 +176,11 @@ void World::update(double seconds) {
     const Level& level = *scenery.level();
     // The host's own level may change at any time.
     const bool levelChanged = level.version() != levelBefore || physics().enabled();
-    propagation_.run({level, seenSettings_, host, sources_, updateCount_, seconds, levelChanged,
-                      settingsChanged},
+    propagation_.run({level, router, seenSettings_, host, sources_, updateCount_, seconds,
+                      levelChanged, settingsChanged},
                      listeners, stats);
 
-    const RouterStats routing = {};
+    const RouterStats routing = router.stats();
     stats.listener_searches = routing.listenerSearches;
     stats.air_boxes = routing.airBoxes;
     stats.edge_nodes = routing.edgeNodes;
@@ -177,7 +194,7 @@ void World::update(double seconds) {
 
 RouterStats World::progress() const {
     airWanted_ = true;
-    return {};
+    return router.stats();
 }
 
 } // namespace earshot::detail

@@ -56,6 +56,7 @@ public:
     Conventions host;
     Jobs jobs; // before all that its tasks may use
     Scenery scenery;
+    Router router;
     Settings settings;
     Pool<Listener> listeners{tag, Kind::listener, EARSHOT_MAX_LISTENERS};
     Pool<std::shared_ptr<const EnvironmentEntry>> environments{tag, Kind::environment};
