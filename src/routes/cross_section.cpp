@@ -80,11 +80,10 @@ std::optional<Wedge> exposedWedge(const Level& level, const Obstacles& obstacles
     const Vec3 standing = point + outward * room;
     bool crowded = level.blocked(point + outward * seam, standing, obstacles);
     if (!crowded) {
-        const double clearance = 0.6 * room;
-        forCutsNear(
-            level, obstacles, standing, along, clearance, [&](const Vec3& a, const Vec3& b) {
-                crowded = crowded || glm::length(nearestOnSegment(a, b, Vec3(0))) < clearance;
-            });
+        const double margin = 0.6 * room;
+        forCutsNear(level, obstacles, standing, along, margin, [&](const Vec3& a, const Vec3& b) {
+            crowded = crowded || glm::length(nearestOnSegment(a, b, Vec3(0))) < margin;
+        });
     }
     return crowded ? std::nullopt : std::optional(Wedge{outward, pi - widest / 2});
 }
