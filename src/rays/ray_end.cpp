@@ -57,7 +57,10 @@ bool RayEnd::addWall(const Level& level, const RayFilter& filter) {
             });
         };
         const Vec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
-        if (body.material(face).obstruction <= 0 || lengthSquared(normal) == 0 ||
+        const double height = glm::dot(normal, corners[0]);
+        // The first test also drops faces with no area.
+        if (height * height >= nearestSquared * lengthSquared(normal) ||
+            body.material(face).obstruction <= 0 ||
             std::any_of(walls_.begin(), walls_.begin() + wallCount_, shutsOut)) {
             return;
         }
