@@ -11,18 +11,21 @@ TEST(VoxelTile, MarksWhatATriangleTouchesAndNothingFarFromIt) {
     for (int trial = 0; trial < 40; ++trial) {
         const Vec3 centre = 8.0 + random.point(5);
         const double size = random.between(0.2, 9);
-        const earshot::detail::Triangle corners{centre + random.point(size), centre + random.point(size),
-                                                centre + random.point(size)};
+        const earshot::detail::Triangle corners{
+            centre + random.point(size), centre + random.point(size), centre + random.point(size)};
         VoxelTile tile;
         tile.mark(corners);
         for (int sample = 0; sample < 200; ++sample) {
             const double u = random.between(0, 1);
-            const Vec3 p = glm::mix(corners[0], glm::mix(corners[1], corners[2], random.between(0, 1)), u);
+            const Vec3 p =
+                glm::mix(corners[0], glm::mix(corners[1], corners[2], random.between(0, 1)), u);
             if (std::min({p.x, p.y, p.z}) >= 0 && std::max({p.x, p.y, p.z}) < tileVoxels) {
-                EXPECT_TRUE(tile.solid(static_cast<int>(p.x), static_cast<int>(p.y), static_cast<int>(p.z)));
+                EXPECT_TRUE(tile.solid(static_cast<int>(p.x), static_cast<int>(p.y),
+                                       static_cast<int>(p.z)));
             }
         }
-        const Vec3 normal = glm::normalize(glm::cross(corners[1] - corners[0], corners[2] - corners[0]));
+        const Vec3 normal =
+            glm::normalize(glm::cross(corners[1] - corners[0], corners[2] - corners[0]));
         int free = 0;
         for (int i = 0; i < tileVoxels * tileVoxels * tileVoxels; ++i) {
             const int x = i % tileVoxels;
@@ -30,10 +33,12 @@ TEST(VoxelTile, MarksWhatATriangleTouchesAndNothingFarFromIt) {
             const int z = i / tileVoxels / tileVoxels;
             free += tile.solid(x, y, z) ? 0 : 1;
             // Half a voxel's diagonal.
-            EXPECT_TRUE(!tile.solid(x, y, z) || std::abs(glm::dot(Vec3(x, y, z) + 0.5 - corners[0], normal)) < 0.87);
+            EXPECT_TRUE(!tile.solid(x, y, z) ||
+                        std::abs(glm::dot(Vec3(x, y, z) + 0.5 - corners[0], normal)) < 0.87);
         }
         for (const auto& box : tile.freeBoxes()) {
-            free -= (box.max[0] - box.min[0]) * (box.max[1] - box.min[1]) * (box.max[2] - box.min[2]);
+            free -=
+                (box.max[0] - box.min[0]) * (box.max[1] - box.min[1]) * (box.max[2] - box.min[2]);
         }
         EXPECT_EQ(free, 0);
     }
@@ -85,7 +90,8 @@ TEST(Air, WhatDoesNotFitItsBudgetGetsLargerVoxels) {
     volume.memory_budget = 1;
     site.set(volume);
     site.add(maze(random, 6));
-    EXPECT_EQ(site.heardFrom({1, 1.5, 1}, site.addSource({29, 1.5, 29})).path_status, EARSHOT_PATH_FOUND);
+    EXPECT_EQ(site.heardFrom({1, 1.5, 1}, site.addSource({29, 1.5, 29})).path_status,
+              EARSHOT_PATH_FOUND);
     EXPECT_GT(site.progress().voxel_size, 0.09);
 }
 

@@ -8,7 +8,9 @@ const Vec3 there(-4, 1.5, 0);
 const double roundTheJamb = 2 * std::hypot(3.9, 2) + 0.2;
 
 Vec3 pointInMaze(Random& random, int count) {
-    const auto along = [&] { return 5 * std::floor(random.between(0, count)) + random.between(0.2, 4.8); };
+    const auto along = [&] {
+        return 5 * std::floor(random.between(0, count)) + random.between(0.2, 4.8);
+    };
     return {along(), random.between(1.1, 2.8), along()};
 }
 
@@ -98,7 +100,8 @@ TEST(Shortest, DoesNotChangeWhenTheWholeSceneIsMovedOrTurned) {
         for (int i = 0; i < 20; ++i) {
             const Vec3 spot = pointInMaze(random, 3);
             const earshot::Result a = plain.heardFrom(ear, plain.addSource(spot));
-            const earshot::Result b = moved.heardFrom(turn * ear + shift, moved.addSource(turn * spot + shift));
+            const earshot::Result b =
+                moved.heardFrom(turn * ear + shift, moved.addSource(turn * spot + shift));
             EXPECT_NEAR(a.path_length, b.path_length, 0.002 * a.path_length);
             EXPECT_NEAR(lossOf(a), lossOf(b), 0.5);
         }

@@ -6,7 +6,9 @@ double lossOf(const EarshotResult& result, int band) {
     return 20 * std::log10(result.distance_gain / std::max(result.dry[band], 1e-9F));
 }
 
-Vec3 headingOf(const EarshotResult& result) { return fromApi(result.direction) * (1.0 - result.spread); }
+Vec3 headingOf(const EarshotResult& result) {
+    return fromApi(result.direction) * (1.0 - result.spread);
+}
 
 double degreesBetween(const Vec3& a, const Vec3& b) {
     return std::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b)) * 180 / std::numbers::pi;
@@ -119,7 +121,8 @@ Site::Steps Site::walk(const Vec3& from, const Vec3& to, EarshotSource source) {
         run(1);
         const earshot::Result now = result(ear, source);
         worst.decibels = std::max(worst.decibels, std::abs(lossOf(now) - lossOf(before)));
-        worst.degrees = std::max(worst.degrees, glm::distance(headingOf(now), headingOf(before)) * 180 / std::numbers::pi);
+        worst.degrees = std::max(worst.degrees, glm::distance(headingOf(now), headingOf(before)) *
+                                                    180 / std::numbers::pi);
         before = now;
     }
     return worst;

@@ -35,7 +35,9 @@ struct Site : Stage {
     EarshotObject add(const Soup& soup, EarshotObjectDef def = earshot::ObjectDef());
     EarshotObject addDoor(const Vec3& min, const Vec3& max, float decibels);
     EarshotSource addSource(const Vec3& position) { return add(routedAt(toApi(position))); }
-    void moveEar(const Vec3& to, std::uint32_t flags = 0) { setPose(ear, at(to.x, to.y, to.z), flags); }
+    void moveEar(const Vec3& to, std::uint32_t flags = 0) {
+        setPose(ear, at(to.x, to.y, to.z), flags);
+    }
     // With the listener placed there afresh.
     earshot::Result heardFrom(const Vec3& position, EarshotSource source);
 
