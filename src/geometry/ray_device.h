@@ -8,6 +8,7 @@ namespace earshot::detail {
 
 // A world's Embree device. It builds on the calling thread alone, and counts its memory into the
 // heap's bytes. Make it with makeShared; the heap, which may be null, must outlive it.
+// An Embree that is built on TBB applies that one thread to all users of the same TBB library.
 class RayDevice {
 public:
     explicit RayDevice(Heap* heap);

@@ -141,6 +141,22 @@ TEST(Rays, StayCurrentUntilSomethingChangesNearThem) {
     }
 }
 
+TEST(Rays, CastingAgainAllocatesNothing) {
+    Stage stage;
+    stage.add(Soup().slab(1, 2).slab(3, 3.9), {lossy(0.2F, 10, 0.1F)});
+    const Level& level = stage.commit();
+    Pair pair(level, {4, 0, 0}, {0, 0, 0});
+    Heap empty{[](void*, std::size_t, std::size_t) -> void* { return nullptr; },
+               [](void*, void*) {}};
+    const HeapScope scope(&empty);
+    for (const std::uint32_t maxHits : {0U, 1U}) {
+        pair.request.source.y += 1;
+        pair.request.filter.maxHits = maxHits;
+        EXPECT_NO_THROW(pair.castAndSettle(level));
+        EXPECT_FLOAT_EQ(pair.group.centre().value, maxHits == 0 ? 0.4F : 0.2F);
+    }
+}
+
 Surroundings inShoebox(const Vec3& size, float floorAbsorption, float otherAbsorption) {
     Material floor;
     floor.absorption = floorAbsorption;
