@@ -14,3 +14,7 @@ function(earshot_fuzzer name library)
 endfunction()
 
 earshot_fuzzer(api_fuzzer earshot ../stress/operations.cpp ../stress/promises.cpp)
+if(EARSHOT_TOOLS)
+  earshot_fuzzer(scene_fuzzer earshot_scene_tools)
+  earshot_fuzzer(mesh_fuzzer earshot_scene_tools)
+endif()

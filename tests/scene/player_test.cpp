@@ -56,6 +56,13 @@ TEST_F(ScenePlayer, MatchesMaterialsInAnyCaseWhereOnlyOneFits) {
                          "could be any of"));
 }
 
+TEST_F(ScenePlayer, MatchesAccentsHoweverTheyAreComposed) {
+    Scene scene = sceneOf(R"("material": "Tu\u0308r дверь")",
+                          R"("materials": {"T\u00DCR ДВЕРЬ": {"obstruction": 0.25}})");
+    scene.objects[0].mesh = "Wa\u0308nde/Sheet.obj";
+    EXPECT_EQ(occlusionOf(scene), 0.25F);
+}
+
 TEST_F(ScenePlayer, BuiltInMaterialsServeOnlyWhereTheSceneNamesThem) {
     const float glass = occlusionOf(sceneOf(R"("material": "Glass")"));
     EXPECT_GT(glass, 0);

@@ -95,6 +95,8 @@ TEST(SceneReader, NamesMistakesInASource) {
 
 TEST(SceneReader, NamesMistakesInTheScene) {
     EXPECT_TRUE(contains(refusal(" // nothing\n"), "s.json: the file is empty"));
+    EXPECT_TRUE(contains(refusal("{\r\n\"é\": NaN, "), R"(2:6: not valid JSON at "NaN")"));
+    EXPECT_TRUE(contains(refusal("{"), "not valid JSON at the end of the file"));
     EXPECT_TRUE(contains(refusal("{} /* "), "never closed"));
     EXPECT_TRUE(contains(refusal("[]"), "must be an object"));
     EXPECT_TRUE(contains(refusal(R"({"listners": [], "sources": []})"), R"(mean "listeners"?)"));

@@ -23,7 +23,7 @@ fs::path withTrueCase(const fs::path& path) {
         if (!fs::exists(found / part, ignored)) {
             for (fs::directory_iterator entry(found.empty() ? "." : found, ignored), end;
                  entry != end; entry.increment(ignored)) {
-                if (lowerCase(entry->path().filename().string()) == lowerCase(part.string())) {
+                if (folded(entry->path().filename().string()) == folded(part.string())) {
                     matches.push_back(entry->path().filename());
                 }
             }
@@ -99,7 +99,7 @@ bool isSameFile(const std::string& a, const std::string& b) {
 }
 
 std::string extensionOf(const std::string& path) {
-    return lowerCase(fs::path(path).extension().string());
+    return folded(fs::path(path).extension().string());
 }
 
 std::string stemOf(const std::string& path) { return fs::path(path).stem().string(); }

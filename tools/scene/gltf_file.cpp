@@ -108,11 +108,12 @@ std::string bytesAtUri(JsonNode node, const std::string& gltfPath) {
         }
         return fromBase64(std::string_view(uri).substr(start + marker.size()), node);
     }
-    if (uri.find("://") != std::string::npos) {
-        node.fail(inQuotes(uri) + " is not a file's path, and nothing is downloaded");
+    const std::string path = percentDecoded(uri);
+    if (path.find("://") != std::string::npos || path.find_first_of("/\\") == 0) {
+        node.fail(inQuotes(uri) + " must be a path relative to the glTF file");
     }
     try {
-        return readFile(pathBeside(gltfPath, percentDecoded(uri)), limits::meshBytes);
+        return readFile(pathBeside(gltfPath, path), limits::meshBytes);
     } catch (const Error& error) {
         node.fail(error.what());
     }

@@ -4,24 +4,38 @@
 #include "scene/text.h"
 
 #include <algorithm>
-#include <cstdio>
+#include <cstdlib>
 #include <json/reader.h>
 
 namespace earshot::scene {
 namespace {
 
-// From the first of JsonCpp's "* Line 3, Column 7\n  cause\n" to ":3:7: cause".
-std::string syntaxMessage(const std::string& errors) {
+struct SyntaxError {
+    size_t offset;
+    std::string cause;
+};
+
+// JsonCpp gives its errors only as text: "* Line 3, Column 7\n  cause\n".
+SyntaxError firstSyntaxError(const std::string& errors, std::string_view text) {
     const auto numberAfter = [&](std::string_view word) {
-        const size_t start = std::min(errors.find(word) + word.size(), errors.size());
-        return errors.substr(start, errors.find_first_not_of("0123456789", start) - start);
+        return std::strtoull(
+            errors.c_str() + std::min(errors.find(word) + word.size(), errors.size()), nullptr, 10);
     };
+    size_t offset = 0;
+    for (size_t line = numberAfter("Line "); line > 1 && offset < text.size(); --line) {
+        offset = std::min(text.find_first_of("\r\n", offset), text.size());
+        offset += text.substr(offset, 2) == "\r\n" ? 2 : 1;
+    }
+    offset = std::min<size_t>(offset + numberAfter("Column ") - 1, text.size());
     const std::string_view rest = std::string_view(errors).substr(errors.find('\n') + 1);
     std::string cause(trimmed(rest.substr(0, std::min<size_t>(rest.find('\n'), 200))));
     if (cause.starts_with("Bad escape") || cause.starts_with("Bad unicode")) {
         cause += R"( (in a path, write / or \\ for each backslash))";
     }
-    return ":" + numberAfter("Line ") + ":" + numberAfter("Column ") + ": not valid JSON: " + cause;
+    const std::string_view found =
+        text.substr(offset, text.substr(offset).find_first_of(" \t\r\n,:", 1));
+    return {offset, "not valid JSON at " +
+                        (found.empty() ? "the end of the file" : inQuotes(found)) + ": " + cause};
 }
 
 // Where the string that opens at `start` closes, or the text's size.
@@ -49,7 +63,8 @@ JsonDocument::JsonDocument(std::string bytes, std::string path)
     const std::unique_ptr<Json::CharReader> reader(builder.newCharReader());
     std::string errors;
     if (!reader->parse(plain.data(), plain.data() + plain.size(), root_.get(), &errors)) {
-        throw Error(path_ + syntaxMessage(errors));
+        const SyntaxError error = firstSyntaxError(errors, text_);
+        failAt(error.offset, error.cause);
     }
 }
 

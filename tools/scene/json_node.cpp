@@ -171,7 +171,7 @@ std::string JsonNode::text() const {
 }
 
 int32_t JsonNode::choice(Words words) const {
-    const std::string word = lowerCase(text());
+    const std::string word = folded(text());
     const auto found = std::find(words.begin(), words.end(), word);
     if (found == words.end()) {
         fail("unknown value " + inQuotes(text()) + suggestion(word, {words.begin(), words.end()}));

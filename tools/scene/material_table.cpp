@@ -22,7 +22,7 @@ std::vector<std::string_view> presetNames() {
 
 bool isPreset(const std::string& name) {
     const auto names = presetNames();
-    return std::find(names.begin(), names.end(), lowerCase(name)) != names.end();
+    return std::find(names.begin(), names.end(), folded(name)) != names.end();
 }
 
 } // namespace
@@ -35,7 +35,7 @@ EarshotMaterialDef MaterialTable::defOf(const Material& material) const {
             throw Error("unknown preset " + inQuotes(material.preset) +
                         suggestion(material.preset, presetNames()));
         }
-        check(earshot_material_preset(lowerCase(material.preset).c_str(), unitsPerMetre_, &def));
+        check(earshot_material_preset(folded(material.preset).c_str(), unitsPerMetre_, &def));
     }
     // Each of these derives the other, so either replaces both of a preset's.
     if (material.obstruction || material.transmissionLoss) {
@@ -76,10 +76,10 @@ void MaterialTable::define(const Scene& scene) {
         entry.used = false;
     }
     defined_.clear();
-    definedInLowerCase_.clear();
+    definedByFoldedName_.clear();
     const auto add = [&](const Material& material) {
         defined_[material.name] = put(material);
-        definedInLowerCase_.emplace(lowerCase(material.name), material.name);
+        definedByFoldedName_.emplace(folded(material.name), material.name);
     };
     for (const Material& material : scene.materials) {
         within("materials." + material.name, [&] { add(material); });
@@ -87,13 +87,12 @@ void MaterialTable::define(const Scene& scene) {
     if (scene.surfaceTypes.empty()) {
         return;
     }
-    const auto overriding = definedInLowerCase_;
+    const auto overriding = definedByFoldedName_;
     within("surface_types", [&] {
         const std::string path = resolvePath(scene, scene.surfaceTypes);
         for (const Material& material :
              parseSurfaceTypes(readFile(path, limits::sceneBytes), path)) {
-            if (!defined_.contains(material.name) &&
-                overriding.count(lowerCase(material.name)) != 1) {
+            if (!defined_.contains(material.name) && overriding.count(folded(material.name)) != 1) {
                 add(material);
             }
         }
@@ -104,9 +103,9 @@ EarshotMaterial MaterialTable::forFaces(const std::string& name) const {
     if (const auto exact = defined_.find(name); exact != defined_.end()) {
         return exact->second;
     }
-    const std::string lower = lowerCase(name);
-    return definedInLowerCase_.count(lower) == 1
-               ? defined_.at(definedInLowerCase_.find(lower)->second)
+    const std::string lower = folded(name);
+    return definedByFoldedName_.count(lower) == 1
+               ? defined_.at(definedByFoldedName_.find(lower)->second)
                : EarshotMaterial{};
 }
 
@@ -118,7 +117,7 @@ EarshotMaterial MaterialTable::forObject(const std::string& name) {
         return own;
     }
     std::vector<std::string_view> known;
-    for (auto [match, end] = definedInLowerCase_.equal_range(lowerCase(name)); match != end;
+    for (auto [match, end] = definedByFoldedName_.equal_range(folded(name)); match != end;
          ++match) {
         known.push_back(match->second);
     }
@@ -127,7 +126,7 @@ EarshotMaterial MaterialTable::forObject(const std::string& name) {
     }
     if (isPreset(name)) {
         Material builtIn;
-        builtIn.name = builtIn.preset = lowerCase(name);
+        builtIn.name = builtIn.preset = folded(name);
         return put(builtIn);
     }
     for (const auto& [each, id] : defined_) {

@@ -37,7 +37,7 @@ private:
     float unitsPerMetre_;
     std::map<std::string, Entry> entries_;
     std::map<std::string, EarshotMaterial> defined_;
-    std::multimap<std::string, std::string> definedInLowerCase_;
+    std::multimap<std::string, std::string> definedByFoldedName_;
 };
 
 } // namespace earshot::scene

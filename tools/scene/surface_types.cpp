@@ -10,7 +10,7 @@ namespace earshot::scene {
 namespace {
 
 // CryEngine reads tags and attributes in any case.
-bool isNamed(const char* name, std::string_view wanted) { return lowerCase(name) == wanted; }
+bool isNamed(const char* name, std::string_view wanted) { return folded(name) == wanted; }
 
 pugi::xml_attribute attributeOf(pugi::xml_node node, std::string_view name) {
     return node.find_attribute(

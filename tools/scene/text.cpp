@@ -6,6 +6,9 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
+#include <memory>
+#include <utf8proc.h>
 
 namespace earshot::scene {
 namespace {
@@ -130,17 +133,14 @@ std::string decodeText(std::string bytes, const std::string& path) {
     return isUtf8(bytes) ? std::move(bytes) : fromWindows1252(bytes);
 }
 
-std::string lowerCase(std::string_view text) {
-    std::string out(text);
-    for (size_t i = 0; i < out.size(); ++i) {
-        const auto byte = static_cast<unsigned char>(out[i]);
-        const bool latin =
-            i > 0 && out[i - 1] == '\xC3' && byte >= 0x80 && byte < 0x9F && byte != 0x97;
-        if (latin || (byte >= 'A' && byte <= 'Z')) {
-            out[i] = static_cast<char>(byte + 0x20);
-        }
-    }
-    return out;
+std::string folded(std::string_view text) {
+    utf8proc_uint8_t* mapped = nullptr;
+    const auto size =
+        utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                     static_cast<utf8proc_ssize_t>(text.size()), &mapped,
+                     static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE));
+    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(mapped, std::free);
+    return size < 0 ? std::string(text) : std::string(mapped, mapped + size);
 }
 
 std::string_view trimmed(std::string_view text) {
@@ -216,11 +216,11 @@ std::string listOf(const std::vector<std::string_view>& names) {
 
 std::string suggestion(std::string_view word, const std::vector<std::string_view>& known) {
     constexpr size_t compared = 64;
-    const std::string typed = lowerCase(word.substr(0, compared));
+    const std::string typed = folded(word.substr(0, compared));
     std::string_view nearest;
     size_t least = std::max<size_t>(2, typed.size() / 3 + 1) + 1;
     for (const std::string_view candidate : known) {
-        const size_t distance = editDistance(typed, lowerCase(candidate.substr(0, compared)));
+        const size_t distance = editDistance(typed, folded(candidate.substr(0, compared)));
         if (distance < least && distance < typed.size()) {
             least = distance;
             nearest = candidate;

@@ -11,8 +11,8 @@ namespace earshot::scene {
 // UTF-8 with no byte order mark, from UTF-8, UTF-16, or else Windows-1252. Throws Error.
 std::string decodeText(std::string bytes, const std::string& path);
 
-// Of ASCII and Latin-1 letters, in UTF-8.
-std::string lowerCase(std::string_view text);
+// In lower case, with each accent in one form: Windows composes them, and macOS does not.
+std::string folded(std::string_view text);
 std::string_view trimmed(std::string_view text);
 
 // The whole text as a finite number, whatever the locale.
