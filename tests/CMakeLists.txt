@@ -30,4 +30,8 @@ if(EARSHOT_TOOLS)
   add_dependencies(test_scene earshot_cli)
   target_compile_definitions(test_scene PRIVATE EARSHOT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                              EARSHOT_TOOL="$<TARGET_FILE:earshot_cli>")
+
+  earshot_test(audio earshot_audio)
+  target_sources(test_audio PRIVATE scene/support.cpp)
+  target_compile_definitions(test_audio PRIVATE EARSHOT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endif()

@@ -123,5 +123,39 @@ TEST_F(Tool, BeingStoppedLeavesNoFile) {
     EXPECT_EQ(folder.names(), before);
 }
 
+TEST_F(Tool, RendersTheSameFileEveryTimeAndWarnsOfClipping) {
+    folder.write("loud.json", sceneWith(R"("sound": "tone", "gain": 8)", R"("duration": 0.25)"));
+    ASSERT_EQ(run("$earshot render loud.json -o a.wav --channels mono"), 0) << err;
+    EXPECT_TRUE(contains(err, "a.wav: the peak is 2."));
+    ASSERT_EQ(run("$earshot render loud.json -o b.WAV --channels mono && cmp a.wav b.WAV"), 0);
+    EXPECT_NEAR(static_cast<double>(folder.read("a.wav").size()), 4 * 12000, 100);
+    ASSERT_EQ(run("$earshot render loud.json -o a.flac --channels binaural --gain -12"), 0);
+    EXPECT_EQ(err, "");
+}
+
+TEST_F(Tool, RendersDistanceAloneInBypass) {
+    const std::string source = R"("sound": "noise", "position": [0, 0, -3], "pathing": true)";
+    folder.write("open.json", sceneWith(source, R"("settings": {"air_absorption": false})"));
+    folder.write(
+        "shut.json",
+        sceneWith(source, R"("objects": [{"box": {"min": [-1, -1, -2], "max": [1, 1, -1]}}])"));
+    EXPECT_EQ(run("$earshot render open.json -o a.wav --duration 0.1 --stem dry &&"
+                  "$earshot render shut.json -o b.wav --duration 0.1 --bypass && cmp a.wav b.wav"),
+              0)
+        << err;
+}
+
+TEST_F(Tool, LeavesNoRenderWhenASoundIsMissingOrTheDiskFills) {
+    folder.write("lost.json", sceneWith(R"("sound": "gone.ogg")", R"("duration": 1)"));
+    const std::vector<std::string> before = folder.names();
+    EXPECT_EQ(run("$earshot render lost.json -o a.wav"), 1);
+    EXPECT_TRUE(contains(err, "lost.json: sources[0].sound: gone.ogg: there is no such file"));
+    for (const std::string name : {"a.wav", "a.flac", "a.ogg"}) {
+        EXPECT_EQ(run("ulimit -f 16; $earshot render s.json --sound noise -o " + name), 1);
+        EXPECT_TRUE(contains(err, name + ": cannot be written: File too large"));
+    }
+    EXPECT_EQ(folder.names(), before);
+}
+
 } // namespace
 } // namespace earshot::test

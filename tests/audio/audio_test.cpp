@@ -1,0 +1,131 @@
+// The tools' sound files, built-in sounds and scene playback.
+#include "audio/performance.h"
+#include "audio/sound_writer.h"
+#include "scene/format.h"
+#include "scene/scene_file.h"
+#include "scene/support.h"
+
+#include <cmath>
+#include <numbers>
+
+namespace earshot::test {
+namespace {
+
+using audio::Samples;
+
+float sine(double hertz, size_t n, double rate) {
+    return static_cast<float>(
+        std::sin(2 * std::numbers::pi * hertz * static_cast<double>(n) / rate));
+}
+
+double peakOf(const Samples& samples, double from = 0, double to = 1e3) {
+    double peak = 0;
+    for (auto n = static_cast<size_t>(from * 48000);
+         n < std::min(samples.size(), static_cast<size_t>(to * 48000)); ++n) {
+        peak = std::max<double>(peak, std::abs(samples[n]));
+    }
+    return peak;
+}
+
+// Sun's AU format, which is a few big-endian words and then 16-bit samples.
+std::string soundFile(uint32_t rate, const Samples& samples) {
+    std::string bytes = ".snd";
+    for (const uint32_t word : {24U, ~0U, 3U, rate, 1U}) {
+        for (const uint32_t shift : {24, 16, 8, 0}) {
+            bytes += static_cast<char>(word >> shift);
+        }
+    }
+    for (const float sample : samples) {
+        const auto value = static_cast<uint16_t>(std::lround(16384 * sample));
+        bytes += {static_cast<char>(value >> 8U), static_cast<char>(value)};
+    }
+    return bytes;
+}
+
+Samples perform(const std::string& text, double seconds) {
+    scene::Player player(scene::parseScene(text, "s.json"));
+    audio::Performance performance(player, {EARSHOT_OUTPUT_MONO, "", 0, 1, 1, seconds, {}});
+    Samples output(static_cast<size_t>(seconds * 48000));
+    for (size_t at = 0; at + 200 <= output.size(); at += 200) {
+        performance.render(&output[at], 200);
+    }
+    return output;
+}
+
+TEST(SoundFiles, EachFormatComesBackWithItsChannelsAveraged) {
+    const Folder folder;
+    Samples stereo;
+    for (size_t n = 0; n < 9600; ++n) {
+        stereo.insert(stereo.end(), {0.6F * sine(500, n, 48000), 0.2F * sine(500, n, 48000)});
+    }
+    for (const char* name : {"a.wav", "a.FLAC", "a.ogg"}) {
+        audio::SoundWriter writer(folder.path(name), 2, 9600);
+        writer.write(stereo.data(), 9600);
+        writer.commit();
+        const Samples mono = audio::readSound(folder.path(name), true, 1, {});
+        ASSERT_EQ(mono.size(), 9600U) << name;
+        for (size_t n = 1000; n < 8000; ++n) {
+            ASSERT_NEAR(mono[n], 0.4 * sine(500, n, 48000), 0.01) << name;
+        }
+    }
+}
+
+TEST(SoundFiles, AResampledLoopKeepsItsPitchAndHasNoSeam) {
+    const Folder folder;
+    for (const uint32_t rate : {8000, 44100, 96000}) {
+        Samples cycle;
+        for (size_t n = 0; n < rate / 100; ++n) {
+            cycle.push_back(sine(100, n + rate / 400, rate));
+        }
+        const Samples loop =
+            audio::readSound(folder.write("a.au", soundFile(rate, cycle)), true, 9, {});
+        for (size_t n = 0; n < loop.size() + 100; ++n) {
+            ASSERT_NEAR(loop[n % loop.size()], 0.5 * sine(100, n + 120, 48000), 0.003) << rate;
+        }
+    }
+}
+
+TEST(SoundFiles, WrongOnesAreRefusedByName) {
+    const Folder folder;
+    const auto refusal = [&](const std::string& bytes) {
+        return errorOf([&] { audio::readSound(folder.write("a.au", bytes), true, 1, {}); });
+    };
+    EXPECT_TRUE(contains(refusal("this is not a sound at all"), "a.au: "));
+    EXPECT_TRUE(contains(refusal(soundFile(48000, {})), "a.au: holds no samples"));
+    EXPECT_TRUE(contains(refusal(soundFile(5, {1})), "its sample rate is 5 Hz"));
+    EXPECT_TRUE(
+        contains(errorOf([&] { audio::SoundWriter(folder.path("a.mp3"), 1, 1); }), ".flac"));
+}
+
+TEST(BuiltInSounds, AllThatTheFormatNamesAreHeardAndLeaveHeadroom) {
+    for (const auto name : scene::format::builtInSounds) {
+        const double peak = peakOf(audio::builtInSound(std::string(name)).value_or(Samples()));
+        EXPECT_GT(peak, 0.1) << name;
+        EXPECT_LT(peak, 0.8) << name;
+    }
+}
+
+TEST(Performance, AOneShotPlaysWholeEachTimeItsSourceStarts) {
+    const Samples heard = perform(sceneWith(R"("sound": "clicks", "loop": false, "playing": false,
+        "keyframes": [{"time": 0.2, "playing": true}, {"time": 0.3, "playing": false},
+                      {"time": 0.4, "playing": true}])"),
+                                  1.2);
+    EXPECT_EQ(peakOf(heard, 0, 0.2), 0);
+    EXPECT_GT(peakOf(heard, 0.2, 0.201), 0.1);
+    EXPECT_NEAR(peakOf(heard, 0.4, 0.401), peakOf(heard, 0.2, 0.201), 1e-5);
+    EXPECT_LT(peakOf(heard, 0.5), 1e-5);
+}
+
+TEST(Performance, ADelayedSoundArrivesAfterItsSourceHasStopped) {
+    const Samples heard = perform(sceneWith(R"("sound": "tone", "position": [171.5, 0, 0],
+        "propagation_delay": true, "attenuation": {"model": "none"},
+        "keyframes": [{"time": 0.1, "playing": false}])",
+                                            R"("settings": {"air_absorption": false})"),
+                                  0.8);
+    EXPECT_EQ(peakOf(heard, 0, 0.499), 0);
+    EXPECT_NEAR(peakOf(heard, 0.55, 0.6), 0.25, 0.005);
+    EXPECT_LT(peakOf(heard, 0.65), 1e-4);
+}
+
+} // namespace
+} // namespace earshot::test
