@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <complex>
 #include <cstdint>
 #include <numbers>
 
@@ -33,12 +34,13 @@ struct Partial {
 void strike(Samples& samples, double time, const Partial& partial) {
     const auto start = static_cast<size_t>(time * sampleRate);
     const auto length = static_cast<size_t>(12 * partial.decay * sampleRate);
-    for (size_t n = 0; n < length; ++n) {
-        const double t = static_cast<double>(n) / sampleRate;
-        const double rise = 1 - std::exp(-t * t / (partial.attack * partial.attack));
-        samples[(start + n) % samples.size()] +=
-            static_cast<float>(partial.amplitude * rise * std::exp(-t / partial.decay) *
-                               std::sin(fullTurn * partial.hertz * t));
+    const std::complex<double> turn = std::polar(std::exp(-1 / (partial.decay * sampleRate)),
+                                                 fullTurn * partial.hertz / sampleRate);
+    std::complex<double> wave = partial.amplitude;
+    for (size_t n = 0; n < length; ++n, wave *= turn) {
+        const double t = static_cast<double>(n) / (sampleRate * partial.attack);
+        const double rise = t < 5 ? 1 - std::exp(-t * t) : 1;
+        samples[(start + n) % samples.size()] += static_cast<float>(rise * wave.imag());
     }
 }
 

@@ -57,6 +57,10 @@ Samples readSound(const std::string& path, bool loops, double seconds, const sce
     if (file == nullptr) {
         throw scene::Error(path + ": cannot be read as a sound: " + sf_strerror(nullptr));
     }
+    // With some extensions, libsndfile takes any bytes for samples.
+    if ((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_RAW) {
+        throw scene::Error(path + ": cannot be read as a sound: it has no header");
+    }
     if (info.samplerate < lowestFileRate || info.samplerate > highestFileRate) {
         throw scene::Error(path + ": its sample rate is " + std::to_string(info.samplerate) +
                            " Hz, but must be from 1,000 to 768,000");
@@ -89,6 +93,9 @@ Samples readSound(const std::string& path, bool loops, double seconds, const sce
     }
     if (mono.empty()) {
         throw scene::Error(path + ": holds no samples");
+    }
+    if (ended && static_cast<sf_count_t>(mono.size()) < info.frames && warn) {
+        warn(path + ": ends early, and may be cut short");
     }
     if (damaged && warn) {
         warn(path + ": has samples that are not finite, which are played as 0");
