@@ -19,8 +19,9 @@ add_subdirectory(fuzz)
 find_package(OpenAL REQUIRED)
 earshot_test(openal earshot earshot::openal ${OPENAL_LIBRARY})
 
-# CI builds this against each package. It is here as well so that it is linted.
-add_executable(test_package EXCLUDE_FROM_ALL package/game.c)
+# CI builds these against each package. They are here as well so that they are linted.
+add_library(test_package OBJECT EXCLUDE_FROM_ALL package/game.c package/reload.c)
+set_target_properties(test_package PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(test_package PRIVATE earshot)
 
 if(EARSHOT_TOOLS)
