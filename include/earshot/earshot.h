@@ -3,6 +3,7 @@
 #define EARSHOT_EARSHOT_H
 
 #include <earshot/base.h>
+#include <earshot/debug.h>
 #include <earshot/distance.h>
 #include <earshot/geometry.h>
 #include <earshot/middleware.h>

@@ -30,6 +30,8 @@ using EnvironmentDef = WithDefaults<EarshotEnvironmentDef, earshot_environment_d
 using Result = WithDefaults<EarshotResult, earshot_result_init>;
 using Path = WithDefaults<EarshotPath, earshot_path_init>;
 using Surroundings = WithDefaults<EarshotSurroundings, earshot_surroundings_init>;
+using DebugDef = WithDefaults<EarshotDebugDef, earshot_debug_def_init>;
+using DebugDrawing = WithDefaults<EarshotDebugDrawing, earshot_debug_drawing_init>;
 
 // Owns a world. A method that fails returns false, an id of 0, or a struct with its defaults; then
 // status() holds the first failure, and earshot_last_error() describes the latest.
@@ -185,6 +187,10 @@ public:
     bool hear(const EarshotSourceDef& sound, const EarshotVec3* ears, uint32_t count,
               EarshotResult* out) {
         return check(earshot_hear(world_, &sound, ears, count, 0, out, sizeof(*out)));
+    }
+
+    DebugDrawing draw(const EarshotDebugDef& what) {
+        return fetch<DebugDrawing>(earshot_debug_draw, &what);
     }
 
 private:

@@ -4,6 +4,10 @@
 #include "api/boundary.h"
 #include "world/world.h"
 
+namespace earshot::detail {
+class Sketch;
+}
+
 struct EarshotWorld {
     explicit EarshotWorld(const EarshotWorldDef& def) : heap{def.allocate, def.free, def.user} {}
 
@@ -11,6 +15,7 @@ struct EarshotWorld {
     std::optional<earshot::detail::World> world; // made once the heap is in scope
     // As given, with lengths that were left at EARSHOT_DEFAULT filled in.
     EarshotSettings settings{};
+    std::shared_ptr<earshot::detail::Sketch> sketch; // made by the first debug drawing
 };
 
 namespace earshot::detail {
