@@ -1,3 +1,4 @@
 add_subdirectory(scene)
 add_subdirectory(audio)
+add_subdirectory(picture)
 add_subdirectory(cli)

@@ -6,6 +6,8 @@ namespace earshot::cli {
 
 Command simulateCommand();
 Command renderCommand();
+Command mapCommand();
+Command plotCommand();
 Command infoCommand();
 
 } // namespace earshot::cli

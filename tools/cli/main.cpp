@@ -30,9 +30,7 @@ int main(int argc, char** argv) {
     handleSignals();
     try {
         const std::vector<Command> commands{
-            simulateCommand(),
-            renderCommand(),
-            infoCommand(),
+            simulateCommand(), renderCommand(), mapCommand(), plotCommand(), infoCommand(),
         };
         return runCommandLine(commands, argc, argv);
     } catch (const std::bad_alloc&) {

@@ -1,0 +1,235 @@
+#include "picture/plot.h"
+
+#include "picture/chart.h"
+#include "picture/quantity.h"
+#include "scene/format.h"
+#include "scene/timeline.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace earshot::picture {
+namespace {
+
+constexpr std::array<Color, mostPlottedSources> seriesColors{{{255, 184, 64, 255},
+                                                              {255, 110, 110, 255},
+                                                              {84, 190, 255, 255},
+                                                              {110, 226, 160, 255},
+                                                              {200, 150, 255, 255},
+                                                              {240, 240, 130, 255},
+                                                              {255, 150, 215, 255},
+                                                              {90, 228, 228, 255},
+                                                              {190, 150, 110, 255},
+                                                              {140, 150, 255, 255},
+                                                              {170, 200, 80, 255},
+                                                              {210, 210, 215, 255}}};
+constexpr double plotLeft = 56, plotRight = 24;
+
+bool hasLimits(const scene::Source& source) {
+    return !source.area && source.attenuation.model != EARSHOT_MODEL_CURVE &&
+           source.attenuation.model != EARSHOT_MODEL_NONE;
+}
+
+double gainAt(const scene::Source& source, double distance) {
+    if (source.area) {
+        return std::max(0.0, 1 - distance / std::max(source.area->fadeDistance, 1e-9F));
+    }
+    const EarshotAttenuation attenuation = scene::attenuationOf(source);
+    float gain = 0;
+    scene::check(earshot_distance_gain(&attenuation, static_cast<float>(distance), &gain));
+    return gain;
+}
+
+// Where its curve starts and stops changing.
+Point spanOf(const scene::Source& source) {
+    const scene::Attenuation& curve = source.attenuation;
+    if (source.area) {
+        return {1, source.area->fadeDistance};
+    }
+    if (curve.model == EARSHOT_MODEL_CURVE && !curve.points.empty()) {
+        return {1, curve.points.back().distance};
+    }
+    return hasLimits(source) ? Point(curve.minDistance, curve.maxDistance) : Point(1, 10);
+}
+
+std::string modelOf(const scene::Source& source) {
+    const scene::Attenuation& curve = source.attenuation;
+    if (source.area) {
+        return fmt::format("area, fading over {:g} m", source.area->fadeDistance);
+    }
+    std::string text(scene::format::models.at(curve.model));
+    if (hasLimits(source)) {
+        text += fmt::format(", {:g} to {:g} m, then {}", curve.minDistance, curve.maxDistance,
+                            scene::format::beyondMax.at(curve.beyondMax));
+    }
+    return text;
+}
+
+// Keeps the least and the greatest of each run of frames, so that a short peak still shows.
+class Trace {
+public:
+    void add(Point sample, bool endsRun) {
+        low_ = empty_ || sample.y < low_.y ? sample : low_;
+        high_ = empty_ || sample.y >= high_.y ? sample : high_;
+        empty_ = endsRun;
+        if (endsRun) {
+            points.push_back(low_.x < high_.x ? low_ : high_);
+            points.push_back(low_.x < high_.x ? high_ : low_);
+        }
+    }
+
+    Polyline points;
+
+private:
+    Point low_{0}, high_{0};
+    bool empty_ = true;
+};
+
+class Plotter {
+public:
+    Plotter(scene::Player& player, const PlotOptions& options)
+        : player_(player), options_(options) {
+        figure_.width = options.width;
+    }
+
+    Figure draw() {
+        addKey();
+        if (options_.curves) {
+            addCurves();
+        }
+        if (options_.timeline) {
+            addTimeline();
+        }
+        figure_.height = static_cast<int>(bottom_);
+        return std::move(figure_);
+    }
+
+private:
+    const scene::Source& source(size_t series) const {
+        return player_.scene().sources.at(options_.sources[series]);
+    }
+
+    // The next row of the figure, for charts of that height.
+    Rect row(double height) {
+        bottom_ += height + 76;
+        return {{plotLeft, bottom_ - height - 42}, {figure_.width - plotRight, bottom_ - 42}};
+    }
+
+    void addKey() {
+        const double room = figure_.width - plotLeft - plotRight;
+        figure_.add(Text{{plotLeft, 24}, fitted(options_.title, 17, room), ink, 17});
+        const size_t columns = room > 800 ? 2 : 1;
+        const double width = room / static_cast<double>(columns);
+        for (size_t series = 0; series < options_.sources.size(); ++series) {
+            bottom_ += series % columns == 0 ? 20 : 0;
+            const Point at(plotLeft + width * static_cast<double>(series % columns), bottom_ - 8);
+            figure_.add(Stroke{{{at, at + Point(18, 0)}}, seriesColors.at(series), 3});
+            const std::string name = fitted(source(series).name, 12, width / 2);
+            figure_.add(Text{at + Point(28, 0),
+                             fitted(name + ": " + modelOf(source(series)), 12, width - 36)});
+        }
+    }
+
+    void addCurve(Chart& chart, size_t series, bool inDecibels) {
+        const scene::Source& shown = source(series);
+        const auto sample = [&](double distance) {
+            const double gain = gainAt(shown, distance);
+            return Point(distance, inDecibels ? decibels(gain) : gain);
+        };
+        Polyline values;
+        for (int step = 0; step <= figure_.width; ++step) {
+            values.push_back(sample(chart.x().valueAt(static_cast<double>(step) / figure_.width)));
+        }
+        const Color color = seriesColors.at(series);
+        chart.addLine(values, color);
+        if (!hasLimits(shown)) {
+            return;
+        }
+        if (const auto at = chart.pointOf(sample(shown.attenuation.minDistance))) {
+            figure_.add(Fill{circle(*at, 4), color});
+        }
+        if (const auto at = chart.pointOf(sample(shown.attenuation.maxDistance))) {
+            figure_.add(Fill{Rect{*at - 3.5, *at + 3.5}.outline(), color});
+        }
+    }
+
+    void addCurves() {
+        double near = 1, far = 1, loudest = 1;
+        for (size_t series = 0; series < options_.sources.size(); ++series) {
+            const Point span = spanOf(source(series));
+            near = span.x > 0 ? std::min(near, span.x) : near;
+            far = std::max(far, std::min(span.y * 1.25, 1e7));
+            for (const EarshotCurvePoint& point : source(series).attenuation.points) {
+                loudest = std::max<double>(loudest, point.gain);
+            }
+        }
+        far = options_.distance.value_or(far);
+        near = std::pow(10, std::floor(std::log10(std::min(near / 2, far / 10))));
+        const Rect both = row(220);
+        const double middle = (both.min.x + both.max.x) / 2;
+        Chart gains(figure_, {both.min, {middle - 28, both.max.y}}, {0, far}, {0, loudest},
+                    "Gain by distance", "metres (dot: minimum distance, square: maximum)");
+        const double top = 10 * std::ceil(decibels(loudest) / 10);
+        Chart levels(figure_, {{middle + 28, both.min.y}, both.max}, {near, far, true},
+                     {top - 70, top}, "The same in dB", "metres, logarithmic");
+        for (size_t series = 0; series < options_.sources.size(); ++series) {
+            addCurve(gains, series, false);
+            addCurve(levels, series, true);
+        }
+    }
+
+    void addTimeline() {
+        using Kind = Quantity::Kind;
+        const std::array<Quantity, 3> quantities{
+            {{Kind::Dry, {}}, {Kind::Occlusion, {}}, {Kind::Obstruction, {}}}};
+        const scene::Scene& played = player_.scene();
+        const int64_t last = scene::lastFrameOf(played), run = 1 + last / figure_.width;
+        std::vector<std::array<Trace, 3>> traces(options_.sources.size());
+        std::vector<EarshotResult> results;
+        double top = 0;
+        for (int64_t frame = 0; frame <= last; ++frame) {
+            const double time = static_cast<double>(frame) / played.rate;
+            player_.advanceTo(time);
+            player_.getResults(options_.listener, results);
+            for (size_t series = 0; series < traces.size(); ++series) {
+                const EarshotResult& result = results[options_.sources[series]];
+                top = std::max(top, 10 * std::ceil(levelOf(result.dry) / 10));
+                for (size_t kind = 0; kind < quantities.size(); ++kind) {
+                    traces[series][kind].add({time, quantities[kind].of(result)},
+                                             frame % run == 0 || frame == last);
+                }
+            }
+            if (options_.progress) {
+                options_.progress(static_cast<double>(frame) / static_cast<double>(last + 1));
+            }
+        }
+        const std::string heardBy =
+            ", heard by " + fitted(played.listeners[options_.listener].name, 13, 200);
+        for (size_t kind = 0; kind < quantities.size(); ++kind) {
+            const bool level = kind == 0;
+            bottom_ -= level ? 0 : 16; // only the last has a title underneath
+            Chart chart(figure_, row(level ? 200 : 90), {0, scene::durationOf(played)},
+                        level ? Axis{top - 70, top} : Axis{0, 1},
+                        quantities[kind].title() + (level ? " in dB" + heardBy : ""),
+                        kind + 1 == quantities.size() ? "seconds" : "");
+            for (size_t series = 0; series < traces.size(); ++series) {
+                chart.addLine(traces[series][kind].points, seriesColors.at(series));
+            }
+        }
+    }
+
+    scene::Player& player_;
+    const PlotOptions& options_;
+    Figure figure_;
+    double bottom_ = 42; // of what is drawn so far
+};
+
+} // namespace
+
+Figure drawPlot(scene::Player& player, const PlotOptions& options) {
+    return Plotter(player, options).draw();
+}
+
+} // namespace earshot::picture

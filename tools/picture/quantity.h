@@ -1,0 +1,31 @@
+// What a map or a plot shows of a result, and the colours that stand for it.
+#pragma once
+
+#include "picture/figure.h"
+
+#include <earshot/results.h>
+
+namespace earshot::picture {
+
+inline constexpr double silentDecibels = -200;
+
+double decibels(double gain);
+// The mean energy of the bands, in dB: what pink noise would lose.
+double levelOf(const float* gains);
+
+struct Quantity {
+    enum class Kind { Dry, Wet, Occlusion, Obstruction, RouteLength };
+    Kind kind = Kind::Dry;
+    std::optional<size_t> band; // of Dry and Wet; none for all together
+
+    bool inDecibels() const { return kind == Kind::Dry || kind == Kind::Wet; }
+    // NaN for the length of no route.
+    double of(const EarshotResult& result) const;
+    std::string title() const;
+    const char* unit() const;
+};
+
+// From dark at 0 to bright at 1, rising evenly in lightness.
+Color heatColor(double share);
+
+} // namespace earshot::picture

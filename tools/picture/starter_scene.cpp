@@ -1,0 +1,183 @@
+#include "picture/starter_scene.h"
+
+#include "picture/level.h"
+#include "scene/files.h"
+#include "scene/mesh_file.h"
+#include "scene/scene_file.h"
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+#include <map>
+
+namespace earshot::picture {
+namespace {
+
+constexpr double headroom = 2.1;
+constexpr double earHeight = 1.7;
+
+double quantile(std::vector<double> values, double share) {
+    const auto nth =
+        values.begin() + static_cast<ptrdiff_t>(static_cast<double>(values.size()) * share);
+    std::nth_element(values.begin(), nth, values.end());
+    return *nth;
+}
+
+// Finds places to stand, by dropping a grid of plumb lines through the part that has the detail.
+class FloorFinder {
+public:
+    explicit FloorFinder(const scene::Mesh& mesh) : columns_(side * side) {
+        for (int axis = 0; axis < 3; ++axis) {
+            std::vector<double> values;
+            values.reserve(mesh.indices.size());
+            for (const uint32_t index : mesh.indices) {
+                values.push_back(mesh.vertices[3 * size_t{index} + axis]);
+            }
+            low_[axis] = quantile(values, 0.05);
+            size_[axis] = std::max(quantile(values, 0.95) - low_[axis], 1.0);
+        }
+        for (size_t first = 0; first < mesh.indices.size(); first += 3) {
+            Triangle triangle;
+            for (size_t corner = 0; corner < 3; ++corner) {
+                const float* at = &mesh.vertices[3 * size_t{mesh.indices[first + corner]}];
+                triangle[corner] = {at[0], at[1], at[2]};
+            }
+            drop(triangle);
+        }
+    }
+
+    Place centre() const { return low_ + size_ / 2.0; }
+    double breadth() const { return std::max(size_.x, size_.z); }
+
+    // Those on the storey that has most. A place under a roof counts for more.
+    std::vector<Place> mainFloor() const {
+        std::map<int64_t, std::pair<double, std::vector<Place>>> storeys;
+        for (int x = 1; x + 1 < side; ++x) {
+            for (int z = 1; z + 1 < side; ++z) {
+                for (const Hit& hit : columns_[x * side + z]) {
+                    const double y = hit.height;
+                    if (hit.floor && standing(x, z, y) && standing(x - 1, z, y) &&
+                        standing(x + 1, z, y) && standing(x, z - 1, y) && standing(x, z + 1, y)) {
+                        auto& [score, places] = storeys[std::llround(y)];
+                        const bool roofed =
+                            std::ranges::any_of(columns_[x * side + z], [&](const Hit& other) {
+                                return other.height > y + 1;
+                            });
+                        score += roofed ? 8 : 1;
+                        places.push_back(plumb(x, z) + Place(0, y, 0));
+                    }
+                }
+            }
+        }
+        const auto best = std::ranges::max_element(
+            storeys, {}, [](const auto& storey) { return storey.second.first; });
+        return best != storeys.end() ? best->second.second : std::vector<Place>{};
+    }
+
+private:
+    static constexpr int side = 48;
+    struct Hit {
+        double height;
+        bool floor;
+    };
+
+    Place plumb(int x, int z) const {
+        return {low_.x + size_.x * (x + 0.51) / side, 0, low_.z + size_.z * (z + 0.47) / side};
+    }
+
+    void drop(const Triangle& corners) {
+        const Place normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
+        const auto cell = [&](Place at) {
+            return glm::ivec3(glm::clamp((at - low_) / size_ * double{side}, 0.0, side - 1.0));
+        };
+        const glm::ivec3 first = cell(glm::min(glm::min(corners[0], corners[1]), corners[2]));
+        const glm::ivec3 last = cell(glm::max(glm::max(corners[0], corners[1]), corners[2]));
+        for (int x = first.x; x <= last.x; ++x) {
+            for (int z = first.z; z <= last.z; ++z) {
+                const Place at = plumb(x, z);
+                const auto within = [&](size_t a, size_t b) {
+                    return glm::cross(corners[b] - corners[a], at - corners[a]).y * normal.y > 0;
+                };
+                if (within(0, 1) && within(1, 2) && within(2, 0)) {
+                    columns_[x * side + z].push_back({glm::dot(normal, corners[0] - at) / normal.y,
+                                                      normal.y > 0.8 * glm::length(normal)});
+                }
+            }
+        }
+    }
+
+    // Whether there is a floor near that height, with room over it.
+    bool standing(int x, int z, double height) const {
+        bool floor = false;
+        for (const Hit& hit : columns_[x * side + z]) {
+            const double above = hit.height - height;
+            if (hit.floor && std::abs(above) < 0.4) {
+                floor = true;
+            } else if (above > 0.05 && above < headroom) {
+                return false;
+            }
+        }
+        return floor;
+    }
+
+    Place low_{0}, size_{0};
+    std::vector<std::vector<Hit>> columns_;
+};
+
+scene::Vec3 overFloor(Place floor) {
+    return vec3Of(glm::round((floor + Place(0, earHeight, 0)) * 100.0) / 100.0);
+}
+
+} // namespace
+
+scene::Source starterSource(std::string name, scene::Vec3 position) {
+    scene::Source source;
+    source.name = std::move(name);
+    source.position = position;
+    source.attenuation.minDistance = 2;
+    source.occlusion.mode = EARSHOT_OCCLUSION_MULTI_RAY;
+    source.pathing = true;
+    source.sound = "melody";
+    return source;
+}
+
+scene::Scene openSceneOrMesh(const std::string& path) {
+    if (!scene::isMeshPath(path)) {
+        return scene::loadScene(path);
+    }
+    const scene::Mesh mesh = scene::loadMesh(path);
+    if (mesh.indices.empty()) {
+        throw scene::Error(path + ": it has no triangles");
+    }
+    const FloorFinder finder(mesh);
+    std::vector<Place> floor = finder.mainFloor();
+    if (floor.empty()) {
+        floor = {finder.centre(), finder.centre() + Place(3, 0, 0)};
+    }
+    const auto nearest = [&](Place from, double distance) {
+        return std::ranges::min(floor, {}, [&](Place place) {
+            return std::abs(glm::distance(place, from) - distance) +
+                   0.2 * glm::distance(place, finder.centre());
+        });
+    };
+    const Place source = nearest(finder.centre(), 0);
+    const Place listener = nearest(source, std::clamp(finder.breadth() / 3, 4.0, 25.0));
+
+    scene::Scene made;
+    const std::string stem = path.substr(0, path.rfind('.'));
+    made.path = stem + ".json";
+    for (int number = 2; scene::fileExists(made.path); ++number) {
+        made.path = stem + "-" + std::to_string(number) + ".json";
+    }
+    scene::Object& level = made.objects.emplace_back();
+    level.name = scene::stemOf(path);
+    level.mesh = path.substr(path.rfind('/') + 1);
+    scene::Listener& hearer = made.listeners.emplace_back();
+    hearer.name = "listener";
+    hearer.position = overFloor(listener);
+    made.sources.push_back(starterSource("source", overFloor(source)));
+    return made;
+}
+
+} // namespace earshot::picture
