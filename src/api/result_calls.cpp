@@ -45,10 +45,20 @@ EarshotStatus earshot_results_get(const EarshotWorld* world, EarshotListener lis
         const Listener& hearer = w.listeners.get(listener.id);
         requireIds(w.sources(), sources, count, "sources");
         requireResults(results, count, stride);
+        // Copying a result costs as much as making it, so it is made in place where it fits.
+        const bool fits = stride >= sizeof(EarshotResult) && stride % alignof(EarshotResult) == 0 &&
+                          reinterpret_cast<std::uintptr_t>(results) % alignof(EarshotResult) == 0;
         for (std::uint32_t index = 0; index < count; ++index) {
-            EarshotResult result{};
-            describeResult(w, hearer, sources[index].id, result);
-            storeResult(results, index, stride, result);
+            if (fits) {
+                void* bytes = reinterpret_cast<std::byte*>(results) + index * stride;
+                auto& result = *static_cast<EarshotResult*>(std::memset(bytes, 0, stride));
+                result.size = static_cast<std::uint32_t>(stride);
+                describeResult(w, hearer, sources[index].id, result);
+            } else {
+                EarshotResult result{};
+                describeResult(w, hearer, sources[index].id, result);
+                storeResult(results, index, stride, result);
+            }
         }
     });
 }
@@ -57,8 +67,7 @@ EarshotStatus earshot_source_get_path(EarshotWorld* world, EarshotListener liste
                                       EarshotSource source, EarshotPath* path) {
     return withWorld(__func__, world, [&](World& w) {
         requireOutput(path, "path");
-        const Pair* pair = pairOf(w, listener, source);
-        writeStruct(path, describePath(w, w.listeners.get(listener.id), pair), "path");
+        writeStruct(path, describePath(w, pairOf(w, listener, source)), "path");
     });
 }
 

@@ -96,30 +96,25 @@ StraightLine Pair::straightLine() const {
             blockage.occlusion + blockage.obstruction};
 }
 
-const Hearing& Pair::heard(Hearing& spare) const {
-    const bool shifted = crossfade != nullptr;
-    if (hearing != nullptr && !shifted) {
-        return *hearing;
+Hearing Pair::heard() const {
+    const auto byRays = [this] {
+        return Hearing{.dry = blockage.dry,
+                       .wet = blockage.wet,
+                       .occlusion = blockage.occlusion,
+                       .obstruction = blockage.obstruction,
+                       .pathObstruction = pathStatus == EARSHOT_PATH_OFF ? 0.F : 1.F,
+                       .pathLength = 0,
+                       .travelled = placement.distance,
+                       .heading = placement.direction,
+                       .arrivalCount = 1,
+                       .arrivals = {{{straightArrivalId, placement.distance, placement.direction,
+                                      blockage.dry}}}};
+    };
+    Hearing now = hearing != nullptr ? *hearing : byRays();
+    if (crossfade != nullptr) {
+        crossfade->blendInto(now);
     }
-    if (hearing != nullptr) {
-        spare = *hearing;
-    } else {
-        spare.dry = blockage.dry;
-        spare.wet = blockage.wet;
-        spare.occlusion = blockage.occlusion;
-        spare.obstruction = blockage.obstruction;
-        spare.pathObstruction = pathStatus == EARSHOT_PATH_OFF ? 0 : 1;
-        spare.pathLength = 0;
-        spare.travelled = placement.distance;
-        spare.heading = placement.direction;
-        spare.arrivalCount = 1;
-        spare.arrivals[0] = {straightArrivalId, placement.distance, placement.direction,
-                             blockage.dry};
-    }
-    if (shifted) {
-        crossfade->blendInto(spare);
-    }
-    return spare;
+    return now;
 }
 
 } // namespace earshot::detail

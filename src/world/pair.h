@@ -46,6 +46,7 @@ struct Pair {
     const Hearing* hearing = nullptr; // the link's, if that answered
 
     Placement placement;
+    mutable std::optional<Bands> air; // kept once a result has needed it
     std::uint32_t epoch = 0;
     std::uint32_t raysCast = 0;
     std::uint64_t castAt = 0;
@@ -72,8 +73,8 @@ struct Pair {
         return {placement.position, &traits.attenuation, traits.ignored};
     }
 
-    // What reaches the listener, by routes or by rays alone. It may be written in `spare`.
-    const Hearing& heard(Hearing& spare) const;
+    // What reaches the listener, by routes or by rays alone.
+    Hearing heard() const;
 };
 
 using ProbePlaces = std::array<Vec3, EARSHOT_MAX_PROBES>;

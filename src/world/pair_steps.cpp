@@ -33,8 +33,7 @@ void PairSteps::relocate(const PairAtWork& work, std::uint32_t turn) const {
     } else if (source.traits->area && source.reshapedAt != moment_.number && at.distanceGain > 0 &&
                glm::distance(at.position, pair.placement.position) >
                    work.listener->step + sideChange) {
-        Hearing spare;
-        const Hearing& before = pair.heard(spare);
+        const Hearing before = pair.heard();
         if (pair.crossfade == nullptr) {
             pair.crossfade = makeShared<Crossfade>();
         }
@@ -42,6 +41,7 @@ void PairSteps::relocate(const PairAtWork& work, std::uint32_t turn) const {
         afresh = true;
     }
     pair.placement = at;
+    pair.air.reset();
 
     if (!needsRays(source, at, moment_.settings)) {
         pair.untrace();

@@ -36,17 +36,18 @@ void describeBearing(const Conventions& host, const Viewpoint& viewpoint, const 
 }
 
 void describeSound(const World& world, const Viewpoint& viewpoint, const SourceTraits& traits,
-                   const Pair& pair, EarshotResult& result) {
+                   const Pair& pair, const Hearing& heard, EarshotResult& result) {
     const Conventions& host = world.host;
     const RouteSettings& settings = world.seenSettings().routes;
     const Placement& at = pair.placement;
-    Hearing spare;
-    const Hearing& heard = pair.heard(spare);
 
     result.epoch = pair.epoch;
     result.open_dry = traits.gain * at.distanceGain * at.cone;
     result.open_wet = traits.gain * wetGain(at.distanceGain, settings.wetRolloff);
-    const Bands air = gainsFromLoss(settings.airLossPerMetre * at.distance);
+    if (!pair.air) {
+        pair.air = gainsFromLoss(settings.airLossPerMetre * at.distance);
+    }
+    const Bands air = *pair.air;
     const Bands open = air * result.open_dry;
     store(air, result.air);
     store(open * heard.dry, result.dry);
@@ -96,8 +97,10 @@ void describeResult(const World& world, const Viewpoint& viewpoint, const Source
         result.send_count =
             std::min<std::uint32_t>(findSends(world, at.position, result.sends), EARSHOT_MAX_SENDS);
     }
-    if (pair != nullptr) {
-        describeSound(world, viewpoint, *source.traits, *pair, result);
+    if (pair != nullptr && pair->hearing != nullptr && pair->crossfade == nullptr) {
+        describeSound(world, viewpoint, *source.traits, *pair, *pair->hearing, result);
+    } else if (pair != nullptr) {
+        describeSound(world, viewpoint, *source.traits, *pair, pair->heard(), result);
     } else {
         store(1, result.air);
         describeBearing(world.host, viewpoint, at, at.direction, at.distance, result);
@@ -172,21 +175,16 @@ EarshotPath describePath(World& world, std::int32_t status, float obstruction,
             arrays.angles.data()};
 }
 
-EarshotPath describePath(World& world, const Listener& listener, const Pair* pair) {
+EarshotPath describePath(World& world, const Pair* pair) {
     if (pair == nullptr) {
         return describePath(world, EARSHOT_PATH_OFF, 0, {});
     }
     Vector<Vec3>& route = world.pathArrays.route;
     route.clear();
     if (pair->pathStatus == EARSHOT_PATH_DIRECT || pair->pathStatus == EARSHOT_PATH_FOUND) {
-        if (pair->routeCount > 0) {
-            pair->link->points(0, route);
-        } else {
-            route = {pair->placement.position, listener.viewpoint.position};
-        }
+        pair->link->points(0, route);
     }
-    Hearing spare;
-    return describePath(world, pair->pathStatus, pair->heard(spare).pathObstruction, route);
+    return describePath(world, pair->pathStatus, pair->heard().pathObstruction, route);
 }
 
 } // namespace earshot::detail

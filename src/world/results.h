@@ -21,6 +21,6 @@ std::uint32_t findSends(const World& world, const Vec3& position, std::span<Ears
 // The arrays last until the next call.
 EarshotPath describePath(World& world, std::int32_t status, float obstruction,
                          std::span<const Vec3> points);
-EarshotPath describePath(World& world, const Listener& listener, const Pair* pair);
+EarshotPath describePath(World& world, const Pair* pair);
 
 } // namespace earshot::detail

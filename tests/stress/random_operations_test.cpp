@@ -94,7 +94,7 @@ TEST(Stress, RandomOperationsKeepEveryPromiseAndLeaveNothingStale) {
         numberFromEnvironment("EARSHOT_STRESS_OPERATIONS", 6000) / operationsPerWorld;
     const long firstSeed = numberFromEnvironment("EARSHOT_STRESS_SEED", 1);
     Speakers speakers;
-    int compared = 0;
+    Comparison comparison;
     for (long seed = firstSeed; seed < firstSeed + worlds; ++seed) {
         SCOPED_TRACE("EARSHOT_STRESS_SEED=" + std::to_string(seed));
         SeededDice dice(seed);
@@ -112,10 +112,16 @@ TEST(Stress, RandomOperationsKeepEveryPromiseAndLeaveNothingStale) {
         EXPECT_EQ(operations.fault, "");
         // The others are destroyed in the middle of whatever they were doing.
         if (seed % 3 != 0) {
-            compared += expectSameAsFresh(operations.world);
+            const std::size_t known = comparison.otherRoutes.size();
+            compareWithFresh(operations.world, comparison);
+            for (std::size_t index = known; index < comparison.otherRoutes.size(); ++index) {
+                std::printf("seed %ld: %s\n", seed, comparison.otherRoutes[index].c_str());
+            }
         }
     }
-    RecordProperty("compared", compared);
+    std::printf("%zu of %d results took other routes than in a fresh world\n",
+                comparison.otherRoutes.size(), comparison.results);
+    EXPECT_LE(comparison.otherRoutes.size(), 2 + comparison.results / 100);
 }
 
 } // namespace

@@ -64,9 +64,12 @@ TEST(Stress, StreamingChunksKeepsMemoryFlatAndResultsFresh) {
         peak = std::max(peak, world.stats().memory);
     }
     EXPECT_LT(latePeak, earlyPeak + earlyPeak / 5);
-    EXPECT_EQ(expectSameAsFresh(world), 5);
-    RecordProperty("early_peak_bytes", static_cast<int>(earlyPeak));
-    RecordProperty("late_peak_bytes", static_cast<int>(latePeak));
+    std::printf("peak memory: %.0f bytes in the first third, %.0f after\n",
+                static_cast<double>(earlyPeak), static_cast<double>(latePeak));
+    Comparison comparison;
+    compareWithFresh(world, comparison);
+    EXPECT_EQ(comparison.results, 5);
+    EXPECT_EQ(comparison.otherRoutes, std::vector<std::string>());
 }
 
 } // namespace

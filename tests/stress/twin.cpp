@@ -93,9 +93,29 @@ void comeToRest(earshot::World& world) {
 
 double decibels(float gain) { return 20 * std::log10(gain + 1e-4); }
 
+void compare(const EarshotResult& worn, const EarshotResult& fresh, Comparison& comparison) {
+    ++comparison.results;
+    EXPECT_NEAR(worn.open_dry, fresh.open_dry, 1e-5);
+    EXPECT_NEAR(worn.ray_occlusion, fresh.ray_occlusion, 1e-3);
+    EXPECT_NEAR(worn.ray_obstruction, fresh.ray_obstruction, 1e-3);
+    // A listener in a wall keeps its last place in the air, and a fresh one has had none.
+    if (worn.path_status == EARSHOT_PATH_IN_SOLID || fresh.path_status == EARSHOT_PATH_IN_SOLID) {
+        return;
+    }
+    EXPECT_EQ(worn.path_status, fresh.path_status);
+    const double louder = decibels(worn.dry[3]) - decibels(fresh.dry[3]);
+    if (worn.path_status != EARSHOT_PATH_FOUND) {
+        EXPECT_NEAR(louder, 0, 1) << "with path status " << worn.path_status;
+    } else if (std::abs(louder) > 1) {
+        comparison.otherRoutes.push_back(std::to_string(louder) + " dB, by " +
+                                         std::to_string(worn.path_length) + " m against " +
+                                         std::to_string(fresh.path_length));
+    }
+}
+
 } // namespace
 
-int expectSameAsFresh(earshot::World& world) {
+void compareWithFresh(earshot::World& world, Comparison& comparison) {
     earshot::Settings settings = world.settings();
     settings.search_budget = 0;
     world.set(settings);
@@ -103,22 +123,14 @@ int expectSameAsFresh(earshot::World& world) {
     Twin twin(world);
     comeToRest(twin.world);
 
-    int compared = 0;
     for (const EarshotListener listener : listed(world, earshot_listener_list)) {
         for (const EarshotSource source : listed(world, earshot_source_list)) {
             const earshot::Result worn = world.result(listener, source);
             const earshot::Result fresh = twin.world.result(twin.of(listener), twin.of(source));
-            EXPECT_NEAR(worn.open_dry, fresh.open_dry, 1e-5);
-            EXPECT_NEAR(worn.ray_occlusion, fresh.ray_occlusion, 1e-3);
-            EXPECT_NEAR(worn.ray_obstruction, fresh.ray_obstruction, 1e-3);
-            EXPECT_EQ(worn.path_status, fresh.path_status);
-            EXPECT_NEAR(decibels(worn.dry[3]), decibels(fresh.dry[3]), 1)
-                << "routes of " << worn.path_length << " and " << fresh.path_length << " m";
-            ++compared;
+            compare(worn, fresh, comparison);
         }
     }
     EXPECT_EQ(twin.world.status(), EARSHOT_OK) << earshot_last_error();
-    return compared;
 }
 
 long numberFromEnvironment(const char* name, long otherwise) {

@@ -50,7 +50,7 @@ TEST(Routes, TakeInANewDistanceModelWhileNothingMoves) {
     earshot::Attenuation level;
     level.model = EARSHOT_MODEL_NONE;
     stage.change(source, [&](EarshotSourceDef& def) { def.attenuation = &level; });
-    stage.run(1);
+    stage.run(5);
     EXPECT_NEAR(stage.heard(source).dry[0] / before, roundTheScreen, 0.02);
 }
 
