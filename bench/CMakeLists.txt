@@ -1,7 +1,24 @@
 find_package(OpenAL REQUIRED)
 
+add_library(bench_table STATIC table.cpp)
+earshot_strict(bench_table)
+target_include_directories(bench_table PUBLIC .)
+
 add_executable(bench_voices voices/main.cpp voices/earshot_load.cpp voices/openal_load.cpp)
 earshot_strict(bench_voices)
 target_include_directories(bench_voices PRIVATE ${OPENAL_INCLUDE_DIR})
-target_link_libraries(bench_voices PRIVATE earshot ${OPENAL_LIBRARY})
+target_link_libraries(bench_voices PRIVATE bench_table earshot ${OPENAL_LIBRARY})
 target_compile_definitions(bench_voices PRIVATE EARSHOT_DEFAULT_SOFA="${EARSHOT_DEFAULT_SOFA}")
+
+if(NOT EARSHOT_TOOLS)
+  message(FATAL_ERROR "The benchmarks read scenes, so EARSHOT_BENCH needs EARSHOT_TOOLS.")
+endif()
+find_package(embree REQUIRED)
+find_package(glm REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS world/*.cpp)
+add_executable(bench_world ${sources})
+earshot_strict(bench_world)
+set_target_properties(bench_world PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_link_libraries(bench_world PRIVATE bench_table earshot_scene_tools embree glm::glm)
+target_compile_definitions(bench_world PRIVATE EARSHOT_EMBREE_MAJOR=${embree_VERSION_MAJOR})

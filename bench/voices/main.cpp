@@ -1,65 +1,44 @@
-// The cost of a voice, beside OpenAL Soft's. Usage: bench_voices [WORD], for the rows that have
-// WORD.
+// The cost of a voice, beside OpenAL Soft's. docs/performance.md explains the table.
+#include "clock.h"
 #include "load.h"
+#include "table.h"
 
 #include <earshot/render.h>
 
-#include <algorithm>
-#include <cstdio>
-#include <ctime>
-#include <functional>
-#include <string>
+#include <stdexcept>
 
 namespace bench {
 namespace {
-
-constexpr int manyVoices = 256;
-
-double cpuMicroseconds() {
-    timespec now{};
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-    return static_cast<double>(now.tv_sec) * 1e6 + static_cast<double>(now.tv_nsec) / 1e3;
-}
 
 double medianBlock(Load& load) {
     std::vector<double> times;
     for (int block = 0; block < 400; ++block) {
         load.prepare(block);
-        const double start = cpuMicroseconds();
+        const double start = processCpu();
         load.render();
-        times.push_back(cpuMicroseconds() - start);
+        times.push_back(processCpu() - start);
     }
-    std::sort(times.begin(), times.end());
-    return times[times.size() / 2];
+    return median(times);
 }
 
-void measure(const std::string& name, const std::string& word,
-             const std::function<std::unique_ptr<Load>(int)>& make) {
-    if (name.find(word) == std::string::npos) {
-        return;
-    }
-    std::printf("%-52s", name.c_str());
-    for (const int count : {manyVoices, 32, 1}) {
-        const std::unique_ptr<Load> load = make(count);
-        if (load == nullptr) {
-            std::printf("not available");
-            break;
+void addRow(Table& table, const std::string& name,
+            const std::function<std::unique_ptr<Load>(int)>& make) {
+    table.add(name, [&] {
+        Cells cells;
+        for (const int count : {256, 32, 1}) {
+            const std::unique_ptr<Load> load = make(count);
+            cells.push_back(load ? figure(medianBlock(*load) / count * 1e6, " µs")
+                                 : "not available");
         }
-        std::printf("%10.2f", medianBlock(*load) / count);
-    }
-    std::printf("\n");
+        return cells;
+    });
 }
 
-} // namespace
-} // namespace bench
-
-int main(int argc, char** argv) {
-    using namespace bench;
-    const std::string word = argc > 1 ? argv[1] : "";
-    std::printf(
-        "Microseconds of CPU a voice for %d frames at %d Hz, with a new result every block.\n"
-        "Handing over the results and all shared work are included.\n\n%-52s%10d%10d%10d\n",
-        blockFrames, sampleRate, "voices playing:", manyVoices, 32, 1);
+void printVoices(Filter& filter, const std::vector<std::string>& others) {
+    if (!others.empty()) {
+        throw std::invalid_argument("unknown argument " + others.front());
+    }
+    Table table(filter, "voice", {"one of 256", "one of 32", "alone"});
     constexpr int32_t stereo = EARSHOT_OUTPUT_STEREO;
     constexpr int32_t binaural = EARSHOT_OUTPUT_BINAURAL;
     const std::vector<std::pair<const char*, Voices>> rows{
@@ -73,9 +52,16 @@ int main(int argc, char** argv) {
         {"binaural, reverb, 4 arrivals", {binaural, 4, 1, false}},
         {"binaural, reverb, 4 arrivals, Doppler", {binaural, 4, 1, true}}};
     for (const auto& row : rows) {
-        measure(row.first, word, [&](int count) { return earshotLoad(count, row.second); });
+        addRow(table, row.first, [&](int count) { return earshotLoad(count, row.second); });
     }
-    measure("OpenAL Soft HRTF, dry", word, [](int count) { return openAlLoad(count, false); });
-    measure("OpenAL Soft HRTF, dry, lowpass", word,
-            [](int count) { return openAlLoad(count, true); });
+    addRow(table, "OpenAL Soft HRTF, dry", [](int count) { return openAlLoad(count, false); });
+    addRow(table, "OpenAL Soft HRTF, dry, lowpass",
+           [](int count) { return openAlLoad(count, true); });
+}
+
+} // namespace
+} // namespace bench
+
+int main(int argc, char** argv) {
+    return bench::runTables(argc, argv, "bench_voices [--only WORD]...", bench::printVoices);
 }
