@@ -22,3 +22,15 @@ earshot_strict(bench_world)
 set_target_properties(bench_world PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(bench_world PRIVATE bench_table earshot_scene_tools embree glm::glm)
 target_compile_definitions(bench_world PRIVATE EARSHOT_EMBREE_MAJOR=${embree_VERSION_MAJOR})
+
+set(EARSHOT_STEAM_AUDIO "" CACHE PATH "An installed Steam Audio SDK, to measure beside Earshot")
+if(EARSHOT_STEAM_AUDIO)
+  find_path(phonon_include phonon.h PATHS ${EARSHOT_STEAM_AUDIO} PATH_SUFFIXES include
+            NO_DEFAULT_PATH NO_CACHE REQUIRED)
+  find_library(phonon_library phonon PATHS ${EARSHOT_STEAM_AUDIO}
+               PATH_SUFFIXES lib lib/linux-x64 lib/osx NO_DEFAULT_PATH NO_CACHE REQUIRED)
+  target_sources(bench_world PRIVATE steam_audio/steam_audio.cpp)
+  target_include_directories(bench_world SYSTEM PRIVATE ${phonon_include})
+  target_link_libraries(bench_world PRIVATE ${phonon_library})
+  target_compile_definitions(bench_world PRIVATE EARSHOT_WITH_STEAM_AUDIO)
+endif()

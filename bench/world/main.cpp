@@ -2,6 +2,7 @@
 #include "clock.h"
 #include "measures.h"
 #include "office.h"
+#include "steam_audio/steam_audio.h"
 #include "table.h"
 
 namespace bench {
@@ -18,6 +19,7 @@ using Cases = std::vector<Case>;
 std::string milliseconds(double seconds) { return figure(seconds * 1e3, " ms"); }
 std::string microseconds(double seconds) { return figure(seconds * 1e6, " µs"); }
 std::string megabytes(double bytes) { return figure(bytes / 1e6, " MB"); }
+std::string percent(double share) { return std::to_string(std::lround(100 * share)) + "%"; }
 std::string withRatio(const std::string& text, double ratio) {
     return text + " (" + figure(ratio, "×") + ")";
 }
@@ -33,7 +35,7 @@ void printUpdates(Filter& filter, const Cases& cases) {
                     figure(steady.raysPerSource(steady.updateCpu)),
                     each.target,
                     figure(steady.raysPerSource(steady.readCpu)),
-                    std::to_string(std::lround(100 * steady.routedShare)) + "%"};
+                    percent(steady.routedShare)};
         });
     }
 }
@@ -119,6 +121,30 @@ void printThreads(Filter& filter, const Case& each) {
     });
 }
 
+#ifdef EARSHOT_WITH_STEAM_AUDIO
+void printSteamAudio(Filter& filter) {
+    Table table(filter, "Steam Audio",
+                {"probes", "CPU to bake", "resident growth", "one ray", "ray, 4 walls",
+                 "8 samples, 2 walls", "pathing", "with doors", "with a route"});
+    for (const bool turned : {false, true}) {
+        table.add(turned ? "turned" : "aligned", [&]() -> Cells {
+            const SteamAudioCost cost =
+                measureSteamAudio(makeOffice({.turned = turned, .doors = true}));
+            const auto rays = [&](double seconds) { return figure(seconds / cost.ray, " rays"); };
+            return {std::to_string(cost.probes),
+                    figure(cost.bake, " s"),
+                    megabytes(cost.residentGrowth),
+                    microseconds(cost.ray),
+                    rays(cost.oneRay),
+                    rays(cost.volumetric),
+                    rays(cost.pathing),
+                    rays(cost.pathingWithDoors),
+                    percent(cost.routedShare)};
+        });
+    }
+}
+#endif
+
 void printOffice(Filter& filter) {
     Cases walks;
     Cases all;
@@ -138,6 +164,9 @@ void printOffice(Filter& filter) {
     printQueries(filter, walks);
     printGrowth(filter);
     printThreads(filter, walks.front());
+#ifdef EARSHOT_WITH_STEAM_AUDIO
+    printSteamAudio(filter);
+#endif
 }
 
 void printFiles(Filter& filter, const std::vector<std::string>& paths) {
