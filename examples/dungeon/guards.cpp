@@ -45,7 +45,12 @@ void Guards::patrol(Cell playerRoom, double seconds) {
 }
 
 int Guards::hear(EarshotVec3 footstep) {
+    // The search runs on this thread, out to the farthest ear that could hear: give it a range.
+    earshot::Attenuation range;
+    range.max_distance = 20;
+    range.beyond_max = EARSHOT_BEYOND_MAX_SILENCE;
     earshot::SourceDef sound;
+    sound.attenuation = &range;
     sound.pose.position = footstep;
     sound.pathing = 1;
     check(earshot_hear(world_, &sound, positions_.data(), static_cast<std::uint32_t>(heard_.size()),
