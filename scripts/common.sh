@@ -67,10 +67,10 @@ need_packages() {
 
 need_build_packages() {
   need_packages g++ cmake ninja-build 'pkgconf|pkg-config' \
-    libembree-dev libtbb-dev libglm-dev libhwy-dev libmysofa-dev libkissfft-dev zlib1g-dev \
+    libembree-dev libtbb-dev libglm-dev libhwy-dev libmysofa-dev zlib1g-dev \
     libassimp-dev libdraco-dev libmeshoptimizer-dev libjsoncpp-dev libutf8proc-dev \
     libpugixml-dev 'libsndfile1-dev|libsndfile-dev' 'libsamplerate0-dev|libsamplerate-dev' \
-    libstb-dev libcli11-dev libfmt-dev libgtest-dev librapidcheck-dev libopenal-dev
+    libstb-dev libcli11-dev libfmt-dev libgtest-dev libopenal-dev
 }
 
 # configure FOLDER [CMAKE OPTION...]. A new folder gets a unity build, which takes a third of the
