@@ -69,11 +69,14 @@ struct Player::State {
 
     // A size that the scene asked for is a promise to its author, so a larger one will not do.
     void checkVoxelSize() const {
+        const auto asked = scene.volume.voxelSize;
+        if (!asked) {
+            return; // asking for progress has the air mapped, even with no routed source
+        }
         EarshotProgress progress;
         earshot_progress_init(&progress, sizeof progress);
         check(earshot_world_get_progress(world.get(), &progress));
-        const auto asked = scene.volume.voxelSize;
-        if (asked && progress.voxel_size > *asked * 1.001F) {
+        if (progress.voxel_size > *asked * 1.001F) {
             const double fits = std::ceil(progress.voxel_size * 1000 - 0.01) / 1000;
             throw Error(scene.path + ": volume.voxel_size: air mapped at " + numberText(*asked) +
                         " m does not fit the memory_budget of " +
