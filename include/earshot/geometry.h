@@ -82,6 +82,7 @@ EARSHOT_API EarshotStatus earshot_material_list(const EarshotWorld* world, Earsh
  * thread uses the world. */
 EARSHOT_API EarshotStatus earshot_mesh_create(EarshotWorld* world, const EarshotMeshDef* def,
                                               EarshotMesh* mesh);
+/* Its corners are kept as floats, like any vertices: place a far box by its object's pose. */
 EARSHOT_API EarshotStatus earshot_mesh_create_box(EarshotWorld* world, EarshotVec3 min,
                                                   EarshotVec3 max, EarshotMesh* mesh);
 /* Objects that use it keep it until they go; its id is dead at once. */

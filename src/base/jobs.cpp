@@ -250,10 +250,15 @@ void Jobs::start(const std::shared_ptr<Task>& task) {
 }
 
 void Jobs::finish(Task& task) {
-    if (task.done() || shared_->tryToRun(task)) {
+    if (task.done()) {
         return;
     }
     Shared::Lock lock(shared_->mutex);
+    // Left in the queue, it would hold on to its level until some thread got round to it.
+    std::erase_if(shared_->queue, [&](const auto& queued) { return queued.get() == &task; });
+    lock.unlock();
+    shared_->tryToRun(task);
+    lock.lock();
     shared_->workEnded.wait(lock, [&] { return task.done(); });
 }
 

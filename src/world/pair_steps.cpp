@@ -30,7 +30,8 @@ void PairSteps::relocate(const PairAtWork& work, std::uint32_t turn) const {
         pair.live = true;
         pair.epoch = static_cast<std::uint32_t>(moment_.number);
         pair.crossfade.reset();
-    } else if (source.traits->area && source.reshapedAt != moment_.number && at.distanceGain > 0 &&
+    } else if (source.traits->area && source.reshapedAt != moment_.number &&
+               pair.placement.distanceGain > 0 &&
                glm::distance(at.position, pair.placement.position) >
                    work.listener->step + sideChange) {
         const Hearing before = pair.heard();

@@ -1,5 +1,5 @@
 // EARSHOT_STRESS_SECONDS makes this longer.
-#include <cmath>
+#include <array>
 #include <deque>
 #include <vector>
 
@@ -47,8 +47,8 @@ TEST(Stress, StreamingChunksKeepsMemoryFlatAndResultsFresh) {
 
     std::deque<Chunk> chunks;
     long next = -2;
-    std::uint64_t earlyPeak = 0;
-    std::uint64_t latePeak = 0;
+    // The mean of each third of the time. A peak would depend on when other threads let go.
+    std::array<double, 3> memory{};
     for (long frame = 0; frame < frames; ++frame) {
         const double x = speed * static_cast<double>(frame) / framesPerSecond;
         for (; static_cast<double>(next - 2) * chunkLength <= x; ++next) {
@@ -60,12 +60,11 @@ TEST(Stress, StreamingChunksKeepsMemoryFlatAndResultsFresh) {
         world.setPose(listener, {{x, 1.7, 0}, {}});
         ASSERT_TRUE(world.update(1.0 / framesPerSecond)) << earshot_last_error();
         ASSERT_GT(world.result(listener, chunks[2].source).dry[0], 0) << "frame " << frame;
-        std::uint64_t& peak = frame < frames / 3 ? earlyPeak : latePeak;
-        peak = std::max(peak, world.stats().memory);
+        memory[3 * frame / frames] +=
+            3 * static_cast<double>(world.stats().memory) / static_cast<double>(frames);
     }
-    EXPECT_LT(latePeak, earlyPeak + earlyPeak / 5);
-    std::printf("peak memory: %.0f bytes in the first third, %.0f after\n",
-                static_cast<double>(earlyPeak), static_cast<double>(latePeak));
+    std::printf("mean memory: %.0f, %.0f and %.0f bytes\n", memory[0], memory[1], memory[2]);
+    EXPECT_LT(memory[2], 1.1 * memory[1]);
     Comparison comparison;
     compareWithFresh(world, comparison);
     EXPECT_EQ(comparison.results, 5);
