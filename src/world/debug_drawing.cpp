@@ -88,8 +88,7 @@ private:
             sketch_.label(position, name, ": not playing");
             return;
         }
-        Hearing spare;
-        const Hearing& heard = pair->heard(spare);
+        const Hearing heard = pair->heard();
         sketch_.label(
             position, name,
             printed(": occlusion %.2f, obstruction %.2f", heard.occlusion, heard.obstruction)
@@ -162,8 +161,7 @@ private:
         if (!wants(EARSHOT_DRAW_APPARENT, apparentColor)) {
             return;
         }
-        Hearing spare;
-        const Hearing& heard = pair.heard(spare);
+        const Hearing heard = pair.heard();
         const Vec3 apparent =
             ear_ + unitOr(heard.heading, pair.placement.direction) * double{heard.travelled};
         if (glm::distance(apparent, pair.placement.position) > 0.1) {
