@@ -176,7 +176,8 @@ void Anchor::update(const Frame& frame, const Vec3& position, const Rules& rules
             place = outOfBody(level, solids, *body, place, rules.ignored);
         }
     }
-    const bool plain = known_ && !disturbed && place == position && place_ == position_;
+    const bool plain =
+        known_ && !disturbed && !rules.buried && place == position && place_ == position_;
     if (!plain || level.blocked(place_, place + towards(place_, place) * clearance, solids)) {
         place = surfaced(level, solids, place, rules.insideOut || (known_ && inside_));
         crossed_ = known_ && level.blocked(place_, place, solids);

@@ -14,6 +14,7 @@ public:
         std::span<const ObjectId> ignored; // it is moved to the surface of these, from any depth
         bool holdsInSolid = false; // it stays at its last place in the air, as a camera must
         bool insideOut = false;    // the listener's air counts as solid, so this may too
+        bool buried = false;       // it was found in a solid, and may come near a surface unseen
     };
 
     void reset() { known_ = false; }

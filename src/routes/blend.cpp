@@ -245,9 +245,19 @@ void Blend::describe(std::span<const Route> routes, const Moment& moment) {
         nearest.gains = sqrt(nearest.gains * nearest.gains + arrival.gains * arrival.gains);
     };
     add(straightArrivalId, moment.distance, moment.direction, walls);
+    // A band's shares fall short of 1 while it fades to or from silence, so they are scaled, and
+    // a band that has none borrows from the others.
+    const auto shareOf = [](const Route& route) {
+        return route.voice.share + 1e-7F * sum(route.voice.share);
+    };
+    Bands held = 1e-30F;
+    for (const Route& route : routes) {
+        held = held + shareOf(route);
+    }
+    const Bands perShare = around / held;
     for (const Route& route : routes) {
         add(route.id(), moment.distance + std::max(0.F, route.length() - moment.apart),
-            route.voice.direction, around * route.voice.share);
+            route.voice.direction, perShare * shareOf(route));
     }
     hearing_.heading = total > 1e-30F ? heading / total : moment.direction;
     hearing_.travelled = total > 1e-30F ? travelled / total : moment.distance;

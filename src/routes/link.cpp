@@ -76,7 +76,8 @@ Link::Followed Link::follow(const Frame& frame, const Ear& ear, const RoutedSour
     const Anchor& listener = ear.anchor();
     anchor_.update(frame, source.position,
                    {.ignored = ear.isSound() ? std::span<const ObjectId>() : source.ignored,
-                    .insideOut = listener.inside()});
+                    .insideOut = listener.inside(),
+                    .buried = status_ == EARSHOT_PATH_IN_SOLID});
     const RouteEnds ends{anchor_.place(), listener.place(),
                          glm::distance(anchor_.place(), listener.place()), source.ignored,
                          ear.isSound()};

@@ -54,6 +54,17 @@ TEST(Routes, TakeInANewDistanceModelWhileNothingMoves) {
     EXPECT_NEAR(stage.heard(source).dry[0] / before, roundTheScreen, 0.02);
 }
 
+TEST(Routes, ASourceThatRisesToJustUnderASurfaceIsHeardFromIt) {
+    Stage stage;
+    stage.addBox({2, -1, -1}, {4, 1, 1});
+    const EarshotSource source = stage.add(routedAt({3, 0, 0}));
+    stage.run(1);
+    EXPECT_EQ(stage.heard(source).path_status, EARSHOT_PATH_IN_SOLID);
+    stage.setPose(source, at(2.03, 0, 0));
+    stage.run(30);
+    EXPECT_EQ(stage.heard(source).path_status, EARSHOT_PATH_DIRECT);
+}
+
 TEST(Budgets, SearchesAreCapped) {
     Stage stage;
     stage.addScreen();
