@@ -84,7 +84,9 @@ private:
     // The floor of a storey, a box to a room. Between storeys, one room in sixteen has a hatch.
     void addSlab(int storey) {
         const int rooms = options_.rooms;
-        const auto line = [&](int i) { return i == 0 ? -0.3 : i * roomSide + (i / rooms) * 0.3; };
+        const auto line = [&](int i) {
+            return i == 0 ? -0.3 : i * roomSide + (i == rooms ? 0.3 : 0);
+        };
         const auto add = [&](const Rect& rect) { addBox(rect, storey, -slabDepth, 0); };
         for (int room = 0; room < rooms * rooms; ++room) {
             const int i = room / rooms;

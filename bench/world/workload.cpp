@@ -44,13 +44,14 @@ public:
 
     // Shorter than `metres` where the level has no room for that.
     Stroll stroll(double metres) {
-        for (;; metres *= 0.99) {
+        while (true) {
             const Point from = spot();
             const double turn = dice_.between(0, 2 * std::numbers::pi);
             const Point to = from + metres * Point(std::cos(turn), 0, std::sin(turn));
             if (metres < 0.01 || !rays_.blocked(from, to)) {
                 return {from, to};
             }
+            metres *= 0.99;
         }
     }
 

@@ -55,7 +55,7 @@ protected:
         const auto chunk = [](const std::string& type, const std::string& bytes) {
             return bytesOf<uint32_t>({static_cast<uint32_t>(bytes.size())}) + type + bytes;
         };
-        const std::string chunks = chunk("JSON", json("")) + chunk({"BIN", 4}, buffer_);
+        const std::string chunks = chunk("JSON", json("")) + chunk({'B', 'I', 'N', '\0'}, buffer_);
         return "glTF" + bytesOf<uint32_t>({2, static_cast<uint32_t>(12 + chunks.size())}) + chunks;
     }
 
