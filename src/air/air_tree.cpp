@@ -1,6 +1,6 @@
 #include "air/air_tree.h"
 
-#include <numeric>
+#include <bit>
 
 #include "air/open_ground.h"
 
@@ -19,6 +19,34 @@ struct BinnedFace {
     std::uint32_t face;
     glm::ivec3 min, max; // in voxels, inclusive
 };
+
+// The faces near a cell.
+struct Part {
+    Vector<std::uint32_t> faces;
+    glm::ivec3 min{std::numeric_limits<int>::max()};
+    glm::ivec3 max{std::numeric_limits<int>::min()};
+
+    void add(std::uint32_t index, const BinnedFace& face) {
+        faces.push_back(index);
+        min = glm::min(min, face.min);
+        max = glm::max(max, face.max);
+    }
+};
+
+// A bit for each child of a cell that voxels come within `slack` of.
+unsigned childrenNear(const AirCell& cell, int slack, const glm::ivec3& min,
+                      const glm::ivec3& max) {
+    constexpr std::array lowerHalves{0x55U, 0x33U, 0x0FU};
+    unsigned children = 0xFF;
+    for (int axis = 0; axis < 3; ++axis) {
+        const int corner = cell.corner[axis];
+        const int middle = corner + cell.width() / 2;
+        const bool lower = min[axis] < middle + slack && max[axis] >= corner - slack;
+        const bool upper = max[axis] >= middle - slack && min[axis] < corner + cell.width() + slack;
+        children &= (lower ? lowerHalves[axis] : 0) | (upper ? ~lowerHalves[axis] : 0);
+    }
+    return children;
+}
 
 class TreeBuild {
 public:
@@ -43,9 +71,11 @@ public:
             return branch([&](int i) { return revise(cell.child(i), before->children[i]); });
         }
         gather(surroundings(cell));
-        Vector<std::uint32_t> all(faces_.size());
-        std::iota(all.begin(), all.end(), 0U);
-        return build(cell, before, all, before ? 0 : 1);
+        Part all;
+        for (std::uint32_t i = 0; i < faces_.size(); ++i) {
+            all.add(i, faces_[i]);
+        }
+        return build(cell, before, std::move(all), before ? 0 : 1);
     }
 
 private:
@@ -106,9 +136,31 @@ private:
                reaches(glm::cross(normal, c - b), b) && reaches(glm::cross(normal, a - c), c);
     }
 
+    std::array<Part, 8> split(const AirCell& cell, Part whole) const {
+        const int slack = margin(cell.child(0));
+        std::array<Part, 8> parts;
+        // The tree is far larger than any level, so for most of the way down nothing divides.
+        if (const unsigned children = childrenNear(cell, slack, whole.min, whole.max);
+            std::has_single_bit(children) && cell.scale > coarsestScale + 1) {
+            parts[std::countr_zero(children)] = std::move(whole);
+            return parts;
+        }
+        for (const std::uint32_t index : whole.faces) {
+            const BinnedFace& face = faces_[index];
+            const unsigned children = childrenNear(cell, slack, face.min, face.max);
+            for (unsigned left = children; left != 0; left &= left - 1) {
+                const int child = std::countr_zero(left);
+                if (std::has_single_bit(children) || touches(face, cell.child(child), slack)) {
+                    parts[child].add(index, face);
+                }
+            }
+        }
+        return parts;
+    }
+
     // `share` is this cell's part of the whole build's progress.
-    NodePtr build(const AirCell& cell, const NodePtr& before, const Vector<std::uint32_t>& near,
-                  float share) {
+    NodePtr build(const AirCell& cell, const NodePtr& before, Part part, float share) {
+        const Vector<std::uint32_t>& near = part.faces;
         const auto finished = [&](NodePtr node) {
             control_.progress = control_.progress + share;
             return node;
@@ -124,20 +176,16 @@ private:
         if (cell.scale == 0 || isGround(cell, near)) {
             return finished(tile(cell, near));
         }
-        std::array<Vector<std::uint32_t>, 8> parts;
+        std::array<Part, 8> parts = split(cell, std::move(part));
         std::size_t total = 1;
-        for (int i = 0; i < 8; ++i) {
-            const AirCell child = cell.child(i);
-            std::ranges::copy_if(near, std::back_inserter(parts[i]), [&](std::uint32_t face) {
-                return touches(faces_[face], child, margin(child));
-            });
-            total += parts[i].size();
+        for (const Part& each : parts) {
+            total += each.faces.size();
         }
         const bool hadChildren = before && !before->children.empty();
         return branch([&](int i) {
-            const Vector<std::uint32_t> part = std::move(parts[i]);
-            return build(cell.child(i), hadChildren ? before->children[i] : nullptr, part,
-                         share * static_cast<float>(part.size()) / static_cast<float>(total));
+            const auto count = static_cast<float>(parts[i].faces.size());
+            return build(cell.child(i), hadChildren ? before->children[i] : nullptr,
+                         std::move(parts[i]), share * count / static_cast<float>(total));
         });
     }
 

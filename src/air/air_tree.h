@@ -12,7 +12,9 @@ namespace earshot::detail {
 struct AirCell {
     static constexpr int rootScale = 26;
 
-    glm::ivec3 corner{-(tileVoxels << (rootScale - 1))};
+    // A third of the way along, the origin is far from the border of every large cell. On one, a
+    // level would be carried down eight branches at once.
+    glm::ivec3 corner{-tileVoxels * ((1 << rootScale) / 3)};
     int scale = rootScale;
 
     int width() const { return tileVoxels << scale; }

@@ -1,6 +1,9 @@
 #include "routes/cross_section.h"
 
+#include <bit>
 #include <numbers>
+
+#include "base/scramble.h"
 
 namespace earshot::detail {
 namespace {
@@ -14,6 +17,33 @@ void forCutsNear(const Level& level, const Obstacles& obstacles, const Vec3& poi
             visit(cut->ends[0] - point, cut->ends[1] - point);
         }
     });
+}
+
+constexpr double sectorsPerRadian = 32 / std::numbers::pi;
+
+double sectorOf(const Vec3& direction, const Vec3& along) {
+    const Vec3 x = perpendicular(along);
+    return 32 + sectorsPerRadian *
+                    std::atan2(glm::dot(direction, glm::cross(along, x)), glm::dot(direction, x));
+}
+
+// A bit for each of 64 directions round a point on an edge in which a surface is within `width`.
+std::uint64_t sectorsTaken(const Level& level, const Obstacles& obstacles, const Vec3& point,
+                           const Vec3& along, double width) {
+    std::uint64_t sectors = 0;
+    forCutsNear(level, obstacles, point, along, width, [&](const Vec3& a, const Vec3& b) {
+        // A face that starts at the point is seen by a step along it.
+        const Vec3 nearest = nearestOnSegment(a, b, Vec3(0));
+        const bool attached = lengthSquared(nearest) < 1e-6;
+        for (const Vec3& end : {a, b}) {
+            const Vec3 probe = attached ? end - nearest : nearest;
+            if (lengthSquared(nearest) < width * width && lengthSquared(probe) >= 1e-6) {
+                sectors |= std::uint64_t{1}
+                           << (static_cast<unsigned>(sectorOf(probe, along)) & 63U);
+            }
+        }
+    });
+    return sectors;
 }
 
 } // namespace
@@ -88,26 +118,37 @@ std::optional<Wedge> exposedWedge(const Level& level, const Obstacles& obstacles
     return crowded ? std::nullopt : std::optional(Wedge{outward, pi - widest / 2});
 }
 
-bool inCrack(const Level& level, const Obstacles& obstacles, const Vec3& point, const Vec3& along,
-             const Vec3& outward, double width) {
-    const auto pinchedAt = [&](const Vec3& centre) {
-        bool pinched = false;
-        forCutsNear(level, obstacles, centre, along, width, [&](const Vec3& a, const Vec3& b) {
-            // The cut's nearest point, and a step from there each way, in case it starts beside us.
-            const Vec3 nearest = nearestOnSegment(a, b, Vec3(0));
-            for (const Vec3& end : {nearest, a, b}) {
-                const double step =
-                    std::min(1.0, width / 4 / (glm::distance(end, nearest) + 1e-12));
-                const Vec3 probe = nearest + (end - nearest) * step;
-                const double distance = glm::length(probe);
-                pinched = pinched ||
-                          (distance < width && glm::dot(probe, outward) > 0.1 * distance + 2e-4);
-            }
-        });
-        return pinched;
+bool CrackGauge::inCrack(const Level& level, const Obstacles& obstacles, const Edge& edge, double t,
+                         const Vec3& outward, double width) {
+    // The sectors well inside the half plane on the free side.
+    constexpr int freeSectors = 28;
+    const auto first =
+        static_cast<int>(std::lround(sectorOf(outward, edge.along))) - freeSectors / 2;
+    const std::uint64_t free = std::rotl((std::uint64_t{1} << freeSectors) - 1, first);
+
+    const double stretches = std::ceil(edge.length / (4 * width) + 1e-3);
+    const double stretch =
+        std::clamp(std::floor(t / (edge.length + 1e-9) * stretches), 0.0, stretches - 1);
+    const Vec3 point = edge.origin + edge.along * ((stretch + 0.5) / stretches * edge.length);
+    Obstacles solids = obstacles;
+    solids.doors = 0; // a chink beside a door is charged with the door's loss instead
+    const auto measure = [&](double shift) {
+        return sectorsTaken(level, solids, point + edge.along * shift, edge.along, width);
     };
-    return pinchedAt(point) && pinchedAt(point + along * (2 * width)) &&
-           pinchedAt(point - along * (2 * width));
+
+    std::uint64_t key = level.hasMovingSolids() ? ~level.version() : level.restingVersion();
+    for (const double part :
+         {point.x, point.y, point.z, edge.along.x, edge.along.y, edge.along.z, width}) {
+        key = scramble(key + std::bit_cast<std::uint64_t>(part));
+    }
+    key = scramble(key + solids.layers + (solids.moving ? 1ULL << 32U : 0));
+    seen_.resize(1U << 14U);
+    Seen& seen = seen_[key & (seen_.size() - 1)];
+    if (seen.key != key) {
+        seen = {key, measure(0)};
+    }
+    return (seen.sectors & free) != 0 && (measure(2 * width) & free) != 0 &&
+           (measure(-2 * width) & free) != 0;
 }
 
 } // namespace earshot::detail

@@ -2,7 +2,7 @@
 // way it does not matter how meshes are welded, wound or split into objects.
 #pragma once
 
-#include "geometry/level.h"
+#include "routes/bend.h"
 
 namespace earshot::detail {
 
@@ -22,9 +22,21 @@ struct Wedge {
 std::optional<Wedge> exposedWedge(const Level& level, const Obstacles& obstacles, const Vec3& point,
                                   const Vec3& along, double room);
 
-// Whether a route that bends here, with `outward` its free side, goes through a crack narrower
-// than `width`. The end of an edge, where it meets another surface, is not a crack.
-bool inCrack(const Level& level, const Obstacles& obstacles, const Vec3& point, const Vec3& along,
-             const Vec3& outward, double width);
+// Tells whether a route that bends on an edge goes through a crack. The end of an edge, where it
+// meets another surface, is not a crack. Many routes bend at the same few places, so it remembers
+// what it has seen; its answers do not depend on that.
+class CrackGauge {
+public:
+    // `outward` is the route's free side, and `width` the narrowest gap that is not a crack.
+    bool inCrack(const Level& level, const Obstacles& obstacles, const Edge& edge, double t,
+                 const Vec3& outward, double width);
+
+private:
+    struct Seen {
+        std::uint64_t key = 0;
+        std::uint64_t sectors = 0;
+    };
+    Vector<Seen> seen_;
+};
 
 } // namespace earshot::detail

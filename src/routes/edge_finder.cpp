@@ -1,19 +1,15 @@
 #include "routes/edge_finder.h"
 
 #include <bit>
+#include <utility>
 
-#include "routes/cross_section.h"
+#include "base/scramble.h"
 
 namespace earshot::detail {
 namespace {
 
 constexpr double patchSize = 0.8;
 constexpr unsigned patchBits = 18;
-
-std::uint64_t scramble(std::uint64_t value) {
-    value = (value ^ (value >> 31U)) * 0x9E3779B97F4A7C15U;
-    return value ^ (value >> 29U);
-}
 
 std::uint64_t hashOfVertex(const Vec3f& vertex) {
     const auto bits = [](float value) -> std::uint64_t {
@@ -84,8 +80,10 @@ bool standsFor(const EdgeNode& node, const Vec3& point, const Vec3f& outward) {
 
 } // namespace
 
-EdgeFinder::EdgeFinder(const Level& level, const Obstacles& obstacles, double leastCurvature)
-    : level_(level), obstacles_(obstacles), leastCurvature_(leastCurvature) {}
+EdgeFinder::EdgeFinder(const Level& level, const Obstacles& obstacles, double leastCurvature,
+                       double crackWidth)
+    : level_(level), obstacles_(obstacles), crackWidth_(crackWidth),
+      leastCurvature_(leastCurvature) {}
 
 void EdgeFinder::add(const Body& body, Role role, const Bounds& region) {
     const auto vertices = body.mesh->vertices();
@@ -185,10 +183,10 @@ Vector<EdgeFinder::Candidate> EdgeFinder::takeCandidates() {
     }
     patches_.clear();
     std::ranges::stable_sort(candidates_, std::greater(), &Candidate::weight);
-    return std::move(candidates_);
+    return std::exchange(candidates_, {});
 }
 
-void EdgeFinder::admit(const Candidate& candidate, Vector<EdgeNode>& nodes) const {
+void EdgeFinder::admit(const Candidate& candidate, Vector<EdgeNode>& nodes) {
     const auto covered = [&](const Vec3f& outward) {
         return std::ranges::any_of(
             nodes, [&](const EdgeNode& node) { return standsFor(node, candidate.point, outward); });
@@ -201,7 +199,9 @@ void EdgeFinder::admit(const Candidate& candidate, Vector<EdgeNode>& nodes) cons
     node.edge = Edge::of(body, candidate.face, body.triangle(candidate.face), candidate.corner);
     const auto wedge =
         exposedWedge(level_, obstacles_, candidate.point, node.edge.along, EdgeNode::standOff);
-    if (!wedge || covered(Vec3f(wedge->outward))) {
+    const double t = glm::dot(candidate.point - node.edge.origin, node.edge.along);
+    if (!wedge || covered(Vec3f(wedge->outward)) ||
+        gauge_.inCrack(level_, obstacles_, node.edge, t, wedge->outward, crackWidth_)) {
         return;
     }
     // A node on a curve stands for edges that face up to about 25 degrees each way.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "routes/cross_section.h"
 #include "routes/edge_node.h"
 
 namespace earshot::detail {
@@ -9,7 +10,8 @@ class EdgeFinder {
 public:
     // Curved surfaces count if they curve by `leastCurvature` (metres of edge times radians)
     // within about a metre: small round props are left to be wrapped as routes meet them.
-    EdgeFinder(const Level& level, const Obstacles& obstacles, double leastCurvature);
+    EdgeFinder(const Level& level, const Obstacles& obstacles, double leastCurvature,
+               double crackWidth);
 
     void add(const Body& body, Role role, const Bounds& region);
 
@@ -24,7 +26,7 @@ public:
     // Everything added, strongest first.
     Vector<Candidate> takeCandidates();
     // Makes a node of it, unless it is hidden, or one of `nodes` stands for it already.
-    void admit(const Candidate& candidate, Vector<EdgeNode>& nodes) const;
+    void admit(const Candidate& candidate, Vector<EdgeNode>& nodes);
 
 private:
     struct Patch {
@@ -37,7 +39,9 @@ private:
 
     const Level& level_;
     Obstacles obstacles_;
+    double crackWidth_;
     double leastCurvature_;
+    CrackGauge gauge_;
     Vector<Candidate> candidates_;
     HashMap<std::uint64_t, Patch> patches_;
 };

@@ -43,7 +43,7 @@ double leastCurvatureFor(const Level& level) {
     double faces = 0;
     level.forEachBody(
         [&](const auto& body) { faces += static_cast<double>(body->mesh->faces().size()); });
-    return std::clamp(faces / 100'000, 0.2, 0.8);
+    return std::clamp(faces / 150'000, 0.2, 1.3);
 }
 
 } // namespace
@@ -54,6 +54,7 @@ void GraphBuilder::restart(const AirSettings& settings) {
     revision_ = revision + 1;
     layers_ = settings.layers;
     volume_ = settings.volume;
+    crackWidth_ = settings.voxelSize / 4;
 }
 
 void GraphBuilder::revise(const Level& level, std::span<const Bounds> changes) {
@@ -107,7 +108,7 @@ void GraphBuilder::clearCells(const Bounds& region) {
 }
 
 void GraphBuilder::findNodes(const Level& level, const Bounds& region) {
-    EdgeFinder finder(level, obstacles(), leastCurvatureFor(level));
+    EdgeFinder finder(level, obstacles(), leastCurvatureFor(level), crackWidth_);
     level.forBodiesNear(region, [&](const Body& body) {
         if (shapesAir(body, layers_)) {
             finder.add(body, Role::solid, region);

@@ -38,6 +38,7 @@ private:
 
     std::uint32_t layers_ = ~0U;
     std::optional<Bounds> volume_;
+    double crackWidth_ = 0;
     Vector<EdgeNode> nodes_;
     Vector<Vector<Arc>> arcs_;
     Vector<std::uint32_t> freeNodes_;

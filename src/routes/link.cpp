@@ -97,7 +97,10 @@ Link::Followed Link::follow(const Frame& frame, const Ear& ear, const RoutedSour
     }
 
     Followed followed;
-    scratch.tightener.terrain = {frame.level.get(), frame.solids(), frame.crackWidth()};
+    Terrain& terrain = scratch.tightener.terrain;
+    terrain.level = frame.level.get();
+    terrain.obstacles = frame.solids();
+    terrain.crackWidth = frame.crackWidth();
     const bool inVolume = frame.inVolume(ends.source) && frame.inVolume(ends.listener);
     if (inVolume) {
         const bool lost = changed && followRoutes(frame, ends, scratch.tightener);

@@ -69,10 +69,11 @@ Overlay::Overlay(const EdgeGraph& graph, const Level& level, std::uint32_t layer
 
     const Obstacles all{
         .layers = layers, .doors = doors == Doors::weigh ? ~0ULL : 0, .ignored = {}};
+    EdgeFinder finder(level, all, 0.2, EdgeNode::standOff / 2);
     for (const Body* body : bodies) {
         Vector<EdgeNode> found;
         if (body->mesh->faces().size() <= mostFacesToRead) {
-            EdgeFinder finder(level, all, 0.2);
+
             if (body->moving) {
                 finder.add(*body, Role::solid, body->bounds.grown(0.01));
             }

@@ -164,7 +164,7 @@ void RouteFinder::tryOffer(const Errand& errand, const Field& field, const Offer
     chain_ = seed_;
     errand.tightener.guess(chain_);
     measure();
-    verdict.route = field.doors() == Doors::ignore ? set.sameAs(contender(verdict)) : 0;
+    verdict.route = field.doors() == Doors::ignore ? set.follows(chain_) : 0;
     if (verdict.route == 0 &&
         !outclassed(contender(verdict), set.routes, ends.distance, errand.sourceMoves)) {
         if (walkNodes(errand, field, seenFrom) && tighten(errand)) {
@@ -194,7 +194,7 @@ bool RouteFinder::walkNodes(const Errand& errand, const Field& field, const Vec3
             from = to;
         }
     }
-    if (tightener.clear(chain_)) {
+    if (tightener.complete(chain_)) {
         return true;
     }
 
@@ -226,8 +226,7 @@ bool RouteFinder::walkNodes(const Errand& errand, const Field& field, const Vec3
 
 bool RouteFinder::tighten(const Errand& errand) {
     errand.tightener.tighten(chain_);
-    return !errand.tightener.bendsInCrack(chain_) &&
-           std::ranges::all_of(chain_,
+    return std::ranges::all_of(chain_,
                                [&](const Bend& bend) { return errand.frame.inVolume(bend.at); });
 }
 

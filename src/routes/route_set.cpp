@@ -7,6 +7,22 @@ constexpr std::size_t mostLiveRoutes = 6;
 constexpr std::size_t mostVerdicts = 32;
 constexpr float verdictsServeFor = 4;
 
+// Whether each bend of one chain is close to the other chain.
+bool staysNear(const Chain& chain, const Chain& other) {
+    constexpr double close = 0.2;
+    std::size_t leg = 1;
+    for (std::size_t i = 1; i + 1 < chain.size(); ++i) {
+        const Vec3& point = chain[i].at;
+        while (lengthSquared(nearestOnSegment(other[leg - 1].at, other[leg].at, point) - point) >
+               close * close) {
+            if (++leg == other.size()) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 bool faded(const Route& route) { return greatest(route.voice.share) < 1e-6F; }
 
 } // namespace
@@ -34,9 +50,14 @@ const Route* RouteSet::findLive(std::uint32_t id) const {
     return found != routes.end() && found->live() ? &*found : nullptr;
 }
 
-std::uint32_t RouteSet::sameAs(const Contender& contender) const {
+std::uint32_t RouteSet::follows(const Chain& guess) const {
+    // A guess is a little short, as it cuts the edges that the graph's nodes stand off from.
+    const double length = lengthOf(guess);
     const auto found = std::ranges::find_if(routes, [&](const Route& route) {
-        return route.live() && contender.sameAs(Contender::of(route));
+        const double excess = route.length() - length;
+        return route.live() && excess > -0.01 &&
+               excess < 0.05 * static_cast<double>(guess.size()) &&
+               staysNear(guess, route.chain()) && staysNear(route.chain(), guess);
     });
     return found == routes.end() ? 0 : found->id();
 }

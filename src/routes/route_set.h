@@ -22,8 +22,8 @@ public:
     // Gives the id of the route that now stands for it.
     std::uint32_t add(const Chain& chain, const Frame& frame, const RouteEnds& ends);
     const Route* findLive(std::uint32_t id) const;
-    // The id of a live route that is the same as this, or 0.
-    std::uint32_t sameAs(const Contender& contender) const;
+    // The id of a live route that goes the way of a guess, or 0.
+    std::uint32_t follows(const Chain& guess) const;
     bool hasDirect() const;
 
     // Two routes that have slid into one another become one.

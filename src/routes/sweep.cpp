@@ -1,7 +1,5 @@
 #include "routes/sweep.h"
 
-#include "routes/cross_section.h"
-
 namespace earshot::detail {
 namespace {
 
@@ -114,8 +112,8 @@ private:
         const double width = std::min({terrain_.crackWidth, distance, length - distance});
         const Vec3 outward =
             unitOr(glm::cross(bend_.edge.along, ray), Vec3(0)) * static_cast<double>(bend_.side);
-        return width < 4 * gap || !inCrack(*terrain_.level, terrain_.obstacles, contact_,
-                                           bend_.edge.along, outward, width);
+        return width < 4 * gap || !terrain_.gauge.inCrack(*terrain_.level, terrain_.obstacles,
+                                                          bend_.edge, bend_.t, outward, width);
     }
 
     Found crossCrack() {

@@ -2,7 +2,7 @@
 // Rays alone answer that, so it needs no knowledge of how triangles join.
 #pragma once
 
-#include "routes/bend.h"
+#include "routes/cross_section.h"
 
 namespace earshot::detail {
 
@@ -11,6 +11,7 @@ struct Terrain {
     const Level* level = nullptr;
     Obstacles obstacles;
     double crackWidth = 0;
+    mutable CrackGauge gauge;
 
     // Looks a little past a bend, which could otherwise slide into the plane of a sheet unseen.
     bool clear(const Bend& from, const Bend& to) const;

@@ -2,8 +2,6 @@
 
 #include <numbers>
 
-#include "routes/cross_section.h"
-
 namespace earshot::detail {
 namespace {
 
@@ -262,17 +260,31 @@ bool Tightener::mend(Chain& chain) const {
     return true;
 }
 
-bool Tightener::bendsInCrack(const Chain& chain) const {
-    for (std::size_t i = 1; i + 1 < chain.size(); ++i) {
-        const Bend& bend = chain[i];
-        const double width = std::min({terrain.crackWidth, glm::distance(bend.at, chain[0].at),
-                                       glm::distance(bend.at, chain.back().at)});
-        if (bend.held() && inCrack(*terrain.level, terrain.obstacles, bend.onEdge(),
-                                   bend.edge.along, towards(bend.onEdge(), bend.at), width)) {
-            return true;
+bool Tightener::complete(Chain& chain) {
+    const auto standingOff = [](const Bend& bend) {
+        Bend off = Bend::loose(bend.at + towards(bend.onEdge(), bend.at) * 0.1);
+        off.edge.gap = bend.edge.gap;
+        return off;
+    };
+    for (std::size_t i = chain.size() - 1; i >= 1; --i) {
+        if (terrain.clear(chain[i - 1], chain[i])) {
+            continue;
+        }
+        const Bend a = standingOff(chain[i - 1]);
+        const Bend b = standingOff(chain[i]);
+        const bool leaves = terrain.clear(chain[i - 1], a);
+        const bool arrives = terrain.clear(b, chain[i]);
+        if (leaves && terrain.clear(a, chain[i])) {
+            chain.insert(iteratorAt(chain, i), a);
+        } else if (arrives && terrain.clear(chain[i - 1], b)) {
+            chain.insert(iteratorAt(chain, i), b);
+        } else if (leaves && arrives && terrain.clear(a, b)) {
+            chain.insert(iteratorAt(chain, i), {a, b});
+        } else {
+            return false;
         }
     }
-    return false;
+    return true;
 }
 
 } // namespace earshot::detail

@@ -23,7 +23,8 @@ public:
     bool clear(const Chain& chain) const;
     // Steps round whatever has come across a leg. False if there is no short way.
     bool mend(Chain& chain) const;
-    bool bendsInCrack(const Chain& chain) const;
+    // Where a guess cuts the next edge of a thick jamb, adds the bend that it lacks.
+    bool complete(Chain& chain);
 
 private:
     bool dropSlackBends(Chain& chain);
