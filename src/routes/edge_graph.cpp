@@ -13,6 +13,13 @@ std::array<Arc, 2> arcsBetween(const EdgeNode& a, std::uint32_t indexA, const Ed
     return {Arc{indexB, length, atA, atB}, Arc{indexA, length, atB, atA}};
 }
 
+void sortByAngle(Vector<Arc>& arcs) {
+    const auto order = [](const Arc& a, const Arc& b) { return a.here < b.here; };
+    if (!std::is_sorted(arcs.begin(), arcs.end(), order)) {
+        std::sort(arcs.begin(), arcs.end(), order);
+    }
+}
+
 void forCellsInReach(std::span<const NodeCell> cells, const Vec3& point, Reach reach,
                      Vector<std::uint64_t>& scratch, FunctionRef<void(std::uint32_t, bool)> visit) {
     constexpr double farthest = 300;

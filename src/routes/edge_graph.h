@@ -23,6 +23,9 @@ inline bool mayJoin(const EdgeNode& a, const EdgeNode& b) {
 std::array<Arc, 2> arcsBetween(const EdgeNode& a, std::uint32_t indexA, const EdgeNode& b,
                                std::uint32_t indexB);
 
+// A node's arcs are kept in this order, so that those which a route could go on by are at the ends.
+void sortByAngle(Vector<Arc>& arcs);
+
 // The nodes in one cube of space. Its first few, the landmarks, are joined to far cubes too.
 struct NodeCell {
     static constexpr double size = 6.4;

@@ -6,6 +6,11 @@ namespace {
 constexpr std::uint32_t labelsPerNode = 4;
 constexpr float sameDirection = 0.06F;
 
+// Whether a label leaves nothing to one that costs `excess` more, and arrives `apart` from it.
+bool outweighs(float excess, float apart) {
+    return apart < sameDirection || excess > widestRivalry * apart + Field::error;
+}
+
 } // namespace
 
 Field::Field(const EdgeGraph& graph, const Level& level, const SearchScope& scope, Doors doors,
@@ -35,7 +40,7 @@ Field::Field(const EdgeGraph& graph, const Level& level, const SearchScope& scop
         // Only the shortest way may pass a node that does not hold it: the graph may lack the arc
         // that it should have taken. As a rival it would be a pointless detour.
         const float least = reached_[label.node].cost;
-        if (label.cost > least + (label.taut ? window : 0)) {
+        if (label.cost > least + (label.taut ? window : 0) || beaten(index)) {
             label.cost = std::numeric_limits<float>::infinity();
             continue;
         }
@@ -48,12 +53,22 @@ Field::Field(const EdgeGraph& graph, const Level& level, const SearchScope& scop
     open_ = {};
 }
 
+// By a label that came to its node after it did.
+bool Field::beaten(std::uint32_t index) const {
+    const Label& label = labels_[index];
+    const auto rivals = std::span(labels_).subspan(reached_[label.node].first, counts_[label.node]);
+    return std::ranges::any_of(rivals, [&](const Label& other) {
+        return other.cost < label.cost &&
+               outweighs(label.cost - other.cost, difference(label, other));
+    });
+}
+
 void Field::start(const Level& level, std::uint32_t index) {
     const EdgeNode& first = node(index);
     const Vec3 leg = first.point - scope_.origin;
     const Vec3 along(glm::cross(first.outward, first.across));
     lastLegs_.push_back({first.point, Vec3f(unitOr(leg, along)), Vec3f(along),
-                         Vec3f(unitOr(leg - along * glm::dot(leg, along), along))});
+                         Vec3f(unitOr(leg - along * glm::dot(leg, along), along)), first.line});
     Label label;
     label.cost = label.length = static_cast<float>(glm::length(leg));
     label.angle = first.angle(Vec3f(-leg));
@@ -65,17 +80,33 @@ void Field::start(const Level& level, std::uint32_t index) {
 void Field::expand(const Level& level, std::uint32_t from, std::span<const Arc> arcs) {
     const Label here = labels_[from];
     const EdgeNode& at = node(here.node);
-    const bool shortest = here.cost <= reached_[here.node].cost;
-    const float margin = scope_.rivals ? window : 0;
-    for (const Arc& arc : arcs) {
-        const bool taut = at.wraps(here.angle, arc.here * Arc::angleUnit);
+    const std::uint32_t wayIn = lastLegs_[here.lastLeg].line;
+    const Vec3 position = at.position();
+    const auto follow = [&](const Arc& arc, bool taut) {
         const float cost = here.cost + arc.length;
-        if ((taut || shortest) && cost < reached_[arc.to].cost + (taut ? margin : 0)) {
+        const Reached& there = reached_[arc.to];
+        // Most arcs lead to a node that the same way in has reached more cheaply.
+        if (cost < there.cost ||
+            (taut && scope_.rivals && cost < there.cost + window && there.wayIn != wayIn)) {
             offer(level,
                   {cost, here.length + arc.length, arc.there * Arc::angleUnit, arc.to, from,
                    here.lastLeg, here.signature, taut, false},
-                  at.position());
+                  position);
         }
+    };
+    const auto holds = [&](const Arc& arc) {
+        return at.wraps(here.angle, arc.here * Arc::angleUnit);
+    };
+    auto begin = arcs.begin();
+    auto end = arcs.end();
+    while (begin != end && holds(*begin)) {
+        follow(*begin++, true);
+    }
+    while (begin != end && holds(end[-1])) {
+        follow(*--end, true);
+    }
+    if (here.cost <= reached_[here.node].cost) {
+        std::for_each(begin, end, [&](const Arc& arc) { follow(arc, false); });
     }
 }
 
@@ -102,7 +133,7 @@ std::uint32_t Field::slotFor(const Label& label) const {
         const Label& other = held(slot);
         const float apart = difference(label, other);
         const float excess = label.cost - other.cost;
-        if (excess >= 0 && (apart < sameDirection || excess > widestRivalry * apart + error)) {
+        if (excess >= 0 && outweighs(excess, apart)) {
             return none;
         }
         if (excess < 0 && (!other.settled || std::isinf(other.cost))) {
@@ -140,7 +171,10 @@ void Field::offer(const Level& level, Label label, const Vec3& from) {
         labels_.resize(labels_.size() + labelsPerNode);
     }
     label.signature = label.signature * 0x01000193U + at.line;
-    reached.cost = std::min(reached.cost, label.cost);
+    if (label.cost < reached.cost) {
+        reached.cost = label.cost;
+        reached.wayIn = lastLegs_[label.lastLeg].line;
+    }
     counts_[label.node] =
         static_cast<std::uint8_t>(std::max<std::uint32_t>(counts_[label.node], slot + 1));
     labels_[reached.first + slot] = label;

@@ -42,6 +42,7 @@ public:
         Vec3f direction; // from the origin
         Vec3f along;     // its edge
         Vec3f bearing;   // the direction, seen along that edge
+        std::uint32_t line;
     };
 
     // `sight` is the origin's.
@@ -68,8 +69,10 @@ private:
     struct Reached {
         float cost = std::numeric_limits<float>::infinity();
         std::uint32_t first = none;
+        std::uint32_t wayIn = 0; // the line of its cheapest label's last leg
     };
 
+    bool beaten(std::uint32_t index) const;
     void start(const Level& level, std::uint32_t index);
     void expand(const Level& level, std::uint32_t from, std::span<const Arc> arcs);
     std::uint32_t slotFor(const Label& label) const;

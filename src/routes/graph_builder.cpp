@@ -261,7 +261,7 @@ float GraphBuilder::progress() const {
     return finished() ? 1 : 1 - static_cast<float>(waiting_.size()) / cells;
 }
 
-std::shared_ptr<const EdgeGraph> GraphBuilder::snapshot() const {
+std::shared_ptr<const EdgeGraph> GraphBuilder::snapshot() {
     auto graph = makeShared<EdgeGraph>();
     graph->nodes = nodes_;
     graph->cells = cells_;
@@ -272,7 +272,8 @@ std::shared_ptr<const EdgeGraph> GraphBuilder::snapshot() const {
         graph->firstArc.push_back(graph->firstArc.back() + static_cast<std::uint32_t>(arcs.size()));
     }
     graph->allArcs.reserve(graph->firstArc.back());
-    for (const Vector<Arc>& arcs : arcs_) {
+    for (Vector<Arc>& arcs : arcs_) {
+        sortByAngle(arcs);
         graph->allArcs.insert(graph->allArcs.end(), arcs.begin(), arcs.end());
     }
     return graph;

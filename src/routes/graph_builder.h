@@ -18,7 +18,7 @@ public:
 
     bool finished() const { return waiting_.empty(); }
     float progress() const;
-    std::shared_ptr<const EdgeGraph> snapshot() const;
+    std::shared_ptr<const EdgeGraph> snapshot();
 
 private:
     struct Partner {

@@ -50,7 +50,7 @@ private:
     void lookStraight(const Frame& frame, const RouteEnds& ends, RouteScratch& scratch);
     void search(const Frame& frame, const Ear& ear, const RouteEnds& ends, RouteScratch& scratch);
     void searchAir(const RouteFinder::Errand& errand, RouteFinder& finder);
-    void look(const Frame& frame, const EdgeGraph& graph, bool exactly, Sight::Scratch& scratch);
+    void look(const Frame& frame, const Standing& standing, bool exactly, Sight::Scratch& scratch);
     std::int32_t judge(const Frame& frame, const Ear& ear) const;
 
     RouteSet set_;
@@ -79,6 +79,7 @@ private:
 
     // Used only by searches.
     Sight sight_;
+    bool glanced_ = false; // sight_ has only the nodes that mattered at the time
     struct Searched {
         Vec3 source{0};
         Vec3 listener{0};

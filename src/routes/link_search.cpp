@@ -17,21 +17,32 @@ float shortestLength(const RouteSet& set) {
 
 } // namespace
 
-void Link::look(const Frame& frame, const EdgeGraph& graph, bool exactly, Sight::Scratch& scratch) {
+void Link::look(const Frame& frame, const Standing& standing, bool exactly,
+                Sight::Scratch& scratch) {
+    const EdgeGraph& graph = *standing.atlas->graph;
     constexpr double servesWithin = 0.5;
     constexpr double startsWithin = 3;
     const Vec3& place = anchor_.place();
     const double moved = glm::distance(sight_.point(), place);
     const bool holds = sight_.holdsFor(graph);
-    if (holds && moved == 0) {
+    if (holds && moved == 0 && !(exactly && glanced_)) {
         return;
     }
     const bool nearby = holds && !exactly && moved < startsWithin &&
                         !frame.level->blocked(sight_.point(), place, frame.solids());
     if (!nearby || moved > servesWithin) {
-        const bool spreads = nearby && sight_.seen().size() >= 8;
+        const bool spreads = nearby && sight_.seen().size() >= 4;
+        // A moving source soon looks again, so it need not know of nodes that lead nowhere
+        // useful. Nor can it see those by which it would be far nearer than it is.
+        const float shortest = shortestLength(set_);
+        const auto matters = [&](std::uint32_t node, float distance) {
+            const float excess = standing.shortest->leastCost(node) + distance - shortest;
+            return !glanced_ || (excess > -1.5F && excess < Field::window + 1);
+        };
+        glanced_ = spreads && !std::isinf(shortest) && !frame.level->hasMovingSolids() &&
+                   std::ranges::none_of(set_.routes, &Route::doors);
         sight_.scan(graph, *frame.level, frame.settings.layers, place,
-                    spreads ? nextLook : firstLook, spreads, scratch);
+                    spreads ? nextLook : firstLook, spreads, matters, scratch);
     }
 }
 
@@ -60,10 +71,11 @@ void Link::search(const Frame& frame, const Ear& ear, const RouteEnds& ends,
 
     const float shortestBefore = shortestLength(set_);
     const bool sourceMoves = frame.time - sourceMovedAt_ < 0.5 && !ear.isSound();
+    const bool exactly = !ear.isSound() && frame.time - sourceMovedAt_ > 0.1;
     const RouteFinder::Errand errand{frame, ear, ends, set_, scratch.tightener, sourceMoves};
     if (!set_.hasDirect()) {
         if (ends.distance <= frame.settings.maxLength) {
-            look(frame, *standing.atlas->graph, finishing, scratch.sight);
+            look(frame, standing, exactly, scratch.sight);
             scratch.finder.consider(errand, *standing.shortest, sight_);
         }
         searchAir(errand, scratch.finder);
@@ -73,7 +85,7 @@ void Link::search(const Frame& frame, const Ear& ear, const RouteEnds& ends,
             return route.live() && route.length() == shortest &&
                    route.passed()[kilohertzBand] < 0.8F;
         })) {
-        look(frame, *standing.atlas->graph, finishing, scratch.sight);
+        look(frame, standing, exactly, scratch.sight);
         scratch.finder.consider(errand, *standing.open, sight_);
     }
     set_.prune(ends.distance, sourceMoves);

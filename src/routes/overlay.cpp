@@ -91,6 +91,9 @@ Overlay::Overlay(const EdgeGraph& graph, const Level& level, std::uint32_t layer
         nodes_.insert(nodes_.end(), found.begin(), found.end());
     }
     link(graph, level, layers);
+    for (auto& entry : arcs_) {
+        sortByAngle(entry.second);
+    }
 }
 
 void Overlay::link(const EdgeGraph& graph, const Level& level, std::uint32_t layers) {

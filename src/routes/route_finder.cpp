@@ -116,6 +116,21 @@ void RouteFinder::consider(const Errand& errand, const Field& field, const Sight
     }
 }
 
+void RouteFinder::traceSeed(const RouteEnds& ends, const Field& field, std::uint32_t label) {
+    nodes_.clear();
+    for (std::uint32_t at = label; at != Field::none; at = field.label(at).parent) {
+        nodes_.push_back(field.label(at).node);
+    }
+    seed_.assign(1, Bend::loose(ends.source));
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+        const Vec3 before = i == 0 ? ends.source : field.node(nodes_[i - 1]).position();
+        const Vec3 after =
+            i + 1 == nodes_.size() ? ends.listener : field.node(nodes_[i + 1]).position();
+        seed_.push_back(bendAt(field.node(nodes_[i]), before, after));
+    }
+    seed_.push_back(Bend::loose(ends.listener));
+}
+
 void RouteFinder::tryOffer(const Errand& errand, const Field& field, const Offer& offer,
                            const Vec3& seenFrom) {
     const RouteEnds& ends = errand.ends;
@@ -143,18 +158,7 @@ void RouteFinder::tryOffer(const Errand& errand, const Field& field, const Offer
         return;
     }
 
-    nodes_.clear();
-    for (std::uint32_t at = offer.label; at != Field::none; at = field.label(at).parent) {
-        nodes_.push_back(field.label(at).node);
-    }
-    seed_.assign(1, Bend::loose(ends.source));
-    for (std::size_t i = 0; i < nodes_.size(); ++i) {
-        const Vec3 before = i == 0 ? ends.source : field.node(nodes_[i - 1]).position();
-        const Vec3 after =
-            i + 1 == nodes_.size() ? ends.listener : field.node(nodes_[i + 1]).position();
-        seed_.push_back(bendAt(field.node(nodes_[i]), before, after));
-    }
-    seed_.push_back(Bend::loose(ends.listener));
+    traceSeed(ends, field, offer.label);
 
     RouteSet::Verdict verdict{.signature = signature};
     const auto measure = [&] {
@@ -164,10 +168,25 @@ void RouteFinder::tryOffer(const Errand& errand, const Field& field, const Offer
     chain_ = seed_;
     errand.tightener.guess(chain_);
     measure();
-    verdict.route = field.doors() == Doors::ignore ? set.follows(chain_) : 0;
-    if (verdict.route == 0 &&
-        !outclassed(contender(verdict), set.routes, ends.distance, errand.sourceMoves)) {
-        if (walkNodes(errand, field, seenFrom) && tighten(errand)) {
+    const Vec3f arrival = contender(verdict).arrival;
+    verdict.route = set.follows(chain_, arrival);
+    if (field.doors() == Doors::weigh && verdict.route != 0 &&
+        set.findLive(verdict.route)->passed()[kilohertzBand] <
+            0.8F * std::pow(10.F, (offer.length - offer.cost) / 10)) {
+        verdict.route = 0;
+    }
+    // The graph offers rivals a little before the edge that makes them one holds them.
+    const bool notYet =
+        taken_.size() > 1 && !ends.reversed && field.doors() == Doors::ignore &&
+        chain_[chain_.size() - 2].edge.origin != seed_[seed_.size() - 2].edge.origin &&
+        std::ranges::any_of(set.routes, [&](const Route& route) {
+            return route.live() && glm::distance(route.arrival(), arrival) < 0.15F;
+        });
+    if (verdict.route == 0 && notYet) {
+        verdict.excess = never;
+    } else if (verdict.route == 0 &&
+               !outclassed(contender(verdict), set.routes, ends.distance, errand.sourceMoves)) {
+        if (walkNodes(errand, field, seenFrom, arrival) && tighten(errand)) {
             measure();
             verdict.route = set.add(chain_, errand.frame, ends);
             verdict.passed = set.findLive(verdict.route)->passed()[kilohertzBand];
@@ -178,8 +197,37 @@ void RouteFinder::tryOffer(const Errand& errand, const Field& field, const Offer
     set.remember(verdict);
 }
 
-// Makes chain_ a clear route past the nodes' edges. Mostly the guess in it is one already.
-bool RouteFinder::walkNodes(const Errand& errand, const Field& field, const Vec3& seenFrom) {
+// A rival mostly starts as some route does, whose bends need not be found again. Puts that part in
+// chain_, and gives the number of nodes that it stands for.
+std::size_t RouteFinder::branchOff(const Errand& errand, const Field& field, const Vec3f& arrival) {
+    std::size_t most = 0;
+    chain_.assign(1, Bend::loose(errand.ends.source));
+    const auto& routes = errand.set.routes;
+    if (errand.ends.reversed || field.doors() == Doors::weigh ||
+        std::ranges::any_of(routes, [&](const Route& route) {
+            return route.live() && glm::distance(route.arrival(), arrival) < 0.03F;
+        })) {
+        return 0; // what is new about it is how it starts
+    }
+    for (const Route& route : routes) {
+        const Chain& known = route.chain();
+        for (std::size_t i = nodes_.size() - 1; i > most && route.live() && route.weight > 0; --i) {
+            const auto shared = std::ranges::find_if(known, [&](const Bend& bend) {
+                return lengthSquared(bend.at - seed_[i].at) < 1 &&
+                       bend.edge.inLineWith(seed_[i].edge);
+            });
+            if (shared != known.end()) {
+                chain_.assign(known.begin(), shared + 1);
+                most = i;
+            }
+        }
+    }
+    return most;
+}
+
+// Makes chain_ a clear route past the nodes' edges. The guess in it may be one already.
+bool RouteFinder::walkNodes(const Errand& errand, const Field& field, const Vec3& seenFrom,
+                            const Vec3f& arrival) {
     const RouteEnds& ends = errand.ends;
     Tightener& tightener = errand.tightener;
     std::uint64_t& solidDoors = tightener.terrain.obstacles.doors;
@@ -198,27 +246,30 @@ bool RouteFinder::walkNodes(const Errand& errand, const Field& field, const Vec3
         return true;
     }
 
-    chain_.assign(1, Bend::loose(ends.source));
-    for (const std::uint32_t node : nodes_) {
-        chain_.push_back(Bend::loose(field.node(node).position()));
+    const std::size_t skipped = branchOff(errand, field, arrival);
+    const std::size_t kept = chain_.size();
+    chain_.push_back(Bend::loose(field.node(nodes_[skipped]).position()));
+    if (!tightener.terrain.clear(chain_[kept - 1], chain_[kept])) {
+        chain_.insert(
+            chain_.end() - 1,
+            Bend::loose(skipped == 0 ? seenFrom : field.node(nodes_[skipped - 1]).position()));
     }
-    chain_.push_back(Bend::loose(ends.listener));
-    std::size_t offset = 0;
-    if (seenFrom != ends.source && !tightener.terrain.clear(chain_[0], chain_[1])) {
-        chain_.insert(chain_.begin() + 1, Bend::loose(seenFrom));
-        offset = 1;
+    const std::size_t first = chain_.size() - 1;
+    for (std::size_t i = skipped + 1; i < nodes_.size(); ++i) {
+        chain_.push_back(Bend::loose(field.node(nodes_[i]).position()));
     }
-    if (!tightener.terrain.clear(chain_[chain_.size() - 2], chain_.back())) {
+    if (!tightener.terrain.clear(chain_.back(), Bend::loose(ends.listener))) {
         for (const Vec3& crumb : errand.ear.trailFromSearch()) {
-            chain_.insert(chain_.end() - 1, Bend::loose(crumb));
+            chain_.push_back(Bend::loose(crumb));
         }
     }
-    if (!tightener.clear(chain_)) {
+    chain_.push_back(Bend::loose(ends.listener));
+    if (!tightener.clear(std::span(chain_).subspan(kept - 1))) {
         return tightener.mend(chain_);
     }
-    for (std::size_t i = nodes_.size(); i >= 1; --i) {
+    for (std::size_t i = nodes_.size(); i > skipped; --i) {
         if (seed_[i].held()) {
-            tightener.move(chain_, i + offset, seed_[i], false);
+            tightener.move(chain_, first + i - 1 - skipped, seed_[i], false);
         }
     }
     return true;

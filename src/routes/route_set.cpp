@@ -7,15 +7,22 @@ constexpr std::size_t mostLiveRoutes = 6;
 constexpr std::size_t mostVerdicts = 32;
 constexpr float verdictsServeFor = 4;
 
-// Whether each bend of one chain is close to the other chain.
-bool staysNear(const Chain& chain, const Chain& other) {
-    constexpr double close = 0.2;
+// Whether a chain passes each edge of a guess, close to where the guess does.
+bool passesEdgesOf(const Chain& guess, const Chain& chain) {
+    constexpr double nearPoint = 0.8;
+    constexpr double nearEdge = 0.12;
     std::size_t leg = 1;
-    for (std::size_t i = 1; i + 1 < chain.size(); ++i) {
-        const Vec3& point = chain[i].at;
-        while (lengthSquared(nearestOnSegment(other[leg - 1].at, other[leg].at, point) - point) >
-               close * close) {
-            if (++leg == other.size()) {
+    for (std::size_t i = 1; i + 1 < guess.size(); ++i) {
+        const Bend& bend = guess[i];
+        const auto seen = [&](const Vec3& point) {
+            // Along the edge, distances count for less.
+            const Vec3 off = point - bend.at;
+            return off -
+                   bend.edge.along * (glm::dot(off, bend.edge.along) * (1 - nearEdge / nearPoint));
+        };
+        while (lengthSquared(nearestOnSegment(seen(chain[leg - 1].at), seen(chain[leg].at),
+                                              Vec3(0))) > nearEdge * nearEdge) {
+            if (++leg == chain.size()) {
                 return false;
             }
         }
@@ -50,14 +57,14 @@ const Route* RouteSet::findLive(std::uint32_t id) const {
     return found != routes.end() && found->live() ? &*found : nullptr;
 }
 
-std::uint32_t RouteSet::follows(const Chain& guess) const {
+std::uint32_t RouteSet::follows(const Chain& guess, const Vec3f& arrival) const {
     // A guess is a little short, as it cuts the edges that the graph's nodes stand off from.
     const double length = lengthOf(guess);
     const auto found = std::ranges::find_if(routes, [&](const Route& route) {
         const double excess = route.length() - length;
-        return route.live() && excess > -0.01 &&
-               excess < 0.05 * static_cast<double>(guess.size()) &&
-               staysNear(guess, route.chain()) && staysNear(route.chain(), guess);
+        return route.live() && excess > -0.01 && excess < 0.03 + 0.005 * length &&
+               glm::distance(route.arrival(), arrival) < 0.15F &&
+               passesEdgesOf(guess, route.chain());
     });
     return found == routes.end() ? 0 : found->id();
 }

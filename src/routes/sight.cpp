@@ -5,7 +5,8 @@
 namespace earshot::detail {
 
 void Sight::scan(const EdgeGraph& graph, const Level& level, std::uint32_t layers,
-                 const Vec3& point, Reach reach, bool nearby, Scratch& scratch) {
+                 const Vec3& point, Reach reach, bool nearby,
+                 FunctionRef<bool(std::uint32_t, float)> matters, Scratch& scratch) {
     // In a wide open place there are enough ways out without chasing every far one.
     constexpr std::size_t mostToSpreadFrom = 96;
     if (++scratch.scan == 0) {
@@ -26,7 +27,8 @@ void Sight::scan(const EdgeGraph& graph, const Level& level, std::uint32_t layer
         }
         const EdgeNode& node = graph.nodes[index];
         const Vec3f leg(point - node.point);
-        if (node.tangent(leg) && !level.blocked(point, node.position(), resting)) {
+        if (node.tangent(leg) && matters(index, glm::length(leg)) &&
+            !level.blocked(point, node.position(), resting)) {
             seen_.push_back({index, glm::length(leg), node.angle(leg)});
             extent_.add(node.point);
         }

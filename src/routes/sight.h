@@ -20,8 +20,10 @@ public:
     };
 
     // `nearby`: the point has moved only a little, so what it saw before is the place to start.
+    // `matters(node, distance)` says which are worth a ray.
     void scan(const EdgeGraph& graph, const Level& level, std::uint32_t layers, const Vec3& point,
-              Reach reach, bool nearby, Scratch& scratch);
+              Reach reach, bool nearby, FunctionRef<bool(std::uint32_t, float)> matters,
+              Scratch& scratch);
     // False if the level may have changed what it sees.
     bool holdsFor(const EdgeGraph& graph) const;
     void forget() { revision_.reset(); }

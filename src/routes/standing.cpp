@@ -25,7 +25,9 @@ Standing::Standing(std::shared_ptr<const Atlas> maps, const Level& level,
 
     Sight sight;
     Sight::Scratch scratch;
-    sight.scan(*atlas->graph, level, settings.layers, origin, {1200, 600}, false, scratch);
+    sight.scan(
+        *atlas->graph, level, settings.layers, origin, {1200, 600}, false,
+        [](std::uint32_t, float) { return true; }, scratch);
     shortest.emplace(*atlas->graph, level, scope, Doors::ignore, sight);
     if (level.hasPassableFaces()) {
         constexpr double longestWayRoundDoors = 60;

@@ -131,26 +131,43 @@ bool Tightener::mergePair(Chain& chain, std::size_t i) const {
 bool Tightener::slide(Chain& chain) {
     proposal_ = chain;
     slider_.slide(proposal_);
-    bool free = true;
-    bool lastMoved = false;
     for (std::size_t i = 1; i < chain.size(); ++i) {
         // Too small a change is not worth its rays.
-        const bool moved = lengthSquared(proposal_[i].at - chain[i].at) > 4e-8;
-        if (!moved) {
+        if (lengthSquared(proposal_[i].at - chain[i].at) <= 4e-8) {
             proposal_[i] = chain[i];
         }
-        free = free && (!(moved || lastMoved) || terrain.clear(proposal_[i - 1], proposal_[i]));
-        lastMoved = moved;
+    }
+    const auto moves = [&](std::size_t i) { return proposal_[i].at != chain[i].at; };
+    blocked_.assign(chain.size(), 0);
+    bool free = true;
+    for (std::size_t i = 1; i < chain.size(); ++i) {
+        if ((moves(i - 1) || moves(i)) && !terrain.clear(proposal_[i - 1], proposal_[i])) {
+            blocked_[i - 1] = blocked_[i] = 1;
+            free = false;
+        }
     }
     if (free) {
         std::copy(proposal_.begin(), proposal_.end(), chain.begin());
         return true;
     }
-    // One at a time, from the last, so that new bends do not shift those still to come.
+
+    // Runs of bends that meet nothing jump to their places. The rest are dragged one at a time,
+    // from the last, so that new bends do not shift those still to come.
     const double length = lengthOf(chain);
     const std::size_t count = chain.size();
+    for (std::size_t begin = 1, end = 1; begin + 1 < count; begin = ++end) {
+        while (end + 1 < count && blocked_[end] == 0) {
+            ++end;
+        }
+        if (end > begin &&
+            (!moves(begin - 1) || terrain.clear(chain[begin - 1], proposal_[begin])) &&
+            (!moves(end) || terrain.clear(proposal_[end - 1], chain[end]))) {
+            std::copy(iteratorAt(proposal_, begin), iteratorAt(proposal_, end),
+                      iteratorAt(chain, begin));
+        }
+    }
     for (std::size_t i = count - 2; i >= 1; --i) {
-        if (proposal_[i].at != chain[i].at) {
+        if (moves(i)) {
             move(chain, i, proposal_[i], true);
         }
     }
@@ -221,7 +238,7 @@ void Tightener::guess(Chain& chain) {
     }
 }
 
-bool Tightener::clear(const Chain& chain) const {
+bool Tightener::clear(std::span<const Bend> chain) const {
     for (std::size_t i = 1; i < chain.size(); ++i) {
         if (!terrain.clear(chain[i - 1], chain[i])) {
             return false;

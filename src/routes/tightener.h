@@ -20,7 +20,7 @@ public:
 
     // Slides the bends and drops the slack ones with no ray cast: the best that they could give.
     void guess(Chain& chain);
-    bool clear(const Chain& chain) const;
+    bool clear(std::span<const Bend> chain) const;
     // Steps round whatever has come across a leg. False if there is no short way.
     bool mend(Chain& chain) const;
     // Where a guess cuts the next edge of a thick jamb, adds the bend that it lacks.
@@ -35,6 +35,7 @@ private:
 
     Slider slider_;
     Chain proposal_;
+    Vector<std::uint8_t> blocked_; // by point: one of its proposed legs is
     Chain before_;
     Chain after_;
 };
