@@ -42,10 +42,10 @@ struct Bend {
     double t = 0; // along the edge
     // The route passes on the side that `side` * (edge.along x its direction) points to.
     float side = 0;
-    // Where other surfaces stop it sliding, and the edge there that it could leave by.
+    // Where other surfaces stop it sliding.
     float low = -std::numeric_limits<float>::infinity();
     float high = std::numeric_limits<float>::infinity();
-    Vec3f exit{0};
+
     bool stuck = false; // taking it out has been tried
 
     static Bend loose(const Vec3& point) {

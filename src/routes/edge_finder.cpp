@@ -128,17 +128,28 @@ void EdgeFinder::addEdge(const Candidate& start, const Vec3& end, double turn,
     // Closer than nodes end up, so that the narrowest opening cut from a long edge has a sample.
     constexpr double spacing = 0.5;
     constexpr double mostSamples = 128;
+    constexpr double fromEnds = 0.04;
     const double length = glm::distance(start.point, end);
-    const int count = static_cast<int>(std::clamp(std::ceil(length / spacing), 1.0, mostSamples));
+    const Vec3 along = (end - start.point) / length;
     const bool sharp = length >= 0.25 && turn >= 0.6;
+
+    // Samples fall on marks that parallel edges share, so that a way past several need not zigzag.
+    const double step = spacing * std::ceil(length / (spacing * mostSamples));
+    const double offset = glm::dot(start.point - 256.0 * glm::round(start.point / 256.0), along);
+    const auto first = static_cast<int>(std::ceil((offset + fromEnds) / step));
+    const int marks = static_cast<int>(std::floor((offset + length - fromEnds) / step)) - first + 1;
+    const bool onMarks = length > spacing && marks > 0;
+    const int count = onMarks ? marks : 1;
     for (int i = 0; i < count; ++i) {
         Candidate sample = start;
-        sample.point += (end - start.point) * ((i + 0.5) / count);
+        sample.point += along * (onMarks ? (first + i) * step - offset : length / 2);
         if (!region.contains(sample.point)) {
             continue;
         }
         if (sharp) {
-            sample.weight = static_cast<float>(1 + std::min(length, 4.0) * std::min(turn, 1.4));
+            const double preference = !onMarks || (first + i) % 2 == 0 ? 4 : 1;
+            sample.weight =
+                static_cast<float>(preference + std::min(length, 4.0) * std::min(turn, 1.4) / 2);
             candidates_.push_back(sample);
             continue;
         }

@@ -18,8 +18,9 @@ double Slider::measure(const Chain& chain) {
     return length;
 }
 
-// Leaves the Newton step in the rows. False if there is nothing left to gain.
-bool Slider::solve(const Chain& chain) {
+// Leaves the Newton step in the rows, or each bend's own step if they are not `coupled`. False if
+// there is nothing left to gain.
+bool Slider::solve(const Chain& chain, bool coupled) {
     const std::size_t last = chain.size() - 2;
     double strongest = 0;
     double coupling = 0;
@@ -31,7 +32,8 @@ bool Slider::solve(const Chain& chain) {
         const double in = glm::dot(bend.edge.along, before.leg);
         const double out = glm::dot(bend.edge.along, row.leg);
         const double pull = out - in;
-        if (!bend.held() || (bend.t <= row.low && pull < 0) || (bend.t >= row.high && pull > 0)) {
+        if (!bend.held() || (bend.t < row.low + 2e-4 && pull < 0) ||
+            (bend.t > row.high - 2e-4 && pull > 0)) {
             row.step = row.upper = coupling = 0;
             continue;
         }
@@ -41,6 +43,7 @@ bool Slider::solve(const Chain& chain) {
         row.step = (pull - coupling * before.step) * pivot;
         const Vec3& next = chain[i + 1].edge.along;
         coupling = (out * glm::dot(next, row.leg) - glm::dot(bend.edge.along, next)) * row.inverse;
+        coupling = coupled ? coupling : 0;
         row.upper = coupling * pivot;
     }
     for (std::size_t i = last - 1; i >= 1; --i) {
@@ -65,7 +68,8 @@ void Slider::slide(Chain& chain) {
     }
 
     double length = measure(chain);
-    for (int iteration = 0; iteration < 16 && solve(chain); ++iteration) {
+    bool coupled = true;
+    for (int iteration = 0; iteration < 20 && solve(chain, coupled); ++iteration) {
         double longest = longestStep;
         for (std::size_t i = 1; i <= last; ++i) {
             rows_[i].start = chain[i].t;
@@ -84,11 +88,13 @@ void Slider::slide(Chain& chain) {
             share *= 0.3;
             after = lengthAfter(share);
         }
-        if (after >= length) {
+        if (after >= length && !coupled) {
             lengthAfter(0);
             break;
         }
-        length = after;
+        // A step that counted on a bend which then met its limit may be no use. Single steps are.
+        coupled = after < length;
+        length = coupled ? after : lengthAfter(0);
     }
     for (std::size_t i = 1; i <= last; ++i) {
         standOff(chain[i - 1], chain[i], chain[i + 1]);

@@ -22,7 +22,7 @@ private:
     };
 
     double measure(const Chain& chain);
-    bool solve(const Chain& chain);
+    bool solve(const Chain& chain, bool coupled);
 
     Vector<Row> rows_;
 };

@@ -39,7 +39,6 @@ public:
 
     Vec3 farEnd() const { return share_ == 1 ? to_.at : from_ + (to_.at - from_) * share_; }
     const Bend& bend() const { return bend_; }
-    const Vec3& exit() const { return exit_; }
 
 private:
     Vec3 normal() const { return glm::cross(from_ - pivot_, to_.at - pivot_); }
@@ -62,7 +61,7 @@ private:
             pivot_ + (overshot(pivot_, farEnd(), to_.edge.gap) - pivot_) * hit.along;
         const Vec3 up = normal();
         const auto cut = cutTriangle(triangle, pivot_, up);
-        exit_ = Vec3(0);
+
         if (!cut) {
             // Only rounding made it a hit.
             contact_ = struck;
@@ -87,7 +86,7 @@ private:
         }
         swingPast(contact_, gap);
         if (sliding_ && depth < 6 * gap && !bend_.edge.inLineWith(to_.edge)) {
-            exit_ = bend_.edge.along;
+
             return Found::stop;
         }
         const Vec3 free = glm::cross(bend_.edge.along, contact_ - pivot_);
@@ -129,7 +128,7 @@ private:
     const bool sliding_;
     double share_ = 1; // of the far end's way
     Vec3 contact_{0};
-    Vec3 exit_{0};
+
     Bend bend_;
 };
 
@@ -150,7 +149,7 @@ Swept sweep(const Terrain& terrain, const Vec3& pivot, const Vec3& from, const B
         case ContactSearch::Found::nothing:
             return {};
         case ContactSearch::Found::stop:
-            return {Swept::Outcome::stopped, search.farEnd(), search.exit()};
+            return {Swept::Outcome::stopped, search.farEnd()};
         case ContactSearch::Found::failure:
             return {Swept::Outcome::failed};
         case ContactSearch::Found::bend:

@@ -20,8 +20,7 @@ struct Terrain {
 struct Swept {
     enum class Outcome { reached, stopped, failed };
     Outcome outcome = Outcome::reached;
-    Vec3 end{0};  // if stopped: how far the far end got
-    Vec3 exit{0}; // and the direction of the edge that stopped it, if one did
+    Vec3 end{0}; // if stopped: how far the far end got
 };
 
 // The string from `pivot` to `from` must be clear. Appends the bends that it takes on, pivot's

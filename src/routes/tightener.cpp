@@ -20,9 +20,8 @@ void turnRound(Chain& bends) {
 }
 
 // `beyond` is a place on the edge that the bend cannot reach.
-void limitSliding(Bend& bend, double beyond, const Vec3& exit) {
+void limitSliding(Bend& bend, double beyond) {
     (beyond > bend.t ? bend.high : bend.low) = static_cast<float>(bend.t);
-    bend.exit = Vec3f(glm::dot(exit, bend.at - bend.onEdge()) < 0 ? -exit : exit);
 }
 
 } // namespace
@@ -44,21 +43,21 @@ bool Tightener::dropSlackBends(Chain& chain) {
     bool changed = false;
     std::size_t work = 4 * chain.size() + 32;
     for (std::size_t i = 1; i + 1 < chain.size() && work > 0;) {
-        const std::size_t start = i;
+
         const Bend& bend = chain[i];
         const Legs legs(chain, i);
         bool acted = i + 2 < chain.size() && mergePair(chain, i);
         if (!acted && !bend.stuck) {
             if (!bend.held() || bend.offEdge() || bend.slack(legs.in, legs.out) >= 0) {
                 acted = drop(chain, i);
-            } else if (bend.atLimit() && glm::dot(Vec3(bend.exit), legs.out - legs.in) > 0.02) {
+            } else if (bend.atLimit() && std::abs(bend.pull(legs.in, legs.out)) > 0.02) {
                 acted = leaveCorner(chain, i);
             }
         }
         if (acted) {
             changed = true;
             --work;
-            i = std::max<std::size_t>(1, start - 1);
+            i = std::max<std::size_t>(1, i - 1);
         } else {
             ++i;
         }
@@ -67,7 +66,7 @@ bool Tightener::dropSlackBends(Chain& chain) {
 }
 
 // Replaces a point by whatever the route wraps without it.
-bool Tightener::drop(Chain& chain, std::size_t& i) {
+bool Tightener::drop(Chain& chain, std::size_t i) {
     before_.clear();
     Bend& bend = chain[i];
     const Swept swept = sweep(terrain, chain[i - 1].at, bend.at, chain[i + 1], false, before_);
@@ -87,12 +86,44 @@ bool Tightener::drop(Chain& chain, std::size_t& i) {
 }
 
 // A bend in the corner of an opening is drawn along the corner's other edge.
-bool Tightener::leaveCorner(Chain& chain, std::size_t& i) {
+bool Tightener::leaveCorner(Chain& chain, std::size_t i) {
     chain[i].stuck = true;
-    Bend aside = Bend::loose(chain[i].at + Vec3(chain[i].exit) * 0.01);
-    aside.edge.gap = chain[i].edge.gap;
-    i = move(chain, i, aside, false);
-    return !chain[i].held() && drop(chain, i);
+    const Bend bend = chain[i];
+    const Legs legs(chain, i);
+    const Vec3 outward = towards(bend.onEdge(), bend.at);
+    const double near = 12 * bend.edge.gap;
+    std::array<Vec3, 4> exits{};
+    std::size_t count = 0;
+    terrain.level->forFacesNear(
+        bend.at, near, terrain.obstacles, [&](const Body& body, std::uint32_t face) {
+            const Triangle triangle = body.triangle(face);
+            for (std::size_t corner = 0; corner < 3 && count < exits.size(); ++corner) {
+                const Vec3& from = triangle[corner];
+                const Vec3& to = triangle[(corner + 1) % 3];
+                const Vec3 exit =
+                    towards(from, to) * (glm::dot(to - from, outward) < 0 ? -1.0 : 1.0);
+                if (glm::distance(nearestOnSegment(from, to, bend.at), bend.at) < near &&
+                    std::abs(glm::dot(exit, bend.edge.along)) < 0.99 &&
+                    glm::dot(exit, legs.out - legs.in) > 0.02 &&
+                    std::ranges::none_of(
+                        exits, [&](const Vec3& known) { return glm::dot(known, exit) > 0.999; })) {
+                    exits[count++] = exit;
+                }
+            }
+        });
+    const double length = lengthOf(chain);
+    for (const Vec3& exit : std::span(exits).first(count)) {
+        proposal_ = chain;
+        Bend aside = Bend::loose(bend.at + exit * 0.02);
+        aside.edge.gap = bend.edge.gap;
+        const std::size_t moved = move(proposal_, i, aside, false);
+        if (!proposal_[moved].held() && drop(proposal_, moved) &&
+            lengthOf(proposal_) < length - 1e-4) {
+            chain = proposal_;
+            return true;
+        }
+    }
+    return false;
 }
 
 // Two bends on one edge, or in one corner, become one.
@@ -106,14 +137,14 @@ bool Tightener::mergePair(Chain& chain, std::size_t i) const {
         return false;
     }
     for (std::size_t keep = 0; keep < 2; ++keep) {
-        const Bend& other = chain[i + 1 - keep];
+
         for (const double shift : {0.0, 4 * gap, -4 * gap}) {
             Bend one = chain[i + keep];
             one.t += shift;
             Slider::standOff(chain[i - 1], one, chain[i + 2]);
             if (terrain.clear(chain[i - 1], one) && terrain.clear(one, chain[i + 2])) {
                 if (shift != 0) {
-                    limitSliding(one, one.t - shift, other.edge.along);
+                    limitSliding(one, one.t - shift);
                 }
                 chain[i] = one;
                 chain.erase(iteratorAt(chain, i + 1));
@@ -197,7 +228,7 @@ std::size_t Tightener::move(Chain& chain, std::size_t i, Bend target, bool slidi
         target.at = swept.end;
         target.t = glm::dot(swept.end - target.edge.origin, target.edge.along);
         if (std::abs(wanted - target.t) > 1e-4) {
-            limitSliding(target, wanted, swept.exit);
+            limitSliding(target, wanted);
         }
     }
     return i;

@@ -28,8 +28,8 @@ public:
 
 private:
     bool dropSlackBends(Chain& chain);
-    bool drop(Chain& chain, std::size_t& i);
-    bool leaveCorner(Chain& chain, std::size_t& i);
+    bool drop(Chain& chain, std::size_t i);
+    bool leaveCorner(Chain& chain, std::size_t i);
     bool mergePair(Chain& chain, std::size_t i) const;
     bool slide(Chain& chain);
 
