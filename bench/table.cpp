@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <exception>
+#include <stdexcept>
+
+#include <sys/wait.h>
+#include <unistd.h>
 
 namespace bench {
 namespace {
@@ -15,6 +18,22 @@ void printRow(const std::string& name, const Cells& cells) {
     }
     std::printf("\n");
     std::fflush(stdout);
+}
+
+// Memory that an earlier row had freed would hide the growth of a later one.
+bool succeedsInOwnProcess(const std::function<void()>& work) {
+    const pid_t child = fork();
+    if (child == 0) {
+        try {
+            work();
+        } catch (const std::exception& error) {
+            std::fprintf(stderr, "%s\n", error.what());
+            _exit(1);
+        }
+        _exit(0);
+    }
+    int status = 0;
+    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
 }
 
 } // namespace
@@ -37,7 +56,9 @@ void Table::add(const std::string& name, const std::function<Cells()>& measure) 
         printRow("---", Cells(heads_.size(), "---:"));
         heads_.clear();
     }
-    printRow(name, measure());
+    if (!succeedsInOwnProcess([&] { printRow(name, measure()); })) {
+        throw std::runtime_error("could not measure \"" + fullName + "\"");
+    }
 }
 
 int runTables(int argc, char** argv, const char* usage,

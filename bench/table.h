@@ -19,7 +19,7 @@ class Table {
 public:
     Table(Filter& filter, std::string title, Cells heads);
 
-    // Calls `measure` only if the filter picks the row.
+    // Calls `measure` only if the filter picks the row, and in a process of its own.
     void add(const std::string& name, const std::function<Cells()>& measure);
 
 private:

@@ -38,6 +38,7 @@ public:
     explicit Peer(const earshot::scene::Scene& walk) : walk_(walk) {
         IPLContextSettings context{};
         context.version = STEAMAUDIO_VERSION;
+        context.logCallback = [](IPLLogLevel, const char*) {};
         context.simdLevel = IPL_SIMDLEVEL_AVX2;
         require(iplContextCreate(&context, &context_));
         require(iplEmbreeDeviceCreate(context_, nullptr, &embree_));
@@ -91,7 +92,9 @@ public:
             low = glm::min(low, corner);
             high = glm::max(high, corner);
         }
-        high.y -= 1;
+        // Half a step in, or a third of the rows of probes would lie inside the office's walls.
+        low += glm::vec3(1, 0, 1) * (probeSpacing / 2);
+        high -= probeSpacing / 2;
         IPLProbeGenerationParams grid{
             IPL_PROBEGENERATIONTYPE_UNIFORMFLOOR, probeSpacing, probeHeight, {}};
         for (int axis = 0; axis < 3; ++axis) {
