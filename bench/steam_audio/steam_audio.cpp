@@ -6,6 +6,7 @@
 #include "world/measures.h"
 #include "world/raw_rays.h"
 
+#include <glm/common.hpp>
 #include <phonon.h>
 
 namespace bench {

@@ -76,7 +76,7 @@ Workload loadLevel(const std::string& path) {
         const float* vertex = &mesh.vertices[3 * index];
         workload.walls.emplace_back(vertex[0], vertex[1], vertex[2]);
     }
-    Floors floors(workload.walls);
+    Floors floors = scene::within(path, [&] { return Floors(workload.walls); });
     const Stroll listener = floors.stroll(7.2);
     std::vector<Stroll> sources(1024);
     for (size_t i = 0; i < sources.size(); ++i) {
@@ -103,7 +103,7 @@ scene::Scene routedScene(const Stroll& listener, const std::vector<Stroll>& sour
 
 Workload loadWorkload(const std::string& path) {
     if (scene::isMeshPath(path)) {
-        return scene::within(path, [&] { return loadLevel(path); });
+        return loadLevel(path);
     }
     Workload workload{scene::loadScene(path), {}};
     if (workload.scene.listeners.empty() || workload.scene.sources.empty()) {
