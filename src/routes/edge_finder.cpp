@@ -73,9 +73,14 @@ private:
     std::size_t count_ = 0;
 };
 
+// The nearest of 26 directions, with each part -1, 0 or 1.
+Vec3f wayOf(const Vec3f& unit) { return glm::sign(unit) * glm::step(0.38F, glm::abs(unit)); }
+
+bool blunt(const EdgeNode& node) { return node.tolerance > 0.3F; }
+
 bool standsFor(const EdgeNode& node, const Vec3& point, const Vec3f& outward) {
     return lengthSquared(node.point - point) < 0.75 * 0.75 &&
-           glm::dot(node.outward, outward) > 0.8F;
+           glm::dot(node.outward, outward) > (blunt(node) ? 0.88F : 0.8F);
 }
 
 } // namespace
@@ -156,8 +161,10 @@ void EdgeFinder::addEdge(const Candidate& start, const Vec3& end, double turn,
         sample.weight = static_cast<float>(std::min(length / count, spacing) * turn);
         Patch& patch = patches_[patchKey(sample)];
         patch.curvature += sample.weight;
-        if (sample.weight > patch.strongest.weight) {
-            patch.strongest = sample;
+        // The edge that faces most nearly the patch's own way keeps a pillar's nodes evenly spread.
+        sample.weight = glm::dot(sample.outward, glm::normalize(wayOf(sample.outward)));
+        if (sample.weight > patch.central.weight) {
+            patch.central = sample;
         }
     }
 }
@@ -166,8 +173,7 @@ void EdgeFinder::addEdge(const Candidate& start, const Vec3& end, double turn,
 std::uint64_t EdgeFinder::patchKey(const Candidate& candidate) {
     std::uint64_t key = 0;
     for (int axis = 0; axis < 3; ++axis) {
-        const float part = candidate.outward[axis];
-        key = 3 * key + (part > 0.38F ? 1U : 0U) + (part > -0.38F ? 1U : 0U);
+        key = 3 * key + static_cast<std::uint64_t>(wayOf(candidate.outward)[axis] + 1);
     }
     for (int axis = 0; axis < 3; ++axis) {
         const auto cube = static_cast<std::int64_t>(std::floor(candidate.point[axis] / patchSize));
@@ -188,7 +194,7 @@ Vector<EdgeFinder::Candidate> EdgeFinder::takeCandidates() {
             curvature += near == patches_.end() ? 0 : near->second.curvature;
         }
         if (curvature >= leastCurvature_) {
-            candidates_.push_back(patch.strongest);
+            candidates_.push_back(patch.central);
             candidates_.back().weight = static_cast<float>(std::min(curvature, 3.0));
         }
     }
@@ -209,20 +215,23 @@ void EdgeFinder::admit(const Candidate& candidate, Vector<EdgeNode>& nodes) {
     EdgeNode node;
     node.edge = Edge::of(body, candidate.face, body.triangle(candidate.face), candidate.corner);
     const auto wedge =
-        exposedWedge(level_, obstacles_, candidate.point, node.edge.along, EdgeNode::standOff);
+        exposedWedge(level_, obstacles_, candidate.point, node.edge.along, EdgeNode::leastStandOff);
     const double t = glm::dot(candidate.point - node.edge.origin, node.edge.along);
     if (!wedge || covered(Vec3f(wedge->outward)) ||
         gauge_.inCrack(level_, obstacles_, node.edge, t, wedge->outward, crackWidth_)) {
         return;
     }
-    // A node on a curve stands for edges that face up to about 25 degrees each way.
-    const double leeway = wedge->halfAngle > 1.2 ? 0.45 : 0.15;
+    // A node on a curve stands for edges that face up to about 30 degrees each way.
+    const double leeway = wedge->halfAngle > 1.2 ? 0.55 : 0.15;
     node.point = candidate.point;
     node.outward = Vec3f(wedge->outward);
     node.across = Vec3f(glm::cross(node.edge.along, wedge->outward));
     node.tangentLimit = static_cast<float>(std::cos(std::max(0.0, wedge->halfAngle - leeway)));
     node.tolerance = static_cast<float>(leeway);
     node.weight = candidate.weight;
+    if (blunt(node) && !level_.blocked(node.position(), node.point + wedge->outward * (2.0 * EdgeNode::mostStandOff), obstacles_)) {
+        node.standOff = EdgeNode::mostStandOff;
+    }
     node.line = static_cast<std::uint32_t>(
         scramble(scramble(body.id) + 3 * std::uint64_t{candidate.face} + candidate.corner));
     nodes.push_back(node);

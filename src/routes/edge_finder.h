@@ -30,7 +30,7 @@ public:
 
 private:
     struct Patch {
-        Candidate strongest{};
+        Candidate central{};
         float curvature = 0;
     };
 

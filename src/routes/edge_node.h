@@ -6,19 +6,22 @@ namespace earshot::detail {
 
 // A place on an edge that juts into the air, where a route could bend.
 struct EdgeNode {
-    // Sight is tested from this far out, so that one node can stand for the small edges near it.
-    static constexpr double standOff = 0.08;
+    // Sight is tested from this far out, so that one node can stand for the small edges near it,
+    // and farther on a curve, so that it sees the next node round.
+    static constexpr float leastStandOff = 0.08F;
+    static constexpr float mostStandOff = 0.18F;
 
     Vec3 point{0};
     Vec3f outward{0};
     Vec3f across{0};        // edge.along x outward
-    float tangentLimit = 1; // the most that a unit leg may point along `outward`
+    float standOff = leastStandOff;
+ float tangentLimit = 1; // the most that a unit leg may point along `outward`
     float tolerance = 0;    // radians by which a route may fail to wrap it, and still count
     float weight = 0;       // how much of an obstacle it is; 0 for a free slot of a graph
     std::uint32_t line = 0; // the same for the nodes of one edge
     Edge edge;              // of no length if it only marks a place
 
-    Vec3 position() const { return point + Vec3(outward) * standOff; }
+    Vec3 position() const { return point + Vec3(outward * standOff); }
 
     // A shortest route only grazes an edge: its legs, if drawn on, would miss the wedge.
     bool tangent(const Vec3f& leg) const {

@@ -16,7 +16,7 @@ Vec3 cellCorner(const Vec3& point) { return glm::floor(point / NodeCell::size) *
 
 // The cells in which a change can make or hide a node.
 Bounds cellsRound(const Bounds& change) {
-    const Bounds near = change.grown(3 * EdgeNode::standOff);
+    const Bounds near = change.grown(3 * EdgeNode::mostStandOff);
     return {cellCorner(near.min) + 1e-7, cellCorner(near.max) + (NodeCell::size - 1e-7)};
 }
 
@@ -196,7 +196,7 @@ void GraphBuilder::retestArcs(const Level& level, const Bounds& change) {
         return change.touchedBy(nodes_[std::min(a, b)].position(),
                                 nodes_[std::max(a, b)].position());
     };
-    const Bounds wide = change.grown(NodeCell::size / 2 + EdgeNode::standOff);
+    const Bounds wide = change.grown(NodeCell::size / 2 + EdgeNode::mostStandOff);
     Vector<std::pair<std::uint32_t, Partner>> pairs;
     for (std::uint32_t cell = 0; cell < cells_.size(); ++cell) {
         const std::size_t before = pairs.size();

@@ -69,7 +69,7 @@ Overlay::Overlay(const EdgeGraph& graph, const Level& level, std::uint32_t layer
 
     const Obstacles all{
         .layers = layers, .doors = doors == Doors::weigh ? ~0ULL : 0, .ignored = {}};
-    EdgeFinder finder(level, all, 0.2, EdgeNode::standOff / 2);
+    EdgeFinder finder(level, all, 0.2, EdgeNode::leastStandOff / 2);
     for (const Body* body : bodies) {
         Vector<EdgeNode> found;
         if (body->mesh->faces().size() <= mostFacesToRead) {

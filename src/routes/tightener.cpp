@@ -31,7 +31,7 @@ void Tightener::tighten(Chain& chain) {
         bend.stuck = false;
     }
     dropSlackBends(chain);
-    for (int round = 0; round < 12 && chain.size() > 2; ++round) {
+    for (int round = 0; round < 32 && chain.size() > 2; ++round) {
         const bool freely = slide(chain);
         if (!dropSlackBends(chain) && freely) {
             break;
@@ -57,6 +57,10 @@ bool Tightener::dropSlackBends(Chain& chain) {
         if (acted) {
             changed = true;
             --work;
+            // A loose point that could not be taken out may come free with its new neighbour.
+            for (Bend* beside : {&chain[i - 1], &chain[i]}) {
+                beside->stuck = beside->stuck && beside->held();
+            }
             i = std::max<std::size_t>(1, i - 1);
         } else {
             ++i;
@@ -70,17 +74,13 @@ bool Tightener::drop(Chain& chain, std::size_t i) {
     before_.clear();
     Bend& bend = chain[i];
     const Swept swept = sweep(terrain, chain[i - 1].at, bend.at, chain[i + 1], false, before_);
-    const bool cameBack = bend.held() && !bend.offEdge() && before_.size() == 1 &&
-                          before_[0].edge.inLineWith(bend.edge);
+    const bool cameBack = before_.size() == 1 && (bend.held() ? !bend.offEdge() && before_[0].edge.inLineWith(bend.edge) : !before_[0].held());
     if (swept.outcome != Swept::Outcome::reached || cameBack ||
         chain.size() + before_.size() > longestChain) {
         bend.stuck = true;
         return false;
     }
-    // What the route has just wrapped is not slack, whatever rounding says.
-    for (Bend& found : before_) {
-        found.stuck = !found.held();
-    }
+    
     chain.insert(chain.erase(iteratorAt(chain, i)), before_.begin(), before_.end());
     return true;
 }
@@ -91,22 +91,22 @@ bool Tightener::leaveCorner(Chain& chain, std::size_t i) {
     const Bend bend = chain[i];
     const Legs legs(chain, i);
     const Vec3 outward = towards(bend.onEdge(), bend.at);
-    const double near = 12 * bend.edge.gap;
+    const double within = 12 * bend.edge.gap;
     std::array<Vec3, 4> exits{};
     std::size_t count = 0;
     terrain.level->forFacesNear(
-        bend.at, near, terrain.obstacles, [&](const Body& body, std::uint32_t face) {
+        bend.at, within, terrain.obstacles, [&](const Body& body, std::uint32_t face) {
             const Triangle triangle = body.triangle(face);
             for (std::size_t corner = 0; corner < 3 && count < exits.size(); ++corner) {
                 const Vec3& from = triangle[corner];
                 const Vec3& to = triangle[(corner + 1) % 3];
                 const Vec3 exit =
                     towards(from, to) * (glm::dot(to - from, outward) < 0 ? -1.0 : 1.0);
-                if (glm::distance(nearestOnSegment(from, to, bend.at), bend.at) < near &&
-                    std::abs(glm::dot(exit, bend.edge.along)) < 0.99 &&
+                if (glm::distance(nearestOnSegment(from, to, bend.at), bend.at) < within &&
+                    std::abs(glm::dot(exit, bend.edge.along)) < 0.9999 &&
                     glm::dot(exit, legs.out - legs.in) > 0.02 &&
                     std::ranges::none_of(
-                        exits, [&](const Vec3& known) { return glm::dot(known, exit) > 0.999; })) {
+                        exits, [&](const Vec3& known) { return glm::dot(known, exit) > 0.9999; })) {
                     exits[count++] = exit;
                 }
             }
@@ -118,7 +118,7 @@ bool Tightener::leaveCorner(Chain& chain, std::size_t i) {
         aside.edge.gap = bend.edge.gap;
         const std::size_t moved = move(proposal_, i, aside, false);
         if (!proposal_[moved].held() && drop(proposal_, moved) &&
-            lengthOf(proposal_) < length - 1e-4) {
+            lengthOf(proposal_) < length - 2e-5) {
             chain = proposal_;
             return true;
         }
