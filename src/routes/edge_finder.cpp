@@ -229,7 +229,9 @@ void EdgeFinder::admit(const Candidate& candidate, Vector<EdgeNode>& nodes) {
     node.tangentLimit = static_cast<float>(std::cos(std::max(0.0, wedge->halfAngle - leeway)));
     node.tolerance = static_cast<float>(leeway);
     node.weight = candidate.weight;
-    if (blunt(node) && !level_.blocked(node.position(), node.point + wedge->outward * (2.0 * EdgeNode::mostStandOff), obstacles_)) {
+    if (blunt(node) &&
+        !level_.blocked(node.position(),
+                        node.point + wedge->outward * (2.0 * EdgeNode::mostStandOff), obstacles_)) {
         node.standOff = EdgeNode::mostStandOff;
     }
     node.line = static_cast<std::uint32_t>(

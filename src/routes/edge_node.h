@@ -13,9 +13,9 @@ struct EdgeNode {
 
     Vec3 point{0};
     Vec3f outward{0};
-    Vec3f across{0};        // edge.along x outward
+    Vec3f across{0}; // edge.along x outward
     float standOff = leastStandOff;
- float tangentLimit = 1; // the most that a unit leg may point along `outward`
+    float tangentLimit = 1; // the most that a unit leg may point along `outward`
     float tolerance = 0;    // radians by which a route may fail to wrap it, and still count
     float weight = 0;       // how much of an obstacle it is; 0 for a free slot of a graph
     std::uint32_t line = 0; // the same for the nodes of one edge

@@ -50,7 +50,6 @@ public:
     void forAirBoxesNear(const Bounds& region, FunctionRef<void(const Bounds&)> visit) const;
 
     const Frame& frame() const { return frame_; }
-    operator const Frame&() const { return frame_; }
 
 private:
     void survey(Surveyor::Wait wait);

@@ -74,13 +74,15 @@ bool Tightener::drop(Chain& chain, std::size_t i) {
     before_.clear();
     Bend& bend = chain[i];
     const Swept swept = sweep(terrain, chain[i - 1].at, bend.at, chain[i + 1], false, before_);
-    const bool cameBack = before_.size() == 1 && (bend.held() ? !bend.offEdge() && before_[0].edge.inLineWith(bend.edge) : !before_[0].held());
+    const bool cameBack = before_.size() == 1 &&
+                          (bend.held() ? !bend.offEdge() && before_[0].edge.inLineWith(bend.edge)
+                                       : !before_[0].held());
     if (swept.outcome != Swept::Outcome::reached || cameBack ||
         chain.size() + before_.size() > longestChain) {
         bend.stuck = true;
         return false;
     }
-    
+
     chain.insert(chain.erase(iteratorAt(chain, i)), before_.begin(), before_.end());
     return true;
 }

@@ -96,7 +96,7 @@ bool PairSteps::follow(const PairAtWork& work, RouteScratch& scratch) const {
     const Ear& ear = *work.listener->ear;
     // Rays that are about to change need the routes to be heard again.
     pair.following = pair.changed || pair.raysDue || pair.awaitedBatch != 0 ||
-                     !pair.rays.steady() || !pair.link->atRest(moment_.router, ear);
+                     !pair.rays.steady() || !pair.link->atRest(moment_.router.frame(), ear);
     if (!pair.following) {
         return false;
     }
@@ -146,7 +146,7 @@ void PairSteps::hear(const PairAtWork& work) const {
     const std::int32_t status = pair.link->status();
     if (answered(status)) {
         pair.hearing =
-            &pair.link->hear(moment_.router, *work.listener->ear,
+            &pair.link->hear(moment_.router.frame(), *work.listener->ear,
                              pair.routedSource(*work.source->traits), pair.straightLine());
     }
     pair.pathStatus = status;

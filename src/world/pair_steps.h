@@ -49,7 +49,7 @@ public:
         const bool changed = work.source->changedAt == moment_.number || work.listener->moved ||
                              work.listener->settling || moment_.settingsChanged;
         if (!changed && !pair.busy && !(pair.traced && moment_.levelChanged) &&
-            !(pair.routed && !pair.link->atRest(moment_.router, *work.listener->ear))) {
+            !(pair.routed && !pair.link->atRest(moment_.router.frame(), *work.listener->ear))) {
             return false;
         }
         return wake(work, turn, changed);

@@ -96,7 +96,7 @@ std::uint32_t Propagation::shareSearches(const Moment& moment) {
             }
             if (pair->pathStatus == EARSHOT_PATH_OFF || pair->settling) {
                 budget_.spend(1);
-            } else if (pair->link->searchDue(moment.router, *listener->ear)) {
+            } else if (pair->link->searchDue(moment.router.frame(), *listener->ear)) {
                 budget_.ask(1, importance(*source->traits, pair->placement), pair->searchWait,
                             pair->maySearch);
             } else {
