@@ -125,18 +125,13 @@ TEST(Fbx, FollowsItsOwnUnitsAndAxesUnlessTheSceneOverridesThem) {
                          "m.fbx: cannot be read"));
 }
 
-TEST(MeshFile, ReadsStlAndPly) {
-    const Mesh stl =
-        meshFrom("m.stl", "solid s\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2 0 "
-                          "0\nvertex 0 3 0\nendloop\nendfacet\nendsolid s\n");
-    const Mesh ply =
-        meshFrom("m.ply", "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty "
-                          "float y\nproperty float z\nelement face 1\nproperty list uchar int "
-                          "vertex_indices\nend_header\n0 0 0\n2 0 0\n0 3 0\n3 0 1 2\n");
-    for (const Mesh& mesh : {stl, ply}) {
-        EXPECT_DOUBLE_EQ(areaOf(mesh), 3);
-        EXPECT_EQ(mesh.materials, std::vector<std::string>{""});
-    }
+TEST(Stl, IsReadOnlyWhenWhole) {
+    const std::string facet = "solid s\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2 0 "
+                              "0\nvertex 0 3 0\nendloop\nendfacet\n";
+    const Mesh mesh = meshFrom("m.stl", facet + "endsolid s\n");
+    EXPECT_DOUBLE_EQ(areaOf(mesh), 3);
+    EXPECT_EQ(mesh.materials, std::vector<std::string>{""});
+    EXPECT_TRUE(contains(errorOf([&] { meshFrom("m.stl", facet); }), "cut short"));
 }
 
 } // namespace

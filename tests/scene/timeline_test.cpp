@@ -22,6 +22,12 @@ TEST(Timeline, EachPropertyHasItsOwnTrack) {
     EXPECT_TRUE(isNear(rotationAt(source, 4), {0, 270, 0}));
     EXPECT_FALSE(playingAt(source, 1.99));
     EXPECT_TRUE(playingAt(source, 2));
+
+    const Tracks tracks(source);
+    EXPECT_TRUE(isNear(tracks.poseAt(2).position, {2, 0, 1}));
+    EXPECT_NEAR(tracks.poseAt(3).rotation.y, 1, 1e-6);
+    EXPECT_FALSE(tracks.playingAt(1.99, false));
+    EXPECT_TRUE(tracks.playingAt(2, false));
 }
 
 TEST(Timeline, ATeleportIsJumpedTo) {

@@ -75,7 +75,7 @@ void runInfo(const InfoOptions& options) {
 std::function<void()> bindInfo(Arguments& arguments) {
     const auto options = std::make_shared<InfoOptions>();
     const auto& units = scene::format::units;
-    arguments.required("MESH", options->mesh, "A .glb, .gltf, .obj, .fbx, .stl or .ply file");
+    arguments.required("MESH", options->mesh, "A .glb, .gltf, .obj, .fbx or .stl file");
     arguments.choice("--format", options->format, {"text", "json"}, "How to print it");
     arguments.choice("--units", options->units, {units.begin(), units.end()},
                      "The file's units; by default an FBX file's own, or metres");

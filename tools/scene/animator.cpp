@@ -1,7 +1,5 @@
 #include "scene/animator.h"
 
-#include "scene/timeline.h"
-
 #include <cstring>
 
 namespace earshot::scene {
@@ -20,14 +18,19 @@ Animator::Animator(const Scene& scene, const Stage& stage, EarshotWorld* world, 
     : scene_(scene), stage_(stage), world_(world), time_(time) {
     for (size_t i = 0; i < scene.objects.size(); ++i) {
         if (const Object& object = scene.objects[i]; !object.keyframes.empty()) {
-            objects_.push_back(
-                {i, poseAt(object, time), opennessAt(object, time), enabledAt(object, time)});
+            objects_.push_back({i, Tracks(object), poseAt(object, time), opennessAt(object, time),
+                                enabledAt(object, time)});
         }
     }
     for (size_t i = 0; i < scene.sources.size(); ++i) {
         if (const Source& source = scene.sources[i]; !source.keyframes.empty()) {
-            sources_.push_back({i, poseAt(source, time), 0, playingAt(source, time)});
+            sources_.push_back(
+                {i, Tracks(source), poseAt(source, time), 0, playingAt(source, time)});
         }
+    }
+    for (const Listener& listener : scene.listeners) {
+        listeners_.emplace_back(listener);
+        cameras_.emplace_back(listener.camera.value_or(Motion()));
     }
 }
 
@@ -35,13 +38,13 @@ void Animator::moveObjects(double time) {
     for (Moving& moving : objects_) {
         const Object& object = scene_.objects[moving.index];
         const EarshotObject id = stage_.objects()[moving.index];
-        if (changeTo(moving.pose, poseAt(object, time))) {
+        if (changeTo(moving.pose, moving.tracks.poseAt(time))) {
             check(earshot_objects_set_poses(world_, &id, 1, &moving.pose, 0));
         }
-        if (changeTo(moving.openness, opennessAt(object, time))) {
+        if (changeTo(moving.openness, moving.tracks.opennessAt(time, object.openness))) {
             check(earshot_objects_set_openness(world_, &id, 1, &moving.openness, 0));
         }
-        if (changeTo(moving.on, enabledAt(object, time))) {
+        if (changeTo(moving.on, moving.tracks.enabledAt(time, object.enabled))) {
             EarshotObjectDef def;
             earshot_object_def_init(&def, sizeof def);
             check(earshot_object_get(world_, id, &def));
@@ -57,7 +60,7 @@ void Animator::moveSources(double time) {
     for (Moving& moving : sources_) {
         const Source& source = scene_.sources[moving.index];
         const EarshotSource id = stage_.sources()[moving.index];
-        const bool moved = changeTo(moving.pose, poseAt(source, time));
+        const bool moved = changeTo(moving.pose, moving.tracks.poseAt(time));
         if (teleportsBetween(source, time_, time)) {
             check(
                 earshot_sources_set_poses(world_, &id, 1, &moving.pose, 0, EARSHOT_MOVE_TELEPORT));
@@ -65,7 +68,7 @@ void Animator::moveSources(double time) {
             batchIds_.push_back(id);
             batchPoses_.push_back(moving.pose);
         }
-        if (changeTo(moving.on, playingAt(source, time))) {
+        if (changeTo(moving.on, moving.tracks.playingAt(time, source.playing))) {
             check(earshot_sources_set_playing(world_, &id, 1, moving.on ? 1 : 0));
         }
     }
@@ -84,12 +87,12 @@ void Animator::moveListeners(double time, bool jump) {
             EarshotListenerDef def;
             earshot_listener_def_init(&def, sizeof def);
             check(earshot_listener_get(world_, id, &def));
-            def.camera = poseAt(*listener.camera, time);
+            def.camera = cameras_[i].poseAt(time);
             check(earshot_listener_set(world_, id, &def));
         }
         const bool teleports = jump || teleportsBetween(listener, time_, time);
         if (teleports || !listener.keyframes.empty()) {
-            const EarshotPose pose = poseAt(listener, time);
+            const EarshotPose pose = listeners_[i].poseAt(time);
             check(earshot_listener_set_pose(world_, id, &pose,
                                             teleports ? EARSHOT_MOVE_TELEPORT : 0));
         }

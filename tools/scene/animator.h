@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/stage.h"
+#include "scene/timeline.h"
 
 namespace earshot::scene {
 
@@ -17,6 +18,7 @@ private:
     // Something that has keyframes, and what the world was last told of it.
     struct Moving {
         size_t index;
+        Tracks tracks;
         EarshotPose pose;
         float openness;
         bool on; // enabled or playing
@@ -31,6 +33,7 @@ private:
     EarshotWorld* world_;
     double time_;
     std::vector<Moving> objects_, sources_;
+    std::vector<Tracks> listeners_, cameras_;
     std::vector<EarshotSource> batchIds_;
     std::vector<EarshotPose> batchPoses_;
 };

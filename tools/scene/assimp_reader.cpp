@@ -5,6 +5,7 @@
 #include <assimp/Importer.hpp>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <cstring>
 #include <glm/matrix.hpp>
 
 namespace earshot::scene {
@@ -51,17 +52,33 @@ void addAssimpMesh(const aiScene& scene, const aiMesh& mesh, const glm::dmat4& t
     const aiString name = scene.mMaterials[mesh.mMaterialIndex]->GetName();
     const bool named = name != aiString(AI_DEFAULT_MATERIAL_NAME);
     builder.useMaterial(named ? decodeText(name.C_Str(), path) : "");
-    std::vector<float> positions;
+    const auto first = static_cast<uint32_t>(builder.vertexCount());
     for (const aiVector3D& vertex : std::span(mesh.mVertices, mesh.mNumVertices)) {
-        positions.insert(positions.end(), {vertex.x, vertex.y, vertex.z});
+        builder.addVertex(glm::dvec3(transform * glm::dvec4(vertex.x, vertex.y, vertex.z, 1)));
     }
-    std::vector<uint32_t> indices;
+    const bool mirrors = glm::determinant(glm::dmat3(transform)) < 0;
+    std::vector<uint32_t> corners;
     for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
-        if (face.mNumIndices == 3) {
-            indices.insert(indices.end(), face.mIndices, face.mIndices + 3);
+        corners.resize(face.mNumIndices);
+        for (size_t i = 0; i < corners.size(); ++i) {
+            corners[mirrors ? corners.size() - 1 - i : i] = first + face.mIndices[i];
         }
+        builder.addPolygon(corners);
     }
-    builder.addTriangles(positions, indices, transform);
+}
+
+// Assimp takes a text STL file that stops early for a whole one.
+void checkStlIsWhole(std::string_view bytes, const std::string& path) {
+    constexpr size_t header = 84, perTriangle = 50;
+    uint32_t triangles = 0;
+    if (bytes.size() >= header) {
+        std::memcpy(&triangles, &bytes[header - sizeof triangles], sizeof triangles);
+    }
+    const std::string_view text = trimmed(bytes);
+    const std::string_view lastLine = trimmed(text.substr(text.find_last_of("\r\n") + 1));
+    if (bytes.size() != header + perTriangle * triangles && !lastLine.starts_with("endsolid")) {
+        throw Error(path + ": the file is cut short, or is not STL");
+    }
 }
 
 } // namespace
@@ -71,10 +88,12 @@ FileMesh parseWithAssimp(std::string bytes, const std::string& path) {
     if (bytes.starts_with("\xEF\xBB\xBF")) {
         bytes.erase(0, 3);
     }
+    if (extension == ".stl") {
+        checkStlIsWhole(bytes, path);
+    }
     Assimp::Importer importer;
     const aiScene* scene = importer.ReadFileFromMemory(
-        bytes.data(), bytes.size(), aiProcess_ValidateDataStructure | aiProcess_Triangulate,
-        extension.c_str() + 1);
+        bytes.data(), bytes.size(), aiProcess_ValidateDataStructure, extension.c_str() + 1);
     if (scene == nullptr || scene->mRootNode == nullptr) {
         throw Error(path + ": cannot be read: " + std::string(trimmed(importer.GetErrorString())));
     }

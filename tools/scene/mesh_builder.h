@@ -51,7 +51,7 @@ private:
 FileMesh parseObj(std::string bytes, const std::string& path);
 // A .gltf or a .glb.
 FileMesh parseGltf(std::string bytes, const std::string& path);
-// FBX, STL or PLY.
+// FBX or STL. Assimp's PLY reader is left out: it hangs on a cut file, or misreads it.
 FileMesh parseWithAssimp(std::string bytes, const std::string& path);
 
 } // namespace earshot::scene

@@ -23,8 +23,7 @@ MeshParser parserFor(const std::string& path) {
     if (extension == ".gltf" || extension == ".glb") {
         return parseGltf;
     }
-    return extension == ".fbx" || extension == ".stl" || extension == ".ply" ? parseWithAssimp
-                                                                             : nullptr;
+    return extension == ".fbx" || extension == ".stl" ? parseWithAssimp : nullptr;
 }
 
 glm::dvec3 vertexOf(const Mesh& mesh, size_t index) {
@@ -65,7 +64,7 @@ Mesh loadMesh(const std::string& path, const MeshFrame& frame, const Warn& warn)
     const MeshParser parse = parserFor(path);
     if (parse == nullptr) {
         throw Error(path + ": the format " + inQuotes(extensionOf(path)) +
-                    " cannot be read; a mesh is .glb, .gltf, .obj, .fbx, .stl or .ply");
+                    " cannot be read; a mesh is .glb, .gltf, .obj, .fbx or .stl");
     }
     FileMesh file;
     try {

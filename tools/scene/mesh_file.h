@@ -1,4 +1,4 @@
-// Mesh files as triangles: OBJ, glTF, GLB, FBX, STL and PLY.
+// Mesh files as triangles: OBJ, glTF, GLB, FBX and STL.
 #pragma once
 
 #include "scene/error.h"

@@ -112,6 +112,39 @@ bool teleportsBetween(const Motion& motion, double from, double to) {
                                     [](const Keyframe& key) { return key.teleport; });
 }
 
+Tracks::Tracks(const Motion& motion) {
+    positions_.position = motion.position;
+    rotations_.rotation = motion.rotation;
+    for (Keyframe key : motion.keyframes) {
+        key.notes.clear();
+        const auto addIf = [&](bool named, Motion& track) {
+            if (named) {
+                track.keyframes.push_back(key);
+            }
+        };
+        addIf(key.position.has_value(), positions_);
+        addIf(key.rotation.has_value(), rotations_);
+        addIf(key.openness.has_value(), openness_);
+        addIf(key.enabled.has_value() || key.playing.has_value(), switches_);
+    }
+}
+
+EarshotPose Tracks::poseAt(double time) const {
+    return {positionAt(positions_, time), quatFromDegrees(rotationAt(rotations_, time))};
+}
+
+float Tracks::opennessAt(double time, float still) const {
+    return interpolated(openness_, &Keyframe::openness, still, time);
+}
+
+bool Tracks::enabledAt(double time, bool initial) const {
+    return switched(switches_, &Keyframe::enabled, initial, time);
+}
+
+bool Tracks::playingAt(double time, bool initial) const {
+    return switched(switches_, &Keyframe::playing, initial, time);
+}
+
 EarshotQuat quatFromDegrees(Vec3 degrees) {
     if (degrees.x == 0 && degrees.y == 0 && degrees.z == 0) {
         return {0, 0, 0, 1};

@@ -19,6 +19,22 @@ bool playingAt(const Source& source, double time);
 // Whether a teleport falls after `from`, and no later than `to`.
 bool teleportsBetween(const Motion& motion, double from, double to);
 
+// The same answers for one thing, frame after frame. The functions above step over the keyframes
+// of other tracks, which is slow on a long recording.
+class Tracks {
+public:
+    explicit Tracks(const Motion& motion);
+
+    EarshotPose poseAt(double time) const;
+    // Each takes the value outside the keyframes.
+    float opennessAt(double time, float still) const;
+    bool enabledAt(double time, bool initial) const;
+    bool playingAt(double time, bool initial) const;
+
+private:
+    Motion positions_, rotations_, openness_, switches_;
+};
+
 // Degrees about the world's X, then Y, then Z; and back.
 EarshotQuat quatFromDegrees(Vec3 degrees);
 Vec3 degreesFromQuat(EarshotQuat rotation);
