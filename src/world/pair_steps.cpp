@@ -102,8 +102,9 @@ bool PairSteps::follow(const PairAtWork& work, RouteScratch& scratch) const {
     }
     pair.hearing = nullptr;
     pair.pathStatus = EARSHOT_PATH_PENDING; // these two stand if the routes run out of memory
-    const Link::Followed followed = pair.link->follow(
-        moment_.router, ear, pair.routedSource(*work.source->traits), pair.maySearch, scratch);
+    const Link::Followed followed =
+        pair.link->follow(moment_.router.frame(), ear, pair.routedSource(*work.source->traits),
+                          pair.maySearch, scratch);
     if (followed.sightChanged && pair.raysStale) {
         pair.raysDue = pair.raysUrgent = true;
     }
