@@ -33,6 +33,9 @@ if(EARSHOT_TOOLS)
   target_compile_definitions(test_scene PRIVATE EARSHOT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                              EARSHOT_TOOL="$<TARGET_FILE:earshot_cli>")
 
+  find_package(pugixml REQUIRED)
+  earshot_test(picture earshot_picture pugixml::pugixml)
+
   earshot_test(audio earshot_audio)
   target_sources(test_audio PRIVATE scene/support.cpp)
   target_compile_definitions(test_audio PRIVATE EARSHOT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -1,5 +1,6 @@
 #include "picture/level.h"
 
+#include "picture/section.h"
 #include "scene/error.h"
 
 #include <glm/gtc/quaternion.hpp>
@@ -40,18 +41,22 @@ void Solid::forTriangles(const std::function<void(const Triangle&, uint32_t)>& v
     }
 }
 
+std::optional<Wall> sectionOf(const Triangle& triangle, double height) {
+    Triangle cuts;
+    size_t count = 0;
+    for (size_t edge = 0; edge < 3; ++edge) {
+        const Place &a = triangle[edge], &b = triangle[(edge + 1) % 3];
+        if ((a.y > height) != (b.y > height)) {
+            cuts[count++] = a + (b - a) * ((height - a.y) / (b.y - a.y));
+        }
+    }
+    return count == 2 ? std::optional(Wall{cuts[0], cuts[1]}) : std::nullopt;
+}
+
 void addSection(const Solid& solid, double height, std::vector<Wall>& walls) {
     solid.forTriangles([&](const Triangle& triangle, uint32_t slot) {
-        Triangle cuts;
-        size_t count = 0;
-        for (size_t edge = 0; edge < 3; ++edge) {
-            const Place &a = triangle[edge], &b = triangle[(edge + 1) % 3];
-            if ((a.y > height) != (b.y > height)) {
-                cuts[count++] = a + (b - a) * ((height - a.y) / (b.y - a.y));
-            }
-        }
-        if (count == 2) {
-            walls.push_back({cuts[0], cuts[1], solid.passable(slot)});
+        if (const std::optional<Wall> cut = sectionOf(triangle, height)) {
+            walls.push_back({cut->from, cut->to, solid.passable(slot)});
         }
     });
 }

@@ -133,6 +133,11 @@ Map drawMap(const scene::Player& player, const MapOptions& options) {
         others.push_back(
             placeOf(scene::positionAt(level.listeners[options.listener], player.time())));
     }
+    if (!others.empty()) { // so that maps of different moments cover the same ground
+        for (const scene::Keyframe& key : level.listeners[options.listener].keyframes) {
+            others.push_back(key.position ? placeOf(*key.position) : others[0]);
+        }
+    }
     if (source.area) {
         const EarshotVec3 from = vec3Of(others.empty() ? centre : others[0]);
         Result nearest;

@@ -6,6 +6,7 @@
 #include <stb_truetype.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace earshot::picture {
 namespace {
@@ -70,17 +71,25 @@ private:
             }
         }
         const auto width = static_cast<int>(box.size().x), height = static_cast<int>(box.size().y);
-        std::vector<unsigned char> cover(static_cast<size_t>(width) * height);
-        stbtt__bitmap mask{width, height, width, cover.data()};
-        const auto scale = static_cast<float>(1 / fineness);
+        // Where contours overlap, their partial cover adds up. Smaller pixels hide that.
+        const int split = width * height < 2000000 ? 3 : 1;
+        std::vector<unsigned char> cover(static_cast<size_t>(width) * height * split * split);
+        stbtt__bitmap mask{width * split, height * split, width * split, cover.data()};
+        const auto scale = static_cast<float>(split / fineness);
         stbtt_Rasterize(&mask, 1, vertices.data(), static_cast<int>(vertices.size()), scale, scale,
                         0, 0, 0, 0, 0, nullptr);
         const auto left = static_cast<int>(box.min.x), top = static_cast<int>(box.min.y);
         for (int row = 0; row < height; ++row) {
             for (int column = 0; column < width; ++column) {
-                if (const int alpha = cover[row * width + column] * color.a; alpha > 0) {
+                int sum = 0;
+                for (int down = 0; down < split; ++down) {
+                    const unsigned char* first =
+                        &cover[(row * split + down) * mask.w + column * split];
+                    sum = std::accumulate(first, first + split, sum);
+                }
+                if (sum > 0) {
                     blend(target_.pixels[(top + row) * target_.width + left + column], color,
-                          alpha);
+                          sum * color.a / (split * split));
                 }
             }
         }

@@ -1,6 +1,6 @@
 #include "picture/starter_scene.h"
 
-#include "picture/level.h"
+#include "picture/section.h"
 #include "scene/files.h"
 #include "scene/mesh_file.h"
 #include "scene/scene_file.h"
@@ -27,22 +27,17 @@ double quantile(std::vector<double> values, double share) {
 // Finds places to stand, by dropping a grid of plumb lines through the part that has the detail.
 class FloorFinder {
 public:
-    explicit FloorFinder(const scene::Mesh& mesh) : columns_(side * side) {
+    explicit FloorFinder(const std::vector<Triangle>& triangles) : columns_(side * side) {
         for (int axis = 0; axis < 3; ++axis) {
             std::vector<double> values;
-            values.reserve(mesh.indices.size());
-            for (const uint32_t index : mesh.indices) {
-                values.push_back(mesh.vertices[3 * size_t{index} + axis]);
+            values.reserve(3 * triangles.size());
+            for (const Triangle& corners : triangles) {
+                values.insert(values.end(), {corners[0][axis], corners[1][axis], corners[2][axis]});
             }
             low_[axis] = quantile(values, 0.05);
             size_[axis] = std::max(quantile(values, 0.95) - low_[axis], 1.0);
         }
-        for (size_t first = 0; first < mesh.indices.size(); first += 3) {
-            Triangle triangle;
-            for (size_t corner = 0; corner < 3; ++corner) {
-                const float* at = &mesh.vertices[3 * size_t{mesh.indices[first + corner]}];
-                triangle[corner] = {at[0], at[1], at[2]};
-            }
+        for (const Triangle& triangle : triangles) {
             drop(triangle);
         }
     }
@@ -129,6 +124,50 @@ scene::Vec3 overFloor(Place floor) {
     return vec3Of(glm::round((floor + Place(0, earHeight, 0)) * 100.0) / 100.0);
 }
 
+// The places that are not walled off from `start`, as far as a plan can tell.
+std::vector<Place> placesOpenTo(Place start, const std::vector<Place>& places,
+                                const std::vector<Triangle>& triangles, double breadth) {
+    constexpr int side = 512;
+    const double pitch = 2.2 * breadth / side;
+    const auto cellOf = [&](Place at) {
+        const glm::ivec3 cell(glm::clamp((at - start) / pitch + side / 2.0, 0.0, side - 1.0));
+        return cell.x * side + cell.z;
+    };
+    enum Cell : uint8_t { unseen, blocked, open };
+    std::vector<Cell> cells(side * side, unseen);
+    for (const Triangle& triangle : triangles) {
+        if (const auto cut = sectionOf(triangle, start.y + earHeight)) {
+            const int pieces =
+                1 + static_cast<int>(std::min(2 * glm::distance(cut->from, cut->to) / pitch, 1e4));
+            for (int piece = 0; piece <= pieces; ++piece) {
+                cells[cellOf(glm::mix(cut->from, cut->to, 1.0 * piece / pieces))] = blocked;
+            }
+        }
+    }
+    for (std::vector<int> edge{cellOf(start)}; !edge.empty();) {
+        const int cell = edge.back();
+        edge.pop_back();
+        for (const int next : {cell - 1, cell + 1, cell - side, cell + side}) {
+            if (next >= 0 && next < side * side && cells[next] == unseen) {
+                cells[next] = open;
+                edge.push_back(next);
+            }
+        }
+    }
+    std::vector<Place> reached = places;
+    std::erase_if(reached, [&](Place place) { return cells[cellOf(place)] != open; });
+    return reached.size() > 1 ? reached : places;
+}
+
+std::vector<Triangle> trianglesOf(const scene::Mesh& mesh) {
+    std::vector<Triangle> triangles(mesh.indices.size() / 3);
+    for (size_t corner = 0; corner < mesh.indices.size(); ++corner) {
+        const float* at = &mesh.vertices[3 * size_t{mesh.indices[corner]}];
+        triangles[corner / 3][corner % 3] = {at[0], at[1], at[2]};
+    }
+    return triangles;
+}
+
 } // namespace
 
 scene::Source starterSource(std::string name, scene::Vec3 position) {
@@ -146,11 +185,11 @@ scene::Scene openSceneOrMesh(const std::string& path) {
     if (!scene::isMeshPath(path)) {
         return scene::loadScene(path);
     }
-    const scene::Mesh mesh = scene::loadMesh(path);
-    if (mesh.indices.empty()) {
+    const std::vector<Triangle> triangles = trianglesOf(scene::loadMesh(path));
+    if (triangles.empty()) {
         throw scene::Error(path + ": it has no triangles");
     }
-    const FloorFinder finder(mesh);
+    const FloorFinder finder(triangles);
     std::vector<Place> floor = finder.mainFloor();
     if (floor.empty()) {
         floor = {finder.centre(), finder.centre() + Place(3, 0, 0)};
@@ -162,6 +201,7 @@ scene::Scene openSceneOrMesh(const std::string& path) {
         });
     };
     const Place source = nearest(finder.centre(), 0);
+    floor = placesOpenTo(source, floor, triangles, finder.breadth());
     const Place listener = nearest(source, std::clamp(finder.breadth() / 3, 4.0, 25.0));
 
     scene::Scene made;

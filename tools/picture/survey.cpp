@@ -9,12 +9,19 @@
 
 namespace earshot::picture {
 
+namespace {
+
+// Pixels between the first readings.
+int coarsestStep(const Plan& plan) {
+    return plan.metresPerPixel < 0.015 || plan.columns * plan.rows > 1000000 ? 8 : 4;
+}
+
+} // namespace
+
 Survey::Survey(EarshotWorld* world, const EarshotSourceDef& sound, const Plan& plan,
                Quantity quantity, bool everyPixel)
     : world_(world), sound_(sound), plan_(plan), quantity_(quantity),
-      coarsest_(everyPixel                                                         ? 1
-                : plan.metresPerPixel < 0.03 || plan.columns * plan.rows > 1000000 ? 8
-                                                                                   : 4),
+      coarsest_(everyPixel ? 1 : coarsestStep(plan)),
       stride_((plan.columns + coarsest_ - 1) / coarsest_ * coarsest_ + 1),
       lines_((plan.rows + coarsest_ - 1) / coarsest_ * coarsest_ + 1),
       readings_(static_cast<size_t>(stride_) * lines_) {

@@ -1,0 +1,136 @@
+#include "picture/draw_flags.h"
+#include "picture/map.h"
+#include "picture/plot.h"
+#include "scene/scene_file.h"
+
+#include <gtest/gtest.h>
+#include <pugixml.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+using namespace earshot;
+using namespace earshot::picture;
+
+namespace {
+
+// The listener walks straight away from the source, from 1 m to 11 m.
+scene::Scene walk() {
+    return scene::parseScene(R"({
+        "settings": {"air_absorption": false},
+        "listeners": [{"name": "ear", "keyframes": [
+            {"time": 0, "position": [1, 0, 0]}, {"time": 2, "position": [11, 0, 0]}]}],
+        "sources": [{"name": "bell",
+                     "attenuation": {"model": "linear", "min_distance": 2, "max_distance": 16}}]})",
+                             "walk.json");
+}
+
+// Fails unless the file is XML with nothing but the elements that figures are made of.
+std::string wordsOf(const Figure& figure) {
+    pugi::xml_document file;
+    EXPECT_TRUE(file.load_string(encodeSvg(figure).c_str()));
+    std::string words;
+    for (const pugi::xml_node element : file.child("svg").children()) {
+        const std::string name = element.name();
+        EXPECT_TRUE(name == "text" || name == "path" || name == "rect" || name == "image") << name;
+        EXPECT_TRUE(element.select_nodes("*").empty());
+        words += std::string(element.child_value()) + '\n';
+    }
+    return words;
+}
+
+TEST(Svg, NamesStayText) {
+    const std::string name = "</text><a b='&amp;\">]]>é";
+    scene::Scene level = walk();
+    level.sources[0].name = name;
+    level.listeners[0].name = "<!--\x01\xff\xed\xa0\x80";
+    scene::Player player(level);
+    PlotOptions plot;
+    plot.sources = {0};
+    plot.title = "<script/>";
+    const std::string plotted = wordsOf(drawPlot(player, plot));
+    EXPECT_NE(plotted.find(name + ": linear"), std::string::npos);
+    EXPECT_NE(plotted.find("<script/>\n"), std::string::npos);
+    EXPECT_NE(plotted.find("heard by <!-- \uFFFD\uFFFD\n"), std::string::npos);
+
+    MapOptions map;
+    map.drawFlags = EARSHOT_DRAW_SOURCES;
+    const std::string mapped = wordsOf(drawMap(player, map).figure);
+    EXPECT_NE(mapped.find("Level of " + name + '\n'), std::string::npos);
+    EXPECT_NE(mapped.find(name + ": occlusion"), std::string::npos);
+}
+
+TEST(Svg, AnImageIsItsPngInBase64) {
+    Figure figure{1, 1, {}};
+    figure.add(Image{{0, 0}, {1, 1, {ink}}});
+    // The signature, and the header of an image one pixel square.
+    EXPECT_NE(encodeSvg(figure).find("base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAAB"), std::string::npos);
+}
+
+// Each chart's one line, with both axes running from 0 to 1.
+std::vector<Polyline> linesOf(const Figure& figure) {
+    std::vector<Polyline> lines;
+    std::vector<Rect> frames;
+    for (const auto& shape : figure.shapes) {
+        const auto* fill = std::get_if<Fill>(&shape);
+        if (fill != nullptr && fill->polygon.size() == 5 &&
+            fill->polygon[2].x > fill->polygon[0].x + 50) {
+            frames.push_back({fill->polygon[0], fill->polygon[2]});
+        }
+        if (const auto* stroke = std::get_if<Stroke>(&shape);
+            stroke != nullptr && stroke->width == 1.7) {
+            const Rect frame = frames.at(lines.size());
+            lines.emplace_back();
+            for (const Point point : stroke->lines.at(0)) {
+                const Point share = (point - frame.min) / frame.size();
+                lines.back().emplace_back(share.x, 1 - share.y);
+            }
+        }
+    }
+    return lines;
+}
+
+TEST(Plot, LinesFollowTheModelOverDistanceAndTime) {
+    scene::Player player(walk());
+    PlotOptions options;
+    options.sources = {0};
+    options.distance = 20;
+    const std::vector<Polyline> lines = linesOf(drawPlot(player, options));
+    ASSERT_EQ(lines.size(), 5U);
+    const auto gain = [](double metres) { return std::clamp(1 - (metres - 2) / 14, 0.0, 1.0); };
+    for (const Point point : lines[0]) {
+        EXPECT_NEAR(point.y, gain(20 * point.x), 1e-4);
+    }
+    for (const Point point : lines[2]) {
+        EXPECT_NEAR(70 * point.y - 70, 20 * std::log10(gain(1 + 10 * point.x)), 1e-2);
+    }
+    EXPECT_GT(lines[0].back().x, 0.99);
+    EXPECT_GT(lines[2].back().x, 0.99);
+}
+
+TEST(Png, EdgesAreSmoothAndLettersHaveInk) {
+    Figure figure{60, 40, {}};
+    figure.add(Fill{Rect{{2, 2}, {5.5, 6}}.outline(), {218, 20, 27, 255}});
+    figure.add(Text{{30, 25}, "Earshot", ink, 12, Align::Centre});
+    const Bitmap bitmap = rasterise(figure);
+    EXPECT_EQ(bitmap.pixels[3 * 60 + 3].r, 218);
+    EXPECT_NEAR(bitmap.pixels[3 * 60 + 5].r, (218 + paper.r) / 2.0, 2);
+    EXPECT_EQ(bitmap.pixels[3 * 60 + 6].r, paper.r);
+    const auto inked =
+        std::ranges::count_if(bitmap.pixels, [](Color pixel) { return pixel.g > 128; });
+    EXPECT_GT(inked, 50);
+    EXPECT_LT(inked, 300);
+}
+
+TEST(DrawFlags, GoByNameAndByCryEnginesLetters) {
+    EXPECT_EQ(parseDrawFlags({"b"}), EARSHOT_DRAW_SOURCES);
+    EXPECT_EQ(parseDrawFlags({"hg"}), EARSHOT_DRAW_RAYS | EARSHOT_DRAW_RAY_LABELS);
+    EXPECT_EQ(parseDrawFlags({"air", "g"}), EARSHOT_DRAW_AIR | EARSHOT_DRAW_RAYS);
+    EXPECT_EQ(parseDrawFlags({"all"}), 255U);
+    EXPECT_EQ(parseDrawFlags({"none"}), 0U);
+    EXPECT_THROW(parseDrawFlags({"route"}), scene::Error);
+    EXPECT_THROW(parseDrawFlags({"bx"}), scene::Error);
+    EXPECT_THROW(parseDrawFlags({""}), scene::Error);
+}
+
+} // namespace
