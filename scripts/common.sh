@@ -70,7 +70,8 @@ need_build_packages() {
     libembree-dev libtbb-dev libglm-dev libhwy-dev libmysofa-dev zlib1g-dev \
     libassimp-dev libdraco-dev libmeshoptimizer-dev libjsoncpp-dev libutf8proc-dev \
     libpugixml-dev 'libsndfile1-dev|libsndfile-dev' 'libsamplerate0-dev|libsamplerate-dev' \
-    libstb-dev libcli11-dev libfmt-dev libgtest-dev libopenal-dev
+    libstb-dev libcli11-dev libfmt-dev libgtest-dev libopenal-dev \
+    'fonts-dejavu-core?' 'libsdl2-dev?' 'libgl-dev?' 'libimgui-dev?'
 }
 
 # configure FOLDER [CMAKE OPTION...]. A new folder gets a unity build, which takes a third of the

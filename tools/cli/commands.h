@@ -8,6 +8,7 @@ Command simulateCommand();
 Command renderCommand();
 Command mapCommand();
 Command plotCommand();
+Command viewCommand();
 Command infoCommand();
 
 } // namespace earshot::cli

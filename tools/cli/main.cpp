@@ -30,7 +30,8 @@ int main(int argc, char** argv) {
     handleSignals();
     try {
         const std::vector<Command> commands{
-            simulateCommand(), renderCommand(), mapCommand(), plotCommand(), infoCommand(),
+            simulateCommand(), renderCommand(), mapCommand(),
+            plotCommand(),     viewCommand(),   infoCommand(),
         };
         return runCommandLine(commands, argc, argv);
     } catch (const std::bad_alloc&) {

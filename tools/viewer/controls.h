@@ -1,0 +1,39 @@
+#pragma once
+
+#include "viewer/workbench.h"
+
+namespace earshot::viewer {
+
+// The pointer in the level's view, and the keys. It works from events, not from each frame's state,
+// so nothing is missed when frames are slow.
+class Controls {
+public:
+    explicit Controls(Workbench& bench) : bench_(bench) {}
+
+    void take(const SDL_Event& event);
+    // Moves the camera by the keys that are held.
+    void steer(double seconds);
+    bool dragging() const { return gesture_ == Gesture::Drag; }
+
+private:
+    enum class Gesture { None, Drag, Turn, Slide };
+
+    void press(Uint8 button);
+    void move(Point by);
+    void drag(Point by);
+    void release();
+    void scroll(int notches);
+    void key(SDL_Keycode code, bool control, bool shift);
+    void place();
+    Handle handleUnderPointer() const;
+
+    Workbench& bench_;
+    Point pointer_{0};
+    Gesture gesture_ = Gesture::None;
+    bool clicking_ = false; // the left button is down, and has hardly moved
+    bool shift_ = false;
+    Point pressedAt_{0};
+    Place dragged_{0}; // where the pointer has taken it, before rounding
+};
+
+} // namespace earshot::viewer

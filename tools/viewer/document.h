@@ -1,0 +1,66 @@
+#pragma once
+
+#include "scene/player.h"
+
+#include <deque>
+#include <map>
+
+namespace earshot::viewer {
+
+// The scene being edited, its file, and the world that plays it. A scene that turns out wrong,
+// from an edit or from the file, is reported, and the last good one stands.
+class Document {
+public:
+    // Throws scene::Error.
+    Document(const std::string& path, scene::PlayerOptions options);
+
+    // Change it at will, then call touch().
+    scene::Scene scene;
+    void touch() { touched_ = true; }
+    // Plays what was touched. Until `finished`, edits gather into one step of undo.
+    void takeEdits(bool finished);
+    // Rises whenever the world has been given another scene.
+    uint64_t revision() const { return revision_; }
+
+    // The world has one listener: this one of the scene's, or with none, a free one.
+    void hearAs(std::optional<size_t> listener);
+    scene::Player& player() { return player_; }
+    const scene::Player& player() const { return player_; }
+
+    bool canUndo() const { return !undo_.empty(); }
+    bool canRedo() const { return !redo_.empty(); }
+    void undo() { step(undo_, redo_); }
+    void redo() { step(redo_, undo_); }
+
+    bool hasFile() const { return hasFile_; }
+    bool unsaved() const { return unsaved_; }
+    // Whether saving there would replace something that this document did not read.
+    bool wouldReplace(const std::string& path) const;
+    bool save(const std::string& path);
+    void reloadIfChanged();
+    // Why the file could not be reloaded; empty once it has been.
+    const std::string& fileProblem() const { return fileProblem_; }
+
+private:
+    using Stamps = std::map<std::string, std::string>;
+
+    scene::Scene playable(const scene::Scene& from) const;
+    void play(const scene::Scene& next);
+    void settle();
+    void step(std::deque<scene::Scene>& from, std::deque<scene::Scene>& to);
+    void watch(const scene::Scene& named);
+
+    scene::Warn say_;
+    std::optional<size_t> listener_ = 0;
+    Stamps stamps_;
+    scene::Player player_;
+    scene::Scene playing_; // as the world has it
+    scene::Scene settled_; // as of the last finished edit
+    std::deque<scene::Scene> undo_, redo_;
+    std::string savedText_, savedStamp_, fileProblem_;
+    uint64_t revision_ = 1;
+    bool hasFile_;
+    bool touched_ = false, editing_ = false, unsaved_ = false;
+};
+
+} // namespace earshot::viewer

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "viewer/workbench.h"
+
+#include <SDL_opengl.h>
+
+namespace earshot::viewer {
+
+// Draws the level's objects, cut away above a height. What it gives OpenGL goes with the context.
+class LevelView {
+public:
+    // Throws scene::Error.
+    LevelView();
+
+    // Clears the window first, and leaves OpenGL set to the camera, with its eye as the origin.
+    void draw(const Workbench& bench);
+
+private:
+    struct Run {
+        uint32_t slot;
+        GLint first;
+        GLsizei count;
+    };
+    struct Buffer {
+        GLuint name = 0;
+        std::vector<Run> runs;
+        bool used = false;
+    };
+    // Where the cut last met an object.
+    struct Outline {
+        glm::dmat4 matrix{0};
+        double height = 0;
+        uint64_t revision = 0;
+        std::vector<picture::Wall> walls;
+    };
+
+    const Buffer& bufferOf(const picture::Solid& solid);
+    void drawSolid(const Workbench& bench, const picture::Solid& solid, bool passable);
+    void drawOutline(const Workbench& bench, const picture::Solid& solid, Outline& outline);
+
+    GLuint program_;
+    std::map<uint64_t, Buffer> buffers_; // by mesh
+    std::vector<Outline> outlines_;      // by object
+};
+
+} // namespace earshot::viewer

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "viewer/workbench.h"
+
+namespace earshot::viewer {
+
+// The part of a window that the panels leave for the level.
+picture::Rect viewportIn(Point window);
+void showPanels(Workbench& bench);
+
+// Their contents.
+void showSources(Workbench& bench);
+void showLevel(Workbench& bench);
+void showSettings(Workbench& bench);
+void showView(Workbench& bench);
+void showMeters(const Workbench& bench);
+
+} // namespace earshot::viewer

@@ -1,0 +1,207 @@
+#include "viewer/widgets.h"
+
+#include "scene/text.h"
+
+#include <algorithm>
+
+namespace earshot::viewer {
+namespace {
+
+std::vector<std::string> splitAtCommas(std::string_view list) {
+    std::vector<std::string> parts;
+    for (size_t start = 0; start < list.size();) {
+        const size_t end = std::min(list.find(',', start), list.size());
+        if (const auto part = scene::trimmed(list.substr(start, end - start)); !part.empty()) {
+            parts.emplace_back(part);
+        }
+        start = end + 1;
+    }
+    return parts;
+}
+
+// Dear ImGui would take a "##" in a label for its own.
+bool plainRow(int id, const std::string& name, bool chosen) {
+    ImGui::PushID(id);
+    const float left = ImGui::GetCursorPosX();
+    const bool clicked = ImGui::Selectable("##row", chosen);
+    ImGui::SameLine(left + 2);
+    ImGui::TextUnformatted(name.c_str());
+    ImGui::PopID();
+    return clicked;
+}
+
+} // namespace
+
+picture::Color blockageColor(float value) {
+    const ImColor color = ImColor::HSV((1 - std::clamp(value, 0.F, 1.F)) / 3, 0.72F, 1);
+    const auto channel = [](float share) { return static_cast<uint8_t>(share * 255); };
+    return {channel(color.Value.x), channel(color.Value.y), channel(color.Value.z), 255};
+}
+
+float probeValue(const Workbench& bench, size_t probe) {
+    const scene::Player& player = bench.document.player();
+    std::array<EarshotRay, EARSHOT_MAX_PROBES> rays{};
+    uint32_t cast = 0;
+    if (bench.source < player.sources().size()) {
+        scene::check(earshot_source_get_rays(bench.world(), player.listeners()[0],
+                                             player.sources()[bench.source], rays.data(),
+                                             EARSHOT_MAX_PROBES, &cast));
+    }
+    return probe < cast ? rays[probe].value : 0;
+}
+
+void panel(const char* name, picture::Rect place, const std::function<void()>& contents) {
+    ImGui::SetNextWindowPos(imVec(place.min));
+    ImGui::SetNextWindowSize(imVec(place.size()));
+    const ImGuiWindowFlags bar = place.size().y < 100 ? ImGuiWindowFlags_NoScrollbar : 0;
+    ImGui::Begin(name, nullptr,
+                 ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
+                     bar);
+    contents();
+    ImGui::End();
+}
+
+void heading(const char* text) {
+    ImGui::Spacing();
+    ImGui::TextDisabled("%s", text);
+    ImGui::Separator();
+}
+
+void note(const std::string& text) {
+    ImGui::PushTextWrapPos();
+    ImGui::TextDisabled("%s", text.c_str());
+    ImGui::PopTextWrapPos();
+}
+
+void hint(const char* text) {
+    if (ImGui::IsItemHovered()) {
+        ImGui::SetTooltip("%s", text);
+    }
+}
+
+bool section(const char* title, bool open) {
+    return ImGui::CollapsingHeader(title, open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+}
+
+bool slider(const char* label, float& value, float least, float most, const char* format) {
+    return ImGui::SliderFloat(label, &value, least, most, format);
+}
+
+bool logSlider(const char* label, float& value, float least, float most, const char* format) {
+    return ImGui::SliderFloat(label, &value, least, most, format, ImGuiSliderFlags_Logarithmic);
+}
+
+bool count(const char* label, uint32_t& value) {
+    return ImGui::DragScalar(label, ImGuiDataType_U32, &value, 0.2F);
+}
+
+bool vector(const char* label, scene::Vec3& value, float speed) {
+    std::array numbers{value.x, value.y, value.z};
+    const bool changed = ImGui::DragScalarN(label, ImGuiDataType_Double, numbers.data(), 3, speed,
+                                            nullptr, nullptr, "%.2f");
+    value = {numbers[0], numbers[1], numbers[2]};
+    return changed;
+}
+
+bool text(const char* label, std::string& value) {
+    static std::string typed; // of the one field that has the keyboard
+    std::string buffer = value + std::string(1024, '\0');
+    if (ImGui::InputText(label, buffer.data(), buffer.size())) {
+        typed = buffer.substr(0, buffer.find('\0'));
+    }
+    if (!ImGui::IsItemDeactivatedAfterEdit() || typed == value) {
+        return false;
+    }
+    value = typed;
+    return true;
+}
+
+bool names(const char* label, std::vector<std::string>& values) {
+    std::string list;
+    for (const std::string& value : values) {
+        list += (list.empty() ? "" : ", ") + value;
+    }
+    const bool changed = text(label, list);
+    values = changed ? splitAtCommas(list) : values;
+    return changed;
+}
+
+bool layers(const char* label, uint32_t& bits) {
+    const uint32_t before = bits;
+    if (ImGui::BeginCombo(label,
+                          bits == EARSHOT_ALL_LAYERS ? "all"
+                          : bits == 0                ? "none"
+                                                     : "some",
+                          ImGuiComboFlags_HeightLarge)) {
+        ImGui::CheckboxFlags("all", &bits, EARSHOT_ALL_LAYERS);
+        for (uint32_t layer = 0; layer < 32; ++layer) {
+            if (layer % 4 != 0) {
+                ImGui::SameLine(static_cast<float>(8 + layer % 4 * 56));
+            }
+            ImGui::CheckboxFlags(std::to_string(layer).c_str(), &bits, 1U << layer);
+        }
+        ImGui::EndCombo();
+    }
+    return bits != before;
+}
+
+bool choice(const char* label, std::string& value, const std::vector<std::string>& words,
+            const char* none) {
+    const std::string before = value;
+    if (ImGui::BeginCombo(label, value.empty() && none != nullptr ? none : value.c_str())) {
+        if (none != nullptr && plainRow(-1, none, value.empty())) {
+            value.clear();
+        }
+        int id = 0;
+        for (const std::string& word : words) {
+            value = plainRow(id++, word, word == value) ? word : value;
+        }
+        ImGui::EndCombo();
+    }
+    return value != before;
+}
+
+bool choice(const char* label, int32_t& index, std::span<const std::string_view> words) {
+    std::string word(words[index]);
+    const bool changed = choice(label, word, {words.begin(), words.end()}, nullptr);
+    index = static_cast<int32_t>(std::ranges::find(words, word) - words.begin());
+    return changed;
+}
+
+bool bandSliders(const char* label, scene::Bands& values, float most, const char* format) {
+    ImGui::TextUnformatted(label);
+    ImGui::PushID(label);
+    const ImVec2 size(ImGui::GetContentRegionAvail().x / EARSHOT_BAND_COUNT - 3, 80);
+    bool changed = false;
+    for (int band = 0; band < EARSHOT_BAND_COUNT; ++band) {
+        ImGui::PushID(band);
+        changed |= ImGui::VSliderFloat("", size, &values[band], 0, most, format);
+        ImGui::PopID();
+        ImGui::SameLine(0, 3);
+    }
+    ImGui::NewLine();
+    ImGui::PopID();
+    return changed;
+}
+
+bool rows(const char* label, size_t& chosen, size_t total,
+          const std::function<std::string(size_t)>& nameOf) {
+    const float lines = static_cast<float>(std::clamp<size_t>(total, 2, 7));
+    bool clicked = false;
+    if (ImGui::BeginListBox(label, {-1, lines * ImGui::GetTextLineHeightWithSpacing() + 6})) {
+        ImGuiListClipper clipper;
+        clipper.Begin(static_cast<int>(total));
+        while (clipper.Step()) {
+            for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) {
+                if (plainRow(row, nameOf(row), static_cast<size_t>(row) == chosen)) {
+                    chosen = row;
+                    clicked = true;
+                }
+            }
+        }
+        ImGui::EndListBox();
+    }
+    return clicked;
+}
+
+} // namespace earshot::viewer

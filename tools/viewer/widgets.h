@@ -1,0 +1,49 @@
+// The pieces that the panels are made of. Those that edit return whether they changed the value.
+#pragma once
+
+#include "viewer/workbench.h"
+
+#include <fmt/core.h>
+#include <imgui.h>
+
+#include <span>
+
+namespace earshot::viewer {
+
+inline constexpr picture::Color accent{255, 184, 64, 255};
+
+inline ImVec2 imVec(Point point) {
+    return {static_cast<float>(point.x), static_cast<float>(point.y)};
+}
+inline ImU32 imColor(picture::Color color) { return IM_COL32(color.r, color.g, color.b, color.a); }
+// From green at 0 to red at 1.
+picture::Color blockageColor(float value);
+// Of the current source; 0 while it casts no rays.
+float probeValue(const Workbench& bench, size_t probe);
+
+// A panel that stays where it is put.
+void panel(const char* name, picture::Rect place, const std::function<void()>& contents);
+void heading(const char* text);
+void note(const std::string& text);
+void hint(const char* text); // for the last item, while the pointer is on it
+bool section(const char* title, bool open = true);
+
+// Sliders take typed numbers too, after a click with Ctrl. `format` holds the unit.
+bool slider(const char* label, float& value, float least, float most, const char* format = "%.2f");
+bool logSlider(const char* label, float& value, float least, float most, const char* format);
+bool count(const char* label, uint32_t& value);
+bool vector(const char* label, scene::Vec3& value, float speed = 0.02F);
+bool layers(const char* label, uint32_t& bits);
+// These two take effect when the typing ends.
+bool text(const char* label, std::string& value);
+bool names(const char* label, std::vector<std::string>& values);
+bool choice(const char* label, int32_t& index, std::span<const std::string_view> words);
+// One of `words`, or the empty text, which is shown as `none`.
+bool choice(const char* label, std::string& value, const std::vector<std::string>& words,
+            const char* none);
+bool bandSliders(const char* label, scene::Bands& values, float most, const char* format);
+// A list to choose from, whose rows are shown as they are written.
+bool rows(const char* label, size_t& chosen, size_t total,
+          const std::function<std::string(size_t)>& nameOf);
+
+} // namespace earshot::viewer
