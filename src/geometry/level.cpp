@@ -149,6 +149,11 @@ void Level::forFacesNear(const Vec3& point, double radius, const Obstacles& obst
     });
 }
 
+bool Level::hasPassableNear(const Bounds& region) const {
+    return anyBody(Group::passable, region,
+                   [&](const Body& body) { return body.bounds.overlaps(region); });
+}
+
 Passage Level::passage(const Vec3& from, const Vec3& to, std::uint32_t layers,
                        std::span<const ObjectId> ignored) const {
     Passage passage;

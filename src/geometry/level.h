@@ -55,6 +55,7 @@ public:
     void forFacesNear(const Vec3& point, double radius, const Obstacles& obstacles,
                       FunctionRef<void(const Body&, std::uint32_t)> visit) const;
 
+    bool hasPassableNear(const Bounds& region) const;
     // Looks only at passable faces, so it is cheap where the segment meets none.
     Passage passage(const Vec3& from, const Vec3& to, std::uint32_t layers,
                     std::span<const ObjectId> ignored) const;

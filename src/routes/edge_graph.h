@@ -17,7 +17,8 @@ struct Arc {
 // Whether two nodes are tangent to the line between them. Sight is tested apart.
 inline bool mayJoin(const EdgeNode& a, const EdgeNode& b) {
     const Vec3f leg(b.point - a.point);
-    return a.tangent(leg) && b.tangent(leg);
+    const float range = std::min(a.range, b.range);
+    return glm::dot(leg, leg) < range * range && a.tangent(leg) && b.tangent(leg);
 }
 // The arc from a to b, then the one from b to a.
 std::array<Arc, 2> arcsBetween(const EdgeNode& a, std::uint32_t indexA, const EdgeNode& b,

@@ -17,6 +17,7 @@ struct EdgeNode {
     float standOff = leastStandOff;
     float tangentLimit = 1; // the most that a unit leg may point along `outward`
     float tolerance = 0;    // radians by which a route may fail to wrap it, and still count
+    float range = 1e9F;     // of its arcs, unless it is a landmark
     float weight = 0;       // how much of an obstacle it is; 0 for a free slot of a graph
     std::uint32_t line = 0; // the same for the nodes of one edge
     Edge edge;              // of no length if it only marks a place

@@ -141,6 +141,7 @@ void GraphBuilder::addCell(const Vec3& centre, Vector<EdgeNode>& found) {
         if (std::ranges::none_of(std::span(found).first(cell.landmarks), [&](const EdgeNode& node) {
                 return glm::dot(node.outward, found[i].outward) > 0.7F;
             })) {
+            found[i].range = EdgeNode().range;
             std::swap(found[i], found[cell.landmarks++]);
         }
     }

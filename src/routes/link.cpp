@@ -123,7 +123,8 @@ Link::Followed Link::follow(const Frame& frame, const Ear& ear, const RoutedSour
             failure_.reset();
         }
         if (const Standing* standing = ear.standing(); standing != nullptr && (due || bereft)) {
-            const bool cold = !set_.hasDirect() && !sight_.holdsFor(*standing->atlas->graph);
+            const bool cold = !set_.hasDirect() &&
+                              (readyToFinish(frame) || !sight_.holdsFor(*standing->atlas->graph));
             followed.searched =
                 settling_ || bereft || (maySearch && (!cold || frame.mayColdSearch()));
             overdue_ = !followed.searched;

@@ -46,6 +46,7 @@ public:
     void points(std::uint32_t route, Vector<Vec3>& out) const;
 
 private:
+    bool readyToFinish(const Frame& frame) const;
     bool followRoutes(const Frame& frame, const RouteEnds& ends, Tightener& tightener);
     void lookStraight(const Frame& frame, const RouteEnds& ends, RouteScratch& scratch);
     void search(const Frame& frame, const Ear& ear, const RouteEnds& ends, RouteScratch& scratch);
@@ -60,7 +61,7 @@ private:
     std::optional<std::int32_t> failure_; // why the last search found nothing
     bool settling_ = true;
     bool overdue_ = false;
-    bool unfinished_ = false;    // it has moved since it was last searched standing still
+    bool unfinished_ = false;    // it or the level has moved since it was searched at rest
     bool straightClear_ = false; // of solids, as the rays last found
     float phase_ = 0;
     float moved_ = 0; // in this update

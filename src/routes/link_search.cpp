@@ -46,11 +46,16 @@ void Link::look(const Frame& frame, const Standing& standing, bool exactly,
     }
 }
 
+// Once everything stands still, it looks afresh, so that how things got there does not matter.
+bool Link::readyToFinish(const Frame& frame) const {
+    return unfinished_ && !settling_ &&
+           frame.time - std::max(movedAt_, frame.restingChangedAt) > 0.1;
+}
+
 void Link::search(const Frame& frame, const Ear& ear, const RouteEnds& ends,
                   RouteScratch& scratch) {
     const Standing& standing = *ear.standing();
-    // Once both ends stand still, it starts afresh, so that how they got there does not matter.
-    const bool finishing = unfinished_ && frame.time - movedAt_ > 0.1;
+    const bool finishing = readyToFinish(frame);
     const bool restingChanged = searched_.restingVersion != frame.level->restingVersion();
     const double levelMoved = frame.levelChangedAt > searched_.time ? frame.searchPeriod() : 0;
     set_.age(ends.listener - searched_.listener,
@@ -72,7 +77,9 @@ void Link::search(const Frame& frame, const Ear& ear, const RouteEnds& ends,
     const float shortestBefore = shortestLength(set_);
     const bool sourceMoves = frame.time - sourceMovedAt_ < 0.5 && !ear.isSound();
     const bool exactly = !ear.isSound() && frame.time - sourceMovedAt_ > 0.1;
-    const RouteFinder::Errand errand{frame, ear, ends, set_, scratch.tightener, sourceMoves};
+    const RouteFinder::Errand errand{frame,       ear,      ends, set_, scratch.tightener,
+                                     sourceMoves, finishing};
+    searched_.triedFlood = finishing ? 0 : searched_.triedFlood;
     if (!set_.hasDirect()) {
         if (ends.distance <= frame.settings.maxLength) {
             look(frame, standing, exactly, scratch.sight);
@@ -98,7 +105,7 @@ void Link::search(const Frame& frame, const Ear& ear, const RouteEnds& ends,
     searched_.time = frame.time;
     searched_.restingVersion = frame.level->restingVersion();
     earSearches_ = ear.searches();
-    unfinished_ = unfinished_ && !finishing && movedAt_ > -infinity && !settling_;
+    unfinished_ = (unfinished_ || restingChanged) && !finishing && !settling_;
 }
 
 // The air answers where the edge graph has nothing, or misses a way, and says why there is none.

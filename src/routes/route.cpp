@@ -4,7 +4,8 @@ namespace earshot::detail {
 namespace {
 
 // A door that two legs share is crossed once.
-void addPassage(Passage& total, const Passage& leg, bool afterSameDoor) {
+void addPassage(Passage& total, const Passage& leg) {
+    const bool afterSameDoor = leg.doors != 0 && (leg.doors & ~total.doors) == 0;
     total.energy = afterSameDoor ? min(total.energy, leg.energy) : total.energy * leg.energy;
     total.doors |= leg.doors;
 }
@@ -28,8 +29,10 @@ bool Route::touches(const Bounds& change) const {
     return false;
 }
 
-// A bend goes with its edge if that has moved, and comes loose if that has gone.
-void Route::followEdges(const Frame& frame, std::uint64_t levelVersion) {
+// A bend goes with its edge if that has moved, and comes loose if that has gone. True if any
+// could now lie better.
+bool Route::followEdges(const Frame& frame, std::uint64_t levelVersion) {
+    bool freed = false;
     for (std::size_t i = 1; i + 1 < chain_.size(); ++i) {
         Bend& bend = chain_[i];
         if (!bend.held() || !frame.changedSince(levelVersion, [&](const Bounds& change) {
@@ -42,10 +45,12 @@ void Route::followEdges(const Frame& frame, std::uint64_t levelVersion) {
         if (body == nullptr || face >= body->mesh->faces().size() ||
             body->role(face) == Role::none || (body->layerBit & frame.settings.layers) == 0) {
             bend = Bend::loose(bend.at);
+            freed = true;
             continue;
         }
         const Edge edge = Edge::of(*body, face, body->triangle(face), bend.edge.corner);
         const bool moved = edge.origin != bend.edge.origin || edge.along != bend.edge.along;
+        freed = freed || moved || bend.atLimit() || bend.stuck;
         bend.edge = edge;
         bend.low = Bend().low;
         bend.high = Bend().high;
@@ -53,6 +58,21 @@ void Route::followEdges(const Frame& frame, std::uint64_t levelVersion) {
             Slider::standOff(chain_[i - 1], bend, chain_[i + 1]);
         }
     }
+    return freed || std::any_of(chain_.begin() + 1, chain_.end() - 1,
+                                [](const Bend& bend) { return !bend.held(); });
+}
+
+bool Route::legsClear(const Frame& frame, std::uint64_t levelVersion,
+                      const Terrain& terrain) const {
+    for (std::size_t i = 1; i < chain_.size(); ++i) {
+        const bool touched = frame.changedSince(levelVersion, [&](const Bounds& change) {
+            return change.grown(0.01).touchedBy(chain_[i - 1].at, chain_[i].at);
+        });
+        if (touched && !terrain.clear(chain_[i - 1], chain_[i])) {
+            return false;
+        }
+    }
+    return true;
 }
 
 // Sliding moves every bend and costs a ray a leg, so it waits until it would turn a leg by a
@@ -100,22 +120,20 @@ Route::Followed Route::follow(const Frame& frame, const RouteEnds& ends, std::ui
         return Followed::same;
     }
     tightener.terrain.obstacles.doors = solidDoors_;
-    if (disturbed) {
-        followEdges(frame, levelVersion);
-    }
+    const bool freed = disturbed && followEdges(frame, levelVersion);
     const std::size_t count = chain_.size();
     bool whole = !sourceMoved || tightener.moveEnd(chain_, false, ends.source);
     whole = (!listenerMoved || tightener.moveEnd(chain_, true, ends.listener)) && whole;
-    if (disturbed && !tightener.clear(chain_)) {
+    if (disturbed && !(whole && legsClear(frame, levelVersion, tightener.terrain))) {
         whole = tightener.mend(chain_);
     }
     if (!whole) {
         // What cannot be gone round may be a door to go through.
-        tightener.terrain.obstacles.doors = 0;
+        tightener.terrain.obstacles.doors = solidDoors_ = 0;
         live_ = tightener.clear(chain_);
     }
 
-    const bool reshaped = disturbed || !whole || chain_.size() != count ||
+    const bool reshaped = freed || !whole || chain_.size() != count ||
                           (!direct() && ((sourceMoved && strained(1, first_)) ||
                                          (listenerMoved && strained(count - 2, last_))));
     tight_ = direct();
@@ -126,10 +144,12 @@ Route::Followed Route::follow(const Frame& frame, const RouteEnds& ends, std::ui
         return Followed::lost;
     }
     if (reshaped || sourceMoved) {
-        measureAll(frame, ends);
-    } else {
-        measureLastLeg(frame, ends);
+        measureShape();
     }
+    if (reshaped || disturbed || (sourceMoved && solidDoors_ != ~std::uint64_t{0})) {
+        measureDoors(frame, ends);
+    }
+    measureLastLeg(frame, ends);
     return disturbed ? Followed::disturbed : Followed::moved;
 }
 
@@ -141,17 +161,11 @@ void Route::finish(const Frame& frame, const RouteEnds& ends, Tightener& tighten
     }
 }
 
-void Route::measureAll(const Frame& frame, const RouteEnds& ends) {
-    const Level& level = *frame.level;
-    const std::size_t last = chain_.size() - 1;
-    const auto passage = [&](const Vec3& from, const Vec3& to) {
-        return level.passage(from, to, frame.settings.layers, ends.ignored);
-    };
+void Route::measureShape() {
     innerLength_ = 0;
     innerTurning_ = 0;
-    inner_ = {};
     bounds_ = {chain_[0].at, chain_[0].at};
-    for (std::size_t i = 1; i < last; ++i) {
+    for (std::size_t i = 1; i + 1 < chain_.size(); ++i) {
         const Vec3 leg = chain_[i].at - chain_[i - 1].at;
         const double length = glm::length(leg);
         const Vec3f direction(leg / std::max(length, 1e-12));
@@ -159,23 +173,44 @@ void Route::measureAll(const Frame& frame, const RouteEnds& ends) {
         innerTurning_ += i > 1 ? glm::distance(direction, lastButOne_) : 0;
         lastButOne_ = direction;
         bounds_.add(chain_[i].at);
-        if (level.hasPassableFaces()) {
-            const Passage crossed = passage(chain_[i - 1].at, chain_[i].at);
-            addPassage(inner_, crossed, crossed.doors != 0 && (crossed.doors & ~inner_.doors) == 0);
-        }
+    }
+}
+
+void Route::measureDoors(const Frame& frame, const RouteEnds& ends) {
+    constexpr double chinkDepth = 0.3;
+    const Level& level = *frame.level;
+    inner_ = {};
+    if (!level.hasPassableFaces()) {
+        return;
+    }
+    const auto passage = [&](const Vec3& from, const Vec3& to) {
+        return level.passage(from, to, frame.settings.layers, ends.ignored);
+    };
+    const std::size_t last = chain_.size() - 1;
+    for (std::size_t i = 1; i < last && solidDoors_ != ~std::uint64_t{0}; ++i) {
+        addPassage(inner_, passage(chain_[i - 1].at, chain_[i].at));
     }
     // A route that hugs a jamb would slip through the chink round a door: look beside each bend.
-    for (std::size_t i = 1; i < last && level.hasPassableFaces(); ++i) {
+    for (std::size_t i = 1; i < last; ++i) {
         const Bend& bend = chain_[i];
+        if (!level.hasPassableNear(
+                Bounds{bend.at, bend.at}.grown(chinkDepth + frame.crackWidth()))) {
+            continue;
+        }
         const Vec3 beside = bend.at + towards(bend.onEdge(), bend.at) * frame.crackWidth();
         for (const Vec3& next : {chain_[i - 1].at, chain_[i + 1].at}) {
-            const double reach = std::min(0.3, glm::distance(bend.at, next));
+            const double reach = std::min(chinkDepth, glm::distance(bend.at, next));
             const Passage crossed = passage(beside, beside + towards(bend.at, next) * reach);
             if ((crossed.doors & ~inner_.doors) != 0) {
-                addPassage(inner_, crossed, false);
+                addPassage(inner_, crossed);
             }
         }
     }
+}
+
+void Route::measureAll(const Frame& frame, const RouteEnds& ends) {
+    measureShape();
+    measureDoors(frame, ends);
     measureLastLeg(frame, ends);
 }
 
@@ -190,15 +225,13 @@ void Route::measureLastLeg(const Frame& frame, const RouteEnds& ends) {
         ends.reversed ? Vec3f(unitOr(chain_[1].at - chain_[0].at, Vec3(0, 0, -1))) : -direction;
 
     Passage total = inner_;
-    solidDoors_ = 0;
-    if (frame.level->hasPassableFaces()) {
-        const Passage crossed =
-            frame.level->passage(pivot, ends.listener, frame.settings.layers, ends.ignored);
-        addPassage(total, crossed, crossed.doors != 0 && (crossed.doors & ~total.doors) == 0);
-        solidDoors_ = ~total.doors;
-        for (const ObjectId id : ends.ignored) {
-            solidDoors_ &= ~doorBit(id);
-        }
+    if (solidDoors_ != ~std::uint64_t{0} && frame.level->hasPassableFaces()) {
+        addPassage(total,
+                   frame.level->passage(pivot, ends.listener, frame.settings.layers, ends.ignored));
+    }
+    solidDoors_ = ~total.doors;
+    for (const ObjectId id : ends.ignored) {
+        solidDoors_ &= ~doorBit(id);
     }
     passed_ = total.energy;
     doors_ = total.doors;

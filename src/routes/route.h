@@ -55,10 +55,13 @@ private:
     };
 
     bool touches(const Bounds& change) const;
-    void followEdges(const Frame& frame, std::uint64_t levelVersion);
+    bool followEdges(const Frame& frame, std::uint64_t levelVersion);
     bool strained(std::size_t i, const Tension& tension) const;
     void pullTight(const Frame& frame, Tightener& tightener);
     void noteTension();
+    bool legsClear(const Frame& frame, std::uint64_t levelVersion, const Terrain& terrain) const;
+    void measureShape();
+    void measureDoors(const Frame& frame, const RouteEnds& ends);
     void measureAll(const Frame& frame, const RouteEnds& ends);
     void measureLastLeg(const Frame& frame, const RouteEnds& ends);
 
@@ -71,7 +74,9 @@ private:
     Vec3f arrival_{0, 0, -1};
     Tension first_, last_;
     std::uint64_t doors_ = 0;
-    std::uint64_t solidDoors_ = 0; // it goes round the doors that it does not pass already
+    // It goes round the doors that it does not pass already, so with all of them set, no leg needs
+    // to be searched for one.
+    std::uint64_t solidDoors_ = 0;
     Bands passed_ = 1;
 
     // All but the last leg, which is what a moving listener changes.

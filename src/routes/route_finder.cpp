@@ -169,7 +169,7 @@ void RouteFinder::tryOffer(const Errand& errand, const Field& field, const Offer
     errand.tightener.guess(chain_);
     measure();
     const Vec3f arrival = contender(verdict).arrival;
-    verdict.route = set.follows(chain_, arrival);
+    verdict.route = set.follows(chain_, arrival, errand.thorough);
     if (field.doors() == Doors::weigh && verdict.route != 0 &&
         set.findLive(verdict.route)->passed()[kilohertzBand] <
             0.8F * std::pow(10.F, (offer.length - offer.cost) / 10)) {
@@ -177,7 +177,7 @@ void RouteFinder::tryOffer(const Errand& errand, const Field& field, const Offer
     }
     // The graph offers rivals a little before the edge that makes them one holds them.
     const bool notYet =
-        taken_.size() > 1 && !ends.reversed && field.doors() == Doors::ignore &&
+        taken_.size() > 1 && !errand.thorough && !ends.reversed && field.doors() == Doors::ignore &&
         chain_[chain_.size() - 2].edge.origin != seed_[seed_.size() - 2].edge.origin &&
         std::ranges::any_of(set.routes, [&](const Route& route) {
             return route.live() && glm::distance(route.arrival(), arrival) < 0.15F;
@@ -203,7 +203,7 @@ std::size_t RouteFinder::branchOff(const Errand& errand, const Field& field, con
     std::size_t most = 0;
     chain_.assign(1, Bend::loose(errand.ends.source));
     const auto& routes = errand.set.routes;
-    if (errand.ends.reversed || field.doors() == Doors::weigh ||
+    if (errand.thorough || errand.ends.reversed || field.doors() == Doors::weigh ||
         std::ranges::any_of(routes, [&](const Route& route) {
             return route.live() && glm::distance(route.arrival(), arrival) < 0.03F;
         })) {

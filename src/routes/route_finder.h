@@ -15,6 +15,7 @@ public:
         RouteSet& set;
         Tightener& tightener;
         bool sourceMoves;
+        bool thorough; // it takes no short cut from the routes that it has
     };
 
     // Adds the best ways of a field that the set lacks. `sight` is from at or near the source.

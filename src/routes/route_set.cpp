@@ -57,12 +57,13 @@ const Route* RouteSet::findLive(std::uint32_t id) const {
     return found != routes.end() && found->live() ? &*found : nullptr;
 }
 
-std::uint32_t RouteSet::follows(const Chain& guess, const Vec3f& arrival) const {
+std::uint32_t RouteSet::follows(const Chain& guess, const Vec3f& arrival, bool strictly) const {
     // A guess is a little short, as it cuts the edges that the graph's nodes stand off from.
     const double length = lengthOf(guess);
     const auto found = std::ranges::find_if(routes, [&](const Route& route) {
         const double excess = route.length() - length;
-        return route.live() && excess > -0.01 && excess < 0.03 + 0.005 * length &&
+        return route.live() && excess > -0.01 &&
+               excess < (strictly ? 0.003 : 0.03 + 0.005 * length) &&
                glm::distance(route.arrival(), arrival) < 0.15F &&
                passesEdgesOf(guess, route.chain());
     });

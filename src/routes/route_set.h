@@ -23,7 +23,7 @@ public:
     std::uint32_t add(const Chain& chain, const Frame& frame, const RouteEnds& ends);
     const Route* findLive(std::uint32_t id) const;
     // The id of a live route that goes the way of a guess, or 0.
-    std::uint32_t follows(const Chain& guess, const Vec3f& arrival) const;
+    std::uint32_t follows(const Chain& guess, const Vec3f& arrival, bool strictly) const;
     bool hasDirect() const;
 
     // Two routes that have slid into one another become one.
