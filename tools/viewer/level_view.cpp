@@ -51,8 +51,8 @@ glm::vec4 tintOf(const picture::Solid& solid, uint32_t slot, bool passable) {
     if (passable) {
         return {0.42F, 0.68F, 1.2F, 0.8F - 0.65F * (solid.def.door != 0 ? solid.def.openness : 0)};
     }
-    const glm::vec3 phase = glm::vec3(0, 2.1F, 4.2F) + 2.4F * static_cast<float>(slot);
-    return {glm::vec3(0.68F, 0.71F, 0.78F) + 0.025F * glm::sin(phase), 1};
+    const glm::vec3 phase = glm::vec3(4.2F, 0, 2.1F) + 2.4F * static_cast<float>(slot);
+    return {glm::vec3(0.68F, 0.71F, 0.78F) + 0.015F * glm::sin(phase), 1};
 }
 
 void useCamera(const Camera& camera) {
@@ -151,6 +151,7 @@ void LevelView::draw(const Workbench& bench) {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     useCamera(camera);
     glEnable(GL_DEPTH_TEST);
+    glEnable(GL_LINE_SMOOTH);
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
 
@@ -178,11 +179,13 @@ void LevelView::draw(const Workbench& bench) {
 
     outlines_.resize(solids.size());
     glLineWidth(1.6F);
+    glDepthMask(GL_FALSE); // or the smooth edge of one line would hide the next
     glBegin(GL_LINES);
     for (size_t index = 0; bench.cutting && index < solids.size(); ++index) {
         drawOutline(bench, solids[index], outlines_[index]);
     }
     glEnd();
+    glDepthMask(GL_TRUE);
 
     for (auto entry = buffers_.begin(); entry != buffers_.end();) {
         if (std::exchange(entry->second.used, false)) {

@@ -151,6 +151,7 @@ private:
                 glEnd();
             }
         }
+        glDisable(GL_LINE_SMOOTH);
         glDepthFunc(GL_LESS);
         glDepthMask(GL_TRUE);
     }

@@ -17,9 +17,7 @@ Workbench::Workbench(const std::string& path, bool deterministic)
 }
 
 void Workbench::say(const std::string& text) {
-    if (text != message || messageAge > 0.5) {
-        std::fprintf(stderr, "earshot: %s\n", text.c_str());
-    }
+    std::fprintf(stderr, "earshot: %s\n", text.c_str());
     message = text;
     messageAge = 0;
 }
@@ -87,8 +85,8 @@ void Workbench::save() {
 
 void Workbench::quit() {
     document.takeEdits(true);
-    question = Question::Quit;
     done = !document.unsaved();
+    question = done ? Question::None : Question::Quit;
 }
 
 void Workbench::advance(double seconds) {
@@ -141,18 +139,23 @@ void Workbench::update(double seconds, bool editsFinished) {
     keepWithin(source, scene().sources.size());
     keepWithin(listener, scene().listeners.size());
     keepWithin(object, scene().objects.size());
-    try {
-        advance(seconds);
-    } catch (const scene::Error& error) {
-        say(error.what());
-    }
+    // What fails here fails in every frame until it is mended, and is printed once.
+    const auto attempt = [&](const auto& work) {
+        try {
+            work();
+        } catch (const scene::Error& error) {
+            if (message != error.what()) {
+                say(error.what());
+            }
+            messageAge = 0;
+        }
+    };
+    attempt([&] { advance(seconds); });
     document.player().getResults(0, results);
-    try {
+    attempt([&] {
         speaker.play(document.player(), results, source, mix);
         measure(seconds);
-    } catch (const scene::Error& error) {
-        say(error.what());
-    }
+    });
 }
 
 } // namespace earshot::viewer
