@@ -12,6 +12,7 @@
 
 #include <chrono>
 #include <cstdio>
+#include <numbers>
 #include <thread>
 
 namespace earshot::viewer {
@@ -46,6 +47,23 @@ size_t chosenByName(const Launch& launch, const char* noun, const std::vector<En
                        scene::suggestion(name, known));
 }
 
+// Whether the level hides a source or a listener from straight above.
+bool anyUnderARoof(Workbench& bench) {
+    constexpr size_t mostTried = 8;
+    const Camera kept = bench.watcher;
+    const Point middle = (kept.viewport.min + kept.viewport.max) / 2.0;
+    const std::vector<Handle> handles = handlesOf(bench);
+    bool roofed = false;
+    bench.cutting = false;
+    bench.watcher.pitch = std::numbers::pi / 2;
+    for (size_t index = 0; !roofed && index < std::min(handles.size(), mostTried); ++index) {
+        bench.watcher.eye = placeOf(bench, handles[index]).value_or(kept.eye);
+        roofed = surfaceAt(bench, middle).has_value();
+    }
+    bench.watcher = kept;
+    return roofed;
+}
+
 void applyLaunch(const Launch& launch, Workbench& bench) {
     bench.listener = chosenByName(launch, "listener", bench.scene().listeners);
     select(bench, {Handle::Kind::Source, chosenByName(launch, "source", bench.scene().sources)});
@@ -54,6 +72,7 @@ void applyLaunch(const Launch& launch, Workbench& bench) {
     bench.mix.binaural = launch.has("binaural");
     bench.seek(launch.number("time", 0));
     bench.frameAll();
+    bench.cutting = anyUnderARoof(bench); // outdoors, a cut would only take the hills away
     bench.setFlying(launch.has("fly"));
     if (launch.has("cut")) {
         bench.cutting = true;
