@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/prefetch.h"
 #include "routes/blend.h"
 #include "routes/route_finder.h"
 
@@ -24,6 +25,20 @@ public:
 
     // Whether it would look for new routes in this update. A link that was reset always may.
     bool searchDue(const Frame& frame, const Ear& ear) const;
+
+    // Following is quick enough that waiting for memory is much of its cost. Each of these brings
+    // in what the next reads, so call them for the links three, two and one ahead.
+    void prefetchLink() const { prefetch(this, sizeof(Link) - sizeof(Sight) - sizeof(Searched)); }
+    void prefetchRoutes() const {
+        prefetch(set_.routes.data(), set_.routes.size() * sizeof(Route));
+    }
+    void prefetchBends() const {
+        for (const Route& route : set_.routes) {
+            const auto tail = std::span(route.chain()).last(route.direct() ? 2 : 3);
+            prefetch(tail.data(), tail.size_bytes());
+            prefetch(route.chain().data(), sizeof(Vec3));
+        }
+    }
 
     struct Followed {
         bool searched = false;

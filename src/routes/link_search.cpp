@@ -77,8 +77,9 @@ void Link::search(const Frame& frame, const Ear& ear, const RouteEnds& ends,
     const float shortestBefore = shortestLength(set_);
     const bool sourceMoves = frame.time - sourceMovedAt_ < 0.5 && !ear.isSound();
     const bool exactly = !ear.isSound() && frame.time - sourceMovedAt_ > 0.1;
-    const RouteFinder::Errand errand{frame,       ear,      ends, set_, scratch.tightener,
-                                     sourceMoves, finishing};
+    const RouteFinder::Errand errand{
+        frame,    ear, ends, set_, scratch.tightener, sourceMoves, std::isinf(shortestBefore),
+        finishing};
     searched_.triedFlood = finishing ? 0 : searched_.triedFlood;
     if (!set_.hasDirect()) {
         if (ends.distance <= frame.settings.maxLength) {

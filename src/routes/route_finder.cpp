@@ -102,7 +102,8 @@ bool RouteFinder::worthTrying(const Errand& errand, const Field& field, const Of
         }
         alike += apart < 0.06F ? 1 : 0;
     }
-    return alike < 3;
+    // Ways that arrive alike differ at the source's end, where a listener's steps change nothing.
+    return alike < (errand.thorough || errand.sourceMoves || errand.first ? 3 : 1);
 }
 
 void RouteFinder::consider(const Errand& errand, const Field& field, const Sight& sight) {

@@ -15,6 +15,7 @@ public:
         RouteSet& set;
         Tightener& tightener;
         bool sourceMoves;
+        bool first;    // the source has no route yet
         bool thorough; // it takes no short cut from the routes that it has
     };
 

@@ -60,7 +60,22 @@ void Propagation::follow(const PairSteps& steps, const Batch& batch, Worker& wor
         return;
     }
     Stopwatch watch;
-    for (const PairAtWork& work : batch.work()) {
+    const auto works = batch.work();
+    const auto ahead = [&](std::size_t index, void (Link::*fetch)() const) {
+        if (index < works.size() && works[index].pair->routed) {
+            (*works[index].pair->link.*fetch)();
+        }
+    };
+    for (std::size_t index = 0; index < works.size(); ++index) {
+        const PairAtWork& work = works[index];
+        ahead(index + 3, &Link::prefetchLink);
+        ahead(index + 2, &Link::prefetchRoutes);
+        ahead(index + 1, &Link::prefetchBends);
+        if (work.pair->routed) {
+            const auto rays = work.pair->rays.rays();
+            prefetch(rays.data(),
+                     work.pair->raysDue || !work.pair->rays.steady() ? rays.size_bytes() : 0);
+        }
         if (work.pair->routed && steps.follow(work, worker.scratch)) {
             ++worker.tally.searches;
         }

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+
+namespace earshot::detail {
+
+// Starts to bring memory into the cache.
+inline void prefetch([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef __GNUC__
+    constexpr std::size_t cacheLine = 64;
+    for (std::size_t offset = 0; offset < bytes; offset += cacheLine) {
+        __builtin_prefetch(static_cast<const char*>(start) + offset);
+    }
+#endif
+}
+
+} // namespace earshot::detail
