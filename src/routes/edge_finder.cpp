@@ -100,9 +100,10 @@ void EdgeFinder::add(const Body& body, Role role, const Bounds& region) {
             return;
         }
         const Mesh::Face& corners = body.mesh->faces()[face];
+        // In the order of `triangle`, whose last two corners a mirror swaps.
         const std::array hashes{hashOfVertex(vertices[corners[0]]),
-                                hashOfVertex(vertices[corners[1]]),
-                                hashOfVertex(vertices[corners[2]])};
+                                hashOfVertex(vertices[corners[body.mirrored ? 2 : 1]]),
+                                hashOfVertex(vertices[corners[body.mirrored ? 1 : 2]])};
         for (std::uint8_t corner = 0; corner < 3; ++corner) {
             const std::size_t next = (corner + 1U) % 3;
             const Vec3f side(triangle[next] - triangle[corner]);
