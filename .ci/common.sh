@@ -13,6 +13,7 @@ finish() {
     "$( ((status == 0)) && echo passed || echo FAILED)" "$(basename "$0")" "$SECONDS" "$cpu"
 }
 trap finish EXIT
+trap 'exit 143' TERM INT
 
 fail() {
   echo "$*" >&2

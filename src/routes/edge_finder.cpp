@@ -230,7 +230,7 @@ void EdgeFinder::admit(const Candidate& candidate, Vector<EdgeNode>& nodes) {
     node.tangentLimit = static_cast<float>(std::cos(std::max(0.0, wedge->halfAngle - leeway)));
     node.tolerance = static_cast<float>(leeway);
     // From far off, a route may as well aim past a small thing, and wrap it when it is tightened.
-    node.range = 8 + 6 * (blunt(node) ? std::min(node.edge.length, 1.F) : node.edge.length);
+    node.range = blunt(node) ? 8 + 6 * std::min(node.edge.length, 1.F) : 14 + 10 * node.edge.length;
     node.weight = candidate.weight;
     if (blunt(node) &&
         !level_.blocked(node.position(),

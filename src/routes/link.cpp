@@ -61,7 +61,9 @@ void Link::lookStraight(const Frame& frame, const RouteEnds& ends, RouteScratch&
     if (!set_.hasDirect() && !frame.level->blocked(ends.source, ends.listener, frame.solids())) {
         scratch.straight.assign({Bend::loose(ends.source), Bend::loose(ends.listener)});
         set_.add(scratch.straight, frame, ends);
-        blend_.allowStep();
+        if (openedBy(frame, frame.levelChangedAt)) {
+            blend_.allowStep();
+        }
     }
 }
 
@@ -73,6 +75,7 @@ Link::Followed Link::follow(const Frame& frame, const Ear& ear, const RoutedSour
         settingsVersion_ = frame.settingsVersion;
         blend_.allowStep();
     }
+    settledAt_ = settling_ ? frame.time : settledAt_;
     const Anchor& listener = ear.anchor();
     anchor_.update(frame, source.position,
                    {.ignored = ear.isSound() ? std::span<const ObjectId>() : source.ignored,

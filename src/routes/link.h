@@ -61,6 +61,10 @@ public:
     void points(std::uint32_t route, Vector<Vec3>& out) const;
 
 private:
+    // Whether a new route may be due to a change at that time, and so is no cause for a fade.
+    bool openedBy(const Frame& frame, double changedAt) const {
+        return changedAt > settledAt_ && frame.time - changedAt < 0.5;
+    }
     bool readyToFinish(const Frame& frame) const;
     bool followRoutes(const Frame& frame, const RouteEnds& ends, Tightener& tightener);
     void lookStraight(const Frame& frame, const RouteEnds& ends, RouteScratch& scratch);
@@ -81,6 +85,7 @@ private:
     float phase_ = 0;
     float moved_ = 0; // in this update
     float apart_ = 0;
+    double settledAt_ = 0;
     double movedAt_ = -infinity;
     double sourceMovedAt_ = -infinity;
     std::optional<std::uint64_t> doorsInSight_; // none without a direct route

@@ -97,7 +97,7 @@ void Link::search(const Frame& frame, const Ear& ear, const RouteEnds& ends,
         scratch.finder.consider(errand, *standing.open, sight_);
     }
     set_.prune(ends.distance, sourceMoves);
-    if (shortest < shortestBefore - 0.01F && frame.time - frame.restingChangedAt < 0.5) {
+    if (shortest < shortestBefore - 0.01F && openedBy(frame, frame.restingChangedAt)) {
         blend_.allowStep();
     }
 
@@ -123,8 +123,9 @@ void Link::searchAir(const RouteFinder::Errand& errand, RouteFinder& finder) {
                          glm::distance(flood.origin(), errand.ends.listener);
     const float shortest = shortestLength(set_);
     const bool routeless = std::isinf(shortest);
-    if (rough < shortest && (searched_.triedFlood != ear.floods() ||
-                             (routeless && frame.levelChangedAt > searched_.time))) {
+    if (rough < shortest &&
+        (searched_.triedFlood != ear.floods() ||
+         (routeless && (frame.levelChangedAt > searched_.time || source != searched_.source)))) {
         searched_.triedFlood = ear.floods();
         finder.considerFlood(errand, searched_.entries);
     }

@@ -137,8 +137,11 @@ void RouteFinder::tryOffer(const Errand& errand, const Field& field, const Offer
     const RouteEnds& ends = errand.ends;
     RouteSet& set = errand.set;
     const Field::Label& label = field.label(offer.label);
+    // The same nodes can stand for a way through a door's leaf, and for one just round it.
     const std::uint32_t signature =
-        label.signature + static_cast<std::uint32_t>(offer.cost - offer.length + 0.5F);
+        label.signature + (field.doors() == Doors::weigh
+                               ? 1 + static_cast<std::uint32_t>(offer.cost - offer.length)
+                               : 0);
     const RouteSet::Verdict* earlier = set.verdict(signature);
     if (earlier != nullptr && set.findLive(earlier->route) != nullptr) {
         return;

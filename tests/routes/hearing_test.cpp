@@ -79,6 +79,15 @@ TEST(Doors, SoundGoesRoundAnOpenLeaf) {
     EXPECT_LT(site.walk({3, 1, 3}, {1, 1, 0}, source).decibels, 1);
 }
 
+TEST(Doors, SoundPassesTheHingeOfAnOpenLeaf) {
+    Site site;
+    site.add(hall({{2, 3}}));
+    site.addDoor({-1, 0, 1.98}, {0, 2.1, 2.02}, 40);
+    const double round = std::hypot(3, 0.22) + 1.1 + std::hypot(0.4, 3);
+    EXPECT_NEAR(site.heardFrom({0.5, 1, -1}, site.addSource({-4, 1, 1.8})).path_length, round,
+                0.01);
+}
+
 TEST(Doors, AnOpenWayIsFoundPastShutOnes) {
     Site site;
     site.add(hall({{-4.5, -3.5}, {0.5, 1.5}, {2, 3}}));
