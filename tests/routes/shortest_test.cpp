@@ -108,6 +108,21 @@ TEST(Shortest, DoesNotChangeWhenTheWholeSceneIsMovedOrTurned) {
     }
 }
 
+TEST(Shortest, AMirroredObjectHasOnlyItsRealEdges) {
+    std::array<std::uint32_t, 2> nodes{};
+    for (const bool mirrored : {false, true}) {
+        Site site;
+        earshot::ObjectDef slab;
+        slab.scale.x = mirrored ? -1 : 1;
+        site.add(Soup().box({-2.25, -3, -3.1}, {2.25, 3, -2.9}), slab);
+        const earshot::Result heard = site.heardFrom({0, 0, 0}, site.addSource({0, 0, -6}));
+        EXPECT_NEAR(heard.path_length, 2 * std::hypot(2.25, 2.9) + 0.2, 0.005);
+        nodes[mirrored ? 1 : 0] = site.stats().edge_nodes;
+    }
+    EXPECT_GT(nodes[0], 0U);
+    EXPECT_EQ(nodes[1], nodes[0]);
+}
+
 TEST(Shortest, IsAsLongOneWayAsTheOther) {
     Random random(5);
     Site site;

@@ -155,6 +155,20 @@ TEST(Allocator, IsNotCalledByASteadyUpdateAndGetsEverythingBack) {
     EXPECT_EQ(host.live, 0);
 }
 
+TEST(Allocator, IsNotCalledWhileRoutesAreFollowed) {
+    Host host;
+    Stage stage(host.withAllocator());
+    const std::vector<EarshotSource> crowd = addCrowd(stage);
+    // A listener's search allocates, in the background, so none is due here.
+    stage.change([](EarshotSettings& settings) { settings.path_interval = 1000; });
+    pace(stage, 80);
+    const long before = host.allocations;
+    pace(stage, 40);
+    EXPECT_EQ(host.allocations, before);
+    EXPECT_EQ(stage.heard(crowd[3]).path_status, EARSHOT_PATH_FOUND);
+    EXPECT_GT(stage.stats().routes, 50U);
+}
+
 // Builds a small world, repeating any call that runs out of memory.
 earshot::Result surviveOneFailure(Host& host) {
     earshot::World world(host.withAllocator());
