@@ -2,11 +2,11 @@
  *
  * Structs that start with `size` may gain fields at their end. Fill one with its `_init` function,
  * passing your own `sizeof`, then change what you need. Structs without `size` never change.
- *
- * A call that fails changes nothing, and leaves its cause in earshot_last_error().
+ * Where no default is given it is 0, null or no rotation. Leave `reserved` at 0. Lists of constants
+ * may grow. A call that fails changes nothing, and leaves its cause in earshot_last_error().
  *
  * Lengths are in the host's units (EarshotWorldDef.units_per_metre), and defaults are quoted in
- * metres. A length left at EARSHOT_DEFAULT takes that default, whatever the units are.
+ * metres. None is negative, but one left at EARSHOT_DEFAULT takes that default, in any units.
  *
  * Threads: unless its comment says otherwise, a call that takes a world may be made from any
  * thread, but only one at a time for that world. Two worlds share nothing.
@@ -49,7 +49,7 @@ typedef struct EarshotVec3 {
     double x, y, z;
 } EarshotVec3;
 
-/* A unit vector. */
+/* A unit vector, unless its field says otherwise. */
 typedef struct EarshotDirection {
     float x, y, z;
 } EarshotDirection;

@@ -30,7 +30,7 @@ typedef struct EarshotMeshDef {
     uint32_t vertex_stride; /* bytes; default 0: packed */
     uint32_t triangle_count;
     /* A triangle abc faces along (b - a) x (c - a), worked out in the host's own numbers, which
-     * suits Godot's glTF data and Unity. 1 reverses that, as Unreal needs. Default 0. */
+     * suits glTF data and Unity. 1 reverses that, as Unreal needs. Default 0. */
     int32_t flip_faces;
     uint32_t material_count;
     const float* vertices;            /* x, y, z; all arrays are copied */
@@ -48,7 +48,7 @@ typedef struct EarshotObjectDef {
     EarshotVec3 scale; /* applied before the pose; not 0, and may be negative; default 1 */
     /* 0 to 1, in place of every face's material; or EARSHOT_DEFAULT: the materials hold. */
     float obstruction;
-    float openness;    /* for a door, the share of energy that passes freely; default 0 */
+    float openness;    /* for a door, the share of energy that passes freely: 0 (default) to 1 */
     int32_t door;      /* 1: routes pass through it, at its loss; default 0 */
     int32_t rays_only; /* 1: routes do not see it; default 0 */
     int32_t enabled;   /* default 1 */

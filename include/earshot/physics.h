@@ -52,7 +52,7 @@ EARSHOT_API EarshotStatus earshot_world_set_physics(EarshotWorld* world,
                                                     const EarshotPhysics* physics);
 
 /* Gives all of a batch's hits, in any order; a ray with none is clear. `stride` is the bytes from
- * one hit to the next, and 0 for packed.
+ * one hit to the next, and 0 for packed, each as long as the first one's `size`.
  *
  * From within the callback, it counts in that update; later, in the next one. Until its first
  * answer, a new or teleported source is fully occluded. What concerns a source or listener that has

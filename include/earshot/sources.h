@@ -42,7 +42,7 @@ typedef struct EarshotSourceDef {
     int32_t occlusion_mode; /* EARSHOT_OCCLUSION_*; default ignore */
     int32_t pathing;        /* 1: find routes round corners; default 0 */
     uint32_t layers;        /* a bit for each layer that its rays consider; default all */
-    uint32_t max_hits;      /* crossings kept, nearest the source; default 0: all */
+    uint32_t max_hits;      /* crossings kept, nearest the source; 0 (default) or over 256: all */
     float sensitivity;      /* probes: -1 the least, 0 the mean (default), 1 the greatest */
     uint32_t probe_count;   /* 0 to EARSHOT_MAX_PROBES */
     uint32_t ignore_count;
@@ -68,7 +68,7 @@ typedef struct EarshotListenerDef {
 typedef struct EarshotEnvironmentDef {
     uint32_t size;
     float decay_time;          /* seconds for the reverb to fall 60 dB, 0.05 to 60; default 1 */
-    const EarshotShape* shape; /* copied */
+    const EarshotShape* shape; /* required; copied */
     const char* name;
 } EarshotEnvironmentDef;
 

@@ -37,7 +37,7 @@ typedef struct EarshotWorldDef {
     /* 1: an update waits for the background work that is due, so that results are the same on
      * every run. Default 0: an update never waits. */
     int32_t deterministic;
-    void* user;                 /* passed to every hook */
+    void* user;                 /* passed to every hook, until the world is destroyed */
     EarshotLogFn log;           /* default none */
     EarshotAllocateFn allocate; /* with `free`, or neither; Embree's trees do not use them */
     EarshotFreeFn free;
@@ -70,8 +70,8 @@ typedef struct EarshotVolume {
     int32_t bounded; /* 1: routes stay between min and max; default 0 */
     EarshotVec3 min, max;
     float voxel_size; /* 0.02 to 10 m, or EARSHOT_DEFAULT: 0.2 m */
-    /* Megabytes for the air; default 256. Air that does not fit gets larger voxels, and a warning.
-     */
+    /* Megabytes for the air, 1 to 1,048,576; default 256. Air that does not fit gets larger voxels,
+     * and a warning. */
     uint32_t memory_budget;
 } EarshotVolume;
 

@@ -107,6 +107,7 @@ private:
         requireRange(def_.curves, EARSHOT_CURVES_ANY, EARSHOT_CURVES_LINEAR, "curves");
         requireRange(def_.occlusion_range, 0.1, 200, "occlusion_range");
         requireRange(def_.obstruction_range, 0.1, 200, "obstruction_range");
+        require(def_.reserved == 0, "reserved must be 0");
         require(std::isfinite(listener_.x + listener_.y + listener_.z), "listener is not finite");
         requireRange(result_.distance, 0, FLT_MAX, "result.distance");
         requireRange(result_.open_dry, 0, FLT_MAX, "result.open_dry");

@@ -50,7 +50,12 @@ EarshotStatus earshot_world_set_physics(EarshotWorld* world, const EarshotPhysic
 EarshotStatus earshot_physics_answer(EarshotWorld* world, uint64_t batch,
                                      const EarshotPhysicsHit* hits, uint32_t count, size_t stride) {
     return withWorld(__func__, world, [&](World& w) {
-        const Strided<EarshotPhysicsHit> given(hits, count, stride, "hits");
+        // Packed hits are as long as the caller's header made them, which need not be ours.
+        const bool packed = stride == 0 && count > 0 && hits != nullptr;
+        if (packed) {
+            requireStructSize(hits->size, firstSize<EarshotPhysicsHit>, "a hit");
+        }
+        const Strided<EarshotPhysicsHit> given(hits, count, packed ? hits->size : stride, "hits");
         Vector<HostHit>& read = w.physics().hitBuffer();
         read.clear();
         for (std::uint32_t index = 0; index < count; ++index) {

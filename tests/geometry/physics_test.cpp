@@ -204,6 +204,21 @@ TEST_F(HostPhysics, ABadAnswerIsRefusedWhole) {
     EXPECT_FLOAT_EQ(read(source).occlusion, 0.5F);
 }
 
+TEST_F(HostPhysics, PackedHitsAreAsLongAsTheCallersHeaderMadeThem) {
+    struct NewerHit {
+        EarshotPhysicsHit known;
+        uint64_t added;
+    };
+    atOnce = false;
+    const EarshotSource source = addSource({4, 1, 0});
+    update();
+    std::vector<NewerHit> hits{{hitOf(0.25F), 0}, {hitOf(0.125F), 0}};
+    hits[0].known.size = hits[1].known.size = sizeof(NewerHit);
+    ASSERT_EQ(earshot_physics_answer(world, waiting.at(0).batch, &hits[0].known, 2, 0), EARSHOT_OK);
+    update();
+    EXPECT_FLOAT_EQ(read(source).occlusion, 0.375F);
+}
+
 TEST_F(HostPhysics, WithoutTheCallbackRaysUseTheWorldAgain) {
     const EarshotSource source = addSource({4, 1, 0});
     update();

@@ -177,6 +177,9 @@ TEST_F(Middleware, RefusesBadArgumentsByNameAndWritesNothing) {
     def.occlusion_range = 0;
     EXPECT_NE(refusal().find("occlusion_range"), std::string::npos);
     def.occlusion_range = 60;
+    def.reserved = 1;
+    EXPECT_NE(refusal().find("reserved"), std::string::npos);
+    def.reserved = 0;
     result.arrival_count = 5;
     EXPECT_NE(refusal().find("arrival_count"), std::string::npos);
     result.dry[2] = NAN;
