@@ -15,6 +15,7 @@ earshot_test(render earshot hwy::hwy)
 target_compile_definitions(test_render PRIVATE EARSHOT_DEFAULT_SOFA="${EARSHOT_DEFAULT_SOFA}")
 earshot_test(world earshot)
 earshot_test(stress earshot)
+add_subdirectory(compat)
 add_subdirectory(fuzz)
 
 find_package(OpenAL REQUIRED)
