@@ -1,4 +1,4 @@
-// The most that the readers take. docs/scene-file.md states these.
+// The most that the readers take. docs/limits.md states these.
 #pragma once
 
 #include <cstddef>
