@@ -51,10 +51,17 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     // On this thread, so that an input does the same every time.
     def.submit = [](void*, EarshotJobFn run, void* job, std::int32_t) { run(job); };
     Operations operations(dice, def);
+    // Mapping the air is most of an input's cost, so start with little of it, in large voxels.
     earshot::Volume small;
-    small.memory_budget = 4;
+    small.bounded = dice.oneIn(64) ? 0 : 1;
+    small.min = {-8, -3, -8};
+    small.max = {8, 3, 8};
+    small.voxel_size = 0.5F * def.units_per_metre;
+    small.memory_budget = 1;
     operations.world.set(small);
-    while (!dice.spent() && operations.fault.empty()) {
+    operations.furnish();
+    constexpr int mostSteps = 48;
+    for (int step = 0; step < mostSteps && !dice.spent() && operations.fault.empty(); ++step) {
         operations.step();
     }
     if (!operations.fault.empty()) {

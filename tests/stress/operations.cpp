@@ -264,6 +264,14 @@ void Operations::read() {
     check(world.path(listener, pick(sources)));
 }
 
+void Operations::furnish() {
+    changeMeshes();
+    for (int count = 0; count < 2; ++count) {
+        changeObjects();
+        put(sources, sourceDef(), 24);
+    }
+}
+
 void Operations::step() {
     const std::uint32_t roll = dice_.below(64);
     if (roll < 14) {

@@ -12,6 +12,8 @@ class Operations {
 public:
     Operations(Dice& dice, const EarshotWorldDef& def);
 
+    // Puts in a few things, so that even a short run of steps has something to hear.
+    void furnish();
     void step();
 
     earshot::World world;
