@@ -17,8 +17,9 @@ struct Edge {
     static Edge of(const Body& body, std::uint32_t face, const Triangle& triangle,
                    std::uint8_t corner) {
         const Vec3 side = triangle[(corner + 1U) % 3] - triangle[corner];
-        const Vec3 local = glm::max(glm::abs(triangle[corner] - body.position),
-                                    glm::abs(triangle[corner] + side - body.position));
+        // Rays are cast in floats, from the origin of the mesh's tree.
+        const Vec3 start = triangle[corner] - body.treeOrigin;
+        const Vec3 local = glm::max(glm::abs(start), glm::abs(start + side));
         const double gap = std::max(5e-4, 1e-6 * std::max({local.x, local.y, local.z}));
         return {triangle[corner],
                 unitOr(side, Vec3(1, 0, 0)),
@@ -28,6 +29,17 @@ struct Edge {
                 static_cast<float>(gap),
                 corner};
     }
+
+    // The same side of the same triangle as it now stands, unless routes no longer see that.
+    std::optional<Edge> in(const Level& level, std::uint32_t layers) const {
+        const Body* now = level.find(body);
+        if (now == nullptr || face >= now->mesh->faces().size() || now->role(face) == Role::none ||
+            (now->layerBit & layers) == 0) {
+            return std::nullopt;
+        }
+        return of(*now, face, now->triangle(face), corner);
+    }
+    bool liesAs(const Edge& other) const { return origin == other.origin && along == other.along; }
 
     bool inLineWith(const Edge& other) const {
         return std::abs(glm::dot(along, other.along)) > 0.9999 &&

@@ -46,7 +46,7 @@ float shareOfWeight(const Route& route, std::span<const Route> routes) {
 }
 
 Bands slewed(const Bands& value, const Bands& target, float factor) {
-    const Bands from = max(value, target * 1e-4F);
+    const Bands from = max(value, target * 1e-3F);
     const Bands next = min(max(target, from * (1 / factor)), from * factor);
     return eachBand(next, target, [](float x, float goal) { return x < silentEnergy ? goal : x; });
 }

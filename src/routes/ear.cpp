@@ -5,6 +5,20 @@
 
 namespace earshot::detail {
 
+namespace {
+
+double audibleWithin(const Attenuation* attenuation) {
+    if (attenuation == nullptr) {
+        return infinity;
+    }
+    const float end = attenuation->model == EARSHOT_MODEL_CURVE
+                          ? attenuation->points.back().distance
+                          : attenuation->maxDistance;
+    return attenuation->gain(end + 1e-3F) == 0 ? end : infinity;
+}
+
+} // namespace
+
 class Ear::Search final : public Task {
 public:
     std::shared_ptr<const Atlas> atlas;
@@ -19,7 +33,7 @@ public:
     void run() override {
         const auto start = std::chrono::steady_clock::now();
         standing = makeShared<Standing>(atlas, *level, settings, origin, flood,
-                                        std::span<const Vec3>(), true);
+                                        std::span<const Vec3>(), infinity);
         seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     }
 };
@@ -118,7 +132,7 @@ void Ear::searchOnce(const Frame& frame, const RoutedSource& from, std::span<con
     anchor_.update(frame, from.position, {.ignored = from.ignored, .holdsInSolid = true});
     if (frame.atlas) {
         standing_ = makeShared<Standing>(frame.atlas, *frame.level, frame.settings, anchor_.place(),
-                                         nullptr, goals, false);
+                                         nullptr, goals, audibleWithin(from.attenuation));
         searches_ = floods_ = 1;
     }
 }

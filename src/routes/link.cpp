@@ -44,6 +44,7 @@ bool Link::followRoutes(const Frame& frame, const RouteEnds& ends, Tightener& ti
             continue;
         }
         const float passed = route.passed()[kilohertzBand];
+        const std::uint64_t doors = route.doors();
         const Route::Followed followed = route.follow(frame, ends, levelVersion_, tightener);
         if (followed == Route::Followed::lost) {
             lost = true;
@@ -52,6 +53,11 @@ bool Link::followRoutes(const Frame& frame, const RouteEnds& ends, Tightener& ti
             }
         } else if (passed != route.passed()[kilohertzBand] && route.weight > 0) {
             blend_.allowStep();
+            if (route.doors() != doors) {
+                // There may be a way round the door that it has come to cross.
+                set_.forgetVerdicts();
+                overdue_ = true;
+            }
         }
     }
     return lost;

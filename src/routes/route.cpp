@@ -40,18 +40,15 @@ bool Route::followEdges(const Frame& frame, std::uint64_t levelVersion) {
             })) {
             continue;
         }
-        const Body* body = frame.level->find(bend.edge.body);
-        const std::uint32_t face = bend.edge.face;
-        if (body == nullptr || face >= body->mesh->faces().size() ||
-            body->role(face) == Role::none || (body->layerBit & frame.settings.layers) == 0) {
+        const std::optional<Edge> edge = bend.edge.in(*frame.level, frame.settings.layers);
+        if (!edge) {
             bend = Bend::loose(bend.at);
             freed = true;
             continue;
         }
-        const Edge edge = Edge::of(*body, face, body->triangle(face), bend.edge.corner);
-        const bool moved = edge.origin != bend.edge.origin || edge.along != bend.edge.along;
+        const bool moved = !edge->liesAs(bend.edge);
         freed = freed || moved || bend.atLimit() || bend.stuck;
-        bend.edge = edge;
+        bend.edge = *edge;
         bend.low = Bend().low;
         bend.high = Bend().high;
         if (moved) {

@@ -280,6 +280,13 @@ bool RouteFinder::walkNodes(const Errand& errand, const Field& field, const Vec3
 }
 
 bool RouteFinder::tighten(const Errand& errand) {
+    // The search may be older than the level, and an edge of it no longer there.
+    for (Bend& bend : chain_) {
+        if (bend.held()) {
+            const auto edge = bend.edge.in(*errand.frame.level, errand.frame.settings.layers);
+            bend = edge && edge->liesAs(bend.edge) ? bend : Bend::loose(bend.at);
+        }
+    }
     errand.tightener.tighten(chain_);
     return std::ranges::all_of(chain_,
                                [&](const Bend& bend) { return errand.frame.inVolume(bend.at); });

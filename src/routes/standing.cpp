@@ -4,14 +4,15 @@ namespace earshot::detail {
 
 Standing::Standing(std::shared_ptr<const Atlas> maps, const Level& level,
                    const RouteSettings& settings, const Vec3& from,
-                   std::shared_ptr<const Flood> earlier, std::span<const Vec3> goals, bool rivals)
+                   std::shared_ptr<const Flood> earlier, std::span<const Vec3> goals,
+                   double audibleWithin)
     : atlas(std::move(maps)), origin(from), flood(std::move(earlier)) {
     if (!flood) {
         // A way through voxels is longer than the route that it leads to.
         flood = makeShared<Flood>(atlas->air, level, origin, 1.3 * settings.maxLength + 5, goals);
     }
-    const double longest = settings.maxLength + Field::window;
-    SearchScope scope{origin, settings.layers, longest, std::nullopt, rivals};
+    const double longest = std::min(settings.maxLength, audibleWithin) + Field::window;
+    SearchScope scope{origin, settings.layers, longest, std::nullopt, goals.empty()};
     if (!goals.empty()) {
         // The graph may know of an opening that is too narrow for the voxels.
         double farthest = flood->farthestGoal();

@@ -9,10 +9,10 @@ namespace earshot::detail {
 // A listener's standing search: all that its sources need to find their routes. Immutable.
 struct Standing {
     // `earlier` is a flood that still serves, if there is one. With `goals`, the search stops
-    // once it has reached them.
+    // once it has reached them, or at `audibleWithin`, and keeps no rivals.
     Standing(std::shared_ptr<const Atlas> maps, const Level& level, const RouteSettings& settings,
              const Vec3& from, std::shared_ptr<const Flood> earlier, std::span<const Vec3> goals,
-             bool rivals);
+             double audibleWithin);
 
     std::shared_ptr<const Atlas> atlas;
     Vec3 origin;

@@ -299,13 +299,25 @@ bool Tightener::mend(Chain& chain) const {
         }
         return false;
     };
+    int spare = 2;
     for (std::size_t i = chain.size() - 1; i >= 1; --i) {
         const Vec3 from = chain[i - 1].at;
         const Vec3 to = chain[i].at;
         const auto hit = terrain.level->firstHit(from, to, terrain.obstacles);
-        if (hit && !stepRound(i, from + (to - from) * hit->along)) {
+        if (!hit || stepRound(i, from + (to - from) * hit->along)) {
+            continue;
+        }
+        // The thing may have covered a bend, as a door does the jamb that it swings against.
+        const Bounds covered = hit->body->bounds.grown(0.01);
+        const std::size_t lost =
+            i + 1 < chain.size() && covered.contains(to) && chain[i].edge.body != hit->body->id
+                ? i
+                : i - 1;
+        if (lost == 0 || spare-- == 0 || !covered.contains(chain[lost].at)) {
             return false;
         }
+        chain.erase(iteratorAt(chain, lost));
+        i = chain.size();
     }
     return true;
 }

@@ -88,6 +88,23 @@ TEST(Doors, SoundPassesTheHingeOfAnOpenLeaf) {
                 0.01);
 }
 
+TEST(Doors, ARouteKeepsUpWithASlidingLeaf) {
+    Site site;
+    site.add(hall({{1, 4}}, 0));
+    const EarshotObject leaf = site.addDoor({0.01, 0, 0.9}, {0.02, 2.2, 4.1}, 60);
+    const EarshotSource source = site.addSource({-4, 1, 3.5});
+    site.moveEar({4, 1, 3.5});
+    for (int step = 0; step < 120; ++step) {
+        const double rim = 0.9 + 0.02 * step;
+        site.setPose(leaf, at(0, 0, 0.02 * step));
+        site.run(1);
+        if (step > 45) {
+            EXPECT_NEAR(site.result(site.ear, source).path_length, 2 * std::hypot(4, 3.5 - rim),
+                        0.01);
+        }
+    }
+}
+
 TEST(Doors, AnOpenWayIsFoundPastShutOnes) {
     Site site;
     site.add(hall({{-4.5, -3.5}, {0.5, 1.5}, {2, 3}}));

@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "routes/site.h"
 
 namespace {
@@ -22,6 +24,33 @@ TEST(Shortest, DoesNotDependOnTheVoxelSize) {
         site.set(volume);
         site.add(hall({{2, 3}}));
         EXPECT_NEAR(site.heardFrom(here, site.addSource(there)).path_length, roundTheJamb, 0.002);
+    }
+}
+
+TEST(Shortest, HoldsForAMeshModelledFarFromItsOrigin) {
+    const Vec3 shift(100'000, 512, -100'000);
+    Site site;
+    site.add(hall({{2, 3}}).transform(Mat3(1), shift));
+    EXPECT_NEAR(site.heardFrom(here + shift, site.addSource(there + shift)).path_length,
+                roundTheJamb, 0.01);
+}
+
+TEST(Shortest, FindsItsWayRoundTheRimOfAPorthole) {
+    Soup soup = Soup().box({-6, -2, -5}, {6, 5, 5}).insideOut();
+    const auto rim = [](int step, double radius) {
+        const double angle = step % 48 * std::numbers::pi / 24;
+        return Vec3(0, 1.5 + radius * std::sin(angle), radius * std::cos(angle));
+    };
+    for (int i = 0; i < 48; ++i) {
+        soup.add({rim(i, 0.6), rim(i + 1, 0.6), rim(i + 1, 9)})
+            .add({rim(i, 0.6), rim(i + 1, 9), rim(i, 9)});
+    }
+    Site site;
+    site.add(soup);
+    for (int i = 0; i < 48; i += 5) {
+        const EarshotSource source = site.addSource(rim(i, 2) - Vec3(3, 0, 0));
+        EXPECT_NEAR(site.heardFrom(rim(i, 2) + Vec3(3, 0, 0), source).path_length,
+                    2 * std::hypot(3, 1.4), 0.004);
     }
 }
 
