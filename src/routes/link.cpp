@@ -48,6 +48,10 @@ bool Link::followRoutes(const Frame& frame, const RouteEnds& ends, Tightener& ti
         const Route::Followed followed = route.follow(frame, ends, levelVersion_, tightener);
         if (followed == Route::Followed::lost) {
             lost = true;
+            if (route.weight > 0) {
+                set_.forgetVerdicts();
+                overdue_ = true;
+            }
             if (frame.level->version() != levelVersion_) {
                 blend_.allowStep();
             }
@@ -101,6 +105,7 @@ Link::Followed Link::follow(const Frame& frame, const Ear& ear, const RoutedSour
     }
     const bool crossed = anchor_.crossed() || listener.crossed();
     if (crossed) {
+        set_.forgetVerdicts();
         blend_.allowStep();
         failure_.reset();
     }
@@ -127,7 +132,6 @@ Link::Followed Link::follow(const Frame& frame, const Ear& ear, const RoutedSour
                 return route.live() && route.weight > 0;
             });
         if (bereft) {
-            set_.forgetVerdicts();
             searched_.triedFlood = 0;
             failure_.reset();
         }

@@ -33,6 +33,18 @@ void addBoxNodes(const Body& body, Vector<EdgeNode>& nodes) {
     }
 }
 
+// A route over the top of a leaf would slide towards the hinge, and be pinched off under the
+// lintel.
+bool runsIntoFrame(const Level& level, const Obstacles& obstacles, const EdgeNode& node) {
+    constexpr double inset = 0.02;
+    const auto covered = [&](double t) {
+        const Vec3 point = node.edge.origin + node.edge.along * t;
+        return level.blocked(point + Vec3(node.outward) * 0.002,
+                             point + Vec3(node.outward * node.standOff), obstacles);
+    };
+    return node.edge.length > 0 && (covered(inset) || covered(node.edge.length - inset));
+}
+
 } // namespace
 
 float tollOf(const Level& level, std::uint32_t layers, Doors doors, const Vec3& from,
@@ -88,7 +100,9 @@ Overlay::Overlay(const EdgeGraph& graph, const Level& level, std::uint32_t layer
         } else if (body->moving || body->door) {
             addBoxNodes(*body, found);
         }
-        nodes_.insert(nodes_.end(), found.begin(), found.end());
+        std::ranges::copy_if(found, std::back_inserter(nodes_), [&](const EdgeNode& node) {
+            return !body->door || !runsIntoFrame(level, all, node);
+        });
     }
     link(graph, level, layers);
     for (auto& entry : arcs_) {
