@@ -51,6 +51,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     // On this thread, so that an input does the same every time.
     def.submit = [](void*, EarshotJobFn run, void* job, std::int32_t) { run(job); };
     Operations operations(dice, def);
+    if (operations.world.get() == nullptr) {
+        return 0; // the units were refused
+    }
     // Mapping the air is most of an input's cost, so start with little of it, in large voxels.
     earshot::Volume small;
     small.bounded = dice.oneIn(64) ? 0 : 1;
