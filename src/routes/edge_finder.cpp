@@ -9,6 +9,7 @@ namespace earshot::detail {
 namespace {
 
 constexpr double patchSize = 0.8;
+constexpr double widestFacet = 0.2;
 constexpr unsigned patchBits = 18;
 
 std::uint64_t hashOfVertex(const Vec3f& vertex) {
@@ -162,6 +163,9 @@ void EdgeFinder::addEdge(const Candidate& start, const Vec3& end, double turn,
         sample.weight = static_cast<float>(std::min(length / count, spacing) * turn);
         Patch& patch = patches_[patchKey(sample)];
         patch.curvature += sample.weight;
+        const Vec3 half = along * (std::min(length, step) / 2);
+        patch.extent.add(sample.point - half);
+        patch.extent.add(sample.point + half);
         // The edge that faces most nearly the patch's own way keeps a pillar's nodes evenly spread.
         sample.weight = glm::dot(sample.outward, glm::normalize(wayOf(sample.outward)));
         if (sample.weight > patch.central.weight) {
@@ -185,14 +189,18 @@ std::uint64_t EdgeFinder::patchKey(const Candidate& candidate) {
 
 Vector<EdgeFinder::Candidate> EdgeFinder::takeCandidates() {
     for (const auto& [key, patch] : patches_) {
-        // With its neighbours, so that it does not matter where the cubes' borders fall.
+        // With those that it touches, so that it does not matter where the cubes' borders fall.
         double curvature = 0;
         for (int i = 0; i < 27 && patch.curvature > leastCurvature_ / 6; ++i) {
             const auto shift = [&](int steps, unsigned axis) {
                 return static_cast<std::uint64_t>(steps % 3 - 1) << (axis * patchBits);
             };
-            const auto near = patches_.find(key + shift(i, 0) + shift(i / 3, 1) + shift(i / 9, 2));
-            curvature += near == patches_.end() ? 0 : near->second.curvature;
+            const auto beside =
+                patches_.find(key + shift(i, 0) + shift(i / 3, 1) + shift(i / 9, 2));
+            if (beside != patches_.end() &&
+                beside->second.extent.overlaps(patch.extent.grown(widestFacet))) {
+                curvature += beside->second.curvature;
+            }
         }
         if (curvature >= leastCurvature_) {
             candidates_.push_back(patch.central);

@@ -32,6 +32,7 @@ private:
     struct Patch {
         Candidate central{};
         float curvature = 0;
+        Bounds extent;
     };
 
     void addEdge(const Candidate& start, const Vec3& end, double turn, const Bounds& region);

@@ -43,7 +43,7 @@ double leastCurvatureFor(const Level& level) {
     double faces = 0;
     level.forEachBody(
         [&](const auto& body) { faces += static_cast<double>(body->mesh->faces().size()); });
-    return std::clamp(faces / 150'000, 0.2, 1.3);
+    return std::clamp(faces / 150'000, 0.2, 1.1);
 }
 
 } // namespace
