@@ -6,6 +6,7 @@ namespace earshot::detail {
 namespace {
 
 constexpr std::size_t longestChain = 512;
+constexpr double leastPull = 0.003;
 
 Chain::iterator iteratorAt(Chain& chain, std::size_t i) {
     return chain.begin() + static_cast<std::ptrdiff_t>(i);
@@ -31,11 +32,33 @@ void Tightener::tighten(Chain& chain) {
         bend.stuck = false;
     }
     dropSlackBends(chain);
+    // Dragging bends one at a time can lengthen a route, and two edges of a corner can hand a bend
+    // back and forth, so it stops when it gains no more, and keeps the best that it has seen.
+    double least = infinity;
+    int idle = 0;
     for (int round = 0; round < 32 && chain.size() > 2; ++round) {
+        const double length = lengthOf(chain);
+        idle = length < least - 3e-4 ? 0 : idle + 1;
+        if (idle == 2) {
+            break;
+        }
+        if (length < least) {
+            least = length;
+            best_ = chain;
+        }
         const bool freely = slide(chain);
+        // A corner that held a bend may not, now that the others have moved.
+        if (std::abs(lengthOf(chain) - length) > 0.005) {
+            for (Bend& bend : chain) {
+                bend.stuck = bend.stuck && !bend.atLimit();
+            }
+        }
         if (!dropSlackBends(chain) && freely) {
             break;
         }
+    }
+    if (lengthOf(chain) > least + 1e-3) {
+        chain = best_;
     }
 }
 
@@ -50,7 +73,7 @@ bool Tightener::dropSlackBends(Chain& chain) {
         if (!acted && !bend.stuck) {
             if (!bend.held() || bend.offEdge() || bend.slack(legs.in, legs.out) >= 0) {
                 acted = drop(chain, i);
-            } else if (bend.atLimit() && std::abs(bend.pull(legs.in, legs.out)) > 0.02) {
+            } else if (bend.atLimit() && std::abs(bend.pull(legs.in, legs.out)) > leastPull) {
                 acted = leaveCorner(chain, i);
             }
         }
@@ -106,7 +129,7 @@ bool Tightener::leaveCorner(Chain& chain, std::size_t i) {
                     towards(from, to) * (glm::dot(to - from, outward) < 0 ? -1.0 : 1.0);
                 if (glm::distance(nearestOnSegment(from, to, bend.at), bend.at) < within &&
                     std::abs(glm::dot(exit, bend.edge.along)) < 0.9999 &&
-                    glm::dot(exit, legs.out - legs.in) > 0.02 &&
+                    glm::dot(exit, legs.out - legs.in) > leastPull &&
                     std::ranges::none_of(
                         exits, [&](const Vec3& known) { return glm::dot(known, exit) > 0.9999; })) {
                     exits[count++] = exit;
@@ -114,13 +137,21 @@ bool Tightener::leaveCorner(Chain& chain, std::size_t i) {
             }
         });
     const double length = lengthOf(chain);
-    for (const Vec3& exit : std::span(exits).first(count)) {
+    const auto leavesBy = [&](const Vec3& step) {
         proposal_ = chain;
-        Bend aside = Bend::loose(bend.at + exit * 0.02);
+        Bend aside = Bend::loose(bend.at + step);
         aside.edge.gap = bend.edge.gap;
         const std::size_t moved = move(proposal_, i, aside, false);
-        if (!proposal_[moved].held() && drop(proposal_, moved) &&
-            lengthOf(proposal_) < length - 2e-5) {
+        if (proposal_[moved].held() || !drop(proposal_, moved)) {
+            return false;
+        }
+        // On a finely curved rim the gain is too small to measure until the bend has slid on.
+        const bool left = std::ranges::none_of(
+            before_, [&](const Bend& found) { return found.edge.inLineWith(bend.edge); });
+        return lengthOf(proposal_) < length + (left ? bend.edge.gap / 2 : -2e-5);
+    };
+    for (const Vec3& exit : std::span(exits).first(count)) {
+        if (leavesBy(exit * (16.0 * bend.edge.gap))) {
             chain = proposal_;
             return true;
         }

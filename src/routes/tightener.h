@@ -35,6 +35,7 @@ private:
 
     Slider slider_;
     Chain proposal_;
+    Chain best_;
     Vector<std::uint8_t> blocked_; // by point: one of its proposed legs is
     Chain before_;
     Chain after_;
