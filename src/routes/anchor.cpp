@@ -156,11 +156,12 @@ bool isInsideSolid(const Level& level, const Obstacles& obstacles, const Vec3& p
 
 void Anchor::update(const Frame& frame, const Vec3& position, const Rules& rules) {
     const bool disturbed =
-        rules.insideOut != insideOut_ ||
+        rules.insideOut != insideOut_ || scopeVersion_ != frame.scopeVersion ||
         frame.changedSince(levelVersion_, [&](const Bounds& change) {
             return change.grown(deepestBurial).contains(position) || change.contains(place_);
         });
     levelVersion_ = frame.level->version();
+    scopeVersion_ = frame.scopeVersion;
     insideOut_ = rules.insideOut;
     moved_ = 0;
     crossed_ = false;

@@ -31,6 +31,7 @@ private:
     Vec3 place_{0};
     double moved_ = 0;
     std::uint64_t levelVersion_ = 0;
+    std::uint64_t scopeVersion_ = 0;
     bool known_ = false;
     bool crossed_ = false;
     bool inside_ = false;

@@ -67,9 +67,9 @@ void Ear::update(const Frame& frame, Jobs& jobs, const Vec3& position, bool tele
     if (search_ || !frame.atlas) {
         return;
     }
-    const Subject subject{anchor_.place(), frame.level->version(), frame.settingsVersion};
+    const Subject subject{anchor_.place(), frame.level->version(), frame.scopeVersion};
     if (!standing_ || standing_->atlas != frame.atlas ||
-        subject.settingsVersion != searched_.settingsVersion ||
+        subject.scopeVersion != searched_.scopeVersion ||
         (subject != searched_ && frame.time - searchedAt_ >= frame.searchPeriod() - 1e-9)) {
         start(frame, jobs);
         searched_ = subject;
@@ -91,8 +91,8 @@ void Ear::start(const Frame& frame, Jobs& jobs) {
     search->settings = frame.settings;
     search->origin = anchor_.place();
     if (standing_ && standing_->atlas->air == frame.atlas->air &&
-        searched_.settingsVersion == frame.settingsVersion &&
-        trail_.size() < floodServesForCrumbs && standing_->flood->entries().count > 0 &&
+        searched_.scopeVersion == frame.scopeVersion && trail_.size() < floodServesForCrumbs &&
+        standing_->flood->entries().count > 0 &&
         glm::distance(standing_->flood->origin(), search->origin) < floodServesWithin) {
         search->flood = standing_->flood;
     }

@@ -55,7 +55,7 @@ private:
     struct Subject {
         Vec3 place{0};
         std::uint64_t levelVersion = 0;
-        std::uint64_t settingsVersion = 0;
+        std::uint64_t scopeVersion = 0;
         bool operator==(const Subject&) const = default;
     };
     Subject searched_;

@@ -11,6 +11,7 @@ struct Frame {
     std::shared_ptr<const Atlas> atlas; // null until the air is mapped
     RouteSettings settings;
     std::uint64_t settingsVersion = 0;
+    std::uint64_t scopeVersion = 0; // of the settings that decide where routes can go
     double time = 0;
     double seconds = 0;
     double levelChangedAt = -infinity;

@@ -1,5 +1,9 @@
 #include "routes/link.h"
 
+#include <utility>
+
+#include "base/scramble.h"
+
 namespace earshot::detail {
 
 void Link::reset(std::uint32_t turn) {
@@ -79,10 +83,21 @@ void Link::lookStraight(const Frame& frame, const RouteEnds& ends, RouteScratch&
 
 Link::Followed Link::follow(const Frame& frame, const Ear& ear, const RoutedSource& source,
                             bool maySearch, RouteScratch& scratch) {
-    if (settingsVersion_ != frame.settingsVersion) {
-        // The layers or the volume may differ, which is as if the whole level had changed.
+    std::uint64_t ignored = 0;
+    for (const ObjectId id : source.ignored) {
+        ignored += scramble(id);
+    }
+    if (std::exchange(settingsVersion_, frame.settingsVersion) != frame.settingsVersion) {
+        blend_.allowStep();
+    }
+    if (scopeVersion_ != frame.scopeVersion || ignored != ignored_) {
+        // The layers, the volume or what it ignores may differ: as if the whole level had changed.
+        ignored_ = ignored;
+        unfinished_ = true;
+        set_.forgetVerdicts();
+        anchor_.reset();
         levelVersion_ = frame.level->version() + 2;
-        settingsVersion_ = frame.settingsVersion;
+        scopeVersion_ = frame.scopeVersion;
         blend_.allowStep();
     }
     settledAt_ = settling_ ? frame.time : settledAt_;

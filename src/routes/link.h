@@ -93,6 +93,8 @@ private:
     // What it has caught up with.
     std::uint64_t levelVersion_ = 0;
     std::uint64_t settingsVersion_ = 0;
+    std::uint64_t scopeVersion_ = 0;
+    std::uint64_t ignored_ = 0; // a hash
     std::uint64_t earMoves_ = 0;
     std::uint64_t earSearches_ = 0;
 

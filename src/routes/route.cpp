@@ -3,6 +3,14 @@
 namespace earshot::detail {
 namespace {
 
+std::uint64_t doorBitsOf(std::span<const ObjectId> objects) {
+    std::uint64_t bits = 0;
+    for (const ObjectId id : objects) {
+        bits |= doorBit(id);
+    }
+    return bits;
+}
+
 // A door that two legs share is crossed once.
 void addPassage(Passage& total, const Passage& leg) {
     const bool afterSameDoor = leg.doors != 0 && (leg.doors & ~total.doors) == 0;
@@ -116,6 +124,7 @@ Route::Followed Route::follow(const Frame& frame, const RouteEnds& ends, std::ui
     if (!disturbed && !sourceMoved && !listenerMoved) {
         return Followed::same;
     }
+    solidDoors_ &= ~doorBitsOf(ends.ignored);
     tightener.terrain.obstacles.doors = solidDoors_;
     const bool freed = disturbed && followEdges(frame, levelVersion);
     const std::size_t count = chain_.size();
@@ -226,10 +235,7 @@ void Route::measureLastLeg(const Frame& frame, const RouteEnds& ends) {
         addPassage(total,
                    frame.level->passage(pivot, ends.listener, frame.settings.layers, ends.ignored));
     }
-    solidDoors_ = ~total.doors;
-    for (const ObjectId id : ends.ignored) {
-        solidDoors_ &= ~doorBit(id);
-    }
+    solidDoors_ = ~total.doors & ~doorBitsOf(ends.ignored);
     passed_ = total.energy;
     doors_ = total.doors;
 }

@@ -1,5 +1,7 @@
 #include "routes/router.h"
 
+#include <tuple>
+
 namespace earshot::detail {
 
 Router::Router(Jobs& jobs, Log log, bool deterministic)
@@ -31,6 +33,10 @@ void Router::update(std::shared_ptr<const Level> level, const RouteSettings& set
     }
     frame_.level = std::move(level);
     if (frame_.settings != settings) {
+        const auto scope = [](const RouteSettings& of) {
+            return std::tie(of.layers, of.volume, of.voxelSize, of.maxLength);
+        };
+        frame_.scopeVersion += scope(frame_.settings) != scope(settings) ? 1 : 0;
         frame_.settings = settings;
         ++frame_.settingsVersion;
     }

@@ -39,7 +39,7 @@ void Tightener::tighten(Chain& chain) {
     for (int round = 0; round < 32 && chain.size() > 2; ++round) {
         const double length = lengthOf(chain);
         idle = length < least - 3e-4 ? 0 : idle + 1;
-        if (idle == 2) {
+        if (idle == 3) {
             break;
         }
         if (length < least) {

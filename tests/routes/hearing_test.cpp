@@ -105,6 +105,20 @@ TEST(Doors, ARouteKeepsUpWithASlidingLeaf) {
     }
 }
 
+TEST(Doors, CostNothingFromWhenASourceIgnoresThem) {
+    Site site;
+    site.add(hall({{2, 3}}));
+    const EarshotObject door = site.addDoor({-0.02, 0, 2}, {0.02, 2.1, 3}, 20);
+    const EarshotSource source = site.addSource(behind);
+    const double shut = lossOf(site.heardFrom(inFront, source));
+    site.change(source, [&](EarshotSourceDef& def) {
+        def.ignore = &door;
+        def.ignore_count = 1;
+    });
+    site.run(1);
+    EXPECT_NEAR(lossOf(site.result(site.ear, source)), shut - 20, 0.1);
+}
+
 TEST(Doors, AnOpenWayIsFoundPastShutOnes) {
     Site site;
     site.add(hall({{-4.5, -3.5}, {0.5, 1.5}, {2, 3}}));

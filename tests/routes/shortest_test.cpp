@@ -54,6 +54,35 @@ TEST(Shortest, FindsItsWayRoundTheRimOfAPorthole) {
     }
 }
 
+TEST(Shortest, HugsTheInsideOfACurvedTunnel) {
+    const auto wall = [](int along, int round) {
+        const double turn = along * std::numbers::pi / 40;
+        const double angle = round % 24 * std::numbers::pi / 12;
+        const double radius = 5 + 1.4 * std::cos(angle);
+        return Vec3(radius * std::cos(turn), 1.4 * std::sin(angle), radius * std::sin(turn));
+    };
+    Soup soup;
+    for (int i = -5; i < 55; ++i) {
+        for (int j = 0; j < 24; ++j) {
+            soup.add({wall(i, j), wall(i + 1, j), wall(i + 1, j + 1)});
+            soup.add({wall(i, j), wall(i + 1, j + 1), wall(i, j + 1)});
+        }
+    }
+    Random random(8);
+    const Mat3 turn = random.rotation();
+    Site site;
+    site.add(soup.transform(turn, Vec3(0)));
+    const EarshotSource source = site.addSource(turn * Vec3(5, 0, 0));
+    for (int step = 0; step < 12; ++step) {
+        // Two tangents to the inner circle of 3.6 m, and the arc between them.
+        const double angle = 1.8 + 0.1 * step;
+        const double wanted =
+            2 * std::sqrt(25 - 3.6 * 3.6) + 3.6 * (angle - 2 * std::acos(3.6 / 5));
+        const Vec3 ear = turn * Vec3(5 * std::cos(angle), 0, 5 * std::sin(angle));
+        EXPECT_NEAR(site.heardFrom(ear, source).path_length, wanted, 0.008);
+    }
+}
+
 TEST(Shortest, UnfoldsOverADifferenceInHeight) {
     Site site;
     site.add(hall({{2, 3}}));
