@@ -54,6 +54,16 @@ struct NearSurfaces {
         });
     }
     std::span<const Surface> all() const { return {surfaces.data(), count}; }
+
+    // The underside of a wall lies back to back with the floor, and its front is no way to the air.
+    const Surface& nearestExposed() const {
+        const auto exposed = std::ranges::find_if(all(), [&](const Surface& surface) {
+            return std::ranges::none_of(all(), [&](const Surface& other) {
+                return glm::dot(surface.front, other.front) < -0.999;
+            });
+        });
+        return exposed != all().end() ? *exposed : surfaces[0];
+    }
 };
 
 // Moves a point that touches surfaces a little off them.
@@ -63,7 +73,7 @@ Vec3 offSurfaces(const Level& level, const Obstacles& obstacles, Vec3 point, boo
         if (near.count == 0) {
             break;
         }
-        const Surface& surface = near.surfaces[0];
+        const Surface& surface = near.nearestExposed();
         const double height = glm::dot(point - surface.point, surface.front);
         const bool behind = std::abs(height) > 2e-5 ? height < 0 : insideOut;
         point += surface.front * ((behind ? -clearance : clearance) - height);

@@ -144,9 +144,10 @@ TEST(AwkwardPlaces, ACameraInAWallKeepsItsLastPlaceInTheAir) {
 TEST(AwkwardPlaces, SourcesOnAndInSurfaces) {
     Site site;
     site.add(hall({{2, 3}}).box({-5, 0, -4}, {-3, 2, -2}));
-    for (const Vec3& spot :
-         {Vec3(-4, 0, 0), Vec3(-0.1, 0, 0), Vec3(-6, 3, 5), Vec3(-3.04, 1, -3)}) {
-        EXPECT_EQ(site.heardFrom(inFront, site.addSource(spot)).path_status, EARSHOT_PATH_FOUND);
+    for (const Vec3& spot : {Vec3(-4, 0, 0), Vec3(-0.1, 0, 0), Vec3(-0.1, 3, 0), Vec3(-0.1, 0, -5),
+                             Vec3(-3, 0, -3), Vec3(-6, 3, 5), Vec3(-3.04, 1, -3)}) {
+        EXPECT_EQ(site.heardFrom(inFront, site.addSource(spot)).path_status, EARSHOT_PATH_FOUND)
+            << spot.x << ' ' << spot.y << ' ' << spot.z;
     }
     EXPECT_EQ(site.heardFrom(inFront, site.addSource({-4, 1, -3})).path_status,
               EARSHOT_PATH_IN_SOLID);
