@@ -18,7 +18,8 @@ FaceHits::Outcome FaceHits::gather(float begin, float end, Silencers* silencers)
     // Each front face is a crossing of its own, whatever it is paired with. One on an edge may be
     // a repeat. The choice is by index, since a branch on it would be mispredicted half the time.
     std::array<Remainder, 2> remainders;
-    const Remainder& sure = remainders[1];
+    Remainder& sure = remainders[1];
+    sure = silencers != nullptr ? silencers->start : Remainder{};
     const auto nearEnd = static_cast<float>(2 * body_.tolerance * body_.stretch);
     const bool everyFace =
         body_.hasOnly(Role::passable) || (!passableOnly_ && body_.hasOnly(Role::solid));
@@ -53,7 +54,7 @@ FaceHits::Outcome FaceHits::gather(float begin, float end, Silencers* silencers)
 
 void FaceHits::note(Silencers& silencers) const {
     silencers.reset(body_.id);
-    Remainder noted;
+    Remainder noted = silencers.start;
     // Last first, since the last hit tipped the balance.
     for (std::size_t index = count_; index-- > 0 && !noted.silent();) {
         const FaceHit& hit = hits_[index];

@@ -61,7 +61,7 @@ bool Silencers::silence(const Body& body, const TreeRay& ray) {
     }
     const Mesh& mesh = *body.mesh;
     const auto vertices = mesh.treeVertices();
-    Remainder remainder;
+    Remainder remainder = start;
     std::array<Lanes, 3> corners; // NOLINT(*-member-init)
     for (std::size_t lane = 0; lane < capacity; ++lane) {
         const bool spare = lane >= count_;

@@ -10,6 +10,9 @@ class Silencers {
 public:
     static constexpr std::size_t capacity = 8;
 
+    // What a ray has to lose before it is silent.
+    Remainder start;
+
     bool empty() const { return count_ == 0; }
     ObjectId body() const { return body_; }
 

@@ -1,5 +1,7 @@
 #include "geometry/transmission.h"
 
+#include <utility>
+
 #include "geometry/crossings.h"
 
 namespace earshot::detail {
@@ -19,11 +21,13 @@ bool stillSilence(Silencers& silencers, const Level& level, const Segment& segme
 
 Transmission throughAll(const Level& level, const Segment& segment, const RayFilter& filter,
                         Silencers& silencers) {
-    if (stillSilence(silencers, level, segment, filter)) {
+    const float gain = filter.valueOnly ? 0 : 1;
+    if (std::exchange(silencers.start.gain, gain) == gain &&
+        stillSilence(silencers, level, segment, filter)) {
         return silenced;
     }
     silencers.reset();
-    Transmission total;
+    Transmission total{gain};
     const auto add = [&](const Crossing& crossing) { addCrossing(total, crossing); };
     const bool silent = level.anyBodyAlong(segment.from, segment.to, [&](const Body& body) {
         return filter.admits(body) &&
@@ -46,7 +50,7 @@ Transmission throughNearest(const Level& level, const Segment& segment, const Ra
     level.anyBodyAlong(segment.from, segment.to, [&](const Body& body) {
         return filter.admits(body) && forCrossings(body, segment, nullptr, keep);
     });
-    Transmission total;
+    Transmission total{filter.valueOnly ? 0.F : 1.F};
     for (const Crossing& crossing : std::span(nearest.data(), count)) {
         addCrossing(total, crossing);
     }

@@ -14,6 +14,7 @@ struct RayFilter {
     std::uint32_t layers = ~0U;
     std::uint32_t maxHits = 0; // those nearest the ray's start; 0: all
     std::span<const ObjectId> ignored;
+    bool valueOnly = false; // its gains are left at 0, so it can stop as soon as its value is 1
 
     bool admits(const Body& body) const {
         return (body.layerBit & layers) != 0 && !isAmong(body.id, ignored);

@@ -14,6 +14,8 @@ struct RayRequest {
     RayFilter filter;
     // In probes mode, also cast the source's own centre ray. Routed sources need it.
     bool needsCentre = false;
+    // Where routes answer, the centre ray alone is heard, and the others need only their values.
+    bool centreOnlyHeard = false;
 
     bool usesProbes() const { return mode == EARSHOT_OCCLUSION_PROBES && !probes.empty(); }
     // The rays that make up the source's result.

@@ -1,5 +1,7 @@
 #include "rays/ray_group.h"
 
+#include <utility>
+
 namespace earshot::detail {
 namespace {
 
@@ -86,13 +88,21 @@ std::uint32_t RayGroup::cast(const Level& level, const RayRequest& request,
     const std::size_t known = rays_.size();
     rays_.resize(request.patternSize());
     aim(level, request, listener);
+    RayFilter filter = request.filter;
     for (Ray& ray : rays_) {
-        ray.found = transmit(level, ray.from, ray.to, request.filter, ray.silencers);
+        filter.valueOnly =
+            request.centreOnlyHeard && (request.usesProbes() || &ray != rays_.data());
+        ray.found = transmit(level, ray.from, ray.to, filter, ray.silencers);
     }
     hasCentre_ = !request.usesProbes() || request.needsCentre;
     centre_ = request.usesProbes() && hasCentre_
                   ? transmit(level, line_.from, line_.to, request.filter)
                   : rays_.front().found;
+    if (std::exchange(lacksGains_, request.centreOnlyHeard) || lacksGains_) {
+        for (Ray& ray : rays_) {
+            ray.gains = ray.found.gains = lacksGains_ ? centre_.gains : ray.found.gains;
+        }
+    }
     noteFound(request.mode, known);
     castVersion_ = level.version();
     return request.rayCount();
@@ -108,6 +118,7 @@ void RayGroup::take(std::int32_t mode, std::span<const Segment> rays,
         rays_[index].found = found[index];
     }
     centre_ = centre;
+    lacksGains_ = false;
     noteFound(mode, known);
     castVersion_ = 0;
 }
@@ -127,6 +138,7 @@ void RayGroup::noteFound(std::int32_t mode, std::size_t known) {
 void RayGroup::clear() {
     rays_.clear();
     centre_ = {};
+    lacksGains_ = false;
     steady_ = true;
     invalidate();
 }
@@ -160,7 +172,7 @@ Blockage RayGroup::blockage(float nearness, float sensitivity) const {
         meanGains = meanGains + ray.gains;
         mean += ray.value;
     }
-    meanGains = meanGains / static_cast<float>(rays_.size());
+    meanGains = lacksGains_ ? first.gains : meanGains / static_cast<float>(rays_.size());
     mean /= static_cast<float>(rays_.size());
 
     if (mode_ == EARSHOT_OCCLUSION_PROBES) {

@@ -48,6 +48,8 @@ public:
     // Jumps to what the last cast found.
     void settle();
     void smooth(float step);
+    // The last cast found no gains but the centre's, which stand in for the rest.
+    bool lacksGains() const { return lacksGains_; }
     // Smoothing has arrived, so blockage() stays the same until a cast finds something new.
     bool steady() const { return steady_; }
 
@@ -71,6 +73,7 @@ private:
     std::int32_t mode_ = EARSHOT_OCCLUSION_IGNORE;
     bool hasCentre_ = false;
     bool steady_ = true;
+    bool lacksGains_ = false;
     RayEnd source_;
 };
 

@@ -82,7 +82,9 @@ bool Pair::raysCurrent(const Level& level, const SourceView& source, const RayEn
 std::uint32_t Pair::castRays(const Level& level, const SourceView& source, const RayEnd& listener,
                              const Conventions& host) {
     ProbePlaces probes;
-    return rays.cast(level, aimedRequest(source, placement.position, host, probes), listener);
+    RayRequest request = aimedRequest(source, placement.position, host, probes);
+    request.centreOnlyHeard = routed && answered(link->status());
+    return rays.cast(level, request, listener);
 }
 
 void Pair::takeBlockage(const SourceTraits& traits, const Settings& settings) {

@@ -105,7 +105,8 @@ bool PairSteps::follow(const PairAtWork& work, RouteScratch& scratch) const {
     const Link::Followed followed =
         pair.link->follow(moment_.router.frame(), ear, pair.routedSource(*work.source->traits),
                           pair.maySearch, scratch);
-    if (followed.sightChanged && pair.raysStale) {
+    if ((followed.sightChanged && pair.raysStale) ||
+        (pair.rays.lacksGains() && !answered(pair.link->status()))) {
         pair.raysDue = pair.raysUrgent = true;
     }
     return followed.searched;
