@@ -3,8 +3,6 @@
 #include <bit>
 #include <numbers>
 
-#include "base/scramble.h"
-
 namespace earshot::detail {
 namespace {
 
@@ -132,23 +130,17 @@ bool CrackGauge::inCrack(const Level& level, const Obstacles& obstacles, const E
     const Vec3 point = edge.origin + edge.along * ((stretch + 0.5) / stretches * edge.length);
     Obstacles solids = obstacles;
     solids.doors = 0; // a chink beside a door is charged with the door's loss instead
-    const auto measure = [&](double shift) {
-        return sectorsTaken(level, solids, point + edge.along * shift, edge.along, width);
+    const std::uint64_t version =
+        level.hasMovingSolids() ? ~level.version() : level.restingVersion();
+    const auto narrow = [&](double shift) {
+        const Vec3 at = point + edge.along * shift;
+        const std::uint64_t key =
+            hashOf(version << 33U | (solids.moving ? 1ULL << 32U : 0) | solids.layers,
+                   {at.x, at.y, at.z, edge.along.x, edge.along.y, edge.along.z, width});
+        const auto measure = [&] { return sectorsTaken(level, solids, at, edge.along, width); };
+        return (sectors_.get(key, measure) & free) != 0;
     };
-
-    std::uint64_t key = level.hasMovingSolids() ? ~level.version() : level.restingVersion();
-    for (const double part :
-         {point.x, point.y, point.z, edge.along.x, edge.along.y, edge.along.z, width}) {
-        key = scramble(key + std::bit_cast<std::uint64_t>(part));
-    }
-    key = scramble(key + solids.layers + (solids.moving ? 1ULL << 32U : 0));
-    seen_.resize(1U << 14U);
-    Seen& seen = seen_[key & (seen_.size() - 1)];
-    if (seen.key != key) {
-        seen = {key, measure(0)};
-    }
-    return (seen.sectors & free) != 0 && (measure(2 * width) & free) != 0 &&
-           (measure(-2 * width) & free) != 0;
+    return narrow(0) && narrow(2 * width) && narrow(-2 * width);
 }
 
 } // namespace earshot::detail

@@ -2,6 +2,7 @@
 // way it does not matter how meshes are welded, wound or split into objects.
 #pragma once
 
+#include "base/memo.h"
 #include "routes/bend.h"
 
 namespace earshot::detail {
@@ -32,11 +33,7 @@ public:
                  const Vec3& outward, double width);
 
 private:
-    struct Seen {
-        std::uint64_t key = 0;
-        std::uint64_t sectors = 0;
-    };
-    Vector<Seen> seen_;
+    Memo<std::uint64_t, 1U << 14U> sectors_;
 };
 
 } // namespace earshot::detail

@@ -11,6 +11,12 @@ bool outweighs(float excess, float apart) {
     return apart < sameDirection || excess > widestRivalry * apart + Field::error;
 }
 
+// To the far side of a thick jamb and straight back: it seems to arrive from a direction of its
+// own, but tightens into the plain way.
+bool doublesBack(const Field::Label& first, const Arc& arc) {
+    return arc.length < 0.6F && std::abs(first.angle - arc.here * Arc::angleUnit) < 1.6F;
+}
+
 } // namespace
 
 Field::Field(const EdgeGraph& graph, const Level& level, const SearchScope& scope, Doors doors,
@@ -82,7 +88,8 @@ void Field::expand(const Level& level, std::uint32_t from, std::span<const Arc> 
     const EdgeNode& at = node(here.node);
     const std::uint32_t wayIn = lastLegs_[here.lastLeg].line;
     const Vec3 position = at.position();
-    const auto follow = [&](const Arc& arc, bool taut) {
+    const auto follow = [&](const Arc& arc, bool held) {
+        const bool taut = held && !here.doubledBack;
         const float cost = here.cost + arc.length;
         const Reached& there = reached_[arc.to];
         // Most arcs lead to a node that the same way in has reached more cheaply.
@@ -90,7 +97,8 @@ void Field::expand(const Level& level, std::uint32_t from, std::span<const Arc> 
             (taut && scope_.rivals && cost < there.cost + window && there.wayIn != wayIn)) {
             offer(level,
                   {cost, here.length + arc.length, arc.there * Arc::angleUnit, arc.to, from,
-                   here.lastLeg, here.signature, taut, false},
+                   here.lastLeg, here.signature, taut,
+                   here.doubledBack || (here.parent == none && doublesBack(here, arc)), false},
                   position);
         }
     };

@@ -35,6 +35,7 @@ public:
         std::uint32_t lastLeg = 0;   // which way it reaches the origin
         std::uint32_t signature = 0; // of the edges on its way
         bool taut = true;            // the node before it holds it
+        bool doubledBack = false;    // at the origin's end, so it is no rival
         bool settled = false;
     };
     struct LastLeg {

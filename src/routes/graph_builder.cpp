@@ -114,9 +114,9 @@ void GraphBuilder::findNodes(const Level& level, const Bounds& region) {
             finder.add(body, Role::solid, region);
         }
     });
-    using Corner = std::array<double, 3>;
-    std::map<Corner, Vector<EdgeNode>, std::less<>,
-             HostAllocator<std::pair<const Corner, Vector<EdgeNode>>>>
+    using Key = std::array<double, 3>;
+    std::map<Key, Vector<EdgeNode>, std::less<>,
+             HostAllocator<std::pair<const Key, Vector<EdgeNode>>>>
         byCell;
     for (const EdgeFinder::Candidate& candidate : finder.takeCandidates()) {
         if (!volume_ || volume_->contains(candidate.point)) {

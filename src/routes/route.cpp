@@ -108,10 +108,10 @@ void Route::noteTension() {
     }
 }
 
-void Route::pullTight(const Frame& frame, Tightener& tightener) {
-    tightener.tighten(chain_);
+void Route::pullTight(const Frame& frame, Tightener& tightener, bool thorough) {
+    tightener.tighten(chain_, thorough);
     noteTension();
-    tight_ = true;
+    tight_ = thorough;
     live_ = std::ranges::all_of(chain_, [&](const Bend& bend) { return frame.inVolume(bend.at); });
 }
 
@@ -144,7 +144,7 @@ Route::Followed Route::follow(const Frame& frame, const RouteEnds& ends, std::ui
                                          (listenerMoved && strained(count - 2, last_))));
     tight_ = direct();
     if (live_ && reshaped) {
-        pullTight(frame, tightener);
+        pullTight(frame, tightener, false);
     }
     if (!live_) {
         return Followed::lost;
@@ -162,7 +162,7 @@ Route::Followed Route::follow(const Frame& frame, const RouteEnds& ends, std::ui
 void Route::finish(const Frame& frame, const RouteEnds& ends, Tightener& tightener) {
     if (live_ && !tight_) {
         tightener.terrain.obstacles.doors = solidDoors_;
-        pullTight(frame, tightener);
+        pullTight(frame, tightener, true);
         measureAll(frame, ends);
     }
 }

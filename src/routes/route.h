@@ -57,7 +57,7 @@ private:
     bool touches(const Bounds& change) const;
     bool followEdges(const Frame& frame, std::uint64_t levelVersion);
     bool strained(std::size_t i, const Tension& tension) const;
-    void pullTight(const Frame& frame, Tightener& tightener);
+    void pullTight(const Frame& frame, Tightener& tightener, bool thorough);
     void noteTension();
     bool legsClear(const Frame& frame, std::uint64_t levelVersion, const Terrain& terrain) const;
     void measureShape();
@@ -68,7 +68,7 @@ private:
     Chain chain_;
     std::uint32_t id_;
     bool live_ = true;
-    bool tight_ = true;
+    bool tight_ = false; // thoroughly, and it has not moved since
     float length_ = 0;
     float turning_ = 0;
     Vec3f arrival_{0, 0, -1};

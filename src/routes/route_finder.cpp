@@ -48,7 +48,8 @@ void RouteFinder::collectAt(const Errand& errand, const Field& field, const Sigh
         const Field::Label& label = field.label(index);
         const float cost = label.cost + seen.distance + toll;
         if (cost < leastCost_ + Field::window) {
-            const bool taut = field.node(seen.node).wraps(label.angle, seen.angle);
+            const bool taut =
+                !label.doubledBack && field.node(seen.node).wraps(label.angle, seen.angle);
             if (taut || cost < leastCost_) {
                 offers_.push_back({cost, label.length + seen.distance, index, taut});
                 leastCost_ = std::min(leastCost_, cost);
@@ -287,7 +288,7 @@ bool RouteFinder::tighten(const Errand& errand) {
             bend = edge && edge->liesAs(bend.edge) ? bend : Bend::loose(bend.at);
         }
     }
-    errand.tightener.tighten(chain_);
+    errand.tightener.tighten(chain_, errand.first || errand.thorough);
     return std::ranges::all_of(chain_,
                                [&](const Bend& bend) { return errand.frame.inVolume(bend.at); });
 }

@@ -27,7 +27,8 @@ void limitSliding(Bend& bend, double beyond) {
 
 } // namespace
 
-void Tightener::tighten(Chain& chain) {
+void Tightener::tighten(Chain& chain, bool thorough) {
+    thorough_ = thorough;
     for (Bend& bend : chain) {
         bend.stuck = false;
     }
@@ -66,7 +67,6 @@ bool Tightener::dropSlackBends(Chain& chain) {
     bool changed = false;
     std::size_t work = 4 * chain.size() + 32;
     for (std::size_t i = 1; i + 1 < chain.size() && work > 0;) {
-
         const Bend& bend = chain[i];
         const Legs legs(chain, i);
         bool acted = i + 2 < chain.size() && mergePair(chain, i);
@@ -116,27 +116,6 @@ bool Tightener::leaveCorner(Chain& chain, std::size_t i) {
     const Bend bend = chain[i];
     const Legs legs(chain, i);
     const Vec3 outward = towards(bend.onEdge(), bend.at);
-    const double within = 12 * bend.edge.gap;
-    std::array<Vec3, 4> exits{};
-    std::size_t count = 0;
-    terrain.level->forFacesNear(
-        bend.at, within, terrain.obstacles, [&](const Body& body, std::uint32_t face) {
-            const Triangle triangle = body.triangle(face);
-            for (std::size_t corner = 0; corner < 3 && count < exits.size(); ++corner) {
-                const Vec3& from = triangle[corner];
-                const Vec3& to = triangle[(corner + 1) % 3];
-                const Vec3 exit =
-                    towards(from, to) * (glm::dot(to - from, outward) < 0 ? -1.0 : 1.0);
-                if (glm::distance(nearestOnSegment(from, to, bend.at), bend.at) < within &&
-                    std::abs(glm::dot(exit, bend.edge.along)) < 0.9999 &&
-                    glm::dot(exit, legs.out - legs.in) > leastPull &&
-                    std::ranges::none_of(
-                        exits, [&](const Vec3& known) { return glm::dot(known, exit) > 0.9999; })) {
-                    exits[count++] = exit;
-                }
-            }
-        });
-    const double length = lengthOf(chain);
     const auto leavesBy = [&](const Vec3& step) {
         proposal_ = chain;
         Bend aside = Bend::loose(bend.at + step);
@@ -148,10 +127,16 @@ bool Tightener::leaveCorner(Chain& chain, std::size_t i) {
         // On a finely curved rim the gain is too small to measure until the bend has slid on.
         const bool left = std::ranges::none_of(
             before_, [&](const Bend& found) { return found.edge.inLineWith(bend.edge); });
-        return lengthOf(proposal_) < length + (left ? bend.edge.gap / 2 : -2e-5);
+        return lengthOf(proposal_) < lengthOf(chain) + (left ? bend.edge.gap / 2 : -2e-5);
     };
-    for (const Vec3& exit : std::span(exits).first(count)) {
-        if (leavesBy(exit * (16.0 * bend.edge.gap))) {
+    const Corner corner = corners_.at(*terrain.level, terrain.obstacles, bend);
+    for (std::uint32_t index = 0; index < corner.count; ++index) {
+        const Vec3 line(corner.lines[index]);
+        const Vec3 exit = glm::dot(line, outward) < 0 ? -line : line;
+        // Seams lead out across a face, which frees a bend now and then on a rough mesh.
+        if ((thorough_ || (corner.sharp >> index & 1U) != 0) &&
+            glm::dot(exit, legs.out - legs.in) > leastPull &&
+            leavesBy(exit * (16.0 * bend.edge.gap))) {
             chain = proposal_;
             return true;
         }
@@ -170,7 +155,6 @@ bool Tightener::mergePair(Chain& chain, std::size_t i) const {
         return false;
     }
     for (std::size_t keep = 0; keep < 2; ++keep) {
-
         for (const double shift : {0.0, 4 * gap, -4 * gap}) {
             Bend one = chain[i + keep];
             one.t += shift;

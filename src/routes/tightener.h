@@ -2,6 +2,7 @@
 // usable whenever the work stops.
 #pragma once
 
+#include "routes/corners.h"
 #include "routes/slider.h"
 #include "routes/sweep.h"
 
@@ -12,7 +13,7 @@ public:
     Terrain terrain;
 
     // These three need a chain whose legs are clear.
-    void tighten(Chain& chain);
+    void tighten(Chain& chain, bool thorough);
     // Drags an end to a new place, wrapping what is in the way. False if the route cannot follow.
     bool moveEnd(Chain& chain, bool listener, const Vec3& to);
     // Drags an inner point to `target`, or as near as it can get. Gives its index afterwards.
@@ -33,7 +34,9 @@ private:
     bool mergePair(Chain& chain, std::size_t i) const;
     bool slide(Chain& chain);
 
+    bool thorough_ = false;
     Slider slider_;
+    CornerGauge corners_;
     Chain proposal_;
     Chain best_;
     Vector<std::uint8_t> blocked_; // by point: one of its proposed legs is
