@@ -51,6 +51,11 @@ public:
         if (nodes_.empty()) {
             return !empty() && visit(root_ & ~leafBit);
         }
+        // A short segment's box is nearly as choosy, and takes no division.
+        const Bounds box{glm::min(segment.from, segment.to), glm::max(segment.from, segment.to)};
+        if (glm::dot(box.max - box.min, Vec3(8)) < glm::dot(bounds_.max - bounds_.min, Vec3(1))) {
+            return any(box, visit);
+        }
         const double skipped = shareBefore(bounds_, segment.from, segment.to);
         if (!(skipped < 1)) {
             return false;
@@ -82,12 +87,11 @@ public:
         const Vec3f low(glm::max(region.min, bounds_.min) - centre_);
         const Vec3f high(glm::min(region.max, bounds_.max) - centre_);
         const auto overlap = [&](const Node& node, std::size_t lane) {
-            float least = 0;
-            for (int axis = 0; axis < 3; ++axis) {
-                least = lesser(least, lesser(node.max[axis][lane] - low[axis],
-                                             high[axis] - node.min[axis][lane]));
-            }
-            return least;
+            const auto shared = [&](int axis) {
+                return lesser(node.max[axis][lane], high[axis]) -
+                       greater(node.min[axis][lane], low[axis]);
+            };
+            return lesser(lesser(shared(0), shared(1)), shared(2));
         };
         return walk(overlap, visit);
     }

@@ -154,6 +154,12 @@ bool Level::hasPassableNear(const Bounds& region) const {
                    [&](const Body& body) { return body.bounds.overlaps(region); });
 }
 
+bool Level::hasPassableNear(const Vec3& from, const Vec3& to, double margin) const {
+    return anyBody(
+        Group::passable, Bounds{glm::min(from, to), glm::max(from, to)}.grown(margin),
+        [&](const Body& body) { return body.passableBounds.grown(margin).touchedBy(from, to); });
+}
+
 Passage Level::passage(const Vec3& from, const Vec3& to, std::uint32_t layers,
                        std::span<const ObjectId> ignored) const {
     Passage passage;

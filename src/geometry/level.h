@@ -41,6 +41,9 @@ public:
     std::uint64_t restingVersion() const { return restingVersion_; }
     // The old and new bounds of each body that routes see and that differs from version() - 1.
     std::span<const Bounds> changes() const { return changes_; }
+    // Roomy regions that hold all changes, now and for as long as unrestVersion() stays the same.
+    std::span<const Bounds> unrest() const { return unrest_; }
+    std::uint64_t unrestVersion() const { return unrestVersion_; }
 
     void forEachBody(FunctionRef<void(const std::shared_ptr<const Body>&)> visit) const;
     void forBodiesNear(const Bounds& region, FunctionRef<void(const Body&)> visit) const;
@@ -56,6 +59,7 @@ public:
                       FunctionRef<void(const Body&, std::uint32_t)> visit) const;
 
     bool hasPassableNear(const Bounds& region) const;
+    bool hasPassableNear(const Vec3& from, const Vec3& to, double margin) const;
     // Looks only at passable faces, so it is cheap where the segment meets none.
     Passage passage(const Vec3& from, const Vec3& to, std::uint32_t layers,
                     std::span<const ObjectId> ignored) const;
@@ -87,10 +91,12 @@ private:
     Vector<bool> replaced_;
     Tier recent_;
     Vector<Bounds> changes_;
+    Vector<Bounds> unrest_;
     Vector<Trace> traces_; // oldest first; they hold every change after version tracedSince_
     std::uint64_t tracedSince_ = 1;
     std::uint64_t version_ = 1;
     std::uint64_t restingVersion_ = 1;
+    std::uint64_t unrestVersion_ = 1;
     std::size_t passableBodies_ = 0;
 };
 

@@ -103,12 +103,18 @@ Vector<LevelBuilder::Change> LevelBuilder::gatherChanges(double now) const {
 
 void LevelBuilder::record(Level& next, const Change& change) {
     Level::Trace trace{{}, change.id, next.version_};
+    const std::size_t earlierChanges = next.changes_.size();
     for (const Body* body : {change.before, change.after.get()}) {
         if (body == nullptr) {
             continue;
         }
         trace.bounds.add(body->bounds);
-        if (body->has(Role::solid) || body->has(Role::passable)) {
+        if (!body->has(Role::solid) && !body->has(Role::passable)) {
+            continue;
+        }
+        if (next.changes_.size() > earlierChanges && next.changes_.back().overlaps(body->bounds)) {
+            next.changes_.back().add(body->bounds);
+        } else {
             next.changes_.push_back(body->bounds);
         }
     }
@@ -129,6 +135,27 @@ void LevelBuilder::record(Level& next, const Change& change) {
     }
     if (!trace.bounds.empty()) {
         traces.push_back(trace);
+    }
+}
+
+void LevelBuilder::noteUnrest(Level& next) const {
+    constexpr std::size_t mostRegions = 64;
+    constexpr double room = 0.4;
+    const Level& last = *level_;
+    next.unrestVersion_ = last.unrestVersion_;
+    if (next.changes_.size() > mostRegions) {
+        next.unrest_.assign(1, {Vec3(-1e100), Vec3(1e100)});
+        ++next.unrestVersion_;
+        return;
+    }
+    for (const Bounds& change : next.changes_) {
+        const Bounds roomy = change.grown(room);
+        const auto known = std::ranges::find_if(last.unrest_, [&](const Bounds& region) {
+            return region.contains(change.min) && region.contains(change.max) &&
+                   roomy.grown(1).contains(region.min) && roomy.grown(1).contains(region.max);
+        });
+        next.unrest_.push_back(known != last.unrest_.end() ? *known : roomy);
+        next.unrestVersion_ += known != last.unrest_.end() ? 0 : 1;
     }
 }
 
@@ -200,6 +227,7 @@ const std::shared_ptr<const Level>& LevelBuilder::commit(double seconds) {
         for (const Change& change : changes) {
             record(*next, change);
         }
+        noteUnrest(*next);
         waste_ = arrange(*next, changes, now);
         level_ = std::move(next);
     }

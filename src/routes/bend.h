@@ -93,7 +93,7 @@ struct Legs {
     Legs(const Chain& chain, std::size_t i) : Legs(chain[i - 1], chain[i], chain[i + 1]) {}
 };
 
-inline double lengthOf(const Chain& chain) {
+inline double lengthOf(std::span<const Bend> chain) {
     double length = 0;
     for (std::size_t i = 1; i < chain.size(); ++i) {
         length += glm::distance(chain[i - 1].at, chain[i].at);

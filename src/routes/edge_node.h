@@ -36,7 +36,9 @@ struct EdgeNode {
         return std::atan2(glm::dot(leg, across), glm::dot(leg, outward));
     }
     // Whether a route between legs at these angles is held by the edge.
-    bool wraps(float in, float out) const { return std::abs(in - out) >= 3.14159F - tolerance; }
+    static bool wraps(float in, float out, float leeway) {
+        return std::abs(in - out) >= 3.14159F - leeway;
+    }
 };
 
 } // namespace earshot::detail

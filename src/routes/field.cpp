@@ -1,5 +1,7 @@
 #include "routes/field.h"
 
+#include <utility>
+
 namespace earshot::detail {
 namespace {
 
@@ -24,7 +26,7 @@ Field::Field(const EdgeGraph& graph, const Level& level, const SearchScope& scop
     : graph_(graph), scope_(scope), doors_(doors),
       tolls_(doors == Doors::weigh || level.hasMovingSolids()),
       overlay_(graph, level, scope.layers, doors, scope.origin),
-      reached_(graph.nodes.size() + overlay_.nodes().size()), counts_(reached_.size()) {
+      reached_(graph.nodes.size() + overlay_.nodes().size()) {
     for (const Sight::Seen& seen : sight.seen()) {
         start(level, seen.node);
     }
@@ -36,33 +38,54 @@ Field::Field(const EdgeGraph& graph, const Level& level, const SearchScope& scop
             start(level, index);
         }
     }
-    while (!open_.empty()) {
-        const std::uint32_t index = open_.pop();
-        Label& label = labels_[index];
-        if (label.settled) {
-            continue;
+    labels_.reserve(labelsPerNode * std::min<std::size_t>(nodeCount(), 8192));
+    for (auto bucket = open_.pop(); !bucket.empty(); bucket = open_.pop()) {
+        prefetchFor(bucket);
+        for (const std::uint32_t index : bucket) {
+            settle(level, index);
         }
-        label.settled = true;
-        // Only the shortest way may pass a node that does not hold it: the graph may lack the arc
-        // that it should have taken. As a rival it would be a pointless detour.
-        const float least = reached_[label.node].cost;
-        if (label.cost > least + (label.taut ? window : 0) || beaten(index)) {
-            label.cost = std::numeric_limits<float>::infinity();
-            continue;
-        }
-        const std::uint32_t at = label.node;
-        if (at < graph.nodes.size()) {
-            expand(level, index, graph.arcs(at));
-        }
-        expand(level, index, overlay_.arcs(at));
     }
     open_ = {};
+    arcTolls_ = {};
+}
+
+void Field::prefetchFor(std::span<const std::uint32_t> bucket) const {
+    for (const std::uint32_t index : bucket) {
+        const std::uint32_t at = labels_[index].node;
+        prefetch(&node(at), offsetof(EdgeNode, edge));
+        if (at < graph_.nodes.size()) {
+            prefetch(graph_.arcs(at).data(), graph_.arcs(at).size_bytes());
+        }
+    }
+}
+
+void Field::settle(const Level& level, std::uint32_t index) {
+    Label& label = labels_[index];
+    if (std::exchange(label.settled, true)) {
+        return;
+    }
+    // Only the shortest way may pass a node that does not hold it: the graph may lack the arc
+    // that it should have taken. As a rival it would be a pointless detour.
+    const std::uint32_t at = label.node;
+    const float excess = label.cost - reached_[at].cost;
+    if (excess > 0 && (excess > (label.taut ? window : 0) || beaten(index))) {
+        label.cost = std::numeric_limits<float>::infinity();
+        return;
+    }
+    label.signature = label.signature * 0x01000193U + node(at).line;
+    if (at < graph_.nodes.size()) {
+        expand(level, index, graph_.arcs(at));
+    }
+    if (const std::span<const Arc> more = overlay_.arcs(at); !more.empty()) {
+        expand(level, index, more);
+    }
 }
 
 // By a label that came to its node after it did.
 bool Field::beaten(std::uint32_t index) const {
     const Label& label = labels_[index];
-    const auto rivals = std::span(labels_).subspan(reached_[label.node].first, counts_[label.node]);
+    const auto rivals =
+        std::span(labels_).subspan(reached_[label.node].first, reached_[label.node].count);
     return std::ranges::any_of(rivals, [&](const Label& other) {
         return other.cost < label.cost &&
                outweighs(label.cost - other.cost, difference(label, other));
@@ -80,14 +103,13 @@ void Field::start(const Level& level, std::uint32_t index) {
     label.angle = first.angle(Vec3f(-leg));
     label.node = index;
     label.lastLeg = static_cast<std::uint32_t>(lastLegs_.size() - 1);
-    offer(level, label, scope_.origin);
+    offer(level, label);
 }
 
 void Field::expand(const Level& level, std::uint32_t from, std::span<const Arc> arcs) {
     const Label here = labels_[from];
-    const EdgeNode& at = node(here.node);
+    const float tolerance = node(here.node).tolerance;
     const std::uint32_t wayIn = lastLegs_[here.lastLeg].line;
-    const Vec3 position = at.position();
     const auto follow = [&](const Arc& arc, bool held) {
         const bool taut = held && !here.doubledBack;
         const float cost = here.cost + arc.length;
@@ -98,12 +120,11 @@ void Field::expand(const Level& level, std::uint32_t from, std::span<const Arc> 
             offer(level,
                   {cost, here.length + arc.length, arc.there * Arc::angleUnit, arc.to, from,
                    here.lastLeg, here.signature, taut,
-                   here.doubledBack || (here.parent == none && doublesBack(here, arc)), false},
-                  position);
+                   here.doubledBack || (here.parent == none && doublesBack(here, arc)), false});
         }
     };
     const auto holds = [&](const Arc& arc) {
-        return at.wraps(here.angle, arc.here * Arc::angleUnit);
+        return EdgeNode::wraps(here.angle, arc.here * Arc::angleUnit, tolerance);
     };
     auto begin = arcs.begin();
     auto end = arcs.end();
@@ -131,7 +152,7 @@ float Field::difference(const Label& a, const Label& b) const {
 
 // Which of its node's places a label would take, or `none`.
 std::uint32_t Field::slotFor(const Label& label) const {
-    const std::uint32_t count = counts_[label.node];
+    const std::uint32_t count = reached_[label.node].count;
     std::uint32_t twin = none;
     std::uint32_t worst = none;
     const auto held = [&](std::uint32_t slot) -> const Label& {
@@ -155,19 +176,27 @@ std::uint32_t Field::slotFor(const Label& label) const {
     return count < labelsPerNode ? count : worst;
 }
 
-void Field::offer(const Level& level, Label label, const Vec3& from) {
+float Field::tollFor(const Level& level, const Label& label) {
+    const std::uint32_t from = label.parent == none ? none : labels_[label.parent].node;
+    return arcTolls_.get(scramble((std::uint64_t{from} << 32U | label.node) + 1), [&] {
+        return tollOf(level, scope_.layers, doors_,
+                      from == none ? scope_.origin : node(from).position(),
+                      node(label.node).position());
+    });
+}
+
+void Field::offer(const Level& level, Label label) {
     std::uint32_t slot = slotFor(label);
     if (slot == none) {
         return;
     }
-    const EdgeNode& at = node(label.node);
-    const double left = scope_.goals ? glm::distance(at.point, scope_.goals->nearest(at.point)) : 0;
+    const Vec3& at = node(label.node).point;
+    const double left = scope_.goals ? glm::distance(at, scope_.goals->nearest(at)) : 0;
     if (label.length + left > scope_.reach) {
         return;
     }
     Reached& reached = reached_[label.node];
-    if (const float toll = tolls_ ? tollOf(level, scope_.layers, doors_, from, at.position()) : 0;
-        toll > 0) {
+    if (const float toll = tolls_ ? tollFor(level, label) : 0; toll > 0) {
         label.cost += toll;
         slot = label.cost < reached.cost + (label.taut ? window : 0) ? slotFor(label) : none;
         if (slot == none) {
@@ -178,13 +207,11 @@ void Field::offer(const Level& level, Label label, const Vec3& from) {
         reached.first = static_cast<std::uint32_t>(labels_.size());
         labels_.resize(labels_.size() + labelsPerNode);
     }
-    label.signature = label.signature * 0x01000193U + at.line;
     if (label.cost < reached.cost) {
         reached.cost = label.cost;
         reached.wayIn = lastLegs_[label.lastLeg].line;
     }
-    counts_[label.node] =
-        static_cast<std::uint8_t>(std::max<std::uint32_t>(counts_[label.node], slot + 1));
+    reached.count = std::max(reached.count, slot + 1);
     labels_[reached.first + slot] = label;
     open_.push(label.cost + static_cast<float>(left), reached.first + slot);
 }

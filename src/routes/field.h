@@ -2,7 +2,9 @@
 // shortest way, and the rivals that arrive from other directions and are not much longer.
 #pragma once
 
-#include "base/min_heap.h"
+#include "base/bucket_queue.h"
+#include "base/memo.h"
+#include "base/prefetch.h"
 #include "routes/overlay.h"
 #include "routes/sight.h"
 
@@ -33,7 +35,7 @@ public:
         std::uint32_t node = 0;
         std::uint32_t parent = none; // a label
         std::uint32_t lastLeg = 0;   // which way it reaches the origin
-        std::uint32_t signature = 0; // of the edges on its way
+        std::uint32_t signature = 0; // of the edges on its way, once it is settled
         bool taut = true;            // the node before it holds it
         bool doubledBack = false;    // at the origin's end, so it is no rival
         bool settled = false;
@@ -59,8 +61,11 @@ public:
     float leastCost(std::uint32_t index) const { return reached_[index].cost; }
     // A node's labels are `labelCount` in a row. One that was discarded has an infinite cost.
     std::uint32_t firstLabel(std::uint32_t index) const { return reached_[index].first; }
-    std::uint32_t labelCount(std::uint32_t index) const { return counts_[index]; }
+    std::uint32_t labelCount(std::uint32_t index) const { return reached_[index].count; }
     const Label& label(std::uint32_t index) const { return labels_[index]; }
+    void prefetchLabels(std::uint32_t index) const {
+        prefetch(&labels_[reached_[index].first], reached_[index].count * sizeof(Label));
+    }
     const LastLeg& lastLeg(const Label& label) const { return lastLegs_[label.lastLeg]; }
 
     // How differently two labels arrive: the distance between their directions.
@@ -71,13 +76,17 @@ private:
         float cost = std::numeric_limits<float>::infinity();
         std::uint32_t first = none;
         std::uint32_t wayIn = 0; // the line of its cheapest label's last leg
+        std::uint32_t count = 0;
     };
 
+    void prefetchFor(std::span<const std::uint32_t> bucket) const;
+    void settle(const Level& level, std::uint32_t index);
     bool beaten(std::uint32_t index) const;
     void start(const Level& level, std::uint32_t index);
     void expand(const Level& level, std::uint32_t from, std::span<const Arc> arcs);
     std::uint32_t slotFor(const Label& label) const;
-    void offer(const Level& level, Label label, const Vec3& from);
+    float tollFor(const Level& level, const Label& label);
+    void offer(const Level& level, Label label);
 
     const EdgeGraph& graph_;
     SearchScope scope_;
@@ -85,10 +94,10 @@ private:
     bool tolls_;
     Overlay overlay_;
     Vector<Reached> reached_;
-    Vector<std::uint8_t> counts_;
     Vector<Label> labels_;
     Vector<LastLeg> lastLegs_;
-    MinHeap open_;
+    BucketQueue open_;
+    Memo<float, 4096> arcTolls_; // a node's rivals mostly go on by the same arcs
 };
 
 } // namespace earshot::detail

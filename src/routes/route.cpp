@@ -37,6 +37,38 @@ bool Route::touches(const Bounds& change) const {
     return false;
 }
 
+void Route::survey(const Level& level, const RouteEnds& ends) {
+    const auto stayed = [](const Vec3& from, const Vec3& to) {
+        return lengthSquared(to - from) < Vicinity::leeway * Vicinity::leeway;
+    };
+    if (vicinity_.unrestVersion == level.unrestVersion() && stayed(vicinity_.source, ends.source) &&
+        stayed(vicinity_.listener, ends.listener)) {
+        return;
+    }
+    const Vec3& source = chain_.front().at;
+    const Vec3& listener = chain_.back().at;
+    if (!stayed(source, ends.source) || !stayed(listener, ends.listener)) {
+        vicinity_ = {};
+        return;
+    }
+    const auto doorsBy = [&](const Vec3& from, const Vec3& to) {
+        constexpr double margin = Vicinity::leeway + 0.01;
+        return std::ranges::any_of(level.unrest(),
+                                   [&](const Bounds& region) {
+                                       return region.grown(margin).touchedBy(from, to);
+                                   }) ||
+               (level.hasPassableFaces() && level.hasPassableNear(from, to, margin));
+    };
+    vicinity_ = {source,
+                 listener,
+                 level.unrestVersion(),
+                 std::ranges::any_of(
+                     level.unrest(),
+                     [&](const Bounds& region) { return touches(region.grown(Vicinity::leeway)); }),
+                 doorsBy(source, chain_[1].at),
+                 doorsBy(chain_[chain_.size() - 2].at, listener)};
+}
+
 // A bend goes with its edge if that has moved, and comes loose if that has gone. True if any
 // could now lie better.
 bool Route::followEdges(const Frame& frame, std::uint64_t levelVersion) {
@@ -110,6 +142,7 @@ void Route::noteTension() {
 
 void Route::pullTight(const Frame& frame, Tightener& tightener, bool thorough) {
     tightener.tighten(chain_, thorough);
+    vicinity_ = {};
     noteTension();
     tight_ = thorough;
     live_ = std::ranges::all_of(chain_, [&](const Bend& bend) { return frame.inVolume(bend.at); });
@@ -117,8 +150,14 @@ void Route::pullTight(const Frame& frame, Tightener& tightener, bool thorough) {
 
 Route::Followed Route::follow(const Frame& frame, const RouteEnds& ends, std::uint64_t levelVersion,
                               Tightener& tightener) {
-    const bool disturbed =
-        frame.changedSince(levelVersion, [&](const Bounds& change) { return touches(change); });
+    const Level& level = *frame.level;
+    if (level.hasPassableFaces() || level.version() != levelVersion) {
+        survey(level, ends);
+    } else {
+        vicinity_ = {};
+    }
+    const bool disturbed = frame.changedSince(
+        levelVersion, [&](const Bounds& change) { return vicinity_.unrest && touches(change); });
     const bool sourceMoved = chain_.front().at != ends.source;
     const bool listenerMoved = chain_.back().at != ends.listener;
     if (!disturbed && !sourceMoved && !listenerMoved) {
@@ -128,8 +167,11 @@ Route::Followed Route::follow(const Frame& frame, const RouteEnds& ends, std::ui
     tightener.terrain.obstacles.doors = solidDoors_;
     const bool freed = disturbed && followEdges(frame, levelVersion);
     const std::size_t count = chain_.size();
-    bool whole = !sourceMoved || tightener.moveEnd(chain_, false, ends.source);
-    whole = (!listenerMoved || tightener.moveEnd(chain_, true, ends.listener)) && whole;
+    bool whole = !sourceMoved ||
+                 tightener.moveEnd(chain_, false, ends.source, freed || vicinity_.doorsAtSource);
+    const bool doorsAtListener = freed || chain_.size() != count || vicinity_.doorsAtListener;
+    whole = (!listenerMoved || tightener.moveEnd(chain_, true, ends.listener, doorsAtListener)) &&
+            whole;
     if (disturbed && !(whole && legsClear(frame, levelVersion, tightener.terrain))) {
         whole = tightener.mend(chain_);
     }
@@ -152,7 +194,8 @@ Route::Followed Route::follow(const Frame& frame, const RouteEnds& ends, std::ui
     if (reshaped || sourceMoved) {
         measureShape();
     }
-    if (reshaped || disturbed || (sourceMoved && solidDoors_ != ~std::uint64_t{0})) {
+    if (reshaped || disturbed ||
+        (sourceMoved && vicinity_.doorsAtSource && solidDoors_ != ~std::uint64_t{0})) {
         measureDoors(frame, ends);
     }
     measureLastLeg(frame, ends);
@@ -231,7 +274,8 @@ void Route::measureLastLeg(const Frame& frame, const RouteEnds& ends) {
         ends.reversed ? Vec3f(unitOr(chain_[1].at - chain_[0].at, Vec3(0, 0, -1))) : -direction;
 
     Passage total = inner_;
-    if (solidDoors_ != ~std::uint64_t{0} && frame.level->hasPassableFaces()) {
+    if (solidDoors_ != ~std::uint64_t{0} && vicinity_.doorsAtListener &&
+        frame.level->hasPassableFaces()) {
         addPassage(total,
                    frame.level->passage(pivot, ends.listener, frame.settings.layers, ends.ignored));
     }

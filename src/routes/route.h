@@ -54,6 +54,19 @@ private:
         float slack = 0;
     };
 
+    // What lies near the route, which holds while its bends stay and its ends move only a little.
+    struct Vicinity {
+        static constexpr double leeway = 0.3;
+
+        Vec3 source{0};
+        Vec3 listener{0};
+        std::uint64_t unrestVersion = 0; // 0: unknown
+        bool unrest = true;
+        bool doorsAtSource = true; // by the first leg
+        bool doorsAtListener = true;
+    };
+
+    void survey(const Level& level, const RouteEnds& ends);
     bool touches(const Bounds& change) const;
     bool followEdges(const Frame& frame, std::uint64_t levelVersion);
     bool strained(std::size_t i, const Tension& tension) const;
@@ -85,6 +98,7 @@ private:
     Vec3f lastButOne_{0};
     Passage inner_;
     Bounds bounds_;
+    Vicinity vicinity_;
 };
 
 } // namespace earshot::detail

@@ -49,7 +49,7 @@ void RouteFinder::collectAt(const Errand& errand, const Field& field, const Sigh
         const float cost = label.cost + seen.distance + toll;
         if (cost < leastCost_ + Field::window) {
             const bool taut =
-                !label.doubledBack && field.node(seen.node).wraps(label.angle, seen.angle);
+                !label.doubledBack && EdgeNode::wraps(label.angle, seen.angle, seen.tolerance);
             if (taut || cost < leastCost_) {
                 offers_.push_back({cost, label.length + seen.distance, index, taut});
                 leastCost_ = std::min(leastCost_, cost);
@@ -61,8 +61,24 @@ void RouteFinder::collectAt(const Errand& errand, const Field& field, const Sigh
 void RouteFinder::collect(const Errand& errand, const Field& field, const Sight& sight) {
     offers_.clear();
     leastCost_ = never;
-    for (const Sight::Seen& seen : sight.seen()) {
-        collectAt(errand, field, seen, true);
+    // The likeliest node goes first, so that few others need their labels or their tolls.
+    const auto hope = [&](const Sight::Seen& seen) {
+        return field.leastCost(seen.node) + seen.distance;
+    };
+    if (!sight.seen().empty()) {
+        const Sight::Seen& likeliest = *std::ranges::min_element(sight.seen(), {}, hope);
+        const float worstHope = hope(likeliest) + Field::window;
+        for (const Sight::Seen& seen : sight.seen()) {
+            if (hope(seen) < worstHope) {
+                field.prefetchLabels(seen.node);
+            }
+        }
+        collectAt(errand, field, likeliest, true);
+        for (const Sight::Seen& seen : sight.seen()) {
+            if (&seen != &likeliest) {
+                collectAt(errand, field, seen, true);
+            }
+        }
     }
     const auto overlaid =
         static_cast<std::uint32_t>(errand.ear.standing()->atlas->graph->nodes.size());
@@ -73,7 +89,7 @@ void RouteFinder::collect(const Errand& errand, const Field& field, const Sight&
         // One beside the listener matters however far the source is.
         if ((distance < overlaySight || field.leastCost(index) < overlaySight / 3) &&
             node.tangent(leg) && field.leastCost(index) + distance < leastCost_ + Field::window) {
-            collectAt(errand, field, {index, distance, node.angle(leg)}, false);
+            collectAt(errand, field, {index, distance, node.angle(leg), node.tolerance}, false);
         }
     }
     std::erase_if(offers_, [&](const Offer& offer) {
@@ -204,24 +220,32 @@ void RouteFinder::tryOffer(const Errand& errand, const Field& field, const Offer
 
 // A rival mostly starts as some route does, whose bends need not be found again. Puts that part in
 // chain_, and gives the number of nodes that it stands for.
-std::size_t RouteFinder::branchOff(const Errand& errand, const Field& field, const Vec3f& arrival) {
+std::size_t RouteFinder::branchOff(const Errand& errand, const Vec3f& arrival) {
     std::size_t most = 0;
     chain_.assign(1, Bend::loose(errand.ends.source));
     const auto& routes = errand.set.routes;
-    if (errand.thorough || errand.ends.reversed || field.doors() == Doors::weigh ||
+    const auto usable = [&](const Route& route) {
+        return route.live() && (route.doors() & errand.tightener.terrain.obstacles.doors) == 0;
+    };
+    if (errand.thorough || errand.ends.reversed ||
         std::ranges::any_of(routes, [&](const Route& route) {
-            return route.live() && glm::distance(route.arrival(), arrival) < 0.03F;
+            return usable(route) && glm::distance(route.arrival(), arrival) < 0.03F;
         })) {
         return 0; // what is new about it is how it starts
     }
     for (const Route& route : routes) {
         const Chain& known = route.chain();
-        for (std::size_t i = nodes_.size() - 1; i > most && route.live() && route.weight > 0; --i) {
+        for (std::size_t i = nodes_.size() - 1; i > most && usable(route) && route.weight > 0;
+             --i) {
             const auto shared = std::ranges::find_if(known, [&](const Bend& bend) {
                 return lengthSquared(bend.at - seed_[i].at) < 1 &&
                        bend.edge.inLineWith(seed_[i].edge);
             });
-            if (shared != known.end()) {
+            // A door may have opened a shorter start since that route was found.
+            if (shared != known.end() &&
+                lengthOf({known.begin(), shared + 1}) < lengthOf(std::span(seed_).first(i + 1)) +
+                                                            glm::distance(shared->at, seed_[i].at) +
+                                                            Field::error) {
                 chain_.assign(known.begin(), shared + 1);
                 most = i;
             }
@@ -251,7 +275,7 @@ bool RouteFinder::walkNodes(const Errand& errand, const Field& field, const Vec3
         return true;
     }
 
-    const std::size_t skipped = branchOff(errand, field, arrival);
+    const std::size_t skipped = branchOff(errand, arrival);
     const std::size_t kept = chain_.size();
     chain_.push_back(Bend::loose(field.node(nodes_[skipped]).position()));
     if (!tightener.terrain.clear(chain_[kept - 1], chain_[kept])) {

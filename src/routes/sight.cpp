@@ -29,7 +29,7 @@ void Sight::scan(const EdgeGraph& graph, const Level& level, std::uint32_t layer
         const Vec3f leg(point - node.point);
         if (node.tangent(leg) && matters(index, glm::length(leg)) &&
             !level.blocked(point, node.position(), resting)) {
-            seen_.push_back({index, glm::length(leg), node.angle(leg)});
+            seen_.push_back({index, glm::length(leg), node.angle(leg), node.tolerance});
             extent_.add(node.point);
         }
     };

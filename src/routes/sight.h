@@ -11,6 +11,7 @@ public:
         std::uint32_t node;
         float distance;
         float angle;
+        float tolerance; // the node's, which saves reading it
     };
     struct Scratch {
         Vector<std::uint32_t> testedIn; // by node: the scan that last tested it

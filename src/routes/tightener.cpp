@@ -251,12 +251,14 @@ std::size_t Tightener::move(Chain& chain, std::size_t i, Bend target, bool slidi
     return i;
 }
 
-bool Tightener::moveEnd(Chain& chain, bool listener, const Vec3& to) {
+bool Tightener::moveEnd(Chain& chain, bool listener, const Vec3& to, bool doorsNear) {
     Bend& end = listener ? chain.back() : chain.front();
     const Vec3& pivot = chain[listener ? chain.size() - 2 : 1].at;
     const Vec3 from = end.at;
     end.at = end.edge.origin = to;
-    if (!terrain.level->blocked(pivot, to, terrain.obstacles)) {
+    Obstacles obstacles = terrain.obstacles;
+    obstacles.doors = doorsNear ? obstacles.doors : 0;
+    if (!terrain.level->blocked(pivot, to, obstacles)) {
         return true;
     }
     before_.clear();

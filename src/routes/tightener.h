@@ -15,7 +15,8 @@ public:
     // These three need a chain whose legs are clear.
     void tighten(Chain& chain, bool thorough);
     // Drags an end to a new place, wrapping what is in the way. False if the route cannot follow.
-    bool moveEnd(Chain& chain, bool listener, const Vec3& to);
+    // Unless `doorsNear`, the caller knows that the end's leg will meet none.
+    bool moveEnd(Chain& chain, bool listener, const Vec3& to, bool doorsNear);
     // Drags an inner point to `target`, or as near as it can get. Gives its index afterwards.
     std::size_t move(Chain& chain, std::size_t i, Bend target, bool sliding);
 
