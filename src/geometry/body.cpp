@@ -83,11 +83,12 @@ void Body::derive(const Body* before) {
         roleSet = static_cast<std::uint8_t>(roleSet | bit(roles[slot]));
     }
 
-    upright = linear == Mat3(1);
+    upright = linear == Mat3(1) && mesh->treeFrame().turn == Mat3(1);
     mirrored = glm::determinant(linear) < 0;
     inverse = glm::inverse(linear);
     stretch = greatestStretch(inverse);
-    treeOrigin = position + linear * mesh->treeOrigin();
+    intoTree = mesh->treeFrame().turn * inverse;
+    treeOrigin = position + linear * mesh->treeFrame().origin;
     bounds = transformed(mesh->bounds(), linear, position);
     passablePart = passablePartOf(*this, before);
     passableBounds = passablePart ? transformed(passablePart->bounds(), linear, position) : bounds;

@@ -87,8 +87,9 @@ struct Body {
     Vector<Remainder> remainders; // by slot
     std::uint8_t roleSet{};       // a bit for each role that some face has
     Mat3 inverse{1};
+    Mat3 intoTree{1};
     Vec3 treeOrigin{0};
-    bool upright = true; // `linear` is the identity
+    bool upright = true; // `linear` and `intoTree` are the identity
     bool mirrored = false;
     double stretch = 1;   // the most that `inverse` lengthens anything
     double tolerance = 0; // points nearer than this may be one, given the mesh's rounding
@@ -105,7 +106,7 @@ struct Body {
     }
 
     Vec3 toTree(const Vec3& point) const {
-        return upright ? point - treeOrigin : inverse * (point - treeOrigin);
+        return upright ? point - treeOrigin : intoTree * (point - treeOrigin);
     }
     // False if the segment misses the body's bounds, has no length, or is not finite.
     bool toTree(const Vec3& from, const Vec3& to, BodyRay& out) const {

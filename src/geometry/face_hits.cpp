@@ -5,7 +5,7 @@ namespace {
 
 // By the nearer end's height over the face's plane, which holds at grazing angles too.
 bool touchesAnEnd(const Body& body, const BodyRay& local, const TreeHit& hit) {
-    const Vec3 normal = Vec3(hit.normal) * body.inverse;
+    const Vec3 normal = Vec3(hit.normal) * body.intoTree;
     const double height = double{std::min(local.skipped > 0 ? 1 : hit.t, 1 - hit.t)} *
                           glm::dot(hit.normal, local.ray.direction);
     return height * height <= body.tolerance * body.tolerance * lengthSquared(normal);
@@ -53,12 +53,12 @@ FaceHits::Outcome FaceHits::gather(float begin, float end, Silencers* silencers)
 }
 
 void FaceHits::note(Silencers& silencers) const {
-    silencers.reset(body_.id);
+    silencers.reset();
     Remainder noted = silencers.start;
     // Last first, since the last hit tipped the balance.
     for (std::size_t index = count_; index-- > 0 && !noted.silent();) {
         const FaceHit& hit = hits_[index];
-        if (hit.front && !hit.onEdge && silencers.add(hit.face)) {
+        if (hit.front && !hit.onEdge && silencers.add(body_, hit.face)) {
             noted.add(body_.remainders[hit.slot]);
         }
     }

@@ -36,25 +36,15 @@ Bounds boundsOfFaces(std::span<const Vec3f> vertices, std::span<const Mesh::Face
     return bounds;
 }
 
-Vec3 originFor(const Bounds& bounds) {
-    constexpr double nearEnough = 128;
-    if (bounds.empty()) {
-        return Vec3(0);
-    }
-    const Vec3 centre(Vec3f((bounds.min + bounds.max) / 2.0));
-    const double size = glm::distance(bounds.min, bounds.max);
-    return glm::length(centre) > std::max(nearEnough, 2 * size) ? centre : Vec3(0);
-}
-
-Vector<Vec3f> centredOn(const Vec3& origin, const Vector<Vec3f>& vertices) {
-    if (origin == Vec3(0)) {
+Vector<Vec3f> inFrame(const TreeFrame& frame, const Vector<Vec3f>& vertices) {
+    if (frame.isMeshOwn()) {
         return {};
     }
-    Vector<Vec3f> centred = vertices;
-    for (Vec3f& vertex : centred) {
-        vertex -= Vec3f(origin);
+    Vector<Vec3f> framed = vertices;
+    for (Vec3f& vertex : framed) {
+        vertex = Vec3f(frame.fromMesh(Vec3(vertex)));
     }
-    return centred;
+    return framed;
 }
 
 Vector<Mesh::Face> selectFaces(const Mesh& mesh, std::span<const std::uint32_t> names) {
@@ -72,8 +62,8 @@ Mesh::Mesh(std::shared_ptr<RayDevice> device, Vector<Vec3f> vertices, Vector<Fac
            Vector<std::uint16_t> slots)
     : vertices_(withSpare(std::move(vertices))), faces_(std::move(faces)), slots_(std::move(slots)),
       usedSlots_(distinctSlots(slots_, !faces_.empty())), bounds_(boundsOfFaces(vertices_, faces_)),
-      treeOrigin_(originFor(bounds_)), centred_(centredOn(treeOrigin_, vertices_)),
-      tree_(std::move(device), treeVertices(), faces_) {}
+      treeFrame_(TreeFrame::fitting(vertices_, faces_, bounds_)),
+      framed_(inFrame(treeFrame_, vertices_)), tree_(std::move(device), treeVertices(), faces_) {}
 
 Bounds Mesh::faceBounds(std::uint32_t face) const {
     return boundsOfFaces(vertices_, faces().subspan(face, 1));
@@ -91,7 +81,7 @@ void Mesh::forFacesNear(const Bounds& region,
         visit(0, count);
         return;
     }
-    tree_.forFacesNear((within.min + within.max) / 2.0 - treeOrigin_,
+    tree_.forFacesNear(treeFrame_.fromMesh((within.min + within.max) / 2.0),
                        glm::distance(within.min, within.max) / 2, [&](std::uint32_t face) {
                            if (faceBounds(face).overlaps(within)) {
                                visit(face, face + 1);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/ray_tree.h"
+#include "geometry/tree_frame.h"
 
 namespace earshot::detail {
 
@@ -18,7 +18,9 @@ public:
     std::span<const Vec3f> vertices() const { return {vertices_.data(), vertices_.size() - 1}; }
     std::span<const Face> faces() const { return faces_; }
     std::span<const std::uint16_t> slots() const { return slots_; }
-    std::uint16_t slot(std::uint32_t face) const { return slots_.empty() ? 0 : slots_[face]; }
+    std::uint16_t slot(std::uint32_t face) const {
+        return usedSlots_.size() == 1 ? usedSlots_.front() : slots_[face];
+    }
     const Bounds& bounds() const { return bounds_; }
 
     // Visits runs of faces [begin, end) that between them hold every face touching the region.
@@ -29,12 +31,10 @@ public:
     std::span<const std::uint16_t> usedSlots() const { return usedSlots_; }
     Bounds faceBounds(std::uint32_t face) const;
 
-    // The tree's frame is the mesh's, moved to treeOrigin(). That is 0 unless the mesh lies far
-    // from its own origin, where a ray in floats would be too coarse.
     const RayTree& tree() const { return tree_; }
-    const Vec3& treeOrigin() const { return treeOrigin_; }
+    const TreeFrame& treeFrame() const { return treeFrame_; }
     std::span<const Vec3f> treeVertices() const {
-        return centred_.empty() ? vertices() : std::span(centred_.data(), centred_.size() - 1);
+        return framed_.empty() ? vertices() : std::span(framed_.data(), framed_.size() - 1);
     }
 
 private:
@@ -43,8 +43,8 @@ private:
     Vector<std::uint16_t> slots_;
     Vector<std::uint16_t> usedSlots_;
     Bounds bounds_;
-    Vec3 treeOrigin_;
-    Vector<Vec3f> centred_;
+    TreeFrame treeFrame_;
+    Vector<Vec3f> framed_; // the vertices in the tree's frame, if that differs
     RayTree tree_;
 };
 

@@ -16,24 +16,33 @@ public:
     bool empty() const { return count_ == 0; }
     ObjectId body() const { return body_; }
 
-    void reset(ObjectId body = 0) {
-        body_ = body;
+    void reset() {
         count_ = 0;
         slack_ = 0;
     }
-    // False if there is no room.
-    bool add(std::uint32_t face);
+    // All must be of one body. False if there is no room.
+    bool add(const Body& body, std::uint32_t face);
     // True only if the ray is sure to be silent. `body` is the one that body() names, as it is now.
     bool silence(const Body& body, const TreeRay& ray);
 
 private:
+    // A vector in each lane, laid out so that loops over the lanes become SIMD.
+    struct Lanes {
+        std::array<float, capacity> x, y, z;
+
+        Vec3f operator[](std::size_t lane) const { return {x[lane], y[lane], z[lane]}; }
+    };
+
+    float slackOf(const TreeRay& ray) const;
+
     ObjectId body_ = 0;
+    std::uint64_t bodyVersion_ = 0;
     std::uint32_t count_ = 0;
     // When last tested, they silenced any ray with its ends this near to those of `tested_`.
     float slack_ = 0;
-    std::uint64_t testedVersion_ = 0;
     TreeRay tested_{};
-    std::array<std::uint32_t, capacity> faces_{};
+    // Copied, because fetching them from all over a large mesh costs more than testing them.
+    std::array<Lanes, 3> corners_{};
 };
 
 } // namespace earshot::detail

@@ -4,6 +4,7 @@
 //   3. reads blockage() if either changed anything.
 #pragma once
 
+#include "base/prefetch.h"
 #include "rays/pattern.h"
 
 namespace earshot::detail {
@@ -58,6 +59,12 @@ public:
     Blockage blockage(float nearness, float sensitivity) const;
     // The straight line from the source, not smoothed.
     const Transmission& centre() const { return centre_; }
+    // Brings in what cast() and smooth() always read.
+    void prefetchRays() const {
+        for (const Ray& ray : rays_) {
+            prefetch(&ray, sizeof(Ray) - Silencers::capacity * sizeof(std::array<Vec3f, 3>) + 32);
+        }
+    }
     // Centre first, or in the probes' order.
     std::span<const Ray> rays() const { return rays_; }
 

@@ -27,7 +27,7 @@ public:
     bool searchDue(const Frame& frame, const Ear& ear) const;
 
     // Following is quick enough that waiting for memory is much of its cost. Each of these brings
-    // in what the next reads, so call them for the links three, two and one ahead.
+    // in what the next reads, so call them in turn, each for a link farther behind.
     void prefetchLink() const { prefetch(this, sizeof(Link) - sizeof(Sight) - sizeof(Searched)); }
     void prefetchRoutes() const {
         prefetch(set_.routes.data(), set_.routes.size() * sizeof(Route));

@@ -33,6 +33,14 @@ void Propagation::prepare(const PairSteps& steps, const Moment& moment, Batch& b
     const std::size_t end = std::min(pairs.size(), batch.firstSlot + batchSize);
     batch.count = 0;
     std::uint32_t turn = batch.firstTurn;
+    for (std::size_t slot = batch.firstSlot; slot < end && batch.listener->moved; ++slot) {
+        if (const Source* source = moment.sources.at(slot);
+            source != nullptr && source->seen.playing) {
+            prefetch(source->seen.traits.get(), offsetof(SourceTraits, given));
+            prefetch(&pairs[slot], sizeof(Pair) - sizeof(RayEnd));
+            prefetch(pairs[slot].link.get(), 1);
+        }
+    }
     for (std::size_t slot = batch.firstSlot; slot < end; ++slot, ++turn) {
         const Source* source = moment.sources.at(slot);
         if (source == nullptr) {
@@ -66,16 +74,16 @@ void Propagation::follow(const PairSteps& steps, const Batch& batch, Worker& wor
             (*works[index].pair->link.*fetch)();
         }
     };
-    for (std::size_t index = 0; index < works.size(); ++index) {
-        const PairAtWork& work = works[index];
-        ahead(index + 3, &Link::prefetchLink);
-        ahead(index + 2, &Link::prefetchRoutes);
-        ahead(index + 1, &Link::prefetchBends);
-        if (work.pair->routed) {
-            const auto rays = work.pair->rays.rays();
-            prefetch(rays.data(),
-                     work.pair->raysDue || !work.pair->rays.steady() ? rays.size_bytes() : 0);
+    constexpr std::size_t lead = 2; // links between the stages
+    for (std::size_t index = 0; index < works.size() + 3 * lead; ++index) {
+        // An index before the first wraps round, past the end.
+        ahead(index, &Link::prefetchLink);
+        ahead(index - lead, &Link::prefetchRoutes);
+        ahead(index - 2 * lead, &Link::prefetchBends);
+        if (index < 3 * lead) {
+            continue;
         }
+        const PairAtWork& work = works[index - 3 * lead];
         if (work.pair->routed && steps.follow(work, worker.scratch)) {
             ++worker.tally.searches;
         }
@@ -88,11 +96,17 @@ void Propagation::finish(const PairSteps& steps, const Batch& batch, Tally& tall
         return;
     }
     Stopwatch watch;
-    for (const PairAtWork& work : batch.work()) {
+    const auto works = batch.work();
+    for (const PairAtWork& work : works) {
+        if (work.pair->raysDue || !work.pair->rays.steady()) {
+            work.pair->rays.prefetchRays();
+        }
+    }
+    for (const PairAtWork& work : works) {
         tally.rays += steps.trace(work);
     }
     tally.raySeconds += watch.lap();
-    for (const PairAtWork& work : batch.work()) {
+    for (const PairAtWork& work : works) {
         steps.hear(work);
         tally.routes += work.pair->routeCount;
     }
