@@ -124,6 +124,11 @@ bool Route::strained(std::size_t i, const Tension& tension) const {
            std::abs(bend.pull(legs.in, legs.out) - tension.pull) > (weight > 0 ? 0.018 : 0.06);
 }
 
+bool Route::slack(std::size_t i, const Tension& tension) const {
+    const Legs legs(chain_, i);
+    return chain_[i].slack(legs.in, legs.out) > tension.slack;
+}
+
 void Route::noteTension() {
     const auto tensionAt = [&](std::size_t i) -> Tension {
         const Legs legs(chain_, i);
@@ -140,11 +145,9 @@ void Route::noteTension() {
     }
 }
 
-void Route::pullTight(const Frame& frame, Tightener& tightener, bool thorough) {
-    tightener.tighten(chain_, thorough);
+void Route::noteTightened(const Frame& frame) {
     vicinity_ = {};
     noteTension();
-    tight_ = thorough;
     live_ = std::ranges::all_of(chain_, [&](const Bend& bend) { return frame.inVolume(bend.at); });
 }
 
@@ -186,7 +189,14 @@ Route::Followed Route::follow(const Frame& frame, const RouteEnds& ends, std::ui
                                          (listenerMoved && strained(count - 2, last_))));
     tight_ = direct();
     if (live_ && reshaped) {
-        pullTight(frame, tightener, false);
+        // Many routes take on or let go of an edge in the same update, which moves no far bend.
+        if (freed || !whole || sourceMoved ||
+            (chain_.size() == count && !slack(count - 2, last_))) {
+            tightener.tighten(chain_, false);
+        } else {
+            tightener.tightenTail(chain_);
+        }
+        noteTightened(frame);
     }
     if (!live_) {
         return Followed::lost;
@@ -205,7 +215,9 @@ Route::Followed Route::follow(const Frame& frame, const RouteEnds& ends, std::ui
 void Route::finish(const Frame& frame, const RouteEnds& ends, Tightener& tightener) {
     if (live_ && !tight_) {
         tightener.terrain.obstacles.doors = solidDoors_;
-        pullTight(frame, tightener, true);
+        tightener.tighten(chain_, true);
+        tight_ = true;
+        noteTightened(frame);
         measureAll(frame, ends);
     }
 }

@@ -70,7 +70,8 @@ private:
     bool touches(const Bounds& change) const;
     bool followEdges(const Frame& frame, std::uint64_t levelVersion);
     bool strained(std::size_t i, const Tension& tension) const;
-    void pullTight(const Frame& frame, Tightener& tightener, bool thorough);
+    bool slack(std::size_t i, const Tension& tension) const;
+    void noteTightened(const Frame& frame);
     void noteTension();
     bool legsClear(const Frame& frame, std::uint64_t levelVersion, const Terrain& terrain) const;
     void measureShape();

@@ -63,6 +63,26 @@ void Tightener::tighten(Chain& chain, bool thorough) {
     }
 }
 
+void Tightener::tightenTail(Chain& chain) {
+    constexpr std::size_t freeBends = 3;
+    constexpr double mostPull = 0.02;
+    if (chain.size() >= freeBends + 5) {
+        const std::size_t pinned = chain.size() - freeBends - 2;
+        tail_.assign(iteratorAt(chain, pinned), chain.end());
+        tighten(tail_, false);
+        chain.resize(pinned);
+        chain.insert(chain.end(), tail_.begin(), tail_.end());
+        const Bend& bend = chain[pinned];
+        const Legs legs(chain, pinned);
+        const double pull = bend.pull(legs.in, legs.out);
+        const bool stopped = pull > 0 ? bend.t >= bend.high - 1e-4 : bend.t <= bend.low + 1e-4;
+        if (bend.slack(legs.in, legs.out) < 0 && (stopped || std::abs(pull) < mostPull)) {
+            return;
+        }
+    }
+    tighten(chain, false);
+}
+
 bool Tightener::dropSlackBends(Chain& chain) {
     bool changed = false;
     std::size_t work = 4 * chain.size() + 32;

@@ -12,8 +12,10 @@ class Tightener {
 public:
     Terrain terrain;
 
-    // These three need a chain whose legs are clear.
+    // These four need a chain whose legs are clear.
     void tighten(Chain& chain, bool thorough);
+    // For one that was tight before its listener moved. The far bends stay if they nearly would.
+    void tightenTail(Chain& chain);
     // Drags an end to a new place, wrapping what is in the way. False if the route cannot follow.
     // Unless `doorsNear`, the caller knows that the end's leg will meet none.
     bool moveEnd(Chain& chain, bool listener, const Vec3& to, bool doorsNear);
@@ -40,6 +42,7 @@ private:
     CornerGauge corners_;
     Chain proposal_;
     Chain best_;
+    Chain tail_;
     Vector<std::uint8_t> blocked_; // by point: one of its proposed legs is
     Chain before_;
     Chain after_;
