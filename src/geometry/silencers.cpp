@@ -2,12 +2,12 @@
 
 namespace earshot::detail {
 
-// How far the ray's ends can move while it still passes through the front of every face: the least
+// How far the ray's ends can move while it still passes through the front of each face: the least
 // distance from its line to an edge's, and from its ends to a face's plane. Below 0 if it does not.
-float Silencers::slackOf(const TreeRay& ray) const {
+Silencers::Slacks Silencers::slacksOf(const TreeRay& ray) const {
     // The floor keeps a degenerate face from giving 0 / 0.
     const auto size = [](const Vec3f& v) { return std::sqrt(glm::dot(v, v) + 1e-30F); };
-    std::array<float, capacity> slacks{};
+    Slacks slacks{};
     for (std::size_t lane = 0; lane < slacks.size(); ++lane) {
         const Vec3f a = corners_[0][lane] - ray.origin;
         const Vec3f b = corners_[1][lane] - ray.origin;
@@ -21,11 +21,17 @@ float Silencers::slackOf(const TreeRay& ray) const {
         slacks[lane] = glm::min(glm::min(within(a, b), within(b, c)),
                                 glm::min(within(c, a), height / size(normal)));
     }
-    float least = slacks[0];
-    for (const float slack : slacks) {
-        least = glm::min(least, slack);
+    return slacks;
+}
+
+void Silencers::place(const Mesh& mesh, std::uint32_t face, std::size_t lane) {
+    faces_[lane] = face;
+    for (std::size_t corner = 0; corner < 3; ++corner) {
+        const Vec3f& vertex = mesh.treeVertices()[mesh.faces()[face][corner]];
+        corners_[corner].x[lane] = vertex.x;
+        corners_[corner].y[lane] = vertex.y;
+        corners_[corner].z[lane] = vertex.z;
     }
-    return least;
 }
 
 bool Silencers::add(const Body& body, std::uint32_t face) {
@@ -34,16 +40,19 @@ bool Silencers::add(const Body& body, std::uint32_t face) {
     }
     body_ = body.id;
     bodyVersion_ = body.version;
-    for (std::size_t corner = 0; corner < 3; ++corner) {
-        const Vec3f& vertex = body.mesh->treeVertices()[body.mesh->faces()[face][corner]];
-        // The lanes to spare repeat it.
-        for (std::size_t lane = count_; lane < capacity; ++lane) {
-            corners_[corner].x[lane] = vertex.x;
-            corners_[corner].y[lane] = vertex.y;
-            corners_[corner].z[lane] = vertex.z;
-        }
+    place(*body.mesh, face, count_++);
+    return true;
+}
+
+// A ray that leaves a triangle has most likely gone into the other half of its quad.
+bool Silencers::swapForNeighbour(const Mesh& mesh, std::size_t lane) {
+    const std::uint32_t other = faces_[lane] ^ 1U;
+    const auto held = std::span(faces_).first(count_);
+    if (other >= mesh.faces().size() || mesh.slot(other) != mesh.slot(faces_[lane]) ||
+        std::ranges::find(held, other) != held.end()) {
+        return false;
     }
-    ++count_;
+    place(mesh, other, lane);
     return true;
 }
 
@@ -57,9 +66,25 @@ bool Silencers::silence(const Body& body, const TreeRay& ray) {
         slack_ * slack_) {
         return true;
     }
-    slack_ = std::max(0.F, slackOf(ray) - static_cast<float>(4 * body.tolerance * body.stretch));
+    const auto margin = static_cast<float>(4 * body.tolerance * body.stretch);
     tested_ = ray;
-    return slack_ > 0;
+    slack_ = 0;
+    for (int attempt = 0; attempt < 3; ++attempt) {
+        const Slacks slacks = slacksOf(ray);
+        float least = slacks[0];
+        for (std::size_t lane = 1; lane < capacity; ++lane) {
+            least = glm::min(least, lane < count_ ? slacks[lane] : least);
+        }
+        if (least > margin) {
+            slack_ = least - margin;
+            return true;
+        }
+        const auto worst = std::ranges::find(slacks, least) - slacks.begin();
+        if (!(least < 0) || !swapForNeighbour(*body.mesh, static_cast<std::size_t>(worst))) {
+            break;
+        }
+    }
+    return false;
 }
 
 } // namespace earshot::detail

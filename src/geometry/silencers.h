@@ -33,7 +33,11 @@ private:
         Vec3f operator[](std::size_t lane) const { return {x[lane], y[lane], z[lane]}; }
     };
 
-    float slackOf(const TreeRay& ray) const;
+    using Slacks = std::array<float, capacity>;
+
+    void place(const Mesh& mesh, std::uint32_t face, std::size_t lane);
+    Slacks slacksOf(const TreeRay& ray) const;
+    bool swapForNeighbour(const Mesh& mesh, std::size_t lane);
 
     ObjectId body_ = 0;
     std::uint64_t bodyVersion_ = 0;
@@ -41,6 +45,7 @@ private:
     // When last tested, they silenced any ray with its ends this near to those of `tested_`.
     float slack_ = 0;
     TreeRay tested_{};
+    std::array<std::uint32_t, capacity> faces_{};
     // Copied, because fetching them from all over a large mesh costs more than testing them.
     std::array<Lanes, 3> corners_{};
 };

@@ -6,6 +6,8 @@ namespace {
 // Outer rays keep this far from a surface, unless their end is nearer itself.
 constexpr double standOff = 0.02;
 constexpr double lookRadius = outerRadius + standOff;
+// An end in the open looks this much farther, and so need not look again until it gets there.
+constexpr double lookAhead = 0.25;
 
 Vec3 nearestOnEdge(const Vec3& a, const Vec3& b) {
     const double squared = lengthSquared(b - a);
@@ -30,12 +32,15 @@ Vec3 nearestOnFace(const Triangle& corners, const Vec3& normal) {
 } // namespace
 
 void RayEnd::moveTo(const Level& level, const Vec3& place, const RayFilter& filter) {
-    if (place != position_ || level.changedNear(place, place, lookRadius, version_)) {
+    clearance_ -= glm::distance(place, position_);
+    if ((place != position_ && clearance_ <= 0) ||
+        level.changedNear(position_, position_, lookRadius + lookAhead, version_)) {
         *this = {};
         position_ = place;
         while (addWall(level, filter)) {
         }
     }
+    position_ = place;
     version_ = level.version();
 }
 
@@ -43,7 +48,8 @@ void RayEnd::moveTo(const Level& level, const Vec3& place, const RayFilter& filt
 // One is enough for a whole floor, or for anything convex.
 bool RayEnd::addWall(const Level& level, const RayFilter& filter) {
     const Body* nearestBody = nullptr;
-    double nearestSquared = lookRadius * lookRadius;
+    const double radius = lookRadius + (wallCount_ == 0 ? lookAhead : 0);
+    double nearestSquared = radius * radius;
     Vec3 nearest(0);
     Vec3 nearestNormal(0);
     const auto consider = [&](const Body& body, std::uint32_t face) {
@@ -72,16 +78,17 @@ bool RayEnd::addWall(const Level& level, const RayFilter& filter) {
             nearestNormal = normal;
         }
     };
-    level.forBodiesNear(Bounds{position_, position_}.grown(lookRadius), [&](const Body& body) {
+    level.forBodiesNear(Bounds{position_, position_}.grown(radius), [&](const Body& body) {
         if (filter.admits(body) && body.openness < 1) {
-            body.mesh->tree().forFacesNear(body.toTree(position_), lookRadius * body.stretch,
+            body.mesh->tree().forFacesNear(body.toTree(position_), radius * body.stretch,
                                            [&](std::uint32_t face) { consider(body, face); });
         }
     });
-    if (nearestBody == nullptr) {
+    const double distance = std::sqrt(nearestSquared);
+    if (nearestBody == nullptr || distance >= lookRadius) {
+        clearance_ = wallCount_ == 0 ? distance - lookRadius : 0;
         return false;
     }
-    const double distance = std::sqrt(nearestSquared);
     wallBits_ |= doorBit(nearestBody->id);
     wallLayers_ |= nearestBody->layerBit;
     if (wallCount_ == walls_.size()) {

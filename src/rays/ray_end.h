@@ -35,6 +35,7 @@ private:
     std::uint64_t wallBits_ = 0;
     std::uint32_t wallLayers_ = 0;
     std::uint32_t wallCount_ = 0;
+    double clearance_ = 0;       // how far it can go before it may have a wall
     double reach_ = outerRadius; // less where the walls are too few to shut everything out
     std::array<Wall, 6> walls_{};
 };
