@@ -26,6 +26,10 @@ const Vec3& pivotOf(const Chain& chain, const RouteEnds& ends) {
     return chain[ends.reversed ? 1 : chain.size() - 2].at;
 }
 
+bool isAsOpen(const Route& route, float passed) {
+    return route.live() && route.passed()[kilohertzBand] >= 0.8F * passed;
+}
+
 } // namespace
 
 void RouteFinder::collectAt(const Errand& errand, const Field& field, const Sight::Seen& seen,
@@ -149,6 +153,22 @@ void RouteFinder::traceSeed(const RouteEnds& ends, const Field& field, std::uint
     seed_.push_back(Bend::loose(ends.listener));
 }
 
+// Most new offers are a known route by other nodes, such as a lintel's for a jamb's.
+const Route* RouteFinder::besideSeed(const Errand& errand, const Contender& seed) const {
+    if (errand.thorough || errand.first || errand.ends.reversed) {
+        return nullptr;
+    }
+    for (const Route& route : errand.set.routes) {
+        errand.tightener.terrain.obstacles.doors = ~route.doors();
+        if (isAsOpen(route, seed.passed) && route.length() < seed.length &&
+            glm::distance(route.arrival(), seed.arrival) < 0.4F &&
+            runsBeside(seed_, route.chain(), errand.tightener.terrain)) {
+            return &route;
+        }
+    }
+    return nullptr;
+}
+
 void RouteFinder::tryOffer(const Errand& errand, const Field& field, const Offer& offer,
                            const Vec3& seenFrom) {
     const RouteEnds& ends = errand.ends;
@@ -182,6 +202,15 @@ void RouteFinder::tryOffer(const Errand& errand, const Field& field, const Offer
     traceSeed(ends, field, offer.label);
 
     RouteSet::Verdict verdict{.signature = signature};
+    const float passes =
+        field.doors() == Doors::weigh ? std::pow(10.F, (offer.length - offer.cost) / 10) : 0;
+    if (const Route* route =
+            besideSeed(errand, {length, Vec3f(towards(ends.listener, lastNode)), passes})) {
+        set.remember({signature, route->id(), route->length() - length,
+                      route->passed()[kilohertzBand], 0,
+                      Vec3f(pivotOf(route->chain(), ends) - ends.listener)});
+        return;
+    }
     const auto measure = [&] {
         verdict.excess = static_cast<float>(lengthOf(chain_)) - length;
         verdict.pivot = Vec3f(pivotOf(chain_, ends) - ends.listener);
@@ -191,9 +220,7 @@ void RouteFinder::tryOffer(const Errand& errand, const Field& field, const Offer
     measure();
     const Vec3f arrival = contender(verdict).arrival;
     verdict.route = set.follows(chain_, arrival, errand.thorough);
-    if (field.doors() == Doors::weigh && verdict.route != 0 &&
-        set.findLive(verdict.route)->passed()[kilohertzBand] <
-            0.8F * std::pow(10.F, (offer.length - offer.cost) / 10)) {
+    if (verdict.route != 0 && !isAsOpen(*set.findLive(verdict.route), passes)) {
         verdict.route = 0;
     }
     // The graph offers rivals a little before the edge that makes them one holds them.

@@ -39,6 +39,7 @@ private:
     void tryOffer(const Errand& errand, const Field& field, const Offer& offer,
                   const Vec3& seenFrom);
     void traceSeed(const RouteEnds& ends, const Field& field, std::uint32_t label);
+    const Route* besideSeed(const Errand& errand, const Contender& seed) const;
     std::size_t branchOff(const Errand& errand, const Vec3f& arrival);
     bool walkNodes(const Errand& errand, const Field& field, const Vec3& seenFrom,
                    const Vec3f& arrival);

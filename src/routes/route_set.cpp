@@ -34,6 +34,35 @@ bool faded(const Route& route) { return greatest(route.voice.share) < 1e-6F; }
 
 } // namespace
 
+bool runsBeside(const Chain& way, const Chain& route, const Terrain& terrain) {
+    constexpr double near = 1.5;
+    std::size_t leg = 1;
+    for (std::size_t i = 1; i + 1 < way.size(); ++i) {
+        const Bend& bend = way[i];
+        const auto beside = [&](std::size_t end) {
+            return nearestOnSegment(route[end - 1].at, route[end].at, bend.at) - bend.at;
+        };
+        Vec3 offset = beside(leg);
+        for (std::size_t next = leg + 1; next < route.size(); ++next) {
+            if (const Vec3 other = beside(next); lengthSquared(other) < lengthSquared(offset)) {
+                offset = other;
+                leg = next;
+            } else if (lengthSquared(offset) < near * near && lengthSquared(other) > near * near) {
+                break;
+            }
+        }
+        if (lengthSquared(offset) > near * near) {
+            return false;
+        }
+        const Vec3 clearOfEdge = bend.at + towards(bend.onEdge(), bend.at) * 0.08;
+        if (!bend.edge.inLineWith(route[leg - 1].edge) && !bend.edge.inLineWith(route[leg].edge) &&
+            terrain.level->blocked(clearOfEdge, bend.at + offset, terrain.obstacles)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void RouteSet::clear() {
     routes.clear();
     verdicts_.clear();

@@ -4,6 +4,10 @@
 
 namespace earshot::detail {
 
+// Whether each bend of a rough way is on one of a route's edges, or else near the route and in
+// plain sight of it. If so, the way will tighten into the route.
+bool runsBeside(const Chain& way, const Chain& route, const Terrain& terrain);
+
 // A link's routes, and what became of the ways that its searches have offered.
 class RouteSet {
 public:
