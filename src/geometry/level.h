@@ -39,7 +39,7 @@ public:
     std::uint64_t version() const { return version_; }
     // Rises when solid faces at rest come, go or move: what the air is made from.
     std::uint64_t restingVersion() const { return restingVersion_; }
-    // The old and new bounds of each body that routes see and that differs from version() - 1.
+    // Where each body was and is that routes see and that differs from version() - 1.
     std::span<const Bounds> changes() const { return changes_; }
     // Roomy regions that hold all changes, now and for as long as unrestVersion() stays the same.
     std::span<const Bounds> unrest() const { return unrest_; }

@@ -70,7 +70,8 @@ void Ear::update(const Frame& frame, Jobs& jobs, const Vec3& position, bool tele
     const Subject subject{anchor_.place(), frame.level->version(), frame.scopeVersion};
     if (!standing_ || standing_->atlas != frame.atlas ||
         subject.scopeVersion != searched_.scopeVersion ||
-        (subject != searched_ && frame.time - searchedAt_ >= frame.searchPeriod() - 1e-9)) {
+        ((subject != searched_ || !searchedHere(frame)) &&
+         frame.time - searchedAt_ >= frame.searchPeriod() - 1e-9)) {
         start(frame, jobs);
         searched_ = subject;
         searchedAt_ = frame.time;
@@ -81,8 +82,13 @@ void Ear::update(const Frame& frame, Jobs& jobs, const Vec3& position, bool tele
     }
 }
 
+bool Ear::searchedHere(const Frame& frame) const {
+    return standing_ && standing_->atlas == frame.atlas && standing_->origin == anchor_.place() &&
+           standing_->flood->origin() == anchor_.place();
+}
+
 void Ear::start(const Frame& frame, Jobs& jobs) {
-    // The flood only says where to look, so it serves for longer than the search of the edges.
+    // The flood only says where to look, so it serves a listener on the move for a while.
     constexpr double floodServesWithin = 3;
     constexpr std::size_t floodServesForCrumbs = 24;
     auto search = makeShared<Search>();
@@ -93,7 +99,8 @@ void Ear::start(const Frame& frame, Jobs& jobs) {
     if (standing_ && standing_->atlas->air == frame.atlas->air &&
         searched_.scopeVersion == frame.scopeVersion && trail_.size() < floodServesForCrumbs &&
         standing_->flood->entries().count > 0 &&
-        glm::distance(standing_->flood->origin(), search->origin) < floodServesWithin) {
+        glm::distance(standing_->flood->origin(), search->origin) <=
+            (anchor_.moved() > 0 ? floodServesWithin : 0)) {
         search->flood = standing_->flood;
     }
     if (trail_.empty() || trail_.back() != search->origin) {
@@ -115,6 +122,7 @@ void Ear::takeIn() {
         return;
     }
     standing_ = search->standing;
+    standingVersion_ = search->level->version();
     searchSeconds_ = search->seconds;
     ++searches_;
     searchCrumb_ = nextCrumb_;

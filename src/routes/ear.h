@@ -23,6 +23,12 @@ public:
 
     // Null until a search from here has finished.
     const Standing* standing() const { return standing_.get(); }
+    // Whether the standing search, and its flood, are from where it is now and of the newest maps.
+    bool searchedHere(const Frame& frame) const;
+    // The same, and no door or moving thing has changed since.
+    bool upToDate(const Frame& frame) const {
+        return searchedHere(frame) && standingVersion_ == frame.level->version();
+    }
     std::uint64_t searches() const { return searches_; }
     std::uint64_t floods() const { return floods_; }
     double searchSeconds() const { return searchSeconds_; } // of the last one
@@ -48,6 +54,7 @@ private:
     std::shared_ptr<const Standing> standing_;
     std::shared_ptr<Search> search_;
     bool searchIsVoid_ = false;
+    std::uint64_t standingVersion_ = 0; // of the level
     std::uint64_t searches_ = 0;
     std::uint64_t floods_ = 0;
     double searchSeconds_ = 0;

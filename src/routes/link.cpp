@@ -31,7 +31,7 @@ bool Link::searchDue(const Frame& frame, const Ear& ear) const {
     if (settling_ || overdue_ || (!main_ && !failure_ && status_ != EARSHOT_PATH_OUTSIDE_VOLUME)) {
         return true;
     }
-    if (!unfinished_ && earSearches_ == ear.searches()) {
+    if (!unfinished_ && !provisional_ && earSearches_ == ear.searches()) {
         return false;
     }
     // Each link has its own moment in the period.
@@ -151,8 +151,8 @@ Link::Followed Link::follow(const Frame& frame, const Ear& ear, const RoutedSour
             failure_.reset();
         }
         if (const Standing* standing = ear.standing(); standing != nullptr && (due || bereft)) {
-            const bool cold = !set_.hasDirect() &&
-                              (readyToFinish(frame) || !sight_.holdsFor(*standing->atlas->graph));
+            const bool cold = doorsInSight_ != 0 && (readyToFinish(frame, ear) ||
+                                                     !sight_.holdsFor(*standing->atlas->graph));
             followed.searched =
                 settling_ || bereft || (maySearch && (!cold || frame.mayColdSearch()));
             overdue_ = !followed.searched;
@@ -163,7 +163,7 @@ Link::Followed Link::follow(const Frame& frame, const Ear& ear, const RoutedSour
     } else {
         set_.clear();
         failure_.reset();
-        overdue_ = unfinished_ = false;
+        overdue_ = unfinished_ = provisional_ = false;
         earSearches_ = ear.searches();
     }
     set_.mergeTwins();

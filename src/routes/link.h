@@ -12,6 +12,7 @@ struct RouteScratch {
     RouteFinder finder;
     Sight::Scratch sight;
     Chain straight;
+    Vector<Route> earlier;
 };
 
 // The routes between one source and one listener.
@@ -65,7 +66,7 @@ private:
     bool openedBy(const Frame& frame, double changedAt) const {
         return changedAt > settledAt_ && frame.time - changedAt < 0.5;
     }
-    bool readyToFinish(const Frame& frame) const;
+    bool readyToFinish(const Frame& frame, const Ear& ear) const;
     bool followRoutes(const Frame& frame, const RouteEnds& ends, Tightener& tightener);
     void lookStraight(const Frame& frame, const RouteEnds& ends, RouteScratch& scratch);
     void search(const Frame& frame, const Ear& ear, const RouteEnds& ends, RouteScratch& scratch);
@@ -80,7 +81,8 @@ private:
     std::optional<std::int32_t> failure_; // why the last search found nothing
     bool settling_ = true;
     bool overdue_ = false;
-    bool unfinished_ = false;    // it or the level has moved since it was searched at rest
+    bool unfinished_ = false;    // it or the air has moved since it was searched afresh
+    bool provisional_ = false;   // the ear has searched again since then
     bool straightClear_ = false; // of solids, as the rays last found
     float phase_ = 0;
     float moved_ = 0; // in this update
@@ -102,7 +104,7 @@ private:
 
     // Used only by searches.
     Sight sight_;
-    bool glanced_ = false; // sight_ has only the nodes that mattered at the time
+    bool glanced_ = false; // sight_ was made quickly, from an earlier one
     struct Searched {
         Vec3 source{0};
         Vec3 listener{0};

@@ -35,27 +35,34 @@ void Link::look(const Frame& frame, const Standing& standing, bool exactly,
         // A moving source soon looks again, so it need not know of nodes that lead nowhere
         // useful. Nor can it see those by which it would be far nearer than it is.
         const float shortest = shortestLength(set_);
+        const bool choosy = spreads && !std::isinf(shortest) && !frame.level->hasMovingSolids() &&
+                            std::ranges::none_of(set_.routes, &Route::doors);
         const auto matters = [&](std::uint32_t node, float distance) {
             const float excess = standing.shortest->leastCost(node) + distance - shortest;
-            return !glanced_ || (excess > -1.5F && excess < Field::window + 1);
+            return !choosy || (excess > -1.5F && excess < Field::window + 1);
         };
-        glanced_ = spreads && !std::isinf(shortest) && !frame.level->hasMovingSolids() &&
-                   std::ranges::none_of(set_.routes, &Route::doors);
+        glanced_ = spreads;
         sight_.scan(graph, *frame.level, frame.settings.layers, place,
                     spreads ? nextLook : firstLook, spreads, matters, scratch);
     }
 }
 
-// Once everything stands still, it looks afresh, so that how things got there does not matter.
-bool Link::readyToFinish(const Frame& frame) const {
-    return unfinished_ && !settling_ &&
-           frame.time - std::max(movedAt_, frame.restingChangedAt) > 0.1;
+// Once its ends and the air stand still, it searches as a new link would, so that how things got
+// there does not matter. It does so again when doors and moving things have stopped too.
+bool Link::readyToFinish(const Frame& frame, const Ear& ear) const {
+    constexpr double pause = 0.1;
+    if (settling_ || frame.time - std::max(movedAt_, frame.restingChangedAt) <= pause) {
+        return false;
+    }
+    return unfinished_ ? ear.searchedHere(frame)
+                       : (provisional_ || earSearches_ != ear.searches()) &&
+                             frame.time - frame.levelChangedAt > pause && ear.upToDate(frame);
 }
 
 void Link::search(const Frame& frame, const Ear& ear, const RouteEnds& ends,
                   RouteScratch& scratch) {
     const Standing& standing = *ear.standing();
-    const bool finishing = readyToFinish(frame);
+    const bool finishing = readyToFinish(frame, ear);
     const bool restingChanged = searched_.restingVersion != frame.level->restingVersion();
     const double levelMoved = frame.levelChangedAt > searched_.time ? frame.searchPeriod() : 0;
     set_.age(ends.listener - searched_.listener,
@@ -68,19 +75,29 @@ void Link::search(const Frame& frame, const Ear& ear, const RouteEnds& ends,
         searched_.entriesFlood = 0;
         searched_.inSolid.reset();
     }
-    if (finishing || settling_) {
+    const float shortestBefore = shortestLength(set_);
+    if (finishing) {
+        scratch.earlier.clear();
+        set_.routes.swap(scratch.earlier);
+        lookStraight(frame, ends, scratch);
+        searched_.triedFlood = 0;
+        sight_.forget();
+    } else if (settling_) {
         for (Route& route : set_.routes) {
             route.finish(frame, ends, scratch.tightener);
         }
     }
 
-    const float shortestBefore = shortestLength(set_);
-    const bool sourceMoves = frame.time - sourceMovedAt_ < 0.5 && !ear.isSound();
+    const bool sourceMoves = frame.time - sourceMovedAt_ < 0.5 && !ear.isSound() && !finishing;
     const bool exactly = !ear.isSound() && frame.time - sourceMovedAt_ > 0.1;
-    const RouteFinder::Errand errand{
-        frame,    ear, ends, set_, scratch.tightener, sourceMoves, std::isinf(shortestBefore),
-        finishing};
-    searched_.triedFlood = finishing ? 0 : searched_.triedFlood;
+    const RouteFinder::Errand errand{frame,
+                                     ear,
+                                     ends,
+                                     set_,
+                                     scratch.tightener,
+                                     sourceMoves,
+                                     std::isinf(shortestBefore) || finishing ||
+                                         (settling_ && !ear.isSound())};
     if (!set_.hasDirect()) {
         if (ends.distance <= frame.settings.maxLength) {
             look(frame, standing, exactly, scratch.sight);
@@ -97,6 +114,9 @@ void Link::search(const Frame& frame, const Ear& ear, const RouteEnds& ends,
         scratch.finder.consider(errand, *standing.open, sight_);
     }
     set_.prune(ends.distance, sourceMoves);
+    if (finishing) {
+        set_.inherit(scratch.earlier);
+    }
     if (shortest < shortestBefore - 0.01F && openedBy(frame, frame.restingChangedAt)) {
         blend_.allowStep();
     }
@@ -105,8 +125,10 @@ void Link::search(const Frame& frame, const Ear& ear, const RouteEnds& ends,
     searched_.listener = ends.listener;
     searched_.time = frame.time;
     searched_.restingVersion = frame.level->restingVersion();
+    const bool afresh = finishing || settling_;
+    unfinished_ = afresh ? !ear.searchedHere(frame) : unfinished_ || restingChanged;
+    provisional_ = afresh ? !ear.upToDate(frame) : provisional_ || earSearches_ != ear.searches();
     earSearches_ = ear.searches();
-    unfinished_ = (unfinished_ || restingChanged) && !finishing && !settling_;
 }
 
 // The air answers where the edge graph has nothing, or misses a way, and says why there is none.

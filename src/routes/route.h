@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "routes/frame.h"
 #include "routes/tightener.h"
 
@@ -33,6 +35,11 @@ public:
     // Takes up the little slack that following leaves.
     void finish(const Frame& frame, const RouteEnds& ends, Tightener& tightener);
     void lose() { live_ = false; }
+    // Goes on as another route, which is then silent.
+    void takeOver(Route& other) {
+        id_ = other.id_;
+        voice = std::exchange(other.voice, {});
+    }
 
     std::uint32_t id() const { return id_; }
     bool live() const { return live_; } // if not, it is only fading out

@@ -124,7 +124,7 @@ bool RouteFinder::worthTrying(const Errand& errand, const Field& field, const Of
         alike += apart < 0.06F ? 1 : 0;
     }
     // Ways that arrive alike differ at the source's end, where a listener's steps change nothing.
-    return alike < (errand.thorough || errand.sourceMoves || errand.first ? 3 : 1);
+    return alike < (errand.thorough || errand.sourceMoves ? 3 : 1);
 }
 
 void RouteFinder::consider(const Errand& errand, const Field& field, const Sight& sight) {
@@ -155,7 +155,7 @@ void RouteFinder::traceSeed(const RouteEnds& ends, const Field& field, std::uint
 
 // Most new offers are a known route by other nodes, such as a lintel's for a jamb's.
 const Route* RouteFinder::besideSeed(const Errand& errand, const Contender& seed) const {
-    if (errand.thorough || errand.first || errand.ends.reversed) {
+    if (errand.thorough || errand.ends.reversed) {
         return nullptr;
     }
     for (const Route& route : errand.set.routes) {
@@ -339,7 +339,7 @@ bool RouteFinder::tighten(const Errand& errand) {
             bend = edge && edge->liesAs(bend.edge) ? bend : Bend::loose(bend.at);
         }
     }
-    errand.tightener.tighten(chain_, errand.first || errand.thorough);
+    errand.tightener.tighten(chain_, errand.thorough);
     return std::ranges::all_of(chain_,
                                [&](const Bend& bend) { return errand.frame.inVolume(bend.at); });
 }

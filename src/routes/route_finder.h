@@ -15,8 +15,7 @@ public:
         RouteSet& set;
         Tightener& tightener;
         bool sourceMoves;
-        bool first;    // the source has no route yet
-        bool thorough; // it takes no short cut from the routes that it has
+        bool thorough; // it starts from nothing, and its result may stand for long
     };
 
     // Adds the best ways of a field that the set lacks. `sight` is from at or near the source.

@@ -103,6 +103,39 @@ bool RouteSet::hasDirect() const {
     return std::ranges::any_of(routes, [](const Route& r) { return r.live() && r.direct(); });
 }
 
+void RouteSet::inherit(Vector<Route>& earlier) {
+    const bool replaced = std::ranges::any_of(routes, &Route::live);
+    for (Route& route : routes) {
+        const auto unlikeness = [&](const Route& other) {
+            return other.live() && other.doors() == route.doors()
+                       ? glm::distance(other.arrival(), route.arrival()) +
+                             std::abs(other.length() - route.length())
+                       : 1;
+        };
+        const auto likest = std::ranges::min_element(earlier, {}, unlikeness);
+        if (route.live() && likest != earlier.end() && unlikeness(*likest) < 0.2F) {
+            rename(route.id(), likest->id());
+            route.takeOver(*likest);
+            likest->lose();
+        }
+    }
+    for (Route& route : earlier) {
+        if (replaced) {
+            route.lose();
+        }
+        if (route.live() || !faded(route)) {
+            routes.push_back(std::move(route));
+        }
+    }
+    earlier.clear();
+}
+
+void RouteSet::rename(std::uint32_t from, std::uint32_t to) {
+    for (Verdict& verdict : verdicts_) {
+        verdict.route = verdict.route == from ? to : verdict.route;
+    }
+}
+
 void RouteSet::mergeTwins() {
     for (std::size_t j = 1; j < routes.size(); ++j) {
         for (std::size_t i = 0; i < j && routes[j].live(); ++i) {
@@ -121,9 +154,7 @@ void RouteSet::mergeTwins() {
             kept.voice.share = kept.voice.share + gone.voice.share;
             gone.voice.share = 0;
             gone.lose();
-            for (Verdict& verdict : verdicts_) {
-                verdict.route = verdict.route == gone.id() ? kept.id() : verdict.route;
-            }
+            rename(gone.id(), kept.id());
         }
     }
 }

@@ -30,6 +30,9 @@ public:
     std::uint32_t follows(const Chain& guess, const Vec3f& arrival, bool strictly) const;
     bool hasDirect() const;
 
+    // After a search from nothing: each route goes on as the earlier one that it most resembles,
+    // and the rest of those fade out. If there are no new routes, the earlier ones stand.
+    void inherit(Vector<Route>& earlier);
     // Two routes that have slid into one another become one.
     void mergeTwins();
     // Drops the routes that are silent and will stay so.
@@ -42,6 +45,8 @@ public:
     void forgetVerdicts() { verdicts_.clear(); }
 
 private:
+    void rename(std::uint32_t from, std::uint32_t to);
+
     Vector<Verdict> verdicts_;
     std::uint32_t lastId_ = straightArrivalId;
 };

@@ -165,7 +165,7 @@ TEST(LevelBuilder, AMovingBodyLeavesTheAirUntilItRests) {
     restingOnly.moving = false;
     EXPECT_FALSE(step().blocked({0, 0, 0}, {4, 0, 0}, restingOnly));
     EXPECT_TRUE(step().blocked({0, 0, 0}, {4, 0, 0}, {}));
-    EXPECT_EQ(step().changes().size(), 2U);
+    EXPECT_EQ(step().changes().size(), 1U);
     EXPECT_TRUE(stage.commit(0.2).hasMovingSolids());
     EXPECT_FALSE(stage.commit(0.05).hasMovingSolids());
     EXPECT_EQ(stage.commit().restingVersion(), added + 3);
@@ -190,7 +190,7 @@ TEST(LevelBuilder, DoorsAndLossesDoNotTouchTheAir) {
     const Level& second = stage.commit();
     EXPECT_EQ(second.version(), first->version() + 1);
     EXPECT_EQ(second.restingVersion(), first->restingVersion());
-    EXPECT_EQ(second.changes().size(), 3U);
+    EXPECT_EQ(second.changes().size(), 2U);
     EXPECT_EQ(first->find(id)->materials[0], Material());
 }
 
