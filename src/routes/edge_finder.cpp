@@ -1,6 +1,7 @@
 #include "routes/edge_finder.h"
 
 #include <bit>
+#include <tuple>
 #include <utility>
 
 #include "base/scramble.h"
@@ -76,6 +77,11 @@ private:
 
 // The nearest of 26 directions, with each part -1, 0 or 1.
 Vec3f wayOf(const Vec3f& unit) { return glm::sign(unit) * glm::step(0.38F, glm::abs(unit)); }
+
+// Ties go by place, so that the nodes do not depend on the order in which a level was put together.
+auto rankOf(const EdgeFinder::Candidate& candidate) {
+    return std::tuple(candidate.weight, candidate.point.x, candidate.point.y, candidate.point.z);
+}
 
 bool blunt(const EdgeNode& node) { return node.tolerance > 0.3F; }
 
@@ -168,7 +174,7 @@ void EdgeFinder::addEdge(const Candidate& start, const Vec3& end, double turn,
         patch.extent.add(sample.point + half);
         // The edge that faces most nearly the patch's own way keeps a pillar's nodes evenly spread.
         sample.weight = glm::dot(sample.outward, glm::normalize(wayOf(sample.outward)));
-        if (sample.weight > patch.central.weight) {
+        if (rankOf(sample) > rankOf(patch.central)) {
             patch.central = sample;
         }
     }
@@ -208,7 +214,7 @@ Vector<EdgeFinder::Candidate> EdgeFinder::takeCandidates() {
         }
     }
     patches_.clear();
-    std::ranges::stable_sort(candidates_, std::greater(), &Candidate::weight);
+    std::ranges::stable_sort(candidates_, std::greater(), rankOf);
     return std::exchange(candidates_, {});
 }
 

@@ -121,7 +121,7 @@ TEST(Stress, RandomOperationsKeepEveryPromiseAndLeaveNothingStale) {
     }
     std::printf("%zu of %d results took other routes than in a fresh world\n",
                 comparison.otherRoutes.size(), comparison.results);
-    EXPECT_LE(comparison.otherRoutes.size(), 2 + comparison.results / 100);
+    EXPECT_LE(comparison.otherRoutes.size(), 2 + comparison.results / 1000);
 }
 
 } // namespace

@@ -102,9 +102,14 @@ void compare(const EarshotResult& worn, const EarshotResult& fresh, Comparison& 
     if (worn.path_status == EARSHOT_PATH_IN_SOLID || fresh.path_status == EARSHOT_PATH_IN_SOLID) {
         return;
     }
-    EXPECT_EQ(worn.path_status, fresh.path_status);
+    // A shift of the origin leaves edges sampled at other points, which can tip a choice of route.
+    const auto routed = [](const EarshotResult& result) {
+        return result.path_status == EARSHOT_PATH_FOUND ||
+               result.path_status == EARSHOT_PATH_DIRECT;
+    };
     const double louder = decibels(worn.dry[3]) - decibels(fresh.dry[3]);
-    if (worn.path_status != EARSHOT_PATH_FOUND) {
+    if (!routed(worn) || !routed(fresh)) {
+        EXPECT_EQ(worn.path_status, fresh.path_status);
         EXPECT_NEAR(louder, 0, 1) << "with path status " << worn.path_status;
     } else if (std::abs(louder) > 1) {
         comparison.otherRoutes.push_back(std::to_string(louder) + " dB, by " +
