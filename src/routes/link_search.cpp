@@ -81,7 +81,6 @@ void Link::search(const Frame& frame, const Ear& ear, const RouteEnds& ends,
         set_.routes.swap(scratch.earlier);
         lookStraight(frame, ends, scratch);
         searched_.triedFlood = 0;
-        sight_.forget();
     } else if (settling_) {
         for (Route& route : set_.routes) {
             route.finish(frame, ends, scratch.tightener);

@@ -127,6 +127,7 @@ TEST(Crossings, RememberedSilencersChangeNoResult) {
     state.linear = random.rotation() * Mat3(1.5, 0, 0, 0, 0.7, 0, 0, 0, -1);
     const ObjectId id = stage.add(state);
     Silencers silencers;
+    Silencers ofValue;
     int silent = 0;
     for (int step = 0; step < 20000; ++step) {
         if (step % 50 == 0) {
@@ -138,6 +139,9 @@ TEST(Crossings, RememberedSilencersChangeNoResult) {
         const Vec3 to = Vec3(std::cos(time), std::sin(1.1 * time), std::cos(0.4 * time)) * 6.0;
         const Transmission expected = stage.ray(from, to);
         ASSERT_EQ(transmit(stage.commit(), from, to, {}, silencers), expected) << step;
+        const RayFilter valueOnly{.ignored = {}, .valueOnly = true};
+        ASSERT_EQ(transmit(stage.commit(), from, to, valueOnly, ofValue).value, expected.value)
+            << step;
         silent += silencers.empty() ? 0 : 1;
     }
     EXPECT_GT(silent, 1000);

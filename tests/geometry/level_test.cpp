@@ -128,6 +128,35 @@ TEST(Level, SearchesNearAPlaceMissNoFace) {
     }
 }
 
+TEST(Level, ABuildingModelledAtAnAngleGetsASquareTreeAndTheSameHits) {
+    Random random(9);
+    Soup square;
+    for (int index = 0; index < 40; ++index) {
+        const Vec3 corner = random.point(6);
+        square.box(corner, corner + (index % 2 == 0 ? Vec3(0.2, 3, 5) : Vec3(5, 3, 0.2)));
+    }
+    Stage plain;
+    const ObjectId plainId = plain.add(square, {lossy(0.01F, 1)});
+    EXPECT_TRUE(plain.commit().find(plainId)->mesh->treeFrame().isMeshOwn());
+
+    const Mat3 turn(0.8, 0, -0.6, 0, 1, 0, 0.6, 0, 0.8);
+    Stage turned;
+    const ObjectId id = turned.add(Soup(square).transform(turn, Vec3(0)), {lossy(0.01F, 1)});
+    const Level& level = turned.commit();
+    const Vec3 wall = glm::abs(level.find(id)->mesh->treeFrame().turn * turn * Vec3(1, 0, 0));
+    EXPECT_NEAR(std::max(wall.x, wall.z), 1, 1e-6);
+    for (int index = 0; index < 300; ++index) {
+        const Vec3 from = random.point(8);
+        const Vec3 to = random.point(8);
+        EXPECT_NEAR(turned.ray(turn * from, turn * to).value, plain.ray(from, to).value, 1e-6);
+        const auto face = static_cast<std::uint32_t>(index);
+        bool found = false;
+        level.forFacesNear(turn * square.triangles[face][0], 0.001, {},
+                           [&](const Body&, std::uint32_t near) { found = found || near == face; });
+        EXPECT_TRUE(found);
+    }
+}
+
 TEST(Level, PassableFacesStopARayOnlyIfTheirDoorIsShut) {
     Material curtain = lossy(0.2F, 10);
     curtain.passable = true;
@@ -169,6 +198,22 @@ TEST(LevelBuilder, AMovingBodyLeavesTheAirUntilItRests) {
     EXPECT_TRUE(stage.commit(0.2).hasMovingSolids());
     EXPECT_FALSE(stage.commit(0.05).hasMovingSolids());
     EXPECT_EQ(stage.commit().restingVersion(), added + 3);
+}
+
+TEST(LevelBuilder, ChangesStayWithinTheUnrestOfTheirVersion) {
+    Stage stage;
+    ObjectState crate = stage.object(Soup().box(Vec3(0), Vec3(1)));
+    const ObjectId id = stage.add(crate);
+    std::map<std::uint64_t, Bounds> first;
+    for (int step = 0; step < 200; ++step) {
+        crate.position.x = 0.02 * step;
+        stage.builder.set(id, crate);
+        const Level& level = stage.commit();
+        const Bounds& region =
+            first.emplace(level.unrestVersion(), level.unrest()[0]).first->second;
+        EXPECT_TRUE(region.contains(crate.position) && region.contains(crate.position + 1.0));
+    }
+    EXPECT_LT(first.size(), 20U);
 }
 
 TEST(LevelBuilder, DoorsAndLossesDoNotTouchTheAir) {

@@ -85,6 +85,19 @@ TEST(Rays, ThePatternIsContinuousPastAPostAndWideOnAFloor) {
     }
 }
 
+TEST(Rays, AnEndThatWalksHasThePocketOfOnePutThere) {
+    Stage stage;
+    stage.add(Soup().box({-1, -1, -1}, {1, 1, 1}).insideOut());
+    const Level& level = stage.commit();
+    RayEnd walking;
+    for (int step = 0; step < 400; ++step) {
+        const Vec3 place(0.95 * std::sin(0.03 * step), 0.9 * std::sin(0.02 * step), 0);
+        walking.moveTo(level, place);
+        const double reach = std::min(place.x + outerRadius, 0.98);
+        ASSERT_NEAR(walking.spread({outerRadius, 0, 0}, {0, 0, 9}).x, reach, 1e-5) << step;
+    }
+}
+
 TEST(Rays, WhatASourceIgnoresDoesNotCrampItsRays) {
     Stage stage;
     const std::array ignored{

@@ -128,6 +128,69 @@ TEST(Doors, AnOpenWayIsFoundPastShutOnes) {
     EXPECT_LT(degreesBetween(fromApi(heard.direction), {-3.9, 0, -3.5}), 1);
 }
 
+TEST(Doors, OneThatSlidesAcrossTheMiddleOfAStandingRouteMufflesIt) {
+    Site site;
+    site.add(hall({{2, 3}}));
+    const EarshotObject door = site.addDoor({-0.02, 0, 2}, {0.02, 2.1, 3}, 20);
+    site.setPose(door, at(0, 0, -4));
+    const EarshotSource source = site.addSource(behind);
+    const double open = lossOf(site.heardFrom(inFront, source));
+    for (int step = 1; step <= 200; ++step) {
+        site.setPose(door, at(0, 0, -4 + 0.02 * step));
+        site.run(1);
+    }
+    site.run(30);
+    EXPECT_NEAR(lossOf(site.heard(source)), open + 20, 0.5);
+}
+
+TEST(Settling, AListenerWhoStopsHearsJustWhatOnePutThereWould) {
+    Random random(21);
+    const Soup level = maze(random, 3);
+    Site walked;
+    Site placed;
+    std::vector<std::pair<EarshotSource, EarshotSource>> sources;
+    walked.add(level);
+    placed.add(level);
+    for (int index = 0; index < 40; ++index) {
+        const Vec3 spot(random.between(0.3, 14.7), random.between(1.2, 2.8),
+                        random.between(0.3, 14.7));
+        sources.emplace_back(walked.addSource(spot), placed.addSource(spot));
+    }
+    const Vec3 end(9.3, 1.7, 5.9);
+    walked.moveEar({5.7, 1.7, 9.2}, EARSHOT_MOVE_TELEPORT);
+    for (int step = 1; step <= 100; ++step) {
+        walked.run(1);
+        walked.moveEar(glm::mix(Vec3(5.7, 1.7, 9.2), end, step / 100.0));
+    }
+    walked.run(90);
+    placed.moveEar(end, EARSHOT_MOVE_TELEPORT);
+    placed.run(1);
+    for (const auto& [one, other] : sources) {
+        EXPECT_EQ(walked.heard(one).path_length, placed.heard(other).path_length);
+        EXPECT_NEAR(walked.heard(one).spread, placed.heard(other).spread, 1e-5);
+    }
+}
+
+TEST(Settling, ARoutedSourceThatLosesItsAnswerIsHeardByAllItsRaysAtOnce) {
+    Site site;
+    site.addWall(2, 0.6F);
+    site.addWall(3, 0.6F);
+    site.addBox({3.5, -0.1, -0.1}, {3.6, 0.1, 0.1});
+    const EarshotSource routed = site.addSource({4, 0, 0});
+    const EarshotSource plain = site.add(sourceAt({4, 0, 0}, EARSHOT_OCCLUSION_MULTI_RAY));
+    site.run(2);
+    ASSERT_EQ(site.heard(routed).path_status, EARSHOT_PATH_FOUND);
+    earshot::Volume volume;
+    volume.bounded = 1;
+    volume.min = {-1, -1, -1};
+    volume.max = {1, 1, 1};
+    site.set(volume);
+    site.run(1);
+    ASSERT_EQ(site.heard(routed).path_status, EARSHOT_PATH_OUTSIDE_VOLUME);
+    EXPECT_GT(site.heard(plain).wet[0], 0);
+    EXPECT_FLOAT_EQ(site.heard(routed).wet[0], site.heard(plain).wet[0]);
+}
+
 TEST(AwkwardPlaces, ACameraInAWallKeepsItsLastPlaceInTheAir) {
     Site site;
     site.add(hall({{2, 3}}, 0.6));
