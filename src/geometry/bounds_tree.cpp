@@ -41,7 +41,18 @@ BoundsTree::BoundsTree(Vector<Item> items) : bounds_(boundsOfItems(items)) {
     }
     centre_ = (bounds_.min + bounds_.max) / 2.0;
     nodes_.reserve(items.size() / 2);
-    root_ = build(items, 1e-3 + 1e-6 * glm::distance(bounds_.min, bounds_.max));
+    const double padding = 1e-3 + 1e-6 * glm::distance(bounds_.min, bounds_.max);
+    root_ = build(items, padding);
+
+    // Building has put neighbours together.
+    slabs_ = Slabs(bounds_);
+    for (std::size_t place = 0; place < items.size(); ++place) {
+        items[place].bounds = items[place].bounds.grown(padding);
+        slabs_.add(items[place].bounds, place * Slabs::bits / std::max(items.size(), Slabs::bits));
+    }
+    if (items.size() <= Slabs::bits) {
+        few_ = std::move(items);
+    }
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): at most 16 deep

@@ -3,10 +3,11 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <span>
 
 #include "base/memory.h"
-#include "base/vec.h"
+#include "geometry/slabs.h"
 
 namespace earshot::detail {
 
@@ -51,10 +52,20 @@ public:
         if (nodes_.empty()) {
             return !empty() && visit(root_ & ~leafBit);
         }
-        // A short segment's box is nearly as choosy, and takes no division.
-        const Bounds box{glm::min(segment.from, segment.to), glm::max(segment.from, segment.to)};
-        if (glm::dot(box.max - box.min, Vec3(8)) < glm::dot(bounds_.max - bounds_.min, Vec3(1))) {
-            return any(box, visit);
+        // Most segments pass no box, or a few, which are quicker to try one by one.
+        const std::uint64_t near = slabs_.touching(
+            {glm::min(segment.from, segment.to), glm::max(segment.from, segment.to)});
+        if (near == 0) {
+            return false;
+        }
+        if (!few_.empty() && hasFewBits(near)) {
+            for (std::uint64_t left = near; left != 0; left &= left - 1) {
+                const Item& item = few_[std::countr_zero(left)];
+                if (item.bounds.touchedBy(segment.from, segment.to) && visit(item.index)) {
+                    return true;
+                }
+            }
+            return false;
         }
         const double skipped = shareBefore(bounds_, segment.from, segment.to);
         if (!(skipped < 1)) {
@@ -81,7 +92,7 @@ public:
     }
 
     template <class Visit> bool any(const Bounds& region, const Visit& visit) const {
-        if (empty() || !region.overlaps(bounds_)) {
+        if (empty() || !region.overlaps(bounds_) || slabs_.touching(region) == 0) {
             return false;
         }
         const Vec3f low(glm::max(region.min, bounds_.min) - centre_);
@@ -107,6 +118,13 @@ private:
         std::array<Lanes, 3> max{};
         std::array<std::uint32_t, width> children{nothing, nothing, nothing, nothing};
     };
+
+    static bool hasFewBits(std::uint64_t bits) {
+        for (int count = 0; count < 4; ++count) {
+            bits &= bits - 1;
+        }
+        return bits == 0;
+    }
 
     // By value, unlike std::min and std::max, so that the loops over lanes vectorise.
     static float lesser(float a, float b) { return a < b ? a : b; }
@@ -147,6 +165,8 @@ private:
 
     std::uint32_t root_ = nothing;
     Vector<Node> nodes_;
+    Slabs slabs_;      // a bit for each item, or for each run of neighbours if there are many
+    Vector<Item> few_; // by bit, unless there are many
     Bounds bounds_;
     Vec3 centre_{0};
 };

@@ -8,6 +8,7 @@ Tier::Tier(Bodies bodies) : bodies_(std::move(bodies)) {
     std::array<Vector<BoundsTree::Item>, 4> items;
     for (std::uint32_t index = 0; index < bodies_.size(); ++index) {
         const Body& body = *bodies_[index];
+        ids_.push_back(body.id);
         const auto join = [&](Group group, const Bounds& bounds) {
             items[static_cast<std::size_t>(group)].push_back({bounds, index});
         };
@@ -27,12 +28,11 @@ Tier::Tier(Bodies bodies) : bodies_(std::move(bodies)) {
 }
 
 std::optional<std::size_t> Tier::indexOf(ObjectId id) const {
-    const auto found = std::partition_point(bodies_.begin(), bodies_.end(),
-                                            [id](const auto& body) { return body->id < id; });
-    if (found == bodies_.end() || (*found)->id != id) {
+    const auto found = std::ranges::lower_bound(ids_, id);
+    if (found == ids_.end() || *found != id) {
         return std::nullopt;
     }
-    return static_cast<std::size_t>(found - bodies_.begin());
+    return static_cast<std::size_t>(found - ids_.begin());
 }
 
 } // namespace earshot::detail

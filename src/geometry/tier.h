@@ -22,6 +22,7 @@ public:
 
 private:
     Bodies bodies_;
+    Vector<ObjectId> ids_;
     std::array<BoundsTree, 4> trees_;
 };
 
