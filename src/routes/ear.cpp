@@ -25,15 +25,16 @@ public:
     std::shared_ptr<const Level> level;
     RouteSettings settings;
     Vec3 origin{0};
-    std::shared_ptr<const Flood> flood;
+    Standing::Earlier earlier;
 
     std::shared_ptr<const Standing> standing;
     double seconds = 0;
 
     void run() override {
         const auto start = std::chrono::steady_clock::now();
-        standing = makeShared<Standing>(atlas, *level, settings, origin, flood,
+        standing = makeShared<Standing>(atlas, *level, settings, origin, earlier,
                                         std::span<const Vec3>(), infinity);
+        earlier.search = nullptr;
         seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     }
 };
@@ -96,12 +97,13 @@ void Ear::start(const Frame& frame, Jobs& jobs) {
     search->level = frame.level;
     search->settings = frame.settings;
     search->origin = anchor_.place();
-    if (standing_ && standing_->atlas->air == frame.atlas->air &&
-        searched_.scopeVersion == frame.scopeVersion && trail_.size() < floodServesForCrumbs &&
-        standing_->flood->entries().count > 0 &&
-        glm::distance(standing_->flood->origin(), search->origin) <=
-            (anchor_.moved() > 0 ? floodServesWithin : 0)) {
-        search->flood = standing_->flood;
+    if (standing_ && searched_.scopeVersion == frame.scopeVersion) {
+        search->earlier = {standing_,
+                           standing_->atlas->air == frame.atlas->air &&
+                               trail_.size() < floodServesForCrumbs &&
+                               standing_->flood->entries().count > 0 &&
+                               glm::distance(standing_->flood->origin(), search->origin) <=
+                                   (anchor_.moved() > 0 ? floodServesWithin : 0)};
     }
     if (trail_.empty() || trail_.back() != search->origin) {
         trail_.push_back(search->origin);
@@ -126,7 +128,7 @@ void Ear::takeIn() {
     searchSeconds_ = search->seconds;
     ++searches_;
     searchCrumb_ = nextCrumb_;
-    if (!search->flood) {
+    if (!search->earlier.floodServes) {
         ++floods_;
         trail_.erase(trail_.begin(), trail_.begin() + static_cast<std::ptrdiff_t>(nextCrumb_));
         searchCrumb_ = 0;
@@ -139,8 +141,9 @@ void Ear::searchOnce(const Frame& frame, const RoutedSource& from, std::span<con
     ignored_ = from.ignored;
     anchor_.update(frame, from.position, {.ignored = from.ignored, .holdsInSolid = true});
     if (frame.atlas) {
-        standing_ = makeShared<Standing>(frame.atlas, *frame.level, frame.settings, anchor_.place(),
-                                         nullptr, goals, audibleWithin(from.attenuation));
+        standing_ =
+            makeShared<Standing>(frame.atlas, *frame.level, frame.settings, anchor_.place(),
+                                 Standing::Earlier{}, goals, audibleWithin(from.attenuation));
         searches_ = floods_ = 1;
     }
 }

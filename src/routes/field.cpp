@@ -22,10 +22,11 @@ bool doublesBack(const Field::Label& first, const Arc& arc) {
 } // namespace
 
 Field::Field(const EdgeGraph& graph, const Level& level, const SearchScope& scope, Doors doors,
-             const Sight& sight)
+             const Sight& sight, const Field* earlier)
     : graph_(graph), scope_(scope), doors_(doors),
       tolls_(doors == Doors::weigh || level.hasMovingSolids()),
-      overlay_(graph, level, scope.layers, doors, scope.origin),
+      overlay_(graph, level, scope.layers, doors, scope.origin,
+               earlier != nullptr ? &earlier->overlay_ : nullptr),
       reached_(graph.nodes.size() + overlay_.nodes().size()) {
     for (const Sight::Seen& seen : sight.seen()) {
         start(level, seen.node);

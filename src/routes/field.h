@@ -48,9 +48,9 @@ public:
         std::uint32_t line;
     };
 
-    // `sight` is the origin's.
+    // `sight` is the origin's. `earlier`, if given, is of the same layers and doors.
     Field(const EdgeGraph& graph, const Level& level, const SearchScope& scope, Doors doors,
-          const Sight& sight);
+          const Sight& sight, const Field* earlier);
 
     Doors doors() const { return doors_; }
     const EdgeNode& node(std::uint32_t index) const {
@@ -64,6 +64,7 @@ public:
     std::uint32_t labelCount(std::uint32_t index) const { return reached_[index].count; }
     const Label& label(std::uint32_t index) const { return labels_[index]; }
     void prefetchLabels(std::uint32_t index) const {
+        prefetch(&node(index), tolls_ ? offsetof(EdgeNode, tangentLimit) : 0);
         prefetch(&labels_[reached_[index].first], reached_[index].count * sizeof(Label));
     }
     const LastLeg& lastLeg(const Label& label) const { return lastLegs_[label.lastLeg]; }

@@ -35,7 +35,8 @@ public:
     }
     void prefetchBends() const {
         for (const Route& route : set_.routes) {
-            const auto tail = std::span(route.chain()).last(route.direct() ? 2 : 3);
+            const bool whole = route.direct() || anchor_.moved() > 0;
+            const auto tail = std::span(route.chain()).last(whole ? route.chain().size() : 3);
             prefetch(tail.data(), tail.size_bytes());
             prefetch(route.chain().data(), sizeof(Vec3));
         }

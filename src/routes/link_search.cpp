@@ -62,6 +62,7 @@ bool Link::readyToFinish(const Frame& frame, const Ear& ear) const {
 void Link::search(const Frame& frame, const Ear& ear, const RouteEnds& ends,
                   RouteScratch& scratch) {
     const Standing& standing = *ear.standing();
+    prefetch(sight_.seen().data(), sight_.seen().size_bytes());
     const bool finishing = readyToFinish(frame, ear);
     const bool restingChanged = searched_.restingVersion != frame.level->restingVersion();
     const double levelMoved = frame.levelChangedAt > searched_.time ? frame.searchPeriod() : 0;

@@ -33,6 +33,28 @@ void addBoxNodes(const Body& body, Vector<EdgeNode>& nodes) {
     }
 }
 
+Vector<EdgeNode> nodesOn(const Body& body, Doors doors, EdgeFinder& finder) {
+    Vector<EdgeNode> found;
+    if (body.mesh->faces().size() > mostFacesToRead) {
+        if (body.moving || body.door) {
+            addBoxNodes(body, found);
+        }
+        return found;
+    }
+    if (body.moving) {
+        finder.add(body, Role::solid, body.bounds.grown(0.01));
+    }
+    if (doors == Doors::weigh) {
+        finder.add(body, Role::passable, body.bounds.grown(0.01));
+    }
+    for (const EdgeFinder::Candidate& candidate : finder.takeCandidates()) {
+        if (found.size() < mostNodesOnBody) {
+            finder.admit(candidate, found);
+        }
+    }
+    return found;
+}
+
 // A route over the top of a leaf would slide towards the hinge, and be pinched off under the
 // lintel.
 bool runsIntoFrame(const Level& level, const Obstacles& obstacles, const EdgeNode& node) {
@@ -60,7 +82,8 @@ float tollOf(const Level& level, std::uint32_t layers, Doors doors, const Vec3& 
 }
 
 Overlay::Overlay(const EdgeGraph& graph, const Level& level, std::uint32_t layers, Doors doors,
-                 const Vec3& origin) {
+                 const Vec3& origin, const Overlay* earlier)
+    : levelVersion_(level.version()) {
     if (!level.hasMovingSolids() && doors == Doors::ignore) {
         return;
     }
@@ -83,31 +106,32 @@ Overlay::Overlay(const EdgeGraph& graph, const Level& level, std::uint32_t layer
         .layers = layers, .doors = doors == Doors::weigh ? ~0ULL : 0, .ignored = {}};
     EdgeFinder finder(level, all, 0.2, EdgeNode::leastStandOff / 2);
     for (const Body* body : bodies) {
-        Vector<EdgeNode> found;
-        if (body->mesh->faces().size() <= mostFacesToRead) {
-
-            if (body->moving) {
-                finder.add(*body, Role::solid, body->bounds.grown(0.01));
-            }
-            if (doors == Doors::weigh) {
-                finder.add(*body, Role::passable, body->bounds.grown(0.01));
-            }
-            for (const EdgeFinder::Candidate& candidate : finder.takeCandidates()) {
-                if (found.size() < mostNodesOnBody) {
-                    finder.admit(candidate, found);
-                }
-            }
-        } else if (body->moving || body->door) {
-            addBoxNodes(*body, found);
+        const std::size_t begin = nodes_.size();
+        if (const auto known = earlier != nullptr ? earlier->stillOn(*body, level) : std::nullopt) {
+            nodes_.insert(nodes_.end(), known->begin(), known->end());
+        } else {
+            std::ranges::copy_if(nodesOn(*body, doors, finder), std::back_inserter(nodes_),
+                                 [&](const EdgeNode& node) {
+                                     return !body->door || !runsIntoFrame(level, all, node);
+                                 });
         }
-        std::ranges::copy_if(found, std::back_inserter(nodes_), [&](const EdgeNode& node) {
-            return !body->door || !runsIntoFrame(level, all, node);
-        });
+        runs_.push_back({body->id, begin, nodes_.size()});
     }
     link(graph, level, layers);
     for (auto& entry : arcs_) {
         sortByAngle(entry.second);
     }
+}
+
+std::optional<std::span<const EdgeNode>> Overlay::stillOn(const Body& body,
+                                                          const Level& level) const {
+    const auto run = std::ranges::find(runs_, body.id, &Run::body);
+    const Vec3 centre = (body.bounds.min + body.bounds.max) / 2.0;
+    const double reach = glm::distance(centre, body.bounds.max) + 3 * EdgeNode::mostStandOff;
+    if (run == runs_.end() || level.changedNear(centre, centre, reach, levelVersion_)) {
+        return std::nullopt;
+    }
+    return nodes().subspan(run->begin, run->end - run->begin);
 }
 
 void Overlay::link(const EdgeGraph& graph, const Level& level, std::uint32_t layers) {

@@ -18,8 +18,9 @@ float tollOf(const Level& level, std::uint32_t layers, Doors doors, const Vec3& 
 
 class Overlay {
 public:
+    // `earlier`, if given, is of the same layers and doors. It only saves time.
     Overlay(const EdgeGraph& graph, const Level& level, std::uint32_t layers, Doors doors,
-            const Vec3& origin);
+            const Vec3& origin, const Overlay* earlier);
 
     // Numbered on from the graph's own.
     std::span<const EdgeNode> nodes() const { return nodes_; }
@@ -27,8 +28,17 @@ public:
     std::span<const Arc> arcs(std::uint32_t node) const;
 
 private:
+    // The nodes on one body.
+    struct Run {
+        ObjectId body;
+        std::size_t begin, end;
+    };
+
+    std::optional<std::span<const EdgeNode>> stillOn(const Body& body, const Level& level) const;
     void link(const EdgeGraph& graph, const Level& level, std::uint32_t layers);
 
+    std::uint64_t levelVersion_;
+    Vector<Run> runs_;
     Vector<EdgeNode> nodes_;
     HashMap<std::uint32_t, Vector<Arc>> arcs_;
 };

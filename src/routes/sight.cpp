@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/prefetch.h"
+
 namespace earshot::detail {
 
 void Sight::scan(const EdgeGraph& graph, const Level& level, std::uint32_t layers,
@@ -31,6 +33,7 @@ void Sight::scan(const EdgeGraph& graph, const Level& level, std::uint32_t layer
             !level.blocked(point, node.position(), resting)) {
             seen_.push_back({index, glm::length(leg), node.angle(leg), node.tolerance});
             extent_.add(node.point);
+            prefetch(graph.arcs(index).data(), graph.arcs(index).size_bytes());
         }
     };
     forCellsInReach(graph.cells, point, reach, scratch.cells, [&](std::uint32_t index, bool whole) {

@@ -3,10 +3,10 @@
 namespace earshot::detail {
 
 Standing::Standing(std::shared_ptr<const Atlas> maps, const Level& level,
-                   const RouteSettings& settings, const Vec3& from,
-                   std::shared_ptr<const Flood> earlier, std::span<const Vec3> goals,
-                   double audibleWithin)
-    : atlas(std::move(maps)), origin(from), flood(std::move(earlier)) {
+                   const RouteSettings& settings, const Vec3& from, const Earlier& earlier,
+                   std::span<const Vec3> goals, double audibleWithin)
+    : atlas(std::move(maps)), origin(from),
+      flood(earlier.floodServes ? earlier.search->flood : nullptr) {
     if (!flood) {
         // A way through voxels is longer than the route that it leads to.
         flood = makeShared<Flood>(atlas->air, level, origin, 1.3 * settings.maxLength + 5, goals);
@@ -29,11 +29,15 @@ Standing::Standing(std::shared_ptr<const Atlas> maps, const Level& level,
     sight.scan(
         *atlas->graph, level, settings.layers, origin, {1200, 600}, false,
         [](std::uint32_t, float) { return true; }, scratch);
-    shortest.emplace(*atlas->graph, level, scope, Doors::ignore, sight);
+    const auto before = [&](std::optional<Field> Standing::*field) {
+        return earlier.search && *earlier.search.*field ? &*(*earlier.search.*field) : nullptr;
+    };
+    shortest.emplace(*atlas->graph, level, scope, Doors::ignore, sight,
+                     before(&Standing::shortest));
     if (level.hasPassableFaces()) {
         constexpr double longestWayRoundDoors = 60;
         scope.reach = std::min(longest, scope.reach + longestWayRoundDoors);
-        open.emplace(*atlas->graph, level, scope, Doors::weigh, sight);
+        open.emplace(*atlas->graph, level, scope, Doors::weigh, sight, before(&Standing::open));
     }
 }
 
