@@ -61,7 +61,7 @@ void Animator::moveSources(double time) {
         const Source& source = scene_.sources[moving.index];
         const EarshotSource id = stage_.sources()[moving.index];
         const bool moved = changeTo(moving.pose, moving.tracks.poseAt(time));
-        if (teleportsBetween(source, time_, time)) {
+        if (moving.tracks.teleportsBetween(time_, time)) {
             check(
                 earshot_sources_set_poses(world_, &id, 1, &moving.pose, 0, EARSHOT_MOVE_TELEPORT));
         } else if (moved) {

@@ -125,12 +125,17 @@ Tracks::Tracks(const Motion& motion) {
         addIf(key.position.has_value(), positions_);
         addIf(key.rotation.has_value(), rotations_);
         addIf(key.openness.has_value(), openness_);
+        addIf(key.teleport, teleports_);
         addIf(key.enabled.has_value() || key.playing.has_value(), switches_);
     }
 }
 
 EarshotPose Tracks::poseAt(double time) const {
     return {positionAt(positions_, time), quatFromDegrees(rotationAt(rotations_, time))};
+}
+
+bool Tracks::teleportsBetween(double from, double to) const {
+    return scene::teleportsBetween(teleports_, from, to);
 }
 
 float Tracks::opennessAt(double time, float still) const {

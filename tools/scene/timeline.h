@@ -30,9 +30,10 @@ public:
     float opennessAt(double time, float still) const;
     bool enabledAt(double time, bool initial) const;
     bool playingAt(double time, bool initial) const;
+    bool teleportsBetween(double from, double to) const;
 
 private:
-    Motion positions_, rotations_, openness_, switches_;
+    Motion positions_, rotations_, openness_, switches_, teleports_;
 };
 
 // Degrees about the world's X, then Y, then Z; and back.
