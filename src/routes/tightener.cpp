@@ -39,7 +39,9 @@ void Tightener::tighten(Chain& chain, bool thorough) {
     int idle = 0;
     for (int round = 0; round < 32 && chain.size() > 2; ++round) {
         const double length = lengthOf(chain);
-        idle = length < least - 3e-4 ? 0 : idle + 1;
+        // Over a finely curved surface, the last few millimetres take most of the work.
+        const double worthwhile = std::max(3e-4, thorough ? 0 : 5e-4 * length);
+        idle = length < least - worthwhile ? 0 : idle + 1;
         if (idle == 3) {
             break;
         }
