@@ -29,7 +29,13 @@ public:
                 continue;
             }
             // Where two solids touch, the first is left before the second is entered.
-            pair(hits_.sorted(tie_));
+            const std::span<FaceHit> hits = hits_.sorted(tie_);
+            if (silencers != nullptr && openCount_ == 0 && areLikeWalls(hits)) {
+                visit_({&body_, 0, 0, hits[0].slot, hits[0].slot,
+                        static_cast<std::uint32_t>(hits.size() / 2)});
+            } else {
+                pair(hits);
+            }
             begin = end >= 1 ? 2 : end;
             stride *= 2;
         }
@@ -40,6 +46,21 @@ public:
     }
 
 private:
+    // The usual case: in and out of one solid after another, all with the same loss.
+    bool areLikeWalls(std::span<const FaceHit> hits) const {
+        if (hits.empty() || hits.size() % 2 != 0) {
+            return false;
+        }
+        unsigned faults = 0;
+        for (std::size_t index = 0; index < hits.size(); ++index) {
+            const FaceHit& hit = hits[index];
+            faults |= static_cast<unsigned>(hit.front == (index % 2 != 0)) |
+                      static_cast<unsigned>(hit.onEdge) |
+                      static_cast<unsigned>(hit.slot ^ hits[0].slot);
+        }
+        return faults == 0 && body_.materials[hits[0].slot].thickness == 0;
+    }
+
     void pair(std::span<FaceHit> hits) {
         std::size_t count = dropSeamRepeats(hits);
         for (std::size_t index = 0; index < count; ++index) {
@@ -129,8 +150,8 @@ private:
     }
 
     void emit(const FaceHit& in, const FaceHit& out, float share) const {
-        visit_(
-            {&body_, static_cast<float>(local_.along(in.t)), share * length_, in.slot, out.slot});
+        visit_({&body_, static_cast<float>(local_.along(in.t)), share * length_, in.slot, out.slot,
+                1});
     }
 
     const Body& body_;

@@ -19,6 +19,7 @@ struct Crossing {
     float depth;          // metres through it; 0 for a sheet
     std::uint16_t inSlot; // where the two sides differ, the heavier counts
     std::uint16_t outSlot;
+    std::uint32_t times; // it stands for this many that are alike but for their places
 
     // Both allow for a door's openness.
     Bands gains() const;
@@ -30,7 +31,8 @@ struct Crossing {
 
 using VisitCrossing = FunctionRef<void(const Crossing&)>;
 
-// Visits crossings in no set order. Given `silencers`, it may instead fill them in and return true.
+// Visits crossings in no set order. Given `silencers`, it may instead fill them in and return true,
+// and may visit one crossing for several.
 bool forCrossings(const Body& body, const Segment& segment, Silencers* silencers,
                   VisitCrossing visit);
 // As if the body had only its passable faces.

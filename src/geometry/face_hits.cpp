@@ -23,9 +23,12 @@ FaceHits::Outcome FaceHits::gather(float begin, float end, Silencers* silencers)
     const auto nearEnd = static_cast<float>(2 * body_.tolerance * body_.stretch);
     const bool everyFace =
         body_.hasOnly(Role::passable) || (!passableOnly_ && body_.hasOnly(Role::solid));
-    const auto keep = [&, begin, end, nearEnd, everyFace](const TreeHit& hit) {
-        const std::uint16_t slot = body_.mesh->slot(hit.face);
-        const float facing = glm::dot(hit.normal, local_.ray.direction);
+    // Copies, so that each hit need not go through three pointers for them.
+    const auto keep = [&, begin, end, nearEnd, everyFace, direction = local_.ray.direction,
+                       slots = body_.mesh->slotsOfFaces(),
+                       left = body_.remainders.data()](const TreeHit& hit) {
+        const std::uint16_t slot = slots[hit.face];
+        const float facing = glm::dot(hit.normal, direction);
         const float height = std::min(hit.t, 1 - hit.t) * facing;
         const bool clearOfEnds =
             height * height > nearEnd * nearEnd * glm::dot(hit.normal, hit.normal);
@@ -35,7 +38,7 @@ FaceHits::Outcome FaceHits::gather(float begin, float end, Silencers* silencers)
         }
         hits_[count_++] = {hit.t, hit.face, slot, facing < 0, hit.onEdge};
         remainders[static_cast<std::size_t>(facing < 0) & static_cast<std::size_t>(!hit.onEdge)]
-            .add(body_.remainders[slot]);
+            .add(left[slot]);
         return (sure.silent() && silencers != nullptr) || count_ == capacity;
     };
     const RayTree::Accept accept = keep;

@@ -18,9 +18,17 @@ public:
     std::span<const Vec3f> vertices() const { return {vertices_.data(), vertices_.size() - 1}; }
     std::span<const Face> faces() const { return faces_; }
     std::span<const std::uint16_t> slots() const { return slots_; }
-    std::uint16_t slot(std::uint32_t face) const {
-        return usedSlots_.size() == 1 ? usedSlots_.front() : slots_[face];
+    // Where all faces have one slot, they all read the same entry, which stays in the cache.
+    struct Slots {
+        const std::uint16_t* entries;
+        std::uint32_t mask;
+
+        std::uint16_t operator[](std::uint32_t face) const { return entries[face & mask]; }
+    };
+    Slots slotsOfFaces() const {
+        return usedSlots_.size() == 1 ? Slots{usedSlots_.data(), 0} : Slots{slots_.data(), ~0U};
     }
+    std::uint16_t slot(std::uint32_t face) const { return slotsOfFaces()[face]; }
     const Bounds& bounds() const { return bounds_; }
 
     // Visits runs of faces [begin, end) that between them hold every face touching the region.

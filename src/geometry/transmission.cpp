@@ -8,7 +8,14 @@ namespace earshot::detail {
 namespace {
 
 void addCrossing(Transmission& total, const Crossing& crossing) {
-    total.add(crossing.gains(), crossing.value(), !crossing.passable());
+    const Bands gains = crossing.gains();
+    const float value = crossing.value();
+    const bool solid = !crossing.passable();
+    Transmission sum = total;
+    for (std::uint32_t time = 0; time < crossing.times; ++time) {
+        sum.add(gains, value, solid);
+    }
+    total = sum;
 }
 
 bool stillSilence(Silencers& silencers, const Level& level, const Segment& segment,
