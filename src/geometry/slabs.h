@@ -15,7 +15,7 @@ public:
 
     Slabs() = default;
     explicit Slabs(const Bounds& all)
-        : corner_(all.min), perMetre_(double{count} / (all.max - all.min + 1e-6)) {}
+        : all_(all), perMetre_((count - 0.01) / (all.max - all.min + 1e-6)) {}
 
     // Boxes may share a bit.
     void add(const Bounds& box, std::size_t bit) {
@@ -42,12 +42,13 @@ private:
     static constexpr int count = 32;
 
     int slabOf(const Vec3& point, int axis) const {
-        const double slab = (point[axis] - corner_[axis]) * perMetre_[axis];
-        const double above = slab > 0 ? slab : 0; // NaN too
-        return static_cast<int>(above < count - 1 ? above : count - 1);
+        // In this form it takes no branch, and turns NaN into a number.
+        const double above = point[axis] > all_.min[axis] ? point[axis] : all_.min[axis];
+        const double within = above < all_.max[axis] ? above : all_.max[axis];
+        return static_cast<int>((within - all_.min[axis]) * perMetre_[axis]);
     }
 
-    Vec3 corner_{0};
+    Bounds all_{Vec3(0), Vec3(0)};
     Vec3 perMetre_{0};
     std::array<std::array<std::uint64_t, count>, 3> begun_{};
     std::array<std::array<std::uint64_t, count>, 3> unended_{};
