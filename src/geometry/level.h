@@ -37,6 +37,8 @@ class Level {
 public:
     // Rises with every change.
     std::uint64_t version() const { return version_; }
+    // Rises with every change that routes can see.
+    std::uint64_t obstaclesVersion() const { return obstaclesVersion_; }
     // Rises when solid faces at rest come, go or move: what the air is made from.
     std::uint64_t restingVersion() const { return restingVersion_; }
     // Where each body was and is that routes see and that differs from version() - 1.
@@ -95,6 +97,7 @@ private:
     Vector<Trace> traces_; // oldest first; they hold every change after version tracedSince_
     std::uint64_t tracedSince_ = 1;
     std::uint64_t version_ = 1;
+    std::uint64_t obstaclesVersion_ = 1;
     std::uint64_t restingVersion_ = 1;
     std::uint64_t unrestVersion_ = 1;
     std::size_t passableBodies_ = 0;

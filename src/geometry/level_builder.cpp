@@ -227,6 +227,7 @@ const std::shared_ptr<const Level>& LevelBuilder::commit(double seconds) {
         for (const Change& change : changes) {
             record(*next, change);
         }
+        next->obstaclesVersion_ = last.obstaclesVersion_ + (next->changes_.empty() ? 0 : 1);
         noteUnrest(*next);
         waste_ = arrange(*next, changes, now);
         level_ = std::move(next);

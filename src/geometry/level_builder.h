@@ -40,8 +40,8 @@ private:
 
     Vector<Change> gatherChanges(double now) const;
     static void record(Level& next, const Change& change);
-    // Returns the new waste.
     void noteUnrest(Level& next) const;
+    // Returns the new waste.
     std::size_t arrange(Level& next, std::span<const Change> changes, double now) const;
 
     HashMap<ObjectId, ObjectState> pending_; // with no mesh: removed

@@ -1,7 +1,5 @@
 #include "rays/ray_group.h"
 
-#include <utility>
-
 namespace earshot::detail {
 namespace {
 
@@ -98,9 +96,10 @@ std::uint32_t RayGroup::cast(const Level& level, const RayRequest& request,
     centre_ = request.usesProbes() && hasCentre_
                   ? transmit(level, line_.from, line_.to, request.filter)
                   : rays_.front().found;
-    if (std::exchange(lacksGains_, request.centreOnlyHeard) || lacksGains_) {
+    lacksGains_ = request.centreOnlyHeard;
+    if (lacksGains_) {
         for (Ray& ray : rays_) {
-            ray.gains = ray.found.gains = lacksGains_ ? centre_.gains : ray.found.gains;
+            ray.gains = ray.found.gains = centre_.gains;
         }
     }
     noteFound(request.mode, known);

@@ -1,11 +1,14 @@
 #include "routes/corners.h"
 
+#include <tuple>
+
 namespace earshot::detail {
 namespace {
 
 struct Side {
     Vec3 from, to, normal;
 
+    auto place() const { return std::tuple(from.x, from.y, from.z, to.x, to.y, to.z); }
     // The diagonal of a flat quad is no edge.
     bool isSeamWith(const Side& other) const {
         return from == other.to && to == other.from && glm::dot(normal, other.normal) > 0.999999;
@@ -15,14 +18,21 @@ struct Side {
 void addLines(const Level& level, const Obstacles& obstacles, const Vec3& point, const Edge& edge,
               Corner& corner) {
     const double within = 14 * edge.gap;
-    std::array<Side, 32> sides; // NOLINT(*-member-init)
+    std::array<Side, 33> sides; // NOLINT(*-member-init)
     std::size_t count = 0;
     level.forFacesNear(point, within, obstacles, [&](const Body& body, std::uint32_t face) {
         const Triangle t = body.triangle(face);
-        for (std::size_t i = 0; i < 3 && count < sides.size(); ++i) {
+        for (std::size_t i = 0; i < 3; ++i) {
             const Vec3& to = t[(i + 1) % 3];
             if (lengthSquared(nearestOnSegment(t[i], to, point) - point) < within * within) {
-                sides[count++] = {t[i], to, unitOr(glm::cross(t[1] - t[0], t[2] - t[0]), Vec3(0))};
+                // In order of place, since the order of the visits may change with any object.
+                const Side side{t[i], to, unitOr(glm::cross(t[1] - t[0], t[2] - t[0]), Vec3(0))};
+                std::size_t at = count;
+                for (; at > 0 && side.place() < sides[at - 1].place(); --at) {
+                    sides[at] = sides[at - 1];
+                }
+                sides[at] = side;
+                count = std::min(count + 1, sides.size() - 1);
             }
         }
     });

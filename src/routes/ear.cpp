@@ -54,6 +54,7 @@ void Ear::update(const Frame& frame, Jobs& jobs, const Vec3& position, bool tele
         anchor_.reset();
     }
     anchor_.update(frame, position, {.ignored = {}, .holdsInSolid = true});
+    movedAt_ = anchor_.moved() > 0 ? frame.time : movedAt_;
     moves_ += teleported || anchor_.place() != before || position != wasAt ? 1 : 0;
     if (teleported || anchor_.crossed() || trail_.size() > longestTrail) {
         forget();
@@ -68,7 +69,7 @@ void Ear::update(const Frame& frame, Jobs& jobs, const Vec3& position, bool tele
     if (search_ || !frame.atlas) {
         return;
     }
-    const Subject subject{anchor_.place(), frame.level->version(), frame.scopeVersion};
+    const Subject subject{anchor_.place(), frame.level->obstaclesVersion(), frame.scopeVersion};
     if (!standing_ || standing_->atlas != frame.atlas ||
         subject.scopeVersion != searched_.scopeVersion ||
         ((subject != searched_ || !searchedHere(frame)) &&
@@ -103,7 +104,7 @@ void Ear::start(const Frame& frame, Jobs& jobs) {
                                trail_.size() < floodServesForCrumbs &&
                                standing_->flood->entries().count > 0 &&
                                glm::distance(standing_->flood->origin(), search->origin) <=
-                                   (anchor_.moved() > 0 ? floodServesWithin : 0)};
+                                   (frame.time - movedAt_ < 0.05 ? floodServesWithin : 0)};
     }
     if (trail_.empty() || trail_.back() != search->origin) {
         trail_.push_back(search->origin);
@@ -124,7 +125,7 @@ void Ear::takeIn() {
         return;
     }
     standing_ = search->standing;
-    standingVersion_ = search->level->version();
+    standingVersion_ = search->level->obstaclesVersion();
     searchSeconds_ = search->seconds;
     ++searches_;
     searchCrumb_ = nextCrumb_;

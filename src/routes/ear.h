@@ -27,7 +27,7 @@ public:
     bool searchedHere(const Frame& frame) const;
     // The same, and no door or moving thing has changed since.
     bool upToDate(const Frame& frame) const {
-        return searchedHere(frame) && standingVersion_ == frame.level->version();
+        return searchedHere(frame) && standingVersion_ == frame.level->obstaclesVersion();
     }
     std::uint64_t searches() const { return searches_; }
     std::uint64_t floods() const { return floods_; }
@@ -54,7 +54,7 @@ private:
     std::shared_ptr<const Standing> standing_;
     std::shared_ptr<Search> search_;
     bool searchIsVoid_ = false;
-    std::uint64_t standingVersion_ = 0; // of the level
+    std::uint64_t standingVersion_ = 0; // the level's obstaclesVersion()
     std::uint64_t searches_ = 0;
     std::uint64_t floods_ = 0;
     double searchSeconds_ = 0;
@@ -67,6 +67,7 @@ private:
     };
     Subject searched_;
     double searchedAt_ = -infinity;
+    double movedAt_ = -infinity;
 
     Vector<Vec3> trail_;
     std::size_t searchCrumb_ = 0;

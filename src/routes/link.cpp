@@ -71,10 +71,14 @@ bool Link::followRoutes(const Frame& frame, const RouteEnds& ends, Tightener& ti
     return lost;
 }
 
+void Link::addStraight(const Frame& frame, const RouteEnds& ends, RouteScratch& scratch) {
+    scratch.straight.assign({Bend::loose(ends.source), Bend::loose(ends.listener)});
+    set_.add(scratch.straight, frame, ends);
+}
+
 void Link::lookStraight(const Frame& frame, const RouteEnds& ends, RouteScratch& scratch) {
     if (!set_.hasDirect() && !frame.level->blocked(ends.source, ends.listener, frame.solids())) {
-        scratch.straight.assign({Bend::loose(ends.source), Bend::loose(ends.listener)});
-        set_.add(scratch.straight, frame, ends);
+        addStraight(frame, ends, scratch);
         if (openedBy(frame, frame.levelChangedAt)) {
             blend_.allowStep();
         }

@@ -69,6 +69,7 @@ private:
     }
     bool readyToFinish(const Frame& frame, const Ear& ear) const;
     bool followRoutes(const Frame& frame, const RouteEnds& ends, Tightener& tightener);
+    void addStraight(const Frame& frame, const RouteEnds& ends, RouteScratch& scratch);
     void lookStraight(const Frame& frame, const RouteEnds& ends, RouteScratch& scratch);
     void search(const Frame& frame, const Ear& ear, const RouteEnds& ends, RouteScratch& scratch);
     void searchAir(const RouteFinder::Errand& errand, RouteFinder& finder);

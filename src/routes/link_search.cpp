@@ -78,9 +78,12 @@ void Link::search(const Frame& frame, const Ear& ear, const RouteEnds& ends,
     }
     const float shortestBefore = shortestLength(set_);
     if (finishing) {
+        const bool inSight = set_.hasDirect();
         scratch.earlier.clear();
         set_.routes.swap(scratch.earlier);
-        lookStraight(frame, ends, scratch);
+        if (inSight) {
+            addStraight(frame, ends, scratch);
+        }
         searched_.triedFlood = 0;
     } else if (settling_) {
         for (Route& route : set_.routes) {
@@ -115,7 +118,8 @@ void Link::search(const Frame& frame, const Ear& ear, const RouteEnds& ends,
     }
     set_.prune(ends.distance, sourceMoves);
     if (finishing) {
-        set_.inherit(scratch.earlier);
+        // A search that is behind a moving door may lack a way that is there.
+        set_.inherit(scratch.earlier, !ear.upToDate(frame));
     }
     if (shortest < shortestBefore - 0.01F && openedBy(frame, frame.restingChangedAt)) {
         blend_.allowStep();

@@ -103,8 +103,8 @@ bool RouteSet::hasDirect() const {
     return std::ranges::any_of(routes, [](const Route& r) { return r.live() && r.direct(); });
 }
 
-void RouteSet::inherit(Vector<Route>& earlier) {
-    const bool replaced = std::ranges::any_of(routes, &Route::live);
+void RouteSet::inherit(Vector<Route>& earlier, bool keepRest) {
+    const bool replaced = !keepRest && std::ranges::any_of(routes, &Route::live);
     for (Route& route : routes) {
         const auto unlikeness = [&](const Route& other) {
             return other.live() && other.doors() == route.doors()

@@ -31,8 +31,8 @@ public:
     bool hasDirect() const;
 
     // After a search from nothing: each route goes on as the earlier one that it most resembles,
-    // and the rest of those fade out. If there are no new routes, the earlier ones stand.
-    void inherit(Vector<Route>& earlier);
+    // and the rest of those fade out, unless they are to be kept or there are no new routes.
+    void inherit(Vector<Route>& earlier, bool keepRest);
     // Two routes that have slid into one another become one.
     void mergeTwins();
     // Drops the routes that are silent and will stay so.

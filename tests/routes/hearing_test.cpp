@@ -191,6 +191,33 @@ TEST(Settling, ARoutedSourceThatLosesItsAnswerIsHeardByAllItsRaysAtOnce) {
     EXPECT_FLOAT_EQ(site.heard(routed).wet[0], site.heard(plain).wet[0]);
 }
 
+TEST(Settling, WhatOnlyRaysSeeCausesNoSearchAsItMoves) {
+    Site site;
+    site.add(hall({{2, 3}}));
+    earshot::ObjectDef def;
+    def.rays_only = 1;
+    const EarshotObject prop = site.add(Soup().box({1, 0, -4}, {1.5, 1, -3.5}), def);
+    site.heardFrom(inFront, site.addSource(behind));
+    for (int step = 1; step <= 60; ++step) {
+        site.setPose(prop, at(0.01 * step, 0, 0));
+        site.run(1);
+        EXPECT_EQ(site.stats().listener_searches + site.stats().source_searches, 0U);
+    }
+}
+
+TEST(Settling, ASourceThatWalksIntoASolidIsSmoothedAllTheSame) {
+    Site site;
+    site.change([](EarshotSettings& now) { now.smoothing_time = 0.2F; });
+    site.addBox({2, -1, -1}, {4, 1, 1});
+    const EarshotSource source = site.addSource({1.9, 0, 0});
+    site.run(2);
+    site.setPose(source, at(2.2, 0, 0));
+    site.run(1);
+    const earshot::Result heard = site.heard(source);
+    ASSERT_EQ(heard.path_status, EARSHOT_PATH_IN_SOLID);
+    EXPECT_NEAR(heard.dry[0] / heard.distance_gain, std::exp(-frame / 0.2), 0.01);
+}
+
 TEST(AwkwardPlaces, ACameraInAWallKeepsItsLastPlaceInTheAir) {
     Site site;
     site.add(hall({{2, 3}}, 0.6));
