@@ -85,6 +85,9 @@ std::uint32_t RayGroup::cast(const Level& level, const RayRequest& request,
                              const RayEnd& listener) {
     const std::size_t known = rays_.size();
     rays_.resize(request.patternSize());
+    for (const Ray& ray : rays_) {
+        ray.silencers.prefetchFaces();
+    }
     aim(level, request, listener);
     RayFilter filter = request.filter;
     for (Ray& ray : rays_) {

@@ -57,7 +57,9 @@ class Viewer:
 
     def save(self) -> Any:
         before = self.log.read_text().count("Saved")
-        self.desktop.do("key", "ctrl+s")
+        # Ctrl comes up first, which must not leave S to move the camera.
+        self.desktop.do("keydown", "ctrl", "keydown", "s", "keyup", "ctrl", "sleep", 0.1)
+        self.desktop.do("keyup", "s")
         self.expect_message("Saved", before + 1)
         return read_scene(self.scene)
 
@@ -80,6 +82,7 @@ def move_and_save(viewer: Viewer) -> None:
 
     target = (CENTRE[0] + 40, CENTRE[1] + 30)
     viewer.desktop.drag(CENTRE, target)
+    viewer.desktop.do("mousemove", CENTRE[0] + 150, 60)  # the pointer would hide it
     viewer.expect_source_at(target)
     assert viewer.desktop.count(CURRENT_SOURCE, CENTRE, 3) == 0
     wait_for("it is unsaved", lambda: "*" in viewer.desktop.do("getwindowname", viewer.window))

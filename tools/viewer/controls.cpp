@@ -39,8 +39,14 @@ void Controls::take(const SDL_Event& event) {
     } else if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) {
         const SDL_Keysym& pressed = event.key.keysym;
         shift_ = (pressed.mod & KMOD_SHIFT) != 0;
-        if (event.type == SDL_KEYDOWN && event.key.repeat == 0 && !keysAreTaken()) {
-            key(pressed.sym, (pressed.mod & (KMOD_CTRL | KMOD_GUI)) != 0, shift_);
+        const bool control = (pressed.mod & (KMOD_CTRL | KMOD_GUI)) != 0;
+        if (event.type == SDL_KEYUP) {
+            steering_.erase(pressed.scancode);
+        } else if (event.key.repeat == 0 && !keysAreTaken()) {
+            if (!control) {
+                steering_.insert(pressed.scancode);
+            }
+            key(pressed.sym, control, shift_);
         }
     }
 }
@@ -226,9 +232,9 @@ void Controls::steer(double seconds) {
     if (keysAreTaken() || (SDL_GetModState() & (KMOD_CTRL | KMOD_GUI)) != 0) {
         return;
     }
-    const Uint8* held = SDL_GetKeyboardState(nullptr);
     const auto axis = [&](SDL_Scancode more, SDL_Scancode less) {
-        return static_cast<double>(held[more] - held[less]);
+        return static_cast<double>(steering_.count(more)) -
+               static_cast<double>(steering_.count(less));
     };
     Camera& camera = bench_.camera();
     const Place ahead = bench_.flying ? camera.forward() : glm::cross(upwards, camera.right());

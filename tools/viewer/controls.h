@@ -2,6 +2,8 @@
 
 #include "viewer/workbench.h"
 
+#include <set>
+
 namespace earshot::viewer {
 
 // The pointer in the level's view, and the keys. It works from events, not from each frame's state,
@@ -32,6 +34,8 @@ private:
     Gesture gesture_ = Gesture::None;
     bool clicking_ = false; // the left button is down, and has hardly moved
     bool shift_ = false;
+    // Held, and not as part of a shortcut: the S of Ctrl+S may well stay down after Ctrl is up.
+    std::set<SDL_Scancode> steering_;
     Point pressedAt_{0};
     Place dragged_{0}; // where the pointer has taken it, before rounding
 };
