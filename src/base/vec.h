@@ -40,6 +40,10 @@ struct Bounds {
     Vec3 min{infinity};
     Vec3 max{-infinity};
 
+    static Bounds spanning(const Vec3& a, const Vec3& b) {
+        return {glm::min(a, b), glm::max(a, b)};
+    }
+
     bool operator==(const Bounds&) const = default;
     bool empty() const { return min.x > max.x; }
     void add(const Vec3& point) {
@@ -60,7 +64,7 @@ struct Bounds {
 
     // By separating axes, which needs no division.
     bool touchedBy(const Vec3& from, const Vec3& to) const {
-        if (!overlaps({glm::min(from, to), glm::max(from, to)})) {
+        if (!overlaps(spanning(from, to))) {
             return false;
         }
         const Vec3 size = max - min;

@@ -53,8 +53,7 @@ public:
             return !empty() && visit(root_ & ~leafBit);
         }
         // Most segments pass no box, or a few, which are quicker to try one by one.
-        const std::uint64_t near = slabs_.touching(
-            {glm::min(segment.from, segment.to), glm::max(segment.from, segment.to)});
+        const std::uint64_t near = slabs_.touching(Bounds::spanning(segment.from, segment.to));
         if (near == 0) {
             return false;
         }

@@ -156,7 +156,7 @@ bool Level::hasPassableNear(const Bounds& region) const {
 
 bool Level::hasPassableNear(const Vec3& from, const Vec3& to, double margin) const {
     return anyBody(
-        Group::passable, Bounds{glm::min(from, to), glm::max(from, to)}.grown(margin),
+        Group::passable, Bounds::spanning(from, to).grown(margin),
         [&](const Body& body) { return body.passableBounds.grown(margin).touchedBy(from, to); });
 }
 

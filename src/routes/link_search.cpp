@@ -93,14 +93,9 @@ void Link::search(const Frame& frame, const Ear& ear, const RouteEnds& ends,
 
     const bool sourceMoves = frame.time - sourceMovedAt_ < 0.5 && !ear.isSound() && !finishing;
     const bool exactly = !ear.isSound() && frame.time - sourceMovedAt_ > 0.1;
-    const RouteFinder::Errand errand{frame,
-                                     ear,
-                                     ends,
-                                     set_,
-                                     scratch.tightener,
-                                     sourceMoves,
-                                     std::isinf(shortestBefore) || finishing ||
-                                         (settling_ && !ear.isSound())};
+    const bool thorough = std::isinf(shortestBefore) || finishing || (settling_ && !ear.isSound());
+    const RouteFinder::Errand errand{frame,       ear,     ends, set_, scratch.tightener,
+                                     sourceMoves, thorough};
     if (!set_.hasDirect()) {
         if (ends.distance <= frame.settings.maxLength) {
             look(frame, standing, exactly, scratch.sight);

@@ -90,7 +90,7 @@ void Animator::moveListeners(double time, bool jump) {
             def.camera = cameras_[i].poseAt(time);
             check(earshot_listener_set(world_, id, &def));
         }
-        const bool teleports = jump || teleportsBetween(listener, time_, time);
+        const bool teleports = jump || listeners_[i].teleportsBetween(time_, time);
         if (teleports || !listener.keyframes.empty()) {
             const EarshotPose pose = listeners_[i].poseAt(time);
             check(earshot_listener_set_pose(world_, id, &pose,
