@@ -7,7 +7,7 @@ find_package(hwy REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/mysofa.cmake)
 
 # One object library a folder. A folder includes only those before it.
-set(folders base acoustics geometry air rays routes world render api)
+set(folders base acoustics geometry voxels occlusion paths world render api)
 
 add_library(earshot_internal INTERFACE)
 target_include_directories(earshot_internal INTERFACE ${PROJECT_SOURCE_DIR}/include .)
@@ -18,7 +18,7 @@ target_include_directories(earshot PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 target_link_libraries(earshot PRIVATE embree hwy::hwy earshot::mysofa Threads::Threads)
 
 foreach(folder IN LISTS folders)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(NOT sources)
     continue()
   endif()

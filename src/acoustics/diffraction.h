@@ -1,4 +1,4 @@
-// What a route loses by going round things, from its detour: its length less the straight distance.
+// What a path loses by going round things, from its detour: its length less the straight distance.
 #pragma once
 
 #include "base/bands.h"
@@ -10,7 +10,7 @@ namespace earshot::detail {
 // theirs steps by 5. `strength` scales the decibels.
 inline Bands diffractedEnergy(float detour, float strength) {
     constexpr float speedOfSound = 343;
-    // About 8 tanh(detour / 8): the loss levels off at 27 dB at 500 Hz, so a route stays audible.
+    // About 8 tanh(detour / 8): the loss levels off at 27 dB at 500 Hz, so a path stays audible.
     const float x = std::min(detour / 8, 3.F);
     const float levelled = 8 * x * (27 + x * x) / (27 + 9 * x * x);
     const Bands energy = 1.F / (1.F + bandHertz * (40 * levelled / speedOfSound));
@@ -21,7 +21,7 @@ inline Bands diffractedEnergy(float detour, float strength) {
 
 // 0 in line of sight, and towards 1 for a long or winding way. `turning` is in radians.
 inline float pathObstructionOf(float detour, float distance, float turning) {
-    // The turn of a single bend with this detour does not step when one route replaces another.
+    // The turn of a single bend with this detour does not step when one path replaces another.
     const float straightness = distance / (distance + detour + 1e-9F);
     const float singleBend = 2 * std::sqrt(std::max(0.F, 1 - straightness * straightness));
     return detour > 0 ? 1 - std::exp(-detour / 12 - (0.75F * singleBend + 0.25F * turning) / 6) : 0;

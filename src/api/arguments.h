@@ -2,8 +2,8 @@
 #pragma once
 
 #include "api/boundary.h"
-#include "world/api_limits.h"
-#include "world/source.h"
+#include "world/objects/api_limits.h"
+#include "world/objects/source.h"
 
 namespace earshot::detail {
 

@@ -1,6 +1,6 @@
 #include "api/arguments.h"
 #include "api/world_handle.h"
-#include "world/debug_drawing.h"
+#include "world/debug/debug_drawing.h"
 
 using namespace earshot::detail;
 
@@ -40,11 +40,11 @@ EarshotStatus earshot_debug_draw(EarshotWorld* world, const EarshotDebugDef* def
         const DebugRequest request{given.flags, given.source.id,
                                    readLength(w.host, given.range, 500, "range"),
                                    readLength(w.host, given.air_range, 5, "air_range")};
-        if (!world->sketch) {
-            world->sketch = makeShared<Sketch>();
+        if (!world->drawList) {
+            world->drawList = makeShared<DebugDrawList>();
         }
-        world->sketch->restart(w.host);
-        drawWorld(w, listener, request, *world->sketch);
-        writeStruct(drawing, world->sketch->finish(), "drawing");
+        world->drawList->restart(w.host);
+        drawWorld(w, listener, request, *world->drawList);
+        writeStruct(drawing, world->drawList->finish(), "drawing");
     });
 }

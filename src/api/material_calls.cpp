@@ -81,30 +81,31 @@ EarshotStatus earshot_material_create(EarshotWorld* world, const EarshotMaterial
                                       EarshotMaterial* material) {
     return withWorld(__func__, world, [&](World& w) {
         required(material, "material");
-        material->id = w.scenery.addMaterial(readMaterial(w.host, def));
+        material->id = w.geometry.addMaterial(readMaterial(w.host, def));
     });
 }
 
 EarshotStatus earshot_material_set(EarshotWorld* world, EarshotMaterial material,
                                    const EarshotMaterialDef* def) {
     return withWorld(__func__, world, [&](World& w) {
-        w.scenery.setMaterial(material.id, readMaterial(w.host, def));
+        w.geometry.setMaterial(material.id, readMaterial(w.host, def));
     });
 }
 
 EarshotStatus earshot_material_get(const EarshotWorld* world, EarshotMaterial material,
                                    EarshotMaterialDef* def) {
     return withWorld(__func__, world, [&](const World& w) {
-        writeStruct(def, w.scenery.materials().get(material.id).def, "def");
+        writeStruct(def, w.geometry.materials().get(material.id).def, "def");
     });
 }
 
 EarshotStatus earshot_material_destroy(EarshotWorld* world, EarshotMaterial material) {
-    return withWorld(__func__, world, [&](World& w) { w.scenery.removeMaterial(material.id); });
+    return withWorld(__func__, world, [&](World& w) { w.geometry.removeMaterial(material.id); });
 }
 
 EarshotStatus earshot_material_list(const EarshotWorld* world, EarshotMaterial* ids,
                                     uint32_t capacity, uint32_t* count) {
-    return withWorld(__func__, world,
-                     [&](const World& w) { listIds(w.scenery.materials(), ids, capacity, count); });
+    return withWorld(__func__, world, [&](const World& w) {
+        listIds(w.geometry.materials(), ids, capacity, count);
+    });
 }

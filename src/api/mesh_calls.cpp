@@ -66,14 +66,14 @@ Vector<std::uint16_t> readSlots(const EarshotMeshDef& def) {
     return {def.face_materials, def.face_materials + def.triangle_count};
 }
 
-std::uint64_t createMesh(Scenery& scenery, const EarshotMeshDef& def) {
+std::uint64_t createMesh(GeometryStore& geometry, const EarshotMeshDef& def) {
     requireAtMost(def.triangle_count, limits::meshTriangles, "triangle_count");
     requireAtMost(def.material_count, limits::meshMaterials, "material_count");
     requireArray(def.materials, def.material_count, "materials");
     Vector<Vec3f> vertices = readVertices(def);
     Vector<Mesh::Face> faces = readFaces(def);
-    return scenery.addMesh(std::move(vertices), std::move(faces), readSlots(def),
-                           {def.materials, def.materials + def.material_count});
+    return geometry.addMesh(std::move(vertices), std::move(faces), readSlots(def),
+                            {def.materials, def.materials + def.material_count});
 }
 
 } // namespace
@@ -86,7 +86,7 @@ EarshotStatus earshot_mesh_create(EarshotWorld* world, const EarshotMeshDef* def
                                   EarshotMesh* mesh) {
     return withWorld(__func__, world, [&](World& w) {
         required(mesh, "mesh");
-        mesh->id = createMesh(w.scenery, readStruct(def, meshDefaults, "def"));
+        mesh->id = createMesh(w.geometry, readStruct(def, meshDefaults, "def"));
     });
 }
 
@@ -111,20 +111,20 @@ EarshotStatus earshot_mesh_create_box(EarshotWorld* world, EarshotVec3 min, Ears
         def.vertices = &corners[0].x;
         def.triangle_count = indices.size() / 3;
         def.indices = indices.data();
-        mesh->id = createMesh(w.scenery, def);
+        mesh->id = createMesh(w.geometry, def);
     });
 }
 
 EarshotStatus earshot_mesh_destroy(EarshotWorld* world, EarshotMesh mesh) {
-    return withWorld(__func__, world, [&](World& w) { w.scenery.removeMesh(mesh.id); });
+    return withWorld(__func__, world, [&](World& w) { w.geometry.removeMesh(mesh.id); });
 }
 
 EarshotStatus earshot_object_get_mesh(const EarshotWorld* world, EarshotObject object,
                                       EarshotMeshDef* def) {
     return withWorld(__func__, world, [&](const World& w) {
-        MeshEntry& entry = *w.scenery.objects().get(object.id).mesh;
+        MeshEntry& entry = *w.geometry.objects().get(object.id).mesh;
         for (EarshotMaterial& material : entry.materials) {
-            material.id = w.scenery.materials().find(material.id) != nullptr ? material.id : 0;
+            material.id = w.geometry.materials().find(material.id) != nullptr ? material.id : 0;
         }
         const Mesh& mesh = *entry.mesh;
         EarshotMeshDef filled = meshDefaults;

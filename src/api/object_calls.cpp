@@ -35,10 +35,10 @@ Object readObject(const World& world, const EarshotObjectDef* given, const Objec
     }
     object.pose = readPose(world.host, def.pose, "pose");
     if (def.material.id != 0) {
-        world.scenery.materials().get(def.material.id);
+        world.geometry.materials().get(def.material.id);
     }
     const bool keepsMesh = held != nullptr && held->def.mesh.id == def.mesh.id;
-    object.mesh = keepsMesh ? held->mesh : world.scenery.mesh(def.mesh.id);
+    object.mesh = keepsMesh ? held->mesh : world.geometry.mesh(def.mesh.id);
     if (const Bounds& bounds = object.mesh->mesh->bounds(); !bounds.empty()) {
         const Vec3 reach = glm::max(glm::abs(bounds.min), glm::abs(bounds.max)) * scale;
         requireRange(world.host.metres(glm::length(reach)), 0, limits::coordinate,
@@ -58,25 +58,25 @@ EarshotStatus earshot_object_create(EarshotWorld* world, const EarshotObjectDef*
                                     EarshotObject* object) {
     return withWorld(__func__, world, [&](World& w) {
         required(object, "object");
-        object->id = w.scenery.addObject(readObject(w, def, nullptr));
+        object->id = w.geometry.addObject(readObject(w, def, nullptr));
     });
 }
 
 EarshotStatus earshot_object_set(EarshotWorld* world, EarshotObject object,
                                  const EarshotObjectDef* def) {
     return withWorld(__func__, world, [&](World& w) {
-        w.scenery.setObject(object.id, readObject(w, def, &w.scenery.objects().get(object.id)));
+        w.geometry.setObject(object.id, readObject(w, def, &w.geometry.objects().get(object.id)));
     });
 }
 
 EarshotStatus earshot_object_get(const EarshotWorld* world, EarshotObject object,
                                  EarshotObjectDef* def) {
     return withWorld(__func__, world, [&](const World& w) {
-        const Object& held = w.scenery.objects().get(object.id);
+        const Object& held = w.geometry.objects().get(object.id);
         EarshotObjectDef filled = held.def;
         filled.pose = w.host.hostPose(held.pose);
         filled.name = held.name.text();
-        if (w.scenery.materials().find(filled.material.id) == nullptr) {
+        if (w.geometry.materials().find(filled.material.id) == nullptr) {
             filled.material = {};
         }
         writeStruct(def, filled, "def");
@@ -84,21 +84,21 @@ EarshotStatus earshot_object_get(const EarshotWorld* world, EarshotObject object
 }
 
 EarshotStatus earshot_object_destroy(EarshotWorld* world, EarshotObject object) {
-    return withWorld(__func__, world, [&](World& w) { w.scenery.removeObject(object.id); });
+    return withWorld(__func__, world, [&](World& w) { w.geometry.removeObject(object.id); });
 }
 
 EarshotStatus earshot_object_list(const EarshotWorld* world, EarshotObject* ids, uint32_t capacity,
                                   uint32_t* count) {
     return withWorld(__func__, world,
-                     [&](const World& w) { listIds(w.scenery.objects(), ids, capacity, count); });
+                     [&](const World& w) { listIds(w.geometry.objects(), ids, capacity, count); });
 }
 
 EarshotStatus earshot_objects_set_poses(EarshotWorld* world, const EarshotObject* objects,
                                         uint32_t count, const EarshotPose* poses, size_t stride) {
     return withWorld(__func__, world, [&](World& w) {
-        requireIds(w.scenery.objects(), objects, count, "objects");
+        requireIds(w.geometry.objects(), objects, count, "objects");
         forCheckedPoses(w.host, poses, count, stride, [&](std::uint32_t index, const Pose& pose) {
-            w.scenery.moveObject(objects[index].id, pose);
+            w.geometry.moveObject(objects[index].id, pose);
         });
     });
 }
@@ -106,13 +106,13 @@ EarshotStatus earshot_objects_set_poses(EarshotWorld* world, const EarshotObject
 EarshotStatus earshot_objects_set_openness(EarshotWorld* world, const EarshotObject* objects,
                                            uint32_t count, const float* openness, size_t stride) {
     return withWorld(__func__, world, [&](World& w) {
-        requireIds(w.scenery.objects(), objects, count, "objects");
+        requireIds(w.geometry.objects(), objects, count, "objects");
         const Strided<float> values(openness, count, stride, "openness");
         for (std::uint32_t index = 0; index < count; ++index) {
             requireRange(values[index], 0, 1, "openness");
         }
         for (std::uint32_t index = 0; index < count; ++index) {
-            w.scenery.openObject(objects[index].id, values[index]);
+            w.geometry.openObject(objects[index].id, values[index]);
         }
     });
 }

@@ -22,7 +22,7 @@ HostHit readHit(const World& world, const EarshotPhysicsHit& hit) {
         material.obstruction = hit.obstruction;
         material.loss = lossFromObstruction(hit.obstruction);
     } else if (hit.material.id != 0) {
-        material = world.scenery.materials().get(hit.material.id).material;
+        material = world.geometry.materials().get(hit.material.id).material;
     }
     return {
         hit.ray, hit.distance, material.obstruction,

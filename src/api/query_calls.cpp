@@ -2,8 +2,8 @@
 
 #include "api/arguments.h"
 #include "api/world_handle.h"
-#include "world/overhear.h"
-#include "world/results.h"
+#include "world/query/hear.h"
+#include "world/query/results.h"
 
 using namespace earshot::detail;
 
@@ -21,7 +21,7 @@ EarshotStatus earshot_path_find(EarshotWorld* world, EarshotVec3 from, EarshotVe
     return withWorld(__func__, world, [&](World& w) {
         requireOutput(path, "path");
         writeAnswer(w,
-                    w.router.findPath(readPoint(w.host, from, "from"), readPoint(w.host, to, "to")),
+                    w.paths.findPath(readPoint(w.host, from, "from"), readPoint(w.host, to, "to")),
                     path);
     });
 }
@@ -31,14 +31,14 @@ EarshotStatus earshot_path_request(EarshotWorld* world, EarshotVec3 from, Earsho
     return withWorld(__func__, world, [&](World& w) {
         required(query, "query");
         query->id = w.queries.add(
-            w.router.requestPath(readPoint(w.host, from, "from"), readPoint(w.host, to, "to")));
+            w.paths.requestPath(readPoint(w.host, from, "from"), readPoint(w.host, to, "to")));
     });
 }
 
 EarshotStatus earshot_path_poll(EarshotWorld* world, EarshotPathQuery query, EarshotPath* path) {
     return withWorld(__func__, world, [&](World& w) {
         requireOutput(path, "path");
-        writeAnswer(w, w.router.poll(*w.queries.get(query.id)), path);
+        writeAnswer(w, w.paths.poll(*w.queries.get(query.id)), path);
     });
 }
 
@@ -58,7 +58,7 @@ EarshotStatus earshot_hear(EarshotWorld* world, const EarshotSourceDef* sound,
         for (std::uint32_t ear = 0; ear < count; ++ear) {
             places[ear] = readPoint(w.host, given[ear], "an ear");
         }
-        overhear(w, source, places, [&](std::size_t ear, const EarshotResult& result) {
+        hearSound(w, source, places, [&](std::size_t ear, const EarshotResult& result) {
             storeResult(results, ear, result_stride, result);
         });
     });

@@ -3,7 +3,7 @@
 
 #include <earshot/render.h>
 
-#include "render/sound.h"
+#include "render/voices/sound.h"
 
 namespace earshot::detail {
 

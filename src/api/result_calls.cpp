@@ -1,7 +1,7 @@
 #include "api/arguments.h"
 #include "api/world_handle.h"
-#include "rays/surroundings.h"
-#include "world/results.h"
+#include "occlusion/surroundings.h"
+#include "world/query/results.h"
 
 using namespace earshot::detail;
 
@@ -108,8 +108,8 @@ EarshotStatus earshot_listener_get_surroundings(EarshotWorld* world, EarshotList
         requireOutput(surroundings, "surroundings");
         const Listener& hearer = w.listeners.get(listener.id);
         const Surroundings found = estimateSurroundings(
-            *w.scenery.level(), hearer.seen ? hearer.viewpoint.position : hearer.pose.position,
-            w.seenSettings().routes.airLossPerMetre);
+            *w.geometry.level(), hearer.seen ? hearer.viewpoint.position : hearer.pose.position,
+            w.seenSettings().paths.airLossPerMetre);
         const Bands& times = found.decayTimes;
         EarshotSurroundings filled{0,
                                    w.host.hostLength(found.meanFreePath),

@@ -48,7 +48,7 @@ void readRays(const World& world, const EarshotSourceDef& def, SourceTraits& tra
     traits.maxHits = def.max_hits;
 
     requireAtMost(def.ignore_count, limits::ignoredObjects, "ignore_count");
-    requireIds(world.scenery.objects(), def.ignore, def.ignore_count, "ignore");
+    requireIds(world.geometry.objects(), def.ignore, def.ignore_count, "ignore");
     traits.given.ignore.assign(def.ignore, def.ignore + def.ignore_count);
     for (const EarshotObject object : traits.given.ignore) {
         traits.ignored.push_back(untagged(object.id));
@@ -70,7 +70,7 @@ void readProbes(const World& world, const EarshotSourceDef& def, SourceTraits& t
         traits.anchorPose = readPose(world.host, def.anchor_pose, "anchor_pose");
     }
     if (def.anchor.id != 0) {
-        world.scenery.objects().get(def.anchor.id);
+        world.geometry.objects().get(def.anchor.id);
     }
     traits.anchor = def.anchor.id;
 }
@@ -79,7 +79,7 @@ EarshotSourceDef describeSource(const World& world, const Source& source) {
     const SourceTraits& traits = *source.traits;
     SourceTraits::Given& given = traits.given;
     const auto gone = [&](EarshotObject object) {
-        return world.scenery.objects().find(object.id) == nullptr;
+        return world.geometry.objects().find(object.id) == nullptr;
     };
     std::erase_if(given.ignore, gone);
 

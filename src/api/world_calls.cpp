@@ -69,17 +69,17 @@ Settings readSettings(const Conventions& host, EarshotSettings& def, Settings se
     requireRange(def.temperature, -50, 60, "temperature");
     requireRange(def.humidity, 0, 100, "humidity");
     require(def.reserved == 0, "reserved must be 0");
-    RouteSettings& routes = settings.routes;
-    routes.maxLength = readLength(host, def.path_max_length,
-                                  static_cast<float>(usual.routes.maxLength), "path_max_length");
-    routes.layers = def.path_layers;
-    routes.interval = def.path_interval;
-    routes.smoothingTime = def.smoothing_time;
-    routes.diffractionStrength = def.diffraction_strength;
-    routes.wetRolloff = def.wet_rolloff;
-    routes.airLossPerMetre = readFlag(def.air_absorption, "air_absorption")
-                                 ? airLossPerMetre(def.temperature, def.humidity)
-                                 : Bands(0);
+    PathSettings& paths = settings.paths;
+    paths.maxLength = readLength(host, def.path_max_length,
+                                 static_cast<float>(usual.paths.maxLength), "path_max_length");
+    paths.layers = def.path_layers;
+    paths.interval = def.path_interval;
+    paths.smoothingTime = def.smoothing_time;
+    paths.diffractionStrength = def.diffraction_strength;
+    paths.wetRolloff = def.wet_rolloff;
+    paths.airLossPerMetre = readFlag(def.air_absorption, "air_absorption")
+                                ? airLossPerMetre(def.temperature, def.humidity)
+                                : Bands(0);
     return settings;
 }
 
@@ -162,32 +162,32 @@ EarshotStatus earshot_world_get_settings(const EarshotWorld* world, EarshotSetti
 EarshotStatus earshot_world_set_volume(EarshotWorld* world, const EarshotVolume* volume) {
     return withWorld(__func__, world, [&](World& w) {
         EarshotVolume def = readStruct(volume, volumeDefaults, "volume");
-        RouteSettings routes = w.settings.routes;
-        routes.volume.reset();
+        PathSettings paths = w.settings.paths;
+        paths.volume.reset();
         if (readFlag(def.bounded, "bounded")) {
-            routes.volume = readBounds(w.host, def.min, def.max);
+            paths.volume = readBounds(w.host, def.min, def.max);
         }
         const float voxel = readLength(w.host, def.voxel_size, 0.2F, "voxel_size");
         // To the micrometre, so that 20 cm and 0.2 m give the same grid.
-        routes.voxelSize = std::round(double{voxel} * 1e6) / 1e6;
-        requireRange(routes.voxelSize, 0.02, 10, "voxel_size, in metres,");
+        paths.voxelSize = std::round(double{voxel} * 1e6) / 1e6;
+        requireRange(paths.voxelSize, 0.02, 10, "voxel_size, in metres,");
         requireRange(def.memory_budget, 1, std::min<double>(1 << 20, SIZE_MAX >> megabyteShift),
                      "memory_budget");
-        routes.memoryBudget = std::size_t{def.memory_budget} << megabyteShift;
-        w.settings.routes = routes;
+        paths.memoryBudget = std::size_t{def.memory_budget} << megabyteShift;
+        w.settings.paths = paths;
     });
 }
 
 EarshotStatus earshot_world_get_volume(const EarshotWorld* world, EarshotVolume* volume) {
     return withWorld(__func__, world, [&](const World& w) {
-        const RouteSettings& routes = w.settings.routes;
+        const PathSettings& paths = w.settings.paths;
         EarshotVolume def = volumeDefaults;
-        if (routes.volume) {
+        if (paths.volume) {
             def.bounded = 1;
-            w.host.hostBounds(*routes.volume, def.min, def.max);
+            w.host.hostBounds(*paths.volume, def.min, def.max);
         }
-        def.voxel_size = w.host.hostLength(routes.voxelSize);
-        def.memory_budget = static_cast<std::uint32_t>(routes.memoryBudget >> megabyteShift);
+        def.voxel_size = w.host.hostLength(paths.voxelSize);
+        def.memory_budget = static_cast<std::uint32_t>(paths.memoryBudget >> megabyteShift);
         writeStruct(volume, def, "volume");
     });
 }
@@ -209,8 +209,8 @@ EarshotStatus earshot_world_update(EarshotWorld* world, double seconds) {
 EarshotStatus earshot_world_get_progress(const EarshotWorld* world, EarshotProgress* progress) {
     return withWorld(__func__, world, [&](const World& w) {
         requireOutput(progress, "progress");
-        const RouterStats stats = w.progress();
-        const double voxel = std::max(stats.voxelSize, w.seenSettings().routes.voxelSize);
+        const PathStats stats = w.progress();
+        const double voxel = std::max(stats.voxelSize, w.seenSettings().paths.voxelSize);
         writeStruct(progress, {0, stats.airProgress, stats.refinement, w.host.hostLength(voxel)},
                     "progress");
     });

@@ -5,7 +5,7 @@
 #include "world/world.h"
 
 namespace earshot::detail {
-class Sketch;
+class DebugDrawList;
 }
 
 struct EarshotWorld {
@@ -15,7 +15,7 @@ struct EarshotWorld {
     std::optional<earshot::detail::World> world; // made once the heap is in scope
     // As given, with lengths that were left at EARSHOT_DEFAULT filled in.
     EarshotSettings settings{};
-    std::shared_ptr<earshot::detail::Sketch> sketch; // made by the first debug drawing
+    std::shared_ptr<earshot::detail::DebugDrawList> drawList; // made by the first debug drawing
 };
 
 namespace earshot::detail {

@@ -11,11 +11,11 @@ using ObjectId = std::uint64_t;
 // Its front is the side that (b - a) x (c - a) points to, mirrored objects included.
 using Triangle = std::array<Vec3, 3>;
 
-// What a face is to a route.
+// What a face is to a path.
 enum class Role : std::uint8_t {
     none,    // no obstacle, a door at openness 1, or on an object for rays only
-    solid,   // routes go round it
-    passable // a door, or a passable material: routes may go through it
+    solid,   // paths go round it
+    passable // a door, or a passable material: paths may go through it
 };
 
 // A segment in the frame of a body's tree. It starts near the body, where floats are fine enough.

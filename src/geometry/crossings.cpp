@@ -13,14 +13,14 @@ public:
               static_cast<float>(glm::distance(segment.from, segment.to) * (1 - local.skipped))),
           tie_(static_cast<float>(body.tolerance) / length_) {}
 
-    bool run(Silencers* silencers) {
+    bool run(OccluderCache* occluders) {
         // Hits come in any order, so they are gathered and sorted. When there are too many to
         // hold, the segment is taken a stretch at a time.
         float begin = 0;
         float stride = 1;
         while (begin <= 1) {
             const float end = begin + stride;
-            const auto outcome = hits_.gather(begin, end >= 1 ? 2 : end, silencers);
+            const auto outcome = hits_.gather(begin, end >= 1 ? 2 : end, occluders);
             if (outcome == FaceHits::Outcome::silent) {
                 return true;
             }
@@ -30,7 +30,7 @@ public:
             }
             // Where two solids touch, the first is left before the second is entered.
             const std::span<FaceHit> hits = hits_.sorted(tie_);
-            if (silencers != nullptr && openCount_ == 0 && areLikeWalls(hits)) {
+            if (occluders != nullptr && openCount_ == 0 && areLikeWalls(hits)) {
                 visit_({&body_, 0, 0, hits[0].slot, hits[0].slot,
                         static_cast<std::uint32_t>(hits.size() / 2)});
             } else {
@@ -180,11 +180,11 @@ float Crossing::value() const {
            (1 - body->openness);
 }
 
-bool forCrossings(const Body& body, const Segment& segment, Silencers* silencers,
+bool forCrossings(const Body& body, const Segment& segment, OccluderCache* occluders,
                   VisitCrossing visit) {
     BodyRay local; // NOLINT(*-member-init)
     return body.openness < 1 && body.toTree(segment.from, segment.to, local) &&
-           Walk(body, segment, local, false, visit).run(silencers);
+           Walk(body, segment, local, false, visit).run(occluders);
 }
 
 void forPassableCrossings(const Body& body, const Segment& segment, VisitCrossing visit) {

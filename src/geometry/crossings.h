@@ -31,9 +31,9 @@ struct Crossing {
 
 using VisitCrossing = FunctionRef<void(const Crossing&)>;
 
-// Visits crossings in no set order. Given `silencers`, it may instead fill them in and return true,
+// Visits crossings in no set order. Given `occluders`, it may instead fill them in and return true,
 // and may visit one crossing for several.
-bool forCrossings(const Body& body, const Segment& segment, Silencers* silencers,
+bool forCrossings(const Body& body, const Segment& segment, OccluderCache* occluders,
                   VisitCrossing visit);
 // As if the body had only its passable faces.
 void forPassableCrossings(const Body& body, const Segment& segment, VisitCrossing visit);

@@ -13,13 +13,13 @@ bool touchesAnEnd(const Body& body, const BodyRay& local, const TreeHit& hit) {
 
 } // namespace
 
-FaceHits::Outcome FaceHits::gather(float begin, float end, Silencers* silencers) {
+FaceHits::Outcome FaceHits::gather(float begin, float end, OccluderCache* occluders) {
     count_ = 0;
     // Each front face is a crossing of its own, whatever it is paired with. One on an edge may be
     // a repeat. The choice is by index, since a branch on it would be mispredicted half the time.
     std::array<Remainder, 2> remainders;
     Remainder& sure = remainders[1];
-    sure = silencers != nullptr ? silencers->start : Remainder{};
+    sure = occluders != nullptr ? occluders->start : Remainder{};
     const auto nearEnd = static_cast<float>(2 * body_.tolerance * body_.stretch);
     const bool everyFace =
         body_.hasOnly(Role::passable) || (!passableOnly_ && body_.hasOnly(Role::solid));
@@ -39,7 +39,7 @@ FaceHits::Outcome FaceHits::gather(float begin, float end, Silencers* silencers)
         hits_[count_++] = {hit.t, hit.face, slot, facing < 0, hit.onEdge};
         remainders[static_cast<std::size_t>(facing < 0) & static_cast<std::size_t>(!hit.onEdge)]
             .add(left[slot]);
-        return (sure.silent() && silencers != nullptr) || count_ == capacity;
+        return (sure.silent() && occluders != nullptr) || count_ == capacity;
     };
     const RayTree::Accept accept = keep;
     TreeRay ray = local_.ray;
@@ -48,25 +48,25 @@ FaceHits::Outcome FaceHits::gather(float begin, float end, Silencers* silencers)
     if (!tree().anyHit(ray, &accept)) {
         return Outcome::complete;
     }
-    if (silencers == nullptr || !sure.silent()) {
+    if (occluders == nullptr || !sure.silent()) {
         return Outcome::full;
     }
-    note(*silencers);
+    note(*occluders);
     return Outcome::silent;
 }
 
-void FaceHits::note(Silencers& silencers) const {
-    silencers.reset();
-    Remainder noted = silencers.start;
+void FaceHits::note(OccluderCache& occluders) const {
+    occluders.reset();
+    Remainder noted = occluders.start;
     // Last first, since the last hit tipped the balance.
     for (std::size_t index = count_; index-- > 0 && !noted.silent();) {
         const FaceHit& hit = hits_[index];
-        if (hit.front && !hit.onEdge && silencers.add(body_, hit.face)) {
+        if (hit.front && !hit.onEdge && occluders.add(body_, hit.face)) {
             noted.add(body_.remainders[hit.slot]);
         }
     }
     if (!noted.silent()) {
-        silencers.reset();
+        occluders.reset();
     }
 }
 

@@ -1,7 +1,7 @@
 // The faces that a segment hits in one body, before they are paired into crossings.
 #pragma once
 
-#include "geometry/silencers.h"
+#include "geometry/occluder_cache.h"
 
 namespace earshot::detail {
 
@@ -21,9 +21,9 @@ public:
     FaceHits(const Body& body, const BodyRay& local, bool passableOnly) // NOLINT(*-member-init)
         : body_(body), local_(local), passableOnly_(passableOnly) {}
 
-    // Finds those with t in [begin, end), in any order. Given `silencers`, it stops once it is sure
+    // Finds those with t in [begin, end), in any order. Given `occluders`, it stops once it is sure
     // of silence, a value of 1 and a face that is not passable, and notes which faces did it.
-    Outcome gather(float begin, float end, Silencers* silencers);
+    Outcome gather(float begin, float end, OccluderCache* occluders);
     // In order along the segment, with front faces taken to lie `frontDelay` further on.
     std::span<FaceHit> sorted(float frontDelay);
 
@@ -36,7 +36,7 @@ private:
         return passableOnly_ ? body_.roles[slot] == Role::passable
                              : body_.materials[slot].obstruction > 0;
     }
-    void note(Silencers& silencers) const;
+    void note(OccluderCache& occluders) const;
 
     const Body& body_;
     const BodyRay& local_;

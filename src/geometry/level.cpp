@@ -26,7 +26,7 @@ template <class Cast> auto castAt(const Body& body, Role role, const Cast& cast)
 
 template <class Search, class Visit>
 bool Level::anyBody(Group group, const Search& search, const Visit& visit) const {
-    const Tier& settled = *settled_;
+    const BodySet& settled = *settled_;
     const auto ifStanding = [&](std::uint32_t index) {
         return !replaced(index) && visit(*settled.bodies()[index]);
     };

@@ -5,11 +5,11 @@
 
 #include <optional>
 
-#include "geometry/tier.h"
+#include "geometry/body_set.h"
 
 namespace earshot::detail {
 
-// Which faces stop a route's ray.
+// Which faces stop a path's ray.
 struct Obstacles {
     std::uint32_t layers = ~0U;
     bool resting = true; // solid faces of bodies at rest
@@ -27,7 +27,7 @@ struct Hit {
     double along = 0; // 0 at the segment's start, 1 at its end
 };
 
-// What the passable faces across a segment do to a route.
+// What the passable faces across a segment do to a path.
 struct Passage {
     Bands energy = 1;        // the share that passes, openness and thickness included
     std::uint64_t doors = 0; // the doorBit of each body crossed
@@ -37,15 +37,15 @@ class Level {
 public:
     // Rises with every change.
     std::uint64_t version() const { return version_; }
-    // Rises with every change that routes can see.
+    // Rises with every change that paths can see.
     std::uint64_t obstaclesVersion() const { return obstaclesVersion_; }
     // Rises when solid faces at rest come, go or move: what the air is made from.
     std::uint64_t restingVersion() const { return restingVersion_; }
-    // Where each body was and is that routes see and that differs from version() - 1.
+    // Where each body was and is that paths see and that differs from version() - 1.
     std::span<const Bounds> changes() const { return changes_; }
-    // Roomy regions that hold all changes, now and for as long as unrestVersion() stays the same.
-    std::span<const Bounds> unrest() const { return unrest_; }
-    std::uint64_t unrestVersion() const { return unrestVersion_; }
+    // Roomy regions that hold all changes, now and for as long as dirtyVersion() stays the same.
+    std::span<const Bounds> dirtyRegions() const { return dirtyRegions_; }
+    std::uint64_t dirtyVersion() const { return dirtyVersion_; }
 
     void forEachBody(FunctionRef<void(const std::shared_ptr<const Body>&)> visit) const;
     void forBodiesNear(const Bounds& region, FunctionRef<void(const Body&)> visit) const;
@@ -89,17 +89,17 @@ private:
 
     // Most bodies are in a tier that many versions share. Those that changed since it was made are
     // marked as replaced, and are in a small tier that each version makes anew.
-    std::shared_ptr<const Tier> settled_ = makeShared<Tier>();
+    std::shared_ptr<const BodySet> settled_ = makeShared<BodySet>();
     Vector<bool> replaced_;
-    Tier recent_;
+    BodySet recent_;
     Vector<Bounds> changes_;
-    Vector<Bounds> unrest_;
+    Vector<Bounds> dirtyRegions_;
     Vector<Trace> traces_; // oldest first; they hold every change after version tracedSince_
     std::uint64_t tracedSince_ = 1;
     std::uint64_t version_ = 1;
     std::uint64_t obstaclesVersion_ = 1;
     std::uint64_t restingVersion_ = 1;
-    std::uint64_t unrestVersion_ = 1;
+    std::uint64_t dirtyVersion_ = 1;
     std::size_t passableBodies_ = 0;
 };
 

@@ -138,24 +138,24 @@ void LevelBuilder::record(Level& next, const Change& change) {
     }
 }
 
-void LevelBuilder::noteUnrest(Level& next) const {
+void LevelBuilder::noteDirtyRegions(Level& next) const {
     constexpr std::size_t mostRegions = 64;
     constexpr double room = 0.4;
     const Level& last = *level_;
-    next.unrestVersion_ = last.unrestVersion_;
+    next.dirtyVersion_ = last.dirtyVersion_;
     if (next.changes_.size() > mostRegions) {
-        next.unrest_.assign(1, {Vec3(-1e100), Vec3(1e100)});
-        ++next.unrestVersion_;
+        next.dirtyRegions_.assign(1, {Vec3(-1e100), Vec3(1e100)});
+        ++next.dirtyVersion_;
         return;
     }
     for (const Bounds& change : next.changes_) {
         const Bounds roomy = change.grown(room);
-        const auto known = std::ranges::find_if(last.unrest_, [&](const Bounds& region) {
+        const auto known = std::ranges::find_if(last.dirtyRegions_, [&](const Bounds& region) {
             return region.contains(change.min) && region.contains(change.max) &&
                    roomy.grown(1).contains(region.min) && roomy.grown(1).contains(region.max);
         });
-        next.unrest_.push_back(known != last.unrest_.end() ? *known : roomy);
-        next.unrestVersion_ += known != last.unrest_.end() ? 0 : 1;
+        next.dirtyRegions_.push_back(known != last.dirtyRegions_.end() ? *known : roomy);
+        next.dirtyVersion_ += known != last.dirtyRegions_.end() ? 0 : 1;
     }
 }
 
@@ -201,11 +201,11 @@ std::size_t LevelBuilder::arrange(Level& next, std::span<const Change> changes, 
                 staying.push_back(settled[index]);
             }
         }
-        next.settled_ = makeShared<Tier>(std::move(staying));
+        next.settled_ = makeShared<BodySet>(std::move(staying));
         next.replaced_.clear();
         waste = 0;
     }
-    next.recent_ = Tier(std::move(recent));
+    next.recent_ = BodySet(std::move(recent));
     return waste;
 }
 
@@ -228,7 +228,7 @@ const std::shared_ptr<const Level>& LevelBuilder::commit(double seconds) {
             record(*next, change);
         }
         next->obstaclesVersion_ = last.obstaclesVersion_ + (next->changes_.empty() ? 0 : 1);
-        noteUnrest(*next);
+        noteDirtyRegions(*next);
         waste_ = arrange(*next, changes, now);
         level_ = std::move(next);
     }

@@ -40,7 +40,7 @@ private:
 
     Vector<Change> gatherChanges(double now) const;
     static void record(Level& next, const Change& change);
-    void noteUnrest(Level& next) const;
+    void noteDirtyRegions(Level& next) const;
     // Returns the new waste.
     std::size_t arrange(Level& next, std::span<const Change> changes, double now) const;
 

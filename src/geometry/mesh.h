@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/tree_frame.h"
+#include "geometry/bvh/tree_frame.h"
 
 namespace earshot::detail {
 

@@ -18,27 +18,27 @@ void addCrossing(Transmission& total, const Crossing& crossing) {
     total = sum;
 }
 
-bool stillSilence(Silencers& silencers, const Level& level, const Segment& segment,
+bool stillSilence(OccluderCache& occluders, const Level& level, const Segment& segment,
                   const RayFilter& filter) {
-    const Body* body = silencers.empty() ? nullptr : level.find(silencers.body());
+    const Body* body = occluders.empty() ? nullptr : level.find(occluders.body());
     BodyRay local; // NOLINT(*-member-init)
     return body != nullptr && filter.admits(*body) &&
-           body->toTree(segment.from, segment.to, local) && silencers.silence(*body, local.ray);
+           body->toTree(segment.from, segment.to, local) && occluders.silence(*body, local.ray);
 }
 
 Transmission throughAll(const Level& level, const Segment& segment, const RayFilter& filter,
-                        Silencers& silencers) {
+                        OccluderCache& occluders) {
     const float gain = filter.valueOnly ? 0 : 1;
-    if (std::exchange(silencers.start.gain, gain) == gain &&
-        stillSilence(silencers, level, segment, filter)) {
+    if (std::exchange(occluders.start.gain, gain) == gain &&
+        stillSilence(occluders, level, segment, filter)) {
         return silenced;
     }
-    silencers.reset();
+    occluders.reset();
     Transmission total{gain};
     const auto add = [&](const Crossing& crossing) { addCrossing(total, crossing); };
     const bool silent = level.anyBodyAlong(segment.from, segment.to, [&](const Body& body) {
         return filter.admits(body) &&
-               (forCrossings(body, segment, &silencers, add) || total == silenced);
+               (forCrossings(body, segment, &occluders, add) || total == silenced);
     });
     return silent ? silenced : total;
 }
@@ -68,16 +68,16 @@ Transmission throughNearest(const Level& level, const Segment& segment, const Ra
 
 Transmission transmit(const Level& level, const Vec3& from, const Vec3& to,
                       const RayFilter& filter) {
-    Silencers none;
+    OccluderCache none;
     return transmit(level, from, to, filter, none);
 }
 
 Transmission transmit(const Level& level, const Vec3& from, const Vec3& to, const RayFilter& filter,
-                      Silencers& silencers) {
+                      OccluderCache& occluders) {
     const Segment segment = offSeams(from, to);
     return filter.maxHits > 0 && filter.maxHits <= greatestHitLimit
                ? throughNearest(level, segment, filter)
-               : throughAll(level, segment, filter, silencers);
+               : throughAll(level, segment, filter, occluders);
 }
 
 } // namespace earshot::detail

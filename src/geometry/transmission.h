@@ -2,7 +2,7 @@
 #pragma once
 
 #include "geometry/level.h"
-#include "geometry/silencers.h"
+#include "geometry/occluder_cache.h"
 
 namespace earshot::detail {
 
@@ -39,8 +39,8 @@ inline constexpr Transmission silenced{0, 1, true};
 // From the source's end to the listener's. Allocates nothing.
 Transmission transmit(const Level& level, const Vec3& from, const Vec3& to,
                       const RayFilter& filter);
-// The same, but faster for a ray that is cast again and again, and keeps its `silencers`.
+// The same, but faster for a ray that is cast again and again, and keeps its `occluders`.
 Transmission transmit(const Level& level, const Vec3& from, const Vec3& to, const RayFilter& filter,
-                      Silencers& silencers);
+                      OccluderCache& occluders);
 
 } // namespace earshot::detail

@@ -1,8 +1,8 @@
 // The renderer's inner loops, compiled for each instruction set and chosen at run time.
 #pragma once
 
-#include "render/history.h"
 #include "render/signal.h"
+#include "render/voices/history.h"
 
 namespace earshot::detail {
 

@@ -1,6 +1,6 @@
 #include "render/mixer.h"
 
-#include "render/crossover.h"
+#include "render/voices/crossover.h"
 
 namespace earshot::detail {
 namespace {

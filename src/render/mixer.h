@@ -1,8 +1,8 @@
 #pragma once
 
-#include "render/decorrelator.h"
-#include "render/pinna.h"
-#include "render/voice.h"
+#include "render/output/decorrelator.h"
+#include "render/output/pinna.h"
+#include "render/voices/voice.h"
 
 namespace earshot::detail {
 

@@ -2,8 +2,8 @@
 
 #include <earshot/render.h>
 
-#include "render/mailbox.h"
 #include "render/mixer.h"
+#include "render/voices/mailbox.h"
 
 namespace earshot::detail {
 

@@ -1,6 +1,6 @@
 #include "world/world.h"
 
-#include "world/stopwatch.h"
+#include "world/update/stopwatch.h"
 
 namespace earshot::detail {
 namespace {
@@ -13,11 +13,11 @@ bool sameRays(const SourceTraits& a, const SourceTraits& b) {
 } // namespace
 
 World::World(Heap& heap, const EarshotWorldDef& worldDef, const Settings& firstSettings)
-    : def(worldDef), host(def), jobs(heap, def.threads, def.submit, def.user), scenery(heap, tag),
-      router(jobs, Log{def.log, def.user}, def.deterministic != 0), settings(firstSettings),
+    : def(worldDef), host(def), jobs(heap, def.threads, def.submit, def.user), geometry(heap, tag),
+      paths(jobs, Log{def.log, def.user}, def.deterministic != 0), settings(firstSettings),
       seenSettings_(settings), propagation_(jobs) {
     // Queries may come before the first update.
-    router.update(scenery.level(), settings.routes, 0, false, {});
+    paths.update(geometry.level(), settings.paths, 0, false, {});
 }
 
 std::uint64_t World::addSource(Source source) {
@@ -82,7 +82,7 @@ void World::see(const Source& source, SourceView& view, std::uint64_t now) const
     if (!traits.cone.omnidirectional()) {
         view.forward = -host.rotation(source.pose.rotation)[2];
     }
-    const Object* anchor = scenery.objects().find(traits.anchor);
+    const Object* anchor = geometry.objects().find(traits.anchor);
     view.carrier = anchor != nullptr ? anchor->pose : traits.anchorPose;
 }
 
@@ -111,7 +111,7 @@ void World::takeInSources(bool objectsChanged) {
             see(*source, source->seen, updateCount_);
             source->jumped = source->noted = false;
             anyAnchors_ = anyAnchors_ || source->traits->anchor != 0;
-            anyRoutes_ = anyRoutes_ || source->traits->pathing;
+            anyPaths_ = anyPaths_ || source->traits->pathing;
         }
     });
 }
@@ -132,20 +132,20 @@ void World::takeInListeners(double seconds, bool restart) {
         if (listener.thirdPerson) {
             view.fromCamera = view.position - listener.camera.position;
         }
-        listener.rayEnd.moveTo(*scenery.level(), view.position);
+        listener.rayEnd.moveTo(*geometry.level(), view.position);
     });
-    router.update(scenery.level(), seenSettings_.routes, seconds, anyRoutes_ || airWanted_,
-                  {positions.data(), count});
-    if (!anyRoutes_) {
+    paths.update(geometry.level(), seenSettings_.paths, seconds, anyPaths_ || airWanted_,
+                 {positions.data(), count});
+    if (!anyPaths_) {
         return;
     }
     // The search stands even while no routed source plays, so that the next one need not wait.
     listeners.forEach([&](std::uint64_t, Listener& listener) {
         const bool fresh = listener.ear == nullptr;
         if (fresh) {
-            listener.ear = makeShared<Ear>();
+            listener.ear = makeShared<ListenerSearch>();
         }
-        router.place(*listener.ear, listener.viewpoint.position, fresh || listener.settling);
+        paths.place(*listener.ear, listener.viewpoint.position, fresh || listener.settling);
     });
 }
 
@@ -161,8 +161,8 @@ void World::update(double seconds) {
     takeInEnvironments();
 
     EarshotStats stats{};
-    const std::uint64_t levelBefore = scenery.level()->version();
-    const bool objectsChanged = scenery.commit(host, seconds);
+    const std::uint64_t levelBefore = geometry.level()->version();
+    const bool objectsChanged = geometry.commit(host, seconds);
     stats.geometry_seconds = stage.lap();
 
     ++updateCount_;
@@ -173,14 +173,14 @@ void World::update(double seconds) {
     takeInListeners(seconds, restart);
     stats.routes_seconds = stage.lap();
 
-    const Level& level = *scenery.level();
+    const Level& level = *geometry.level();
     // The host's own level may change at any time.
     const bool levelChanged = level.version() != levelBefore || physics().enabled();
-    propagation_.run({level, router, seenSettings_, host, sources_, updateCount_, seconds,
+    propagation_.run({level, paths, seenSettings_, host, sources_, updateCount_, seconds,
                       levelChanged, settingsChanged},
                      listeners, stats);
 
-    const RouterStats routing = router.stats();
+    const PathStats routing = paths.stats();
     stats.listener_searches = routing.listenerSearches;
     stats.air_boxes = routing.airBoxes;
     stats.edge_nodes = routing.edgeNodes;
@@ -192,9 +192,9 @@ void World::update(double seconds) {
     lastUpdateFailed_ = false;
 }
 
-RouterStats World::progress() const {
+PathStats World::progress() const {
     airWanted_ = true;
-    return router.stats();
+    return paths.stats();
 }
 
 } // namespace earshot::detail

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "world/listener.h"
-#include "world/propagation.h"
-#include "world/scenery.h"
+#include "world/objects/geometry_store.h"
+#include "world/objects/listener.h"
+#include "world/update/propagation.h"
 
 namespace earshot::detail {
 
@@ -20,7 +20,7 @@ struct SeenEnvironment {
 
 // The arrays of the last EarshotPath that was filled.
 struct PathArrays {
-    Vector<Vec3> route;
+    Vector<Vec3> path;
     Vector<EarshotVec3> points;
     Vector<EarshotDirection> directions;
     Vector<float> angles;
@@ -49,14 +49,14 @@ public:
     HostPhysics& physics() { return propagation_.physics; }
     const EarshotStats& stats() const { return stats_; }
     // Whoever asks is waiting for the air, so this has it mapped even with no routed source.
-    RouterStats progress() const;
+    PathStats progress() const;
 
     const EarshotWorldDef def;
     const std::uint16_t tag = nextWorldTag();
     Conventions host;
     Jobs jobs; // before all that its tasks may use
-    Scenery scenery;
-    Router router;
+    GeometryStore geometry;
+    PathSystem paths;
     Settings settings;
     Pool<Listener> listeners{tag, Kind::listener, EARSHOT_MAX_LISTENERS};
     Pool<std::shared_ptr<const EnvironmentEntry>> environments{tag, Kind::environment};
@@ -72,7 +72,7 @@ private:
     Pool<Source> sources_{tag, Kind::source};
     ChangeList sourceChanges_;
     bool anyAnchors_ = false; // these two stay set, since such sources come and go
-    bool anyRoutes_ = false;
+    bool anyPaths_ = false;
     mutable bool airWanted_ = false;
 
     Settings seenSettings_;

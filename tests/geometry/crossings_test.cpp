@@ -126,8 +126,8 @@ TEST(Crossings, RememberedSilencersChangeNoResult) {
     ObjectState state = stage.object(soup, {lossy(0.6F, 45), lossy(0.3F, 30, 0.2F)});
     state.linear = random.rotation() * Mat3(1.5, 0, 0, 0, 0.7, 0, 0, 0, -1);
     const ObjectId id = stage.add(state);
-    Silencers silencers;
-    Silencers ofValue;
+    OccluderCache occluders;
+    OccluderCache ofValue;
     int silent = 0;
     for (int step = 0; step < 20000; ++step) {
         if (step % 50 == 0) {
@@ -138,11 +138,11 @@ TEST(Crossings, RememberedSilencersChangeNoResult) {
         const Vec3 from = Vec3(std::sin(time), std::cos(0.7 * time), std::sin(1.3 * time)) * 6.0;
         const Vec3 to = Vec3(std::cos(time), std::sin(1.1 * time), std::cos(0.4 * time)) * 6.0;
         const Transmission expected = stage.ray(from, to);
-        ASSERT_EQ(transmit(stage.commit(), from, to, {}, silencers), expected) << step;
+        ASSERT_EQ(transmit(stage.commit(), from, to, {}, occluders), expected) << step;
         const RayFilter valueOnly{.ignored = {}, .valueOnly = true};
         ASSERT_EQ(transmit(stage.commit(), from, to, valueOnly, ofValue).value, expected.value)
             << step;
-        silent += silencers.empty() ? 0 : 1;
+        silent += occluders.empty() ? 0 : 1;
     }
     EXPECT_GT(silent, 1000);
     EXPECT_LT(silent, 18000);

@@ -210,7 +210,7 @@ TEST(LevelBuilder, ChangesStayWithinTheUnrestOfTheirVersion) {
         stage.builder.set(id, crate);
         const Level& level = stage.commit();
         const Bounds& region =
-            first.emplace(level.unrestVersion(), level.unrest()[0]).first->second;
+            first.emplace(level.dirtyVersion(), level.dirtyRegions()[0]).first->second;
         EXPECT_TRUE(region.contains(crate.position) && region.contains(crate.position + 1.0));
     }
     EXPECT_LT(first.size(), 20U);

@@ -1,6 +1,6 @@
 #include "geometry/stage.h"
-#include "rays/ray_group.h"
-#include "rays/surroundings.h"
+#include "occlusion/ray_group.h"
+#include "occlusion/surroundings.h"
 
 namespace earshot::detail::testing {
 namespace {

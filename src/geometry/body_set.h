@@ -1,0 +1,29 @@
+// A fixed set of bodies, with a tree for each group that a search may want alone.
+#pragma once
+
+#include "geometry/body.h"
+
+namespace earshot::detail {
+
+// A body with both solid and passable faces is in two groups.
+enum class Group : std::uint8_t { resting, moving, passable, unseen };
+
+using Bodies = Vector<std::shared_ptr<const Body>>;
+
+class BodySet {
+public:
+    BodySet() = default;
+    explicit BodySet(Bodies bodies);
+
+    const Bodies& bodies() const { return bodies_; } // in order of id
+    std::optional<std::size_t> indexOf(ObjectId id) const;
+    const BoundsTree& tree(Group group) const { return trees_[static_cast<std::size_t>(group)]; }
+    bool holds(Group group) const { return !tree(group).empty(); }
+
+private:
+    Bodies bodies_;
+    Vector<ObjectId> ids_;
+    std::array<BoundsTree, 4> trees_;
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,56 @@
+// An Embree scene over some triangles. Everything here is in floats, in the tree's own frame.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+
+#include "base/function_ref.h"
+#include "base/vec.h"
+#include "geometry/bvh/ray_device.h"
+
+struct RTCSceneTy;
+
+namespace earshot::detail {
+
+// The points origin + t direction, for t from `begin` to `end`. Finite, and never of length 0.
+struct TreeRay {
+    Vec3f origin;
+    Vec3f direction;
+    float begin;
+    float end;
+};
+
+struct TreeHit {
+    std::uint32_t face;
+    float t;
+    Vec3f normal; // (b - a) x (c - a)
+    bool onEdge;  // so a neighbouring face may report the same point
+};
+
+class RayTree {
+public:
+    using Face = std::array<std::uint32_t, 3>;
+    using Accept = FunctionRef<bool(const TreeHit&)>;
+
+    // Borrows both arrays, and reads four bytes past the last vertex. If `faces` is a selection
+    // from a mesh, `names` gives their indices there, which queries then report.
+    RayTree(std::shared_ptr<RayDevice> device, std::span<const Vec3f> vertices,
+            std::span<const Face> faces, std::span<const std::uint32_t> names = {});
+
+    // Offers hits in any order until one is accepted. With no `accept`, any is.
+    bool anyHit(const TreeRay& ray, const Accept* accept = nullptr) const;
+    std::optional<TreeHit> firstHit(const TreeRay& ray, const Accept* accept = nullptr) const;
+    // Visits, once each, at least every face within `radius` of a point.
+    void forFacesNear(const Vec3& point, double radius,
+                      FunctionRef<void(std::uint32_t)> visit) const;
+
+    const std::shared_ptr<RayDevice>& device() const { return device_; }
+
+private:
+    std::shared_ptr<RayDevice> device_;
+    std::unique_ptr<RTCSceneTy, void (*)(RTCSceneTy*)> scene_;
+    std::span<const std::uint32_t> names_;
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,90 @@
+#include "geometry/occluder_cache.h"
+
+namespace earshot::detail {
+
+// How far the ray's ends can move while it still passes through the front of each face: the least
+// distance from its line to an edge's, and from its ends to a face's plane. Below 0 if it does not.
+OccluderCache::Slacks OccluderCache::slacksOf(const TreeRay& ray) const {
+    // The floor keeps a degenerate face from giving 0 / 0.
+    const auto size = [](const Vec3f& v) { return std::sqrt(glm::dot(v, v) + 1e-30F); };
+    Slacks slacks{};
+    for (std::size_t lane = 0; lane < slacks.size(); ++lane) {
+        const Vec3f a = corners_[0][lane] - ray.origin;
+        const Vec3f b = corners_[1][lane] - ray.origin;
+        const Vec3f c = corners_[2][lane] - ray.origin;
+        const auto within = [&](const Vec3f& from, const Vec3f& to) {
+            const Vec3f inwards = glm::cross(to - from, ray.direction);
+            return glm::dot(from, inwards) / -size(inwards);
+        };
+        const Vec3f normal = glm::cross(b - a, c - a);
+        const float height = glm::min(-glm::dot(a, normal), glm::dot(a - ray.direction, normal));
+        slacks[lane] = glm::min(glm::min(within(a, b), within(b, c)),
+                                glm::min(within(c, a), height / size(normal)));
+    }
+    return slacks;
+}
+
+void OccluderCache::place(const Mesh& mesh, std::uint32_t face, std::size_t lane) {
+    faces_[lane] = face;
+    for (std::size_t corner = 0; corner < 3; ++corner) {
+        const Vec3f& vertex = mesh.treeVertices()[mesh.faces()[face][corner]];
+        corners_[corner].x[lane] = vertex.x;
+        corners_[corner].y[lane] = vertex.y;
+        corners_[corner].z[lane] = vertex.z;
+    }
+}
+
+bool OccluderCache::add(const Body& body, std::uint32_t face) {
+    if (count_ == capacity) {
+        return false;
+    }
+    body_ = body.id;
+    bodyVersion_ = body.version;
+    place(*body.mesh, face, count_++);
+    return true;
+}
+
+// A ray that leaves a triangle has most likely gone into the other half of its quad.
+bool OccluderCache::swapForNeighbour(const Mesh& mesh, std::size_t lane) {
+    const std::uint32_t other = faces_[lane] ^ 1U;
+    const auto held = std::span(faces_).first(count_);
+    if (other >= mesh.faces().size() || mesh.slot(other) != mesh.slot(faces_[lane]) ||
+        std::ranges::find(held, other) != held.end()) {
+        return false;
+    }
+    place(mesh, other, lane);
+    return true;
+}
+
+bool OccluderCache::silence(const Body& body, const TreeRay& ray) {
+    if (body.version != bodyVersion_) {
+        return false;
+    }
+    const Vec3f startMoved = ray.origin - tested_.origin;
+    const Vec3f endMoved = startMoved + (ray.direction - tested_.direction);
+    if (std::max(glm::dot(startMoved, startMoved), glm::dot(endMoved, endMoved)) <
+        slack_ * slack_) {
+        return true;
+    }
+    const auto margin = static_cast<float>(4 * body.tolerance * body.stretch);
+    tested_ = ray;
+    slack_ = 0;
+    for (int attempt = 0; attempt < 3; ++attempt) {
+        const Slacks slacks = slacksOf(ray);
+        float least = slacks[0];
+        for (std::size_t lane = 1; lane < capacity; ++lane) {
+            least = glm::min(least, lane < count_ ? slacks[lane] : least);
+        }
+        if (least > margin) {
+            slack_ = least - margin;
+            return true;
+        }
+        const auto worst = std::ranges::find(slacks, least) - slacks.begin();
+        if (!(least < 0) || !swapForNeighbour(*body.mesh, static_cast<std::size_t>(worst))) {
+            break;
+        }
+    }
+    return false;
+}
+
+} // namespace earshot::detail

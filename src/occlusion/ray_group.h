@@ -1,0 +1,88 @@
+// The occlusion rays between one source and one listener. In each update the world:
+//   1. if they are due and not current(), calls cast();
+//   2. calls settle() for a fresh start, or else smooth() unless steady();
+//   3. reads blockage() if either changed anything.
+#pragma once
+
+#include "base/prefetch.h"
+#include "occlusion/pattern.h"
+
+namespace earshot::detail {
+
+struct Ray {
+    Vec3 from{0}; // the source's end
+    Vec3 to{0};
+    Transmission found; // by the last cast
+    Bands gains = 1;    // smoothed
+    float value = 0;    // smoothed
+    OccluderCache occluders;
+};
+
+// What the rays together do to a sound.
+struct Blockage {
+    Bands dry = 1;
+    Bands wet = 1;
+    float occlusion = 0;
+    float obstruction = 0;
+};
+
+// The share of the way to a new value that one time step goes. The same for every source.
+float smoothingStep(double seconds, float smoothingTime);
+
+class RayGroup {
+public:
+    // Whether cast() would find what it last found. It watches the ends, the probes and the level:
+    // call invalidate() when the filter changes.
+    bool current(const Level& level, const RayRequest& request, const RayEnd& listener) const;
+    void invalidate();
+
+    // Returns the number of rays. Allocates only when that number grows. Groups may be cast on
+    // several threads at once. Rays that the group did not have before start settled.
+    std::uint32_t cast(const Level& level, const RayRequest& request, const RayEnd& listener);
+
+    // In place of cast(): takes in rays that were cast elsewhere.
+    void take(std::int32_t mode, std::span<const Segment> rays, std::span<const Transmission> found,
+              const Transmission& centre);
+
+    // Forgets the rays, which leaves the source clear: for when it stops or goes out of range.
+    void clear();
+    // Jumps to what the last cast found.
+    void settle();
+    void smooth(float step);
+    // The last cast found no gains but the centre's, which stand in for the rest.
+    bool lacksGains() const { return lacksGains_; }
+    // Smoothing has arrived, so blockage() stays the same until a cast finds something new.
+    bool steady() const { return steady_; }
+
+    // `nearness` is min(1, full_obstruction_max_distance / distance), and matters to multi_ray
+    // alone; `sensitivity` matters to probes alone.
+    Blockage blockage(float nearness, float sensitivity) const;
+    // The straight line from the source, not smoothed.
+    const Transmission& centre() const { return centre_; }
+    // Brings in what cast() and smooth() always read.
+    void prefetchRays() const {
+        for (const Ray& ray : rays_) {
+            prefetch(&ray,
+                     sizeof(Ray) - OccluderCache::capacity * sizeof(std::array<Vec3f, 3>) + 32);
+        }
+    }
+    // Centre first, or in the probes' order.
+    std::span<const Ray> rays() const { return rays_; }
+
+private:
+    void aim(const Level& level, const RayRequest& request, const RayEnd& listener);
+    void noteFound(std::int32_t mode, std::size_t known);
+
+    Vector<Ray> rays_;
+    Transmission centre_;
+    Segment line_;
+    // The last version of the level in which the cast is known to hold; 0: none.
+    mutable std::uint64_t castVersion_ = 0;
+    std::int32_t mode_ = EARSHOT_OCCLUSION_IGNORE;
+    bool hasCentre_ = false;
+    bool steady_ = true;
+    bool lacksGains_ = false;
+    RayEnd source_;
+};
+
+} // namespace earshot::detail

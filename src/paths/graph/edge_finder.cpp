@@ -1,0 +1,259 @@
+#include "paths/graph/edge_finder.h"
+
+#include <bit>
+#include <tuple>
+#include <utility>
+
+#include "base/scramble.h"
+
+namespace earshot::detail {
+namespace {
+
+constexpr double patchSize = 0.8;
+constexpr double widestFacet = 0.2;
+constexpr unsigned patchBits = 18;
+
+std::uint64_t hashOfVertex(const Vec3f& vertex) {
+    const auto bits = [](float value) -> std::uint64_t {
+        return std::bit_cast<std::uint32_t>(value + 0.0F); // -0 is 0
+    };
+    return scramble(scramble(bits(vertex.x) << 32U | bits(vertex.y)) + bits(vertex.z));
+}
+
+// Sides of triangles that wait for the triangle across them. In most meshes it comes soon, so the
+// table stays small.
+class WaitingSides {
+public:
+    struct Side {
+        std::uint64_t key = 0;
+        std::uint32_t face = 0;
+        std::uint8_t corner = 0;
+        Vec3f inward{0}; // in its triangle, at right angles to it
+    };
+
+    // Takes out the side with this key, or else puts this one in.
+    std::optional<Side> match(const Side& side) {
+        if (2 * count_ >= slots_.size()) {
+            Vector<Side> old(std::max<std::size_t>(256, 2 * slots_.size()));
+            old.swap(slots_);
+            for (const Side& each : old) {
+                if (each.key != 0) {
+                    slots_[find(each.key)] = each;
+                }
+            }
+        }
+        std::size_t hole = find(side.key);
+        if (slots_[hole].key == 0) {
+            slots_[hole] = side;
+            ++count_;
+            return std::nullopt;
+        }
+        const Side found = slots_[hole];
+        const std::size_t mask = slots_.size() - 1;
+        for (std::size_t i = (hole + 1) & mask; slots_[i].key != 0; i = (i + 1) & mask) {
+            if (((i - slots_[i].key) & mask) >= ((i - hole) & mask)) {
+                slots_[hole] = slots_[i];
+                hole = i;
+            }
+        }
+        slots_[hole] = {};
+        --count_;
+        return found;
+    }
+    const Vector<Side>& slots() const { return slots_; }
+
+private:
+    std::size_t find(std::uint64_t key) const {
+        std::size_t i = key & (slots_.size() - 1);
+        while (slots_[i].key != 0 && slots_[i].key != key) {
+            i = (i + 1) & (slots_.size() - 1);
+        }
+        return i;
+    }
+
+    Vector<Side> slots_;
+    std::size_t count_ = 0;
+};
+
+// The nearest of 26 directions, with each part -1, 0 or 1.
+Vec3f wayOf(const Vec3f& unit) { return glm::sign(unit) * glm::step(0.38F, glm::abs(unit)); }
+
+// Ties go by place, so that the nodes do not depend on the order in which a level was put together.
+auto rankOf(const EdgeFinder::Candidate& candidate) {
+    return std::tuple(candidate.weight, candidate.point.x, candidate.point.y, candidate.point.z);
+}
+
+bool blunt(const EdgeNode& node) { return node.tolerance > 0.3F; }
+
+bool standsFor(const EdgeNode& node, const Vec3& point, const Vec3f& outward) {
+    return lengthSquared(node.point - point) < 0.75 * 0.75 &&
+           glm::dot(node.outward, outward) > (blunt(node) ? 0.88F : 0.8F);
+}
+
+} // namespace
+
+EdgeFinder::EdgeFinder(const Level& level, const Obstacles& obstacles, double leastCurvature,
+                       double crackWidth)
+    : level_(level), obstacles_(obstacles), crackWidth_(crackWidth),
+      leastCurvature_(leastCurvature) {}
+
+void EdgeFinder::add(const Body& body, Role role, const Bounds& region) {
+    const auto vertices = body.mesh->vertices();
+    WaitingSides waiting;
+    body.forFacesNear(region, [&](std::uint32_t face) {
+        const Triangle triangle = body.triangle(face);
+        const Vec3f normal(glm::cross(triangle[1] - triangle[0], triangle[2] - triangle[0]));
+        if (body.role(face) != role || glm::dot(normal, normal) < 1e-16F) {
+            return;
+        }
+        const Mesh::Face& corners = body.mesh->faces()[face];
+        // In the order of `triangle`, whose last two corners a mirror swaps.
+        const std::array hashes{hashOfVertex(vertices[corners[0]]),
+                                hashOfVertex(vertices[corners[body.mirrored ? 2 : 1]]),
+                                hashOfVertex(vertices[corners[body.mirrored ? 1 : 2]])};
+        for (std::uint8_t corner = 0; corner < 3; ++corner) {
+            const std::size_t next = (corner + 1U) % 3;
+            const Vec3f side(triangle[next] - triangle[corner]);
+            const Vec3f inward = glm::normalize(glm::cross(normal, side));
+            const std::uint64_t key = (hashes[corner] + hashes[next]) | std::uint64_t{1} << 63U;
+            if (const auto other = waiting.match({key, face, corner, inward})) {
+                // The chord of the turn is near enough to the turn itself.
+                const float turn = glm::length(inward + other->inward);
+                if (turn > 0.005F) {
+                    addEdge({&body, face, corner, triangle[corner],
+                             (inward + other->inward) / -turn, 0},
+                            triangle[next], turn, region);
+                }
+            }
+        }
+    });
+    for (const WaitingSides::Side& side : waiting.slots()) {
+        if (side.key != 0) {
+            const Triangle triangle = body.triangle(side.face);
+            addEdge({&body, side.face, side.corner, triangle[side.corner], -side.inward, 0},
+                    triangle[(side.corner + 1U) % 3], 1, region);
+        }
+    }
+}
+
+void EdgeFinder::addEdge(const Candidate& start, const Vec3& end, double turn,
+                         const Bounds& region) {
+    // Closer than nodes end up, so that the narrowest opening cut from a long edge has a sample.
+    constexpr double spacing = 0.5;
+    constexpr double mostSamples = 128;
+    constexpr double fromEnds = 0.04;
+    const double length = glm::distance(start.point, end);
+    const Vec3 along = (end - start.point) / length;
+    const bool sharp = length >= 0.25 && turn >= 0.6;
+
+    // Samples fall on marks that parallel edges share, so that a way past several need not zigzag.
+    const double step = spacing * std::ceil(length / (spacing * mostSamples));
+    const double offset = glm::dot(start.point - 256.0 * glm::round(start.point / 256.0), along);
+    const auto first = static_cast<int>(std::ceil((offset + fromEnds) / step));
+    const int marks = static_cast<int>(std::floor((offset + length - fromEnds) / step)) - first + 1;
+    const bool onMarks = length > spacing && marks > 0;
+    const int count = onMarks ? marks : 1;
+    for (int i = 0; i < count; ++i) {
+        Candidate sample = start;
+        sample.point += along * (onMarks ? (first + i) * step - offset : length / 2);
+        if (!region.contains(sample.point)) {
+            continue;
+        }
+        if (sharp) {
+            const double preference = !onMarks || (first + i) % 2 == 0 ? 4 : 1;
+            sample.weight =
+                static_cast<float>(preference + std::min(length, 4.0) * std::min(turn, 1.4) / 2);
+            candidates_.push_back(sample);
+            continue;
+        }
+        sample.weight = static_cast<float>(std::min(length / count, spacing) * turn);
+        Patch& patch = patches_[patchKey(sample)];
+        patch.curvature += sample.weight;
+        const Vec3 half = along * (std::min(length, step) / 2);
+        patch.extent.add(sample.point - half);
+        patch.extent.add(sample.point + half);
+        // The edge that faces most nearly the patch's own way keeps a pillar's nodes evenly spread.
+        sample.weight = glm::dot(sample.outward, glm::normalize(wayOf(sample.outward)));
+        if (rankOf(sample) > rankOf(patch.central)) {
+            patch.central = sample;
+        }
+    }
+}
+
+// A patch is the short or blunt edges in one cube that face one of 26 ways.
+std::uint64_t EdgeFinder::patchKey(const Candidate& candidate) {
+    std::uint64_t key = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        key = 3 * key + static_cast<std::uint64_t>(wayOf(candidate.outward)[axis] + 1);
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto cube = static_cast<std::int64_t>(std::floor(candidate.point[axis] / patchSize));
+        key = (key << patchBits) + static_cast<std::uint64_t>(cube);
+    }
+    return key;
+}
+
+Vector<EdgeFinder::Candidate> EdgeFinder::takeCandidates() {
+    for (const auto& [key, patch] : patches_) {
+        // With those that it touches, so that it does not matter where the cubes' borders fall.
+        double curvature = 0;
+        for (int i = 0; i < 27 && patch.curvature > leastCurvature_ / 6; ++i) {
+            const auto shift = [&](int steps, unsigned axis) {
+                return static_cast<std::uint64_t>(steps % 3 - 1) << (axis * patchBits);
+            };
+            const auto beside =
+                patches_.find(key + shift(i, 0) + shift(i / 3, 1) + shift(i / 9, 2));
+            if (beside != patches_.end() &&
+                beside->second.extent.overlaps(patch.extent.grown(widestFacet))) {
+                curvature += beside->second.curvature;
+            }
+        }
+        if (curvature >= leastCurvature_) {
+            candidates_.push_back(patch.central);
+            candidates_.back().weight = static_cast<float>(std::min(curvature, 3.0));
+        }
+    }
+    patches_.clear();
+    std::ranges::stable_sort(candidates_, std::greater(), rankOf);
+    return std::exchange(candidates_, {});
+}
+
+void EdgeFinder::admit(const Candidate& candidate, Vector<EdgeNode>& nodes) {
+    const auto covered = [&](const Vec3f& outward) {
+        return std::ranges::any_of(
+            nodes, [&](const EdgeNode& node) { return standsFor(node, candidate.point, outward); });
+    };
+    if (covered(candidate.outward)) {
+        return;
+    }
+    const Body& body = *candidate.body;
+    EdgeNode node;
+    node.edge = Edge::of(body, candidate.face, body.triangle(candidate.face), candidate.corner);
+    const auto wedge =
+        exposedWedge(level_, obstacles_, candidate.point, node.edge.along, EdgeNode::leastStandOff);
+    const double t = glm::dot(candidate.point - node.edge.origin, node.edge.along);
+    if (!wedge || covered(Vec3f(wedge->outward)) ||
+        cracks_.inCrack(level_, obstacles_, node.edge, t, wedge->outward, crackWidth_)) {
+        return;
+    }
+    // A node on a curve stands for edges that face up to about 30 degrees each way.
+    const double leeway = wedge->halfAngle > 1.2 ? 0.55 : 0.15;
+    node.point = candidate.point;
+    node.outward = Vec3f(wedge->outward);
+    node.across = Vec3f(glm::cross(node.edge.along, wedge->outward));
+    node.tangentLimit = static_cast<float>(std::cos(std::max(0.0, wedge->halfAngle - leeway)));
+    node.tolerance = static_cast<float>(leeway);
+    // From far off, a path may as well aim past a small thing, and wrap it when it is tightened.
+    node.range = blunt(node) ? 8 + 6 * std::min(node.edge.length, 1.F) : 14 + 10 * node.edge.length;
+    node.weight = candidate.weight;
+    if (blunt(node) &&
+        !level_.blocked(node.position(),
+                        node.point + wedge->outward * (2.0 * EdgeNode::mostStandOff), obstacles_)) {
+        node.standOff = EdgeNode::mostStandOff;
+    }
+    node.line = static_cast<std::uint32_t>(
+        scramble(scramble(body.id) + 3 * std::uint64_t{candidate.face} + candidate.corner));
+    nodes.push_back(node);
+}
+
+} // namespace earshot::detail

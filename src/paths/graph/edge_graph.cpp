@@ -1,0 +1,59 @@
+#include "paths/graph/edge_graph.h"
+
+#include <bit>
+
+namespace earshot::detail {
+
+std::array<Arc, 2> arcsBetween(const EdgeNode& a, std::uint32_t indexA, const EdgeNode& b,
+                               std::uint32_t indexB) {
+    const Vec3f leg(b.point - a.point);
+    const float length = glm::length(leg);
+    const auto atA = static_cast<std::int16_t>(a.angle(leg) / Arc::angleUnit);
+    const auto atB = static_cast<std::int16_t>(b.angle(-leg) / Arc::angleUnit);
+    return {Arc{indexB, length, atA, atB}, Arc{indexA, length, atB, atA}};
+}
+
+void sortByAngle(Vector<Arc>& arcs) {
+    const auto order = [](const Arc& a, const Arc& b) { return a.here < b.here; };
+    if (!std::is_sorted(arcs.begin(), arcs.end(), order)) {
+        std::sort(arcs.begin(), arcs.end(), order);
+    }
+}
+
+void forCellsInReach(std::span<const NodeCell> cells, const Vec3& point, Reach reach,
+                     Vector<std::uint64_t>& scratch, FunctionRef<void(std::uint32_t, bool)> visit) {
+    constexpr double farthest = 300;
+    // However dense it is, a point needs the cells that touch its own neighbourhood.
+    constexpr auto always = static_cast<float>(1.1 * NodeCell::size * NodeCell::size);
+    scratch.clear();
+    for (std::uint32_t cell = 0; cell < cells.size(); ++cell) {
+        const double squared = lengthSquared(cells[cell].centre - point);
+        if (squared < farthest * farthest && !cells[cell].nodes.empty()) {
+            const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(squared));
+            scratch.push_back(std::uint64_t{bits} << 32U | cell);
+        }
+    }
+    std::make_heap(scratch.begin(), scratch.end(), std::greater());
+    std::size_t nodes = 0;
+    std::size_t landmarks = 0;
+    for (auto end = scratch.end(); end != scratch.begin(); --end) {
+        const auto cell = static_cast<std::uint32_t>(scratch[0]);
+        const auto squared = std::bit_cast<float>(static_cast<std::uint32_t>(scratch[0] >> 32U));
+        const bool whole = nodes < reach.nodes || squared < always;
+        if (!whole && landmarks >= reach.landmarks) {
+            break;
+        }
+        nodes += cells[cell].nodes.size();
+        landmarks += whole ? 0 : cells[cell].landmarks;
+        visit(cell, whole);
+        std::pop_heap(scratch.begin(), end, std::greater());
+    }
+}
+
+bool EdgeGraph::revisedSince(std::uint64_t earlier, const Bounds& region) const {
+    return earlier > revision || revision - earlier > revised.size() ||
+           std::any_of(revised.end() - static_cast<std::ptrdiff_t>(revision - earlier),
+                       revised.end(), [&](const Bounds& where) { return where.overlaps(region); });
+}
+
+} // namespace earshot::detail

@@ -1,0 +1,67 @@
+// Nodes on the level's edges, and an arc between each two that a shortest path could join.
+#pragma once
+
+#include "paths/graph/edge_node.h"
+
+namespace earshot::detail {
+
+struct Arc {
+    std::uint32_t to = 0;
+    float length = 0;
+    std::int16_t here = 0; // its angle at each end, in units of angleUnit
+    std::int16_t there = 0;
+
+    static constexpr float angleUnit = 1e-4F;
+};
+
+// Whether two nodes are tangent to the line between them. VisibleNodes is tested apart.
+inline bool mayJoin(const EdgeNode& a, const EdgeNode& b) {
+    const Vec3f leg(b.point - a.point);
+    const float range = std::min(a.range, b.range);
+    return glm::dot(leg, leg) < range * range && a.tangent(leg) && b.tangent(leg);
+}
+// The arc from a to b, then the one from b to a.
+std::array<Arc, 2> arcsBetween(const EdgeNode& a, std::uint32_t indexA, const EdgeNode& b,
+                               std::uint32_t indexB);
+
+// A node's arcs are kept in this order, so that those which a path could go on by are at the ends.
+void sortByAngle(Vector<Arc>& arcs);
+
+// The nodes in one cube of space. Its first few, the landmarks, are joined to far cubes too.
+struct NodeCell {
+    static constexpr double size = 6.4;
+
+    Vec3 centre{0};
+    Vector<std::uint32_t> nodes;
+    std::size_t landmarks = 0;
+};
+
+// How far to look from a point, counted in nodes, so that cost does not depend on the detail.
+struct Reach {
+    std::size_t nodes;
+    std::size_t landmarks;
+};
+
+// Visits cells, nearest first, with whether all their nodes are in reach or only the landmarks.
+void forCellsInReach(std::span<const NodeCell> cells, const Vec3& point, Reach reach,
+                     Vector<std::uint64_t>& scratch, FunctionRef<void(std::uint32_t, bool)> visit);
+
+// Immutable. A node keeps its index from one graph to the next.
+struct EdgeGraph {
+    Vector<EdgeNode> nodes;
+    Vector<NodeCell> cells;
+    Vector<std::uint32_t> firstArc{0};
+    Vector<Arc> allArcs;
+    std::uint32_t liveNodes = 0;
+
+    // Rises when nodes come or go; `revised` says where, for the latest few, newest last.
+    std::uint64_t revision = 0;
+    Vector<Bounds> revised;
+
+    std::span<const Arc> arcs(std::uint32_t node) const {
+        return {allArcs.data() + firstArc[node], allArcs.data() + firstArc[node + 1]};
+    }
+    bool revisedSince(std::uint64_t earlier, const Bounds& region) const;
+};
+
+} // namespace earshot::detail

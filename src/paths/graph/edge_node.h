@@ -1,0 +1,44 @@
+#pragma once
+
+#include "paths/shorten/bend.h"
+
+namespace earshot::detail {
+
+// A place on an edge that juts into the air, where a path could bend.
+struct EdgeNode {
+    // VisibleNodes is tested from this far out, so that one node can stand for the small edges near
+    // it, and farther on a curve, so that it sees the next node round.
+    static constexpr float leastStandOff = 0.08F;
+    static constexpr float mostStandOff = 0.18F;
+
+    Vec3 point{0};
+    Vec3f outward{0};
+    Vec3f across{0}; // edge.along x outward
+    float standOff = leastStandOff;
+    float tangentLimit = 1; // the most that a unit leg may point along `outward`
+    float tolerance = 0;    // radians by which a path may fail to wrap it, and still count
+    float range = 1e9F;     // of its arcs, unless it is a landmark
+    float weight = 0;       // how much of an obstacle it is; 0 for a free slot of a graph
+    std::uint32_t line = 0; // the same for the nodes of one edge
+    Edge edge;              // of no length if it only marks a place
+
+    Vec3 position() const { return point + Vec3(outward * standOff); }
+
+    // A shortest path only grazes an edge: its legs, if drawn on, would miss the wedge.
+    bool tangent(const Vec3f& leg) const {
+        const float x = glm::dot(leg, outward);
+        const float y = glm::dot(leg, across);
+        const float excess = std::abs(x) - 0.15F;
+        return excess <= 0 || excess * excess <= tangentLimit * tangentLimit * (x * x + y * y);
+    }
+    // Round the edge from `outward`, to a point that far from the node.
+    float angle(const Vec3f& leg) const {
+        return std::atan2(glm::dot(leg, across), glm::dot(leg, outward));
+    }
+    // Whether a path between legs at these angles is held by the edge.
+    static bool wraps(float in, float out, float leeway) {
+        return std::abs(in - out) >= 3.14159F - leeway;
+    }
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,74 @@
+// What the world asks of the paths for one source and listener, and what it gets back.
+#pragma once
+
+#include <earshot/results.h>
+
+#include "acoustics/attenuation.h"
+#include "geometry/level.h"
+
+namespace earshot::detail {
+
+struct PathSettings {
+    std::uint32_t layers = ~0U;
+    std::optional<Bounds> volume;
+    double voxelSize = 0.2;
+    std::size_t memoryBudget = std::size_t{256} << 20U;
+    double interval = 0.25;
+    double maxLength = 500;
+    float smoothingTime = 0.1F;
+    float diffractionStrength = 1;
+    float wetRolloff = 0.5F;
+    Bands airLossPerMetre = 0; // dB; 0 with air absorption off
+
+    bool operator==(const PathSettings&) const = default;
+};
+
+struct RoutedSource {
+    Vec3 position{0};
+    const Attenuation* attenuation = nullptr; // null: paths lose nothing more to distance
+    std::span<const ObjectId> ignored;
+};
+
+// The straight line, as the occlusion rays last found it.
+struct StraightLine {
+    Bands gains = 1;           // of the centre ray, not smoothed
+    bool crossesSolid = false; // it meets something that is not a door or passable
+    float blockage = 0;        // the rays' occlusion plus obstruction, smoothed
+};
+
+struct Arrival {
+    std::uint32_t id = 0;
+    float distance = 0;
+    Vec3f direction{0, 0, -1};
+    Bands gains;
+};
+
+// Gains are relative to the same source in the open, air included, and are at most 1.
+struct Hearing {
+    Bands dry = 1;
+    Bands wet = 1;
+    float occlusion = 0;
+    float obstruction = 0;
+    float pathObstruction = 0;
+    float pathLength = 0;
+    float travelled = 0;     // the arrivals' mean distance
+    Vec3f heading{0, 0, -1}; // their mean direction, not normalised
+    std::uint32_t arrivalCount = 0;
+    std::array<Arrival, EARSHOT_MAX_ARRIVALS> arrivals;
+};
+
+// The id of the arrival that passes the walls, and of an unrouted source's only one.
+inline constexpr std::uint32_t straightArrivalId = 1;
+
+// Whether a status leaves the sound to the paths. If not, the rays' values stand.
+inline bool answered(std::int32_t pathStatus) {
+    return pathStatus >= EARSHOT_PATH_DIRECT && pathStatus <= EARSHOT_PATH_TOO_LONG;
+}
+
+struct PathAnswer {
+    std::int32_t status = EARSHOT_PATH_PENDING;
+    float obstruction = 1;
+    Vector<Vec3> points; // source first
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "paths/search/path_context.h"
+
+namespace earshot::detail {
+
+// Whether a point is in a closed solid (or in a room that was modelled inside out).
+bool isInsideSolid(const Level& level, const Obstacles& obstacles, const Vec3& point);
+
+// Where the paths of a source or listener end: its position, unless that is on or in a surface.
+class Endpoint {
+public:
+    struct Rules {
+        std::span<const ObjectId> ignored; // it is moved to the surface of these, from any depth
+        bool holdsInSolid = false; // it stays at its last place in the air, as a camera must
+        bool insideOut = false;    // the listener's air counts as solid, so this may too
+        bool buried = false;       // it was found in a solid, and may come near a surface unseen
+    };
+
+    void reset() { known_ = false; }
+    void update(const PathContext& frame, const Vec3& position, const Rules& rules);
+
+    const Vec3& position() const { return position_; }
+    const Vec3& place() const { return place_; }
+    double moved() const { return moved_; }   // its place, in the last update
+    bool crossed() const { return crossed_; } // through a surface, in the last update
+    bool inside() const { return inside_; }   // kept up to date only with `holdsInSolid`
+
+private:
+    Vec3 position_{0};
+    Vec3 place_{0};
+    double moved_ = 0;
+    std::uint64_t levelVersion_ = 0;
+    std::uint64_t scopeVersion_ = 0;
+    bool known_ = false;
+    bool crossed_ = false;
+    bool inside_ = false;
+    bool insideOut_ = false;
+};
+
+} // namespace earshot::detail

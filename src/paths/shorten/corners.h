@@ -1,0 +1,27 @@
+#pragma once
+
+#include "base/memo.h"
+#include "paths/shorten/bend.h"
+
+namespace earshot::detail {
+
+// The other edges that meet a bend's own at its place.
+struct Corner {
+    std::array<Vec3f, 9> lines{}; // unit vectors, no two alike or opposite
+    std::uint32_t count = 0;
+    std::uint32_t sharp = 0; // a bit for each that is more than a seam in a flat face
+
+    std::span<const Vec3f> all() const { return {lines.data(), count}; }
+};
+
+// Many paths bend in the same few corners, so it remembers them; its answers do not depend on
+// that.
+class CornerFinder {
+public:
+    Corner at(const Level& level, const Obstacles& obstacles, const Bend& bend);
+
+private:
+    Memo<Corner, 2048> resting_;
+};
+
+} // namespace earshot::detail

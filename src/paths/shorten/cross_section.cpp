@@ -1,0 +1,146 @@
+#include "paths/shorten/cross_section.h"
+
+#include <bit>
+#include <numbers>
+
+namespace earshot::detail {
+namespace {
+
+// Visits each cut near a point, with its ends relative to that point.
+void forCutsNear(const Level& level, const Obstacles& obstacles, const Vec3& point,
+                 const Vec3& along, double radius,
+                 FunctionRef<void(const Vec3&, const Vec3&)> visit) {
+    level.forFacesNear(point, radius, obstacles, [&](const Body& body, std::uint32_t face) {
+        if (const auto cut = cutTriangle(body.triangle(face), point, along)) {
+            visit(cut->ends[0] - point, cut->ends[1] - point);
+        }
+    });
+}
+
+constexpr double sectorsPerRadian = 32 / std::numbers::pi;
+
+double sectorOf(const Vec3& direction, const Vec3& along) {
+    const Vec3 x = perpendicular(along);
+    return 32 + sectorsPerRadian *
+                    std::atan2(glm::dot(direction, glm::cross(along, x)), glm::dot(direction, x));
+}
+
+// A bit for each of 64 directions round a point on an edge in which a surface is within `width`.
+std::uint64_t sectorsTaken(const Level& level, const Obstacles& obstacles, const Vec3& point,
+                           const Vec3& along, double width) {
+    std::uint64_t sectors = 0;
+    forCutsNear(level, obstacles, point, along, width, [&](const Vec3& a, const Vec3& b) {
+        // A face that starts at the point is seen by a step along it.
+        const Vec3 nearest = nearestOnSegment(a, b, Vec3(0));
+        const bool attached = lengthSquared(nearest) < 1e-6;
+        for (const Vec3& end : {a, b}) {
+            const Vec3 probe = attached ? end - nearest : nearest;
+            if (lengthSquared(nearest) < width * width && lengthSquared(probe) >= 1e-6) {
+                sectors |= std::uint64_t{1}
+                           << (static_cast<unsigned>(sectorOf(probe, along)) & 63U);
+            }
+        }
+    });
+    return sectors;
+}
+
+} // namespace
+
+std::optional<Cut> cutTriangle(const Triangle& triangle, const Vec3& point, const Vec3& normal) {
+    const std::array heights{glm::dot(triangle[0] - point, normal),
+                             glm::dot(triangle[1] - point, normal),
+                             glm::dot(triangle[2] - point, normal)};
+    Cut cut{};
+    std::size_t count = 0;
+    for (std::uint8_t from = 0; from < 3; ++from) {
+        const std::size_t to = (from + 1U) % 3;
+        if ((heights[from] < 0) != (heights[to] < 0)) {
+            const double share = heights[from] / (heights[from] - heights[to]);
+            cut.ends[count] = triangle[from] + (triangle[to] - triangle[from]) * share;
+            cut.corners[count++] = from;
+        }
+    }
+    return count == 2 ? std::optional(cut) : std::nullopt;
+}
+
+std::optional<Wedge> exposedWedge(const Level& level, const Obstacles& obstacles, const Vec3& point,
+                                  const Vec3& along, double room) {
+    constexpr double pi = std::numbers::pi;
+    constexpr double seam = 0.008; // faces that come this near are joined at the edge
+    const Vec3 x = perpendicular(along);
+    const Vec3 y = glm::cross(along, x);
+
+    std::array<double, 32> angles{};
+    std::size_t count = 0;
+    const auto addFace = [&](const Vec3& direction) {
+        if (count < angles.size()) {
+            angles[count++] = std::atan2(glm::dot(direction, y), glm::dot(direction, x));
+        }
+    };
+    forCutsNear(level, obstacles, point, along, seam, [&](const Vec3& a, const Vec3& b) {
+        const Vec3 nearest = nearestOnSegment(a, b, Vec3(0));
+        if (lengthSquared(nearest) < seam * seam) {
+            for (const Vec3& end : {a, b}) {
+                if (lengthSquared(end - nearest) > seam * seam) {
+                    addFace(end - nearest);
+                }
+            }
+        }
+    });
+    if (count == 0) {
+        return std::nullopt;
+    }
+
+    std::sort(angles.begin(), angles.begin() + count);
+    double start = angles[count - 1];
+    double widest = angles[0] + 2 * pi - start;
+    for (std::size_t i = 1; i < count; ++i) {
+        if (angles[i] - angles[i - 1] > widest) {
+            widest = angles[i] - angles[i - 1];
+            start = angles[i - 1];
+        }
+    }
+    if (widest < pi + 0.005) {
+        return std::nullopt;
+    }
+    const Vec3 outward = x * std::cos(start + widest / 2) + y * std::sin(start + widest / 2);
+
+    const Vec3 standing = point + outward * room;
+    bool crowded = level.blocked(point + outward * seam, standing, obstacles);
+    if (!crowded) {
+        const double margin = 0.6 * room;
+        forCutsNear(level, obstacles, standing, along, margin, [&](const Vec3& a, const Vec3& b) {
+            crowded = crowded || glm::length(nearestOnSegment(a, b, Vec3(0))) < margin;
+        });
+    }
+    return crowded ? std::nullopt : std::optional(Wedge{outward, pi - widest / 2});
+}
+
+bool CrackDetector::inCrack(const Level& level, const Obstacles& obstacles, const Edge& edge,
+                            double t, const Vec3& outward, double width) {
+    // The sectors well inside the half plane on the free side.
+    constexpr int freeSectors = 28;
+    const auto first =
+        static_cast<int>(std::lround(sectorOf(outward, edge.along))) - freeSectors / 2;
+    const std::uint64_t free = std::rotl((std::uint64_t{1} << freeSectors) - 1, first);
+
+    const double stretches = std::ceil(edge.length / (4 * width) + 1e-3);
+    const double stretch =
+        std::clamp(std::floor(t / (edge.length + 1e-9) * stretches), 0.0, stretches - 1);
+    const Vec3 point = edge.origin + edge.along * ((stretch + 0.5) / stretches * edge.length);
+    Obstacles solids = obstacles;
+    solids.doors = 0; // a chink beside a door is charged with the door's loss instead
+    const std::uint64_t version =
+        level.hasMovingSolids() ? ~level.version() : level.restingVersion();
+    const auto narrow = [&](double shift) {
+        const Vec3 at = point + edge.along * shift;
+        const std::uint64_t key =
+            hashOf(version << 33U | (solids.moving ? 1ULL << 32U : 0) | solids.layers,
+                   {at.x, at.y, at.z, edge.along.x, edge.along.y, edge.along.z, width});
+        const auto measure = [&] { return sectorsTaken(level, solids, at, edge.along, width); };
+        return (sectors_.get(key, measure) & free) != 0;
+    };
+    return narrow(0) && narrow(2 * width) && narrow(-2 * width);
+}
+
+} // namespace earshot::detail

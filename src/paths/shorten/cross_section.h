@@ -1,0 +1,39 @@
+// The level's shape round a point on an edge, in the plane at right angles to that edge. Read this
+// way it does not matter how meshes are welded, wound or split into objects.
+#pragma once
+
+#include "base/memo.h"
+#include "paths/shorten/bend.h"
+
+namespace earshot::detail {
+
+// Where a plane cuts a triangle, and the corner that starts the side each end lies on.
+struct Cut {
+    std::array<Vec3, 2> ends;
+    std::array<std::uint8_t, 2> corners;
+};
+std::optional<Cut> cutTriangle(const Triangle& triangle, const Vec3& point, const Vec3& normal);
+
+struct Wedge {
+    Vec3 outward;     // away from it, halfway between its faces
+    double halfAngle; // 0 for the rim of a sheet, nearly a right angle on a curved surface
+};
+
+// The wedge whose edge runs through a point, if it juts into air that is `room` deep.
+std::optional<Wedge> exposedWedge(const Level& level, const Obstacles& obstacles, const Vec3& point,
+                                  const Vec3& along, double room);
+
+// Tells whether a path that bends on an edge goes through a crack. The end of an edge, where it
+// meets another surface, is not a crack. Many paths bend at the same few places, so it remembers
+// what it has seen; its answers do not depend on that.
+class CrackDetector {
+public:
+    // `outward` is the path's free side, and `width` the narrowest gap that is not a crack.
+    bool inCrack(const Level& level, const Obstacles& obstacles, const Edge& edge, double t,
+                 const Vec3& outward, double width);
+
+private:
+    Memo<std::uint64_t, 1U << 14U> sectors_;
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,204 @@
+#include "paths/track/path_set.h"
+
+namespace earshot::detail {
+namespace {
+
+constexpr std::size_t mostLivePaths = 6;
+constexpr std::size_t mostAttempts = 32;
+constexpr float attemptsServeFor = 4;
+
+// Whether a chain passes each edge of a guess, close to where the guess does.
+bool passesEdgesOf(const Chain& guess, const Chain& chain) {
+    constexpr double nearPoint = 0.8;
+    constexpr double nearEdge = 0.12;
+    std::size_t leg = 1;
+    for (std::size_t i = 1; i + 1 < guess.size(); ++i) {
+        const Bend& bend = guess[i];
+        const auto seen = [&](const Vec3& point) {
+            // Along the edge, distances count for less.
+            const Vec3 off = point - bend.at;
+            return off -
+                   bend.edge.along * (glm::dot(off, bend.edge.along) * (1 - nearEdge / nearPoint));
+        };
+        while (lengthSquared(nearestOnSegment(seen(chain[leg - 1].at), seen(chain[leg].at),
+                                              Vec3(0))) > nearEdge * nearEdge) {
+            if (++leg == chain.size()) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool faded(const Path& path) { return greatest(path.heard.share) < 1e-6F; }
+
+} // namespace
+
+bool runsBeside(const Chain& way, const Chain& path, const CollisionContext& collision) {
+    constexpr double near = 1.5;
+    std::size_t leg = 1;
+    for (std::size_t i = 1; i + 1 < way.size(); ++i) {
+        const Bend& bend = way[i];
+        const auto beside = [&](std::size_t end) {
+            return nearestOnSegment(path[end - 1].at, path[end].at, bend.at) - bend.at;
+        };
+        Vec3 offset = beside(leg);
+        for (std::size_t next = leg + 1; next < path.size(); ++next) {
+            if (const Vec3 other = beside(next); lengthSquared(other) < lengthSquared(offset)) {
+                offset = other;
+                leg = next;
+            } else if (lengthSquared(offset) < near * near && lengthSquared(other) > near * near) {
+                break;
+            }
+        }
+        if (lengthSquared(offset) > near * near) {
+            return false;
+        }
+        const Vec3 clearOfEdge = bend.at + towards(bend.onEdge(), bend.at) * 0.08;
+        if (!bend.edge.inLineWith(path[leg - 1].edge) && !bend.edge.inLineWith(path[leg].edge) &&
+            collision.level->blocked(clearOfEdge, bend.at + offset, collision.obstacles)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void PathSet::clear() {
+    paths.clear();
+    attempts_.clear();
+}
+
+std::uint32_t PathSet::add(const Chain& chain, const PathContext& frame, const PathEnds& ends) {
+    lastId_ = std::max(lastId_ + 1, straightArrivalId + 1);
+    Path path(lastId_, chain, frame, ends);
+    for (const Path& other : paths) {
+        if (other.live() && other.doors() == path.doors() && other.direct() == path.direct() &&
+            PathSummary::of(other).sameAs(PathSummary::of(path))) {
+            return other.id();
+        }
+    }
+    paths.push_back(std::move(path));
+    return lastId_;
+}
+
+const Path* PathSet::findLive(std::uint32_t id) const {
+    const auto found = std::ranges::find(paths, id, &Path::id);
+    return found != paths.end() && found->live() ? &*found : nullptr;
+}
+
+std::uint32_t PathSet::follows(const Chain& guess, const Vec3f& arrival, bool strictly) const {
+    // A guess is a little short, as it cuts the edges that the graph's nodes stand off from.
+    const double length = lengthOf(guess);
+    const auto found = std::ranges::find_if(paths, [&](const Path& path) {
+        const double excess = path.length() - length;
+        return path.live() && excess > -0.01 &&
+               excess < (strictly ? 0.003 : 0.03 + 0.005 * length) &&
+               glm::distance(path.arrival(), arrival) < 0.15F && passesEdgesOf(guess, path.chain());
+    });
+    return found == paths.end() ? 0 : found->id();
+}
+
+bool PathSet::hasDirect() const {
+    return std::ranges::any_of(paths, [](const Path& r) { return r.live() && r.direct(); });
+}
+
+void PathSet::inherit(Vector<Path>& earlier, bool keepRest) {
+    const bool replaced = !keepRest && std::ranges::any_of(paths, &Path::live);
+    for (Path& path : paths) {
+        const auto unlikeness = [&](const Path& other) {
+            return other.live() && other.doors() == path.doors()
+                       ? glm::distance(other.arrival(), path.arrival()) +
+                             std::abs(other.length() - path.length())
+                       : 1;
+        };
+        const auto likest = std::ranges::min_element(earlier, {}, unlikeness);
+        if (path.live() && likest != earlier.end() && unlikeness(*likest) < 0.2F) {
+            rename(path.id(), likest->id());
+            path.takeOver(*likest);
+            likest->lose();
+        }
+    }
+    for (Path& path : earlier) {
+        if (replaced) {
+            path.lose();
+        }
+        if (path.live() || !faded(path)) {
+            paths.push_back(std::move(path));
+        }
+    }
+    earlier.clear();
+}
+
+void PathSet::rename(std::uint32_t from, std::uint32_t to) {
+    for (Attempt& attempt : attempts_) {
+        attempt.path = attempt.path == from ? to : attempt.path;
+    }
+}
+
+void PathSet::mergeTwins() {
+    for (std::size_t j = 1; j < paths.size(); ++j) {
+        for (std::size_t i = 0; i < j && paths[j].live(); ++i) {
+            if (!paths[i].live() || !PathSummary::of(paths[i]).sameAs(PathSummary::of(paths[j])) ||
+                paths[i].doors() != paths[j].doors()) {
+                continue;
+            }
+            const bool later = paths[j].direct() != paths[i].direct()
+                                   ? paths[j].direct()
+                                   : sum(paths[j].heard.share) > sum(paths[i].heard.share);
+            Path& kept = paths[later ? j : i];
+            Path& gone = paths[later ? i : j];
+            if (sum(gone.heard.share) > sum(kept.heard.share)) {
+                kept.heard.direction = gone.heard.direction;
+            }
+            kept.heard.share = kept.heard.share + gone.heard.share;
+            gone.heard.share = 0;
+            gone.lose();
+            rename(gone.id(), kept.id());
+        }
+    }
+}
+
+void PathSet::prune(double distance, bool sourceMoves) {
+    for (Path& path : paths) {
+        if (path.live() && !path.direct() && faded(path) &&
+            dominated(PathSummary::of(path), paths, distance, sourceMoves)) {
+            path.lose();
+        }
+    }
+    weigh(paths, distance);
+    while (static_cast<std::size_t>(std::ranges::count_if(paths, &Path::live)) > mostLivePaths) {
+        std::ranges::min_element(paths, {}, [](const Path& path) {
+            return std::pair(path.live() ? path.weight : 2, -path.length());
+        })->lose();
+    }
+}
+
+void PathSet::dropFaded() {
+    std::erase_if(paths, [](const Path& path) { return !path.live() && faded(path); });
+}
+
+const PathSet::Attempt* PathSet::attempt(std::uint32_t signature) const {
+    const auto found = std::ranges::find(attempts_, signature, &Attempt::signature);
+    return found == attempts_.end() ? nullptr : &*found;
+}
+
+void PathSet::remember(const Attempt& attempt) {
+    auto place = std::ranges::find(attempts_, attempt.signature, &Attempt::signature);
+    if (place == attempts_.end() && attempts_.size() == mostAttempts) {
+        place = std::ranges::max_element(attempts_, {}, &Attempt::age);
+    }
+    (place == attempts_.end() ? attempts_.emplace_back() : *place) = attempt;
+}
+
+void PathSet::age(const Vec3& listenerStep, double metres) {
+    for (Attempt& attempt : attempts_) {
+        attempt.age += static_cast<float>(metres);
+        attempt.pivot -= Vec3f(listenerStep);
+    }
+    // A way that was blocked is worth another try sooner.
+    std::erase_if(attempts_, [](const Attempt& attempt) {
+        return attempt.age > (std::isinf(attempt.excess) ? attemptsServeFor / 8 : attemptsServeFor);
+    });
+}
+
+} // namespace earshot::detail

@@ -1,0 +1,287 @@
+#include "paths/track/path_smoother.h"
+
+#include "acoustics/diffraction.h"
+
+namespace earshot::detail {
+namespace {
+
+constexpr float silentEnergy = 1e-10F;
+constexpr float unlimited = 1e15F;
+
+// The limits are 0.9 dB, 2.6 degrees and 0.03 of blockage for each `stride`: 2 cm of movement, or
+// a sixtieth of a second.
+constexpr float logEnergyPerStride = 0.207F;
+constexpr float radiansPerStride = 0.045F;
+constexpr float blockagePerStride = 0.03F;
+constexpr float sharePerStride = 0.08F;
+
+float stridesOf(const PathContext& frame, float moved) {
+    return std::max(moved / 0.02F, static_cast<float>(frame.seconds) * 60);
+}
+
+// 1 for most of the way, and down to 0 as a path reaches the longest allowed.
+float fadeNearLimit(float length, float apart, float limit) {
+    const float x = (limit - length) / std::max(1e-6F, std::min(0.15F * limit, limit - apart));
+    return x >= 1 ? 1 : std::max(0.F, x) * x * (3 - 2 * x);
+}
+
+float wetShare(float ratio, float rolloff) {
+    if (rolloff == 0.5F || ratio == 0) {
+        return ratio;
+    }
+    return rolloff == 1 ? ratio * ratio : std::pow(ratio, 2 * rolloff);
+}
+
+// Paths behind like doors are averaged, as one sound that may go either way. A door and an open
+// way add up.
+float shareOfWeight(const Path& path, std::span<const Path> paths) {
+    const float passed = path.passed()[kilohertzBand];
+    float total = 0;
+    for (const Path& other : paths) {
+        const float theirs = other.passed()[kilohertzBand];
+        total += other.weight *
+                 (theirs == passed ? 1 : std::min(theirs, passed) / std::max(theirs, passed));
+    }
+    return path.weight / std::max(1.F, total);
+}
+
+Bands slewed(const Bands& value, const Bands& target, float factor) {
+    const Bands from = max(value, target * 1e-3F);
+    const Bands next = min(max(target, from * (1 / factor)), from * factor);
+    return eachBand(next, target, [](float x, float goal) { return x < silentEnergy ? goal : x; });
+}
+
+} // namespace
+
+PathSmoother::Target PathSmoother::model(const PathSettings& settings, std::span<Path> paths,
+                                         const Moment& moment) {
+    Target target;
+    const float open =
+        moment.attenuation != nullptr ? moment.attenuation->gain(moment.distance) : 1;
+    float total = 0;
+    Vec3f blockage(0);
+    for (Path& path : paths) {
+        path.heard.target = 0;
+        if (path.weight == 0) {
+            continue;
+        }
+        const float detour = path.direct() ? 0 : std::max(0.F, path.length() - moment.apart);
+        const float fade = path.direct() ? 1
+                                         : fadeNearLimit(path.length(), moment.apart,
+                                                         static_cast<float>(settings.maxLength));
+        const float p = 1 - fade * (1 - pathObstructionOf(detour, moment.apart, path.turning()));
+        const float share = shareOfWeight(path, paths);
+        Bands dry = path.passed() * (share * fade * fade);
+        Bands wet = dry;
+        if (detour > 0) {
+            const float ratio =
+                moment.attenuation != nullptr && open > 0
+                    ? std::min(1.F, moment.attenuation->gain(moment.distance + detour) / open)
+                    : 1;
+            if (settings.airLossPerMetre[bandCount - 1] > 0) {
+                dry = dry * gainsFromLoss(settings.airLossPerMetre * (2 * detour));
+            }
+            // Reverb fills a shallow shadow, so it is diffracted only as far as the way is blocked.
+            wet = dry * diffractedEnergy(detour * p, settings.diffractionStrength) *
+                  wetShare(ratio, settings.wetRolloff);
+            dry = dry * diffractedEnergy(detour, settings.diffractionStrength) * (ratio * ratio);
+        }
+        path.heard.target = dry;
+        target.dry = target.dry + dry;
+        target.wet = target.wet + wet;
+
+        const float say = dry[kilohertzBand] + 1e-20F * share;
+        const float passes = std::sqrt(path.passed()[kilohertzBand]);
+        blockage += Vec3f(1 - passes * (1 - p * p), passes * p * (1 - p), p) * say;
+        total += say;
+    }
+    if (total > 0) {
+        target.occluded = blockage.x / total;
+        target.obstructed = blockage.y / total;
+        target.pathObstruction = std::min(1.F, blockage.z / total);
+    }
+    return target;
+}
+
+void PathSmoother::followWalls(const PathContext& frame, std::span<Path> paths,
+                               const StraightLine& straight) {
+    // Where the straight line is itself a path, it is heard once, as that path.
+    const auto direct =
+        std::ranges::find_if(paths, [](const Path& r) { return r.live() && r.direct(); });
+    if (direct != paths.end() && !straight.crossesSolid &&
+        (direct->doors() == 0 || straight.gains != Bands(1))) {
+        if (start_ == Start::fromRays) {
+            through_ = straight.gains;
+        }
+        if (start_ != Start::settled && through_ != Bands(0)) {
+            const Bands energy = through_ * through_;
+            const Bands total = energy + (1.F - energy) * dry_;
+            const Bands handed = energy / (total + 1e-30F);
+            for (Path& path : paths) {
+                path.heard.share = path.heard.share * (1.F - handed);
+            }
+            direct->heard.share = direct->heard.share + handed;
+            dry_ = total;
+            wet_ = energy + (1.F - energy) * wet_;
+        }
+        through_ = 0;
+        return;
+    }
+    const Bands next =
+        through_ + (straight.gains - through_) * (start_ == Start::running ? frame.smoothing : 1);
+    through_ = eachBand(next, straight.gains,
+                        [](float x, float goal) { return std::abs(x - goal) < 1e-6F ? goal : x; });
+    steady_ = through_ == straight.gains;
+}
+
+void PathSmoother::followLevel(const PathContext& frame, const Target& target,
+                               const Moment& moment) {
+    const bool smoothed = frame.smoothedStep > 0;
+    const float strides = stridesOf(frame, moment.moved);
+    const float x = logEnergyPerStride * strides;
+    const bool steps = stepping_ || dry_ == Bands(0);
+    float factor = steps ? unlimited : std::min(unlimited, 1 + x * (1 + x * (0.5F + x / 6)));
+    factor = smoothed ? std::min(factor, frame.smoothedStep) : factor;
+    const Bands dry = min(target.dry, 1);
+    const Bands wet = min(max(target.wet, dry), 1);
+    const bool atOnce = start_ == Start::settled || (steps && !smoothed);
+    stepping_ = steps;
+    dry_ = atOnce ? dry : slewed(dry_, dry, factor);
+    wet_ = atOnce ? wet : max(dry_, slewed(wet_, wet, factor));
+
+    const float apart =
+        std::max(std::abs(target.occluded - occluded_), std::abs(target.obstructed - obstructed_));
+    const float most = std::max(blockagePerStride * strides, steps ? frame.smoothing : 0);
+    const bool there = atOnce || start_ != Start::running || apart <= most;
+    occluded_ = there ? target.occluded : occluded_ + (target.occluded - occluded_) * most / apart;
+    obstructed_ =
+        there ? target.obstructed : obstructed_ + (target.obstructed - obstructed_) * most / apart;
+    steady_ = steady_ && there && dry_ == dry && wet_ == wet;
+}
+
+void PathSmoother::followDirections(const PathContext& frame, std::span<Path> paths,
+                                    const Target& target, const Moment& moment) {
+    const float strides = stridesOf(frame, moment.moved);
+    const bool atOnce = start_ != Start::running || (stepping_ && frame.smoothedStep == 0);
+    float turn = radiansPerStride * strides;
+    float turned = 0;
+    float held = 0;
+    for (Path& path : paths) {
+        Vec3f& heard = path.heard.direction;
+        const float share = path.heard.share[kilohertzBand];
+        const float apart = glm::distance(heard, path.arrival());
+        const float most = turn + (path.direct() ? glm::distance(straight_, moment.direction) : 0);
+        if (atOnce || apart <= most || share == 0 || heard == Vec3f(0)) {
+            heard = path.arrival();
+        } else {
+            // Along the great circle, so that it can also turn right round.
+            const Vec3 aside(path.arrival() - heard * glm::dot(heard, path.arrival()));
+            heard = glm::normalize(heard + Vec3f(unitOr(aside, perpendicular(Vec3(heard)))) * most);
+            steady_ = false;
+        }
+        turned += share * std::min(apart, turn);
+        held += sum(path.heard.share);
+    }
+    straight_ = moment.direction;
+
+    // With nothing left to take over, lost paths keep their shares while the level falls.
+    if (target.dry == Bands(0)) {
+        for (Path& path : paths) {
+            path.heard.share = dry_ == Bands(0) ? 0 : path.heard.share;
+        }
+        return;
+    }
+    const Bands perEnergy = 1.F / (target.dry + 1e-35F);
+    Vec3f swing(0);
+    float widest = 0;
+    for (Path& path : paths) {
+        path.heard.target = path.heard.target * perEnergy;
+        const float change = sum(path.heard.target - path.heard.share) / bandCount;
+        swing += path.heard.direction * change;
+        widest = std::max(widest, std::abs(change));
+    }
+    turn = stepping_ ? 2 * frame.smoothing + turn : std::max(turn - turned, turn / 4);
+    const float pace = std::min(turn / (glm::length(swing) + 1e-20F),
+                                sharePerStride * strides / (widest + 1e-20F));
+    const bool there = atOnce || held < 1e-3F || pace >= 1;
+    for (Path& path : paths) {
+        Path::Heard& heard = path.heard;
+        heard.share = there ? heard.target : heard.share + (heard.target - heard.share) * pace;
+    }
+    steady_ = steady_ && there;
+}
+
+void PathSmoother::describe(std::span<const Path> paths, const Moment& moment) {
+    const Bands walls = through_ * through_;
+    const Bands around = (1.F - walls) * dry_;
+    hearing_.dry = sqrt(walls + around);
+    hearing_.wet = sqrt(walls + (1.F - walls) * wet_);
+    hearing_.arrivalCount = 0;
+
+    Vec3f heading(0);
+    float travelled = 0;
+    float total = 0;
+    const auto add = [&](std::uint32_t id, float distance, const Vec3f& direction,
+                         const Bands& energy) {
+        const float amount = sum(energy);
+        if (amount <= 0) {
+            return;
+        }
+        heading += direction * amount;
+        travelled += distance * amount;
+        total += amount;
+        Arrival arrival{id, distance, direction, sqrt(energy)};
+        if (hearing_.arrivalCount < hearing_.arrivals.size()) {
+            hearing_.arrivals[hearing_.arrivalCount++] = arrival;
+            return;
+        }
+        // The weakest joins the one nearest its direction.
+        const auto strength = [](const Arrival& a) { return sum(a.gains * a.gains); };
+        if (Arrival& weakest = *std::ranges::min_element(hearing_.arrivals, {}, strength);
+            strength(weakest) < amount) {
+            std::swap(weakest, arrival);
+        }
+        Arrival& nearest = *std::ranges::max_element(hearing_.arrivals, {}, [&](const Arrival& a) {
+            return glm::dot(a.direction, arrival.direction);
+        });
+        nearest.gains = sqrt(nearest.gains * nearest.gains + arrival.gains * arrival.gains);
+    };
+    add(straightArrivalId, moment.distance, moment.direction, walls);
+    // A band's shares fall short of 1 while it fades to or from silence, so they are scaled, and
+    // a band that has none borrows from the others.
+    const auto shareOf = [](const Path& path) {
+        return path.heard.share + 1e-7F * sum(path.heard.share);
+    };
+    Bands held = 1e-30F;
+    for (const Path& path : paths) {
+        held = held + shareOf(path);
+    }
+    const Bands perShare = around / held;
+    for (const Path& path : paths) {
+        add(path.id(), moment.distance + std::max(0.F, path.length() - moment.apart),
+            path.heard.direction, perShare * shareOf(path));
+    }
+    hearing_.heading = total > 1e-30F ? heading / total : moment.direction;
+    hearing_.travelled = total > 1e-30F ? travelled / total : moment.distance;
+}
+
+Hearing& PathSmoother::update(const PathContext& frame, std::span<Path> paths,
+                              const StraightLine& straight, const Moment& moment) {
+    if (start_ != Start::running) {
+        dry_ = wet_ = 0;
+    }
+    steady_ = true;
+    const Target target = model(frame.settings, paths, moment);
+    followWalls(frame, paths, straight);
+    followLevel(frame, target, moment);
+    followDirections(frame, paths, target, moment);
+    describe(paths, moment);
+    hearing_.occlusion = straight.blockage * occluded_;
+    hearing_.obstruction = straight.blockage * obstructed_;
+    hearing_.pathObstruction = target.pathObstruction;
+    stepping_ = stepping_ && !steady_;
+    start_ = Start::running;
+    return hearing_;
+}
+
+} // namespace earshot::detail

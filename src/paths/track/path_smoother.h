@@ -1,0 +1,60 @@
+// From a link's paths and its straight line to what is heard.
+//
+// The model is continuous in the positions, but a path may be found late, or lost, on a rough
+// mesh, and sound changes very fast within centimetres of an edge. So what is heard follows the
+// model at a limited rate, which ordinary movement does not reach.
+#pragma once
+
+#include "paths/track/path.h"
+
+namespace earshot::detail {
+
+class PathSmoother {
+public:
+    struct Moment {
+        const Attenuation* attenuation;
+        float distance;  // between the true positions
+        Vec3f direction; // of the straight line
+        float apart;     // between the paths' ends
+        float moved;     // metres, by both ends
+    };
+
+    void settle() { start_ = Start::settled; }  // the next result is the model's own
+    void fadeIn() { start_ = Start::fromRays; } // the rays' values have stood so far
+    // Something has opened or shut, which only smoothing_time slows.
+    void allowStep() { stepping_ = true; }
+
+    Hearing& update(const PathContext& frame, std::span<Path> paths, const StraightLine& straight,
+                    const Moment& moment);
+    bool steady() const { return steady_; }
+
+private:
+    enum class Start : std::uint8_t { running, settled, fromRays };
+    struct Target {
+        Bands dry = 0; // energy
+        Bands wet = 0;
+        float occluded = 1; // shares of the rays' blockage
+        float obstructed = 0;
+        float pathObstruction = 1;
+    };
+
+    static Target model(const PathSettings& settings, std::span<Path> paths, const Moment& moment);
+    void followWalls(const PathContext& frame, std::span<Path> paths, const StraightLine& straight);
+    void followLevel(const PathContext& frame, const Target& target, const Moment& moment);
+    void followDirections(const PathContext& frame, std::span<Path> paths, const Target& target,
+                          const Moment& moment);
+    void describe(std::span<const Path> paths, const Moment& moment);
+
+    Start start_ = Start::settled;
+    bool stepping_ = false;
+    bool steady_ = false;
+    Bands through_ = 0; // gain
+    Bands dry_ = 0;     // energy that comes round
+    Bands wet_ = 0;
+    float occluded_ = 0;
+    float obstructed_ = 0;
+    Vec3f straight_{0};
+    Hearing hearing_;
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,193 @@
+#include "render/reverb/reverb.h"
+
+#include "render/voices/crossover.h"
+
+namespace earshot::detail {
+namespace {
+
+constexpr float shortestLine = 0.023F, longestLine = 0.089F; // seconds
+constexpr float spaceGlideSeconds = 0.08F;
+constexpr float tailFadeSeconds = 0.01F;
+
+std::size_t primeFrom(std::size_t number) {
+    for (std::size_t divisor = 2; divisor * divisor <= number; ++divisor) {
+        if (number % divisor == 0) {
+            ++number;
+            divisor = 1;
+        }
+    }
+    return number;
+}
+
+// A place from 0 to 1 for each line: one in every sixteenth, shuffled and unevenly spaced.
+float scattered(std::size_t line, std::size_t shuffle) {
+    const std::size_t slot = (line * shuffle + shuffle / 2) % reverbLineCount;
+    const auto jitter = static_cast<float>((slot * slot * 37 + shuffle * 11) % 61) / 61;
+    return (static_cast<float>(slot) + 0.9F * jitter) / reverbLineCount;
+}
+
+float approach(float value, float target, float share) {
+    return std::abs(target - value) < 1e-3F * target + 1e-6F ? target
+                                                             : value + (target - value) * share;
+}
+
+} // namespace
+
+Reverb::Reverb(float rate) : rate_(rate), input_(static_cast<std::size_t>(0.011F * rate)) {
+    const auto framesIn = [](float frames) { return static_cast<std::size_t>(frames); };
+    for (std::size_t i = 0; i < reverbLineCount; ++i) {
+        Line& line = lines_[i];
+        const float length =
+            rate * shortestLine * std::pow(longestLine / shortestLine, scattered(i, 1));
+        line.length = primeFrom(framesIn(length));
+        line.firstDelay = framesIn(0.011F * rate * scattered(i, 5));
+        line.secondDelay = framesIn(0.007F * rate * scattered(i, 11));
+        // Half a line apart, so that left and right are unlike.
+        const float place = scattered(i, 7);
+        line.outputDelay = {framesIn(length * place),
+                            framesIn(length * (place < 0.5F ? place + 0.5F : place - 0.5F))};
+        line.diffused = History(line.secondDelay);
+        line.loop = History(line.length);
+    }
+    for (Shelves& shelves : shelves_) {
+        shelves.lowPole = lowpassPole(180, rate);
+        shelves.highPole = lowpassPole(4000, rate);
+    }
+    gains_ = gainsFor(space_);
+}
+
+void Reverb::setSpace(const Space& space) {
+    target_ = space;
+    if (!ringing_ && space_ != space) {
+        space_ = space;
+        gains_ = gainsFor(space_);
+    }
+}
+
+// Every path loses the same for each second that it takes, so all modes die together.
+Reverb::Gains Reverb::gainsFor(const Space& space) const {
+    const auto after = [&](std::size_t frames, float decayTime) {
+        constexpr float sixtyDecibels = -6.9077553F;
+        return std::exp(sixtyDecibels * static_cast<float>(frames) / (rate_ * decayTime));
+    };
+    Gains gains;
+    float kept = 0;
+    std::array<float, 2> heard{};
+    for (std::size_t i = 0; i < reverbLineCount; ++i) {
+        const Line& line = lines_[i];
+        LineLoss& loss = gains.loss[i / laneCount];
+        const float gain = after(line.length, space.decay);
+        // At its corner, a shelf's energy is midway between those of its ends.
+        const float corner = std::min(after(line.length, space.highDecay) / gain, 1.F);
+        loss.gain[i % laneCount] = gain;
+        loss.low[i % laneCount] = after(line.length, space.lowDecay) - gain;
+        loss.high[i % laneCount] = 1 - std::sqrt(std::max(2 * corner * corner - 1, 0.01F));
+        kept += gain * gain / reverbLineCount;
+        for (std::size_t side = 0; side < 2; ++side) {
+            gains.outputs[side][i] = after(line.outputDelay[side], space.decay);
+            heard[side] += gains.outputs[side][i] * gains.outputs[side][i] / reverbLineCount;
+        }
+    }
+    for (std::size_t side = 0; side < 2; ++side) {
+        for (float& gain : gains.outputs[side]) {
+            gain /= std::sqrt(heard[side]);
+        }
+    }
+    // The diffuser's sixteen taps have four times the amplitude of one.
+    gains.input = space.level * std::sqrt(1 - kept) / 4;
+    return gains;
+}
+
+// Returns the gains at the chunk's start, and leaves those at its end.
+Reverb::Gains Reverb::advanceGains(std::size_t frames) {
+    const Gains before = gains_;
+    if (space_ != target_) {
+        const float share = static_cast<float>(frames) / (spaceGlideSeconds * rate_);
+        space_ = {approach(space_.lowDecay, target_.lowDecay, share),
+                  approach(space_.decay, target_.decay, share),
+                  approach(space_.highDecay, target_.highDecay, share),
+                  approach(space_.level, target_.level, share)};
+        gains_ = gainsFor(space_);
+    }
+    return before;
+}
+
+void Reverb::render(const Kernels& kernels, const Row* input, std::size_t frames, Row* outputs,
+                    std::size_t outputCount) {
+    const float seconds = static_cast<float>(frames) / rate_;
+    const bool fed = input != nullptr && (space_.level > 0 || target_.level > 0);
+    if (fed) {
+        ringing_ = true;
+        tailLeft_ = 1;
+    }
+    if (!ringing_) {
+        inputFade_ = 1;
+        return;
+    }
+    tailLeft_ -= seconds / (0.1F + 1.5F * std::max(space_.decay, space_.lowDecay));
+    fading_ = fading_ || tailLeft_ <= 0;
+
+    const Gains before = advanceGains(frames);
+    const float fadeStep = seconds / tailFadeSeconds;
+    const float inputFade = std::min(inputFade_ + fadeStep, 1.F);
+    const float outputFade = fading_ ? std::max(outputFade_ - fadeStep, 0.F) : 1;
+
+    Row scaled{};
+    if (fed) {
+        kernels.addFading(input->data(), before.input * inputFade_, gains_.input * inputFade,
+                          frames, scaled);
+    }
+    input_.push(scaled.data(), frames);
+
+    std::array<Row, reverbLineCount> rows;
+    LineSignals signals;
+    LineSignals diffused;
+    for (std::size_t i = 0; i < reverbLineCount; ++i) {
+        signals[i] = input_.delayed(lines_[i].firstDelay);
+    }
+    kernels.scatter(signals, nullptr, frames, rows.data());
+    for (std::size_t i = 0; i < reverbLineCount; ++i) {
+        lines_[i].diffused.push(rows[i].data(), frames);
+        diffused[i] = lines_[i].diffused.delayed(lines_[i].secondDelay);
+        signals[i] = lines_[i].loop.upcoming(lines_[i].length);
+    }
+    for (std::size_t group = 0; group < shelves_.size(); ++group) {
+        kernels.absorb(&signals[group * laneCount], before.loss[group], gains_.loss[group],
+                       shelves_[group], frames, &rows[group * laneCount]);
+    }
+    for (std::size_t i = 0; i < reverbLineCount; ++i) {
+        signals[i] = rows[i].data();
+    }
+    kernels.scatter(signals, &diffused, frames, rows.data());
+    for (std::size_t i = 0; i < reverbLineCount; ++i) {
+        lines_[i].loop.push(rows[i].data(), frames);
+        for (std::size_t side = 0; side < outputCount; ++side) {
+            kernels.addFading(lines_[i].loop.delayed(lines_[i].outputDelay[side]),
+                              before.outputs[side][i] * outputFade_,
+                              gains_.outputs[side][i] * outputFade, frames, outputs[side]);
+        }
+    }
+
+    inputFade_ = inputFade;
+    outputFade_ = outputFade;
+    if (outputFade == 0) {
+        silence();
+    }
+}
+
+void Reverb::silence() {
+    input_.clear();
+    for (Line& line : lines_) {
+        line.diffused.clear();
+        line.loop.clear();
+    }
+    for (Shelves& shelves : shelves_) {
+        shelves.lowState = shelves.highState = {};
+    }
+    ringing_ = fading_ = false;
+    outputFade_ = 1;
+    inputFade_ = 0; // a sound that goes on must not start with a step
+    setSpace(target_);
+}
+
+} // namespace earshot::detail

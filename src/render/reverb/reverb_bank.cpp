@@ -1,0 +1,67 @@
+#include "render/reverb/reverb_bank.h"
+
+namespace earshot::detail {
+namespace {
+
+// Of an environment, and of a living room.
+constexpr float roomLevel = 0.4F;
+
+Space spaceOfEnvironment(float decayTime) {
+    return {1.1F * decayTime, decayTime, 0.7F * decayTime, roomLevel};
+}
+
+} // namespace
+
+Space spaceOfSurroundings(float meanFreePath, float openness, float decayTime,
+                          const Bands& decayTimes) {
+    const float decay = std::clamp(decayTime, 0.05F, 60.F);
+    const auto near = [&](float time, float least, float most) {
+        return time > 0 ? std::clamp(time, least * decay, most * decay) : decay;
+    };
+    // A diffuse field's energy goes as decay time over volume. That spans 40 dB from cupboard to
+    // cathedral, more than a mix has room for, so its decibels are cut to a third.
+    const float size = std::max(meanFreePath, 0.5F) / 2.5F;
+    const float energy = std::min(decayTime, 60.F) / (0.5F * size * size * size);
+    const float level = roomLevel * std::pow(energy, 1 / 6.F) * (1 - openness);
+    return {near((decayTimes[0] + decayTimes[1]) / 2, 0.4F, 2.5F), decay,
+            near(decayTimes[6], 0.2F, 1), level};
+}
+
+ReverbBank::ReverbBank(float rate, std::size_t forEnvironments)
+    : reverbs_(forEnvironments + 1, Reverb(rate)), environments_(forEnvironments + 1) {}
+
+std::uint32_t ReverbBank::channelFor(const Sound::Send& send) {
+    std::size_t own = 0;
+    std::size_t idle = 0;
+    std::size_t nearest = 0;
+    float leastRatio = 0;
+    for (std::size_t index = reverbs_.size() - 1; index > 0; --index) {
+        if ((inUse_ & only(firstReverbChannel + index)) == 0 && !reverbs_[index].ringing()) {
+            idle = index;
+        } else if (environments_[index] == send.environment && send.environment != 0) {
+            own = index;
+            break;
+        } else {
+            const float decay = reverbs_[index].space().decay;
+            const float ratio = std::max(decay, send.decayTime) / std::min(decay, send.decayTime);
+            if (nearest == 0 || ratio < leastRatio) {
+                nearest = index;
+                leastRatio = ratio;
+            }
+        }
+    }
+    // Reverbs are linear and alike, so one serves all environments with its decay time.
+    if (own == 0 && leastRatio != 1) {
+        own = idle;
+    }
+    if (own != 0) {
+        environments_[own] = send.environment;
+        reverbs_[own].setSpace(spaceOfEnvironment(send.decayTime));
+    }
+    const auto channel =
+        static_cast<std::uint32_t>(firstReverbChannel + (own != 0 ? own : nearest));
+    inUse_ |= only(channel);
+    return channel;
+}
+
+} // namespace earshot::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "render/reverb/reverb.h"
+
+namespace earshot::detail {
+
+// How the space round the listener sounds, from its estimate.
+Space spaceOfSurroundings(float meanFreePath, float openness, float decayTime,
+                          const Bands& decayTimes);
+
+// The surroundings' reverb, then those that environments borrow while they are heard. Each takes
+// the channel that is its index past firstReverbChannel.
+class ReverbBank {
+public:
+    ReverbBank(float rate, std::size_t forEnvironments);
+
+    std::size_t size() const { return reverbs_.size(); }
+    Reverb& operator[](std::size_t index) { return reverbs_[index]; }
+
+    std::uint32_t channelFor(const Sound::Send& send);
+    // Frees the reverbs of all other channels, as soon as they are silent.
+    void keepOnly(ChannelSet inUse) { inUse_ = inUse; }
+
+private:
+    Vector<Reverb> reverbs_;
+    Vector<std::uint64_t> environments_;
+    ChannelSet inUse_ = 0;
+};
+
+} // namespace earshot::detail

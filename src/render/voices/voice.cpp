@@ -1,0 +1,215 @@
+#include "render/voices/voice.h"
+
+namespace earshot::detail {
+namespace {
+
+// A glide lasts until the next result is due, within these seconds, or else for a long block.
+constexpr float shortestGlide = 0.012F, longestGlide = 0.035F, longestBlockGlide = 0.1F;
+constexpr float cutSeconds = 0.004F;
+constexpr float releaseSeconds = 0.019F;
+// Interpolation looks one frame ahead.
+constexpr std::size_t leastDelay = 1;
+
+// Reads a chunk of a voice's history. Taps often share a delay, so the latest few are kept.
+class DelayReader {
+public:
+    DelayReader(const History& history, const Chunk& chunk) : history_(history), chunk_(chunk) {}
+
+    const float* read(double from, double to) {
+        const auto whole = static_cast<std::int64_t>(from);
+        if (from == to && from == static_cast<double>(whole)) {
+            return history_.delayed(whole + leastDelay);
+        }
+        for (std::size_t i = 0; i < std::min(reads_, kept); ++i) {
+            if (delays_[i][0] == from && delays_[i][1] == to) {
+                return signals_[i].data();
+            }
+        }
+        const std::size_t i = reads_++ % kept;
+        delays_[i] = {from, to};
+        chunk_.kernels.glide(history_, from + leastDelay, to + leastDelay, chunk_.frames,
+                             signals_[i]);
+        return signals_[i].data();
+    }
+
+private:
+    static constexpr std::size_t kept = 8;
+
+    const History& history_;
+    const Chunk& chunk_;
+    std::size_t reads_ = 0;
+    std::array<std::array<double, 2>, kept> delays_;
+    std::array<Row, kept> signals_;
+};
+
+} // namespace
+
+Voice::Voice(const Panner& panner, float longestTravel)
+    : panner_(panner), travel_{std::ceil(longestTravel * panner.rate())} {
+    const auto longest = static_cast<std::size_t>(travel_.longest + panner.longestLag());
+    memory_ = longest > 0 ? longest + leastDelay + 4 : 0;
+    silentFrames_ = memory_ + 1;
+    if (memory_ > 0) {
+        history_ = History(memory_);
+    }
+}
+
+void Voice::aim(const Sound& sound, ReverbBank& reverbs, std::size_t blockFrames) {
+    const float rate = panner_.rate();
+    const auto interval = static_cast<float>(sinceAimed_);
+    sinceAimed_ = 0;
+    // The same result is still taken now and then, since a better reverb may have come free.
+    const bool needless = aimed_ && static_cast<float>(sincePanned_) < rate / 4 && sound == sound_;
+    if (released_ || needless) {
+        return;
+    }
+    sincePanned_ = 0;
+    float glide = std::max(std::clamp(interval, shortestGlide * rate, longestGlide * rate),
+                           std::min(static_cast<float>(blockFrames), longestBlockGlide * rate));
+    if (!aimed_ || sound.epoch != sound_.epoch) {
+        // Out of silence nothing can click, and a fade would blunt the attack.
+        const bool silent = silentFrames_ > memory_;
+        glide = silent ? 1 : cutSeconds * rate;
+        tapCount_ = silent ? 0 : tapCount_;
+        retireAll(1 / glide);
+    }
+    aimed_ = true;
+    sound_ = sound;
+
+    Feeds feeds;
+    panner_.pan(sound, travel_, reverbs, feeds);
+    const float perFrame = 1 / glide;
+    // A delay that changes at more than half the speed of sound has jumped: that is crossfaded.
+    const float leap = 0.5F * std::min(interval, 0.1F * rate) + 0.002F * rate;
+    std::uint32_t continued = 0; // a bit for each tap
+    std::uint32_t fresh = 0;     // a bit for each feed
+    const Tap* sibling = nullptr;
+    for (std::size_t i = 0; i < feeds.count; ++i) {
+        const Feed& feed = feeds.items[i];
+        Tap* tap = tapFor(feed);
+        if (tap != nullptr && std::abs(tap->travelTarget - feed.travel) > leap) {
+            tap->fadeOut(perFrame);
+            tap->retired = true;
+            tap = nullptr;
+        }
+        if (tap == nullptr) {
+            fresh |= 1U << i;
+            continue;
+        }
+        tap->aim(feed, perFrame);
+        continued |= 1U << (tap - taps_.data());
+        sibling = sibling != nullptr ? sibling : tap;
+    }
+    // Fades restart with the other glides, so that a sum of taps moves in a straight line too.
+    for (std::size_t i = 0; i < tapCount_; ++i) {
+        if ((continued >> i & 1U) == 0 && !taps_[i].retired) {
+            taps_[i].fadeOut(perFrame);
+            if (sibling == nullptr && travel_.longest > 0) {
+                sibling = &taps_[i];
+            }
+        }
+    }
+    for (std::size_t i = 0; fresh >> i != 0; ++i) {
+        if ((fresh >> i & 1U) != 0) {
+            startTap(feeds.items[i], sibling, perFrame);
+        }
+    }
+}
+
+void Voice::release() {
+    if (!released_) {
+        released_ = true;
+        retireAll(1 / (releaseSeconds * panner_.rate()));
+    }
+}
+
+void Voice::retireAll(float perFrame) {
+    for (Tap& tap : std::span(taps_.data(), tapCount_)) {
+        if (!tap.retired) {
+            tap.fadeOut(perFrame);
+            tap.retired = true;
+        }
+    }
+}
+
+Tap* Voice::tapFor(const Feed& feed) {
+    for (Tap& tap : std::span(taps_.data(), tapCount_)) {
+        if (tap.channel == feed.channel && tap.arrival == feed.arrival && !tap.retired) {
+            return &tap;
+        }
+    }
+    return nullptr;
+}
+
+void Voice::startTap(const Feed& feed, const Tap* sibling, float perFrame) {
+    Tap tap;
+    tap.arrival = feed.arrival;
+    tap.channel = feed.channel;
+    tap.lagFrom = feed.lag;
+    // It sets off at the speed of the voice's other taps, or its pitch would have to slide there.
+    for (std::size_t stage = 0; stage < tap.travel.size(); ++stage) {
+        const double behind =
+            sibling != nullptr ? sibling->travel[stage] - sibling->travelTarget : 0;
+        tap.travel[stage] = std::clamp<double>(feed.travel + behind, 0, travel_.longest);
+    }
+    tap.aim(feed, perFrame);
+    if (tapCount_ < tapCapacity) {
+        taps_[tapCount_++] = tap;
+        return;
+    }
+    const auto left = [](const Tap& other) {
+        return other.presence < 1 ? other.presence * (1 - other.ramp.progress) : 1;
+    };
+    *std::ranges::min_element(taps_, {}, left) = tap;
+}
+
+ChannelSet Voice::channels() const {
+    ChannelSet used = 0;
+    for (const Tap& tap : std::span(taps_.data(), tapCount_)) {
+        used |= only(tap.channel);
+    }
+    return used;
+}
+
+// False if there is nothing to hear, in this chunk or still on its way.
+bool Voice::takeInput(const float* samples, const Chunk& chunk, Row& input) {
+    const bool sounding = samples != nullptr && chunk.kernels.clean(samples, chunk.frames, input);
+    if (!sounding && silentFrames_ > memory_) {
+        return false;
+    }
+    silentFrames_ = sounding ? 0 : silentFrames_ + chunk.frames;
+    if (samples == nullptr) {
+        input.fill(0);
+    }
+    if (memory_ > 0) {
+        history_.push(input.data(), chunk.frames);
+    }
+    return true;
+}
+
+void Voice::render(const float* samples, Chunk& chunk) {
+    Row input;
+    const bool audible = takeInput(samples, chunk, input);
+    sinceAimed_ += chunk.frames;
+    sincePanned_ += chunk.frames;
+    DelayReader reader(history_, chunk);
+    for (std::size_t i = 0; i < tapCount_;) {
+        Tap& tap = taps_[i];
+        const double before = tap.delay();
+        const double after = tap.travelOn(chunk.frames, chunk.travelShare);
+        if (audible) {
+            const float* signal = memory_ > 0 ? reader.read(before, after) : input.data();
+            chunk.batches[tap.channel].add(chunk.kernels, signal, chunk.frames, tap.ramp, tap.from,
+                                           tap.change);
+            chunk.fed |= only(tap.channel);
+        }
+        tap.rampOn(chunk.frames);
+        if (tap.finished()) {
+            tap = taps_[--tapCount_];
+        } else {
+            ++i;
+        }
+    }
+}
+
+} // namespace earshot::detail

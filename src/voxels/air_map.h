@@ -1,0 +1,69 @@
+// The air as boxes joined by the faces they share. Immutable.
+#pragma once
+
+#include "voxels/air_tree.h"
+
+namespace earshot::detail {
+
+// The way from a point into the air's boxes: a box, and a place in it that the point can see.
+struct AirEntry {
+    std::uint32_t box = 0;
+    Vec3 point{0};
+};
+
+struct AirEntries {
+    std::array<AirEntry, 3> entries;
+    std::size_t count = 0;
+
+    const AirEntry* begin() const { return entries.data(); }
+    const AirEntry* end() const { return entries.data() + count; }
+};
+
+class AirMap {
+public:
+    AirMap(const AirNode& root, const AirSettings& settings);
+
+    const AirSettings& settings() const { return settings_; }
+    std::uint32_t boxCount() const { return static_cast<std::uint32_t>(boxes_.size()); }
+    Bounds bounds(std::uint32_t box) const;
+    std::span<const std::uint32_t> neighbours(std::uint32_t box) const {
+        return {neighbours_.data() + firstNeighbour_[box],
+                neighbours_.data() + firstNeighbour_[box + 1]};
+    }
+    // The face that two neighbours share.
+    Bounds portal(std::uint32_t a, std::uint32_t b) const;
+
+    void forBoxesNear(const Bounds& region, FunctionRef<void(std::uint32_t)> visit) const;
+
+    // A point beside a surface is in no box, and one in a nook may be in a box that leads nowhere,
+    // so there is an entry for each separate pocket of air that it can see close by.
+    AirEntries enter(const Vec3& point, const Level& level) const;
+    bool joined(const AirEntries& a, const AirEntries& b) const;
+
+private:
+    struct Box {
+        glm::ivec3 min, max;
+    };
+    struct Node {
+        AirCell cell;
+        std::uint32_t first = 0; // child, or box for a leaf
+        std::uint32_t boxCount = 0;
+        bool leaf = true;
+    };
+    using Portals = Vector<std::array<std::uint32_t, 2>>;
+
+    void flatten(const AirNode& from, std::uint32_t index, Portals& portals);
+    void joinAcross(const Node& below, const Node& above, int axis, Portals& portals) const;
+    void index(Portals& portals);
+    void forLeavesNear(const Node& node, const Bounds& region,
+                       FunctionRef<void(const Node&)> visit) const;
+
+    AirSettings settings_;
+    Vector<Node> nodes_;
+    Vector<Box> boxes_;
+    Vector<std::uint32_t> firstNeighbour_;
+    Vector<std::uint32_t> neighbours_;
+    Vector<std::uint32_t> pockets_; // boxes that air joins have the same number
+};
+
+} // namespace earshot::detail

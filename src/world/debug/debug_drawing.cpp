@@ -1,0 +1,237 @@
+#include "world/debug/debug_drawing.h"
+
+#include <cstdio>
+
+#include "world/query/results.h"
+
+namespace earshot::detail {
+namespace {
+
+constexpr EarshotColor silentColor{150, 150, 150, 255};
+constexpr EarshotColor sourceColor{255, 255, 255, 255};
+constexpr EarshotColor mainPathColor{60, 210, 255, 255};
+constexpr EarshotColor rivalPathColor{60, 210, 255, 130};
+constexpr EarshotColor apparentColor{240, 120, 255, 255};
+constexpr EarshotColor minDistanceColor{255, 200, 110, 200};
+constexpr EarshotColor maxDistanceColor{130, 150, 255, 200};
+constexpr EarshotColor ambienceColor{70, 225, 190, 255};
+constexpr EarshotColor environmentColor{185, 160, 255, 255};
+constexpr EarshotColor airColor{150, 200, 255, 90};
+
+// Green, through yellow, to red.
+EarshotColor blockedColor(float value) {
+    const auto channel = [](float share) {
+        return static_cast<std::uint8_t>(std::lround(40 + 215 * std::clamp(share, 0.F, 1.F)));
+    };
+    return {channel(2 * value), channel(2 - 2 * value), 40, 255};
+}
+
+template <class... Values> std::array<char, 96> printed(const char* format, Values... values) {
+    std::array<char, 96> text{};
+    std::snprintf(text.data(), text.size(), format, static_cast<double>(values)...);
+    return text;
+}
+
+// Why a source that wants a path has none.
+const char* pathTrouble(std::int32_t status) {
+    switch (status) {
+    case EARSHOT_PATH_UNREACHABLE:
+        return "no route";
+    case EARSHOT_PATH_TOO_LONG:
+        return "route too long";
+    case EARSHOT_PATH_NOT_READY:
+        return "mapping the air";
+    case EARSHOT_PATH_PENDING:
+        return "searching";
+    case EARSHOT_PATH_OUTSIDE_VOLUME:
+        return "outside the volume";
+    case EARSHOT_PATH_IN_SOLID:
+        return "inside a solid";
+    default:
+        return nullptr;
+    }
+}
+
+class SourceDrawer {
+public:
+    SourceDrawer(const Listener& listener, std::uint32_t flags, DebugDrawList& drawList)
+        : ear_(listener.viewpoint.position), flags_(flags), drawList_(drawList) {}
+
+    void draw(const SourceTraits& traits, const Placement& at, const Pair* pair) {
+        if (wants(EARSHOT_DRAW_SOURCES, pair != nullptr ? sourceColor : silentColor)) {
+            drawMarker(traits, at.position, pair);
+        }
+        if (traits.area && wants(EARSHOT_DRAW_AREAS, ambienceColor)) {
+            drawList_.outline(*traits.area);
+        }
+        if (!traits.area) {
+            drawDistances(traits.attenuation, at.position);
+        }
+        if (pair != nullptr) {
+            drawRays(traits, pair->rays.rays());
+            drawPaths(*pair);
+            drawApparent(*pair);
+        }
+    }
+
+private:
+    bool wants(std::uint32_t kind, EarshotColor color) {
+        drawList_.use(kind, color);
+        return (flags_ & kind) != 0;
+    }
+
+    void drawMarker(const SourceTraits& traits, const Vec3& position, const Pair* pair) {
+        const char* name = traits.given.name.text();
+        name = name != nullptr && *name != '\0' ? name : "source";
+        drawList_.cube(position, 0.1);
+        if (pair == nullptr) {
+            drawList_.label(position, name, ": not playing");
+            return;
+        }
+        const Hearing heard = pair->heard();
+        drawList_.label(
+            position, name,
+            printed(": occlusion %.2f, obstruction %.2f", heard.occlusion, heard.obstruction)
+                .data());
+    }
+
+    void drawDistances(const Attenuation& curve, const Vec3& position) {
+        if (curve.model == EARSHOT_MODEL_CURVE || curve.model == EARSHOT_MODEL_NONE) {
+            return;
+        }
+        const auto ring = [&](const char* name, float radius, EarshotColor color) {
+            if (radius > 0 && wants(EARSHOT_DRAW_DISTANCES, color)) {
+                drawList_.sphere(position, radius);
+                drawList_.label(position + Vec3(radius, 0, 0), name,
+                                printed(" %g m", radius).data());
+            }
+        };
+        ring("min", curve.minDistance, minDistanceColor);
+        ring("max", curve.maxDistance, maxDistanceColor);
+    }
+
+    void drawRays(const SourceTraits& traits, std::span<const Ray> rays) {
+        const bool probes = traits.rayMode == EARSHOT_OCCLUSION_PROBES;
+        double share = 0.25; // labels are staggered, as rays run side by side
+        for (const Ray& ray : rays) {
+            if (wants(EARSHOT_DRAW_RAYS, blockedColor(ray.value))) {
+                drawList_.line(ray.from, ray.to);
+                if (probes) {
+                    drawList_.cube(ray.from, 0.05);
+                }
+            }
+            if (wants(EARSHOT_DRAW_RAY_LABELS, blockedColor(ray.value))) {
+                drawList_.label(probes ? ray.from : glm::mix(ray.from, ray.to, share), nullptr,
+                                printed("%.2f", ray.value).data());
+            }
+            share += 0.5 / static_cast<double>(rays.size());
+        }
+    }
+
+    void drawPaths(const Pair& pair) {
+        if (!pair.routed || !pair.tracker || !wants(EARSHOT_DRAW_ROUTES, mainPathColor)) {
+            return;
+        }
+        if (const char* trouble = pathTrouble(pair.pathStatus)) {
+            drawList_.label(pair.placement.position, nullptr, trouble);
+            return;
+        }
+        for (std::uint32_t path = 0; path < pair.tracker->pathCount(); ++path) {
+            pair.tracker->points(path, points_);
+            double length = 0;
+            double longest = 0;
+            Vec3 middle = ear_; // of the longest leg
+            for (std::size_t end = 1; end < points_.size(); ++end) {
+                const double leg = glm::distance(points_[end - 1], points_[end]);
+                drawList_.line(points_[end - 1], points_[end]);
+                if (end + 1 < points_.size()) {
+                    drawList_.cube(points_[end], 0.03);
+                }
+                middle = leg > longest ? (points_[end - 1] + points_[end]) / 2.0 : middle;
+                longest = std::max(longest, leg);
+                length += leg;
+            }
+            if (path == 0) {
+                drawList_.label(middle, nullptr, printed("%.1f m", length).data());
+            }
+            drawList_.use(EARSHOT_DRAW_ROUTES, rivalPathColor);
+        }
+    }
+
+    void drawApparent(const Pair& pair) {
+        if (!wants(EARSHOT_DRAW_APPARENT, apparentColor)) {
+            return;
+        }
+        const Hearing heard = pair.heard();
+        const Vec3 apparent =
+            ear_ + unitOr(heard.heading, pair.placement.direction) * double{heard.travelled};
+        if (glm::distance(apparent, pair.placement.position) > 0.1) {
+            drawList_.line(ear_, apparent);
+            drawList_.cross(apparent, 0.2);
+        }
+    }
+
+    Vec3 ear_;
+    std::uint32_t flags_;
+    DebugDrawList& drawList_;
+    Vector<Vec3> points_;
+};
+
+void drawEnvironments(const World& world, const Vec3& ear, double range, DebugDrawList& drawList) {
+    drawList.use(EARSHOT_DRAW_AREAS, environmentColor);
+    for (const SeenEnvironment& seen : world.seenEnvironments()) {
+        const Shape& shape = seen.entry->shape;
+        if (glm::distance(shape.nearest(ear), ear) > range) {
+            continue;
+        }
+        Vec3 middle = (shape.bounds.min + shape.bounds.max) / 2.0;
+        if (shape.kind == EARSHOT_SHAPE_SPHERE) {
+            middle = shape.center;
+        } else if (shape.kind == EARSHOT_SHAPE_POLYGON) {
+            middle = shape.corners.front() + Vec3(0, middle.y, 0);
+        }
+        drawList.outline(shape);
+        drawList.label(middle, seen.entry->name.text(),
+                       printed(" (%g s)", seen.entry->decayTime).data());
+    }
+}
+
+} // namespace
+
+void drawWorld(const World& world, const Listener& listener, const DebugRequest& request,
+               DebugDrawList& drawList) {
+    if (!listener.seen || request.flags == 0) {
+        return;
+    }
+    const Vec3& ear = listener.viewpoint.position;
+    SourceDrawer drawer(listener, request.flags, drawList);
+    const auto drawSource = [&](std::uint64_t id, const Source& source) {
+        if (source.seen.traits == nullptr) {
+            return;
+        }
+        const Pair* pair = livePair(listener, id);
+        const Placement at = pair != nullptr ? pair->placement : place(source.seen, ear);
+        if (at.distance <= request.range) {
+            drawer.draw(*source.seen.traits, at, pair);
+        }
+    };
+    if (request.source != 0) {
+        drawSource(request.source, world.sources().get(request.source));
+    } else {
+        world.sources().forEach(drawSource);
+    }
+    if ((request.flags & EARSHOT_DRAW_AREAS) != 0) {
+        drawEnvironments(world, ear, request.range, drawList);
+    }
+    if ((request.flags & EARSHOT_DRAW_AIR) != 0) {
+        drawList.use(EARSHOT_DRAW_AIR, airColor);
+        world.paths.forAirBoxesNear(
+            Bounds{ear, ear}.grown(request.airRange), [&](const Bounds& box) {
+                if (glm::distance(box.nearest(ear), ear) <= request.airRange) {
+                    drawList.box(box);
+                }
+            });
+    }
+}
+
+} // namespace earshot::detail

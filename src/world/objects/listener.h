@@ -1,0 +1,33 @@
+#pragma once
+
+#include "world/update/pair.h"
+
+namespace earshot::detail {
+
+// Where results are heard from, and which way is left.
+struct Viewpoint {
+    Vec3 position{0};
+    glm::mat3 facing{1};
+    std::optional<Vec3f> fromCamera; // the way from a third-person camera to `position`
+};
+
+struct Listener {
+    // As the host last set it.
+    Pose pose;
+    Pose camera;
+    bool thirdPerson = false;
+    Name name;
+    bool jumped = true;
+
+    // As the last update saw it.
+    bool seen = false;
+    bool moved = false;
+    bool settling = false;
+    double step = 0; // metres moved
+    Viewpoint viewpoint;
+    RayEnd rayEnd;
+    std::shared_ptr<ListenerSearch> ear;
+    Vector<Pair> pairs; // by the source's slot
+};
+
+} // namespace earshot::detail

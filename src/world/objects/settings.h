@@ -1,0 +1,19 @@
+#pragma once
+
+#include "paths/hearing.h"
+
+namespace earshot::detail {
+
+// The world's settings and volume, in metres.
+struct Settings {
+    float maxDistance = 500;
+    float syncDistance = 10;
+    float fullObstructionDistance = 5;
+    std::uint32_t rayBudget = 0;
+    std::uint32_t searchBudget = 0;
+    PathSettings paths;
+
+    bool operator==(const Settings&) const = default;
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <earshot/sources.h>
+
+#include "base/memory.h"
+#include "world/objects/conventions.h"
+
+namespace earshot::detail {
+
+// The region that an ambience or an environment fills.
+struct Shape {
+    std::int32_t kind = EARSHOT_SHAPE_BOX;
+    Bounds bounds; // the box itself; a polygon's bottom and top
+    Vec3 center{0};
+    double radius = 0;
+    Vector<Vec3> corners; // a polygon's, at height 0
+    float fadeDistance = 5;
+
+    bool operator==(const Shape&) const = default;
+
+    Vec3 nearest(const Vec3& point) const; // the point itself if it is inside
+    float fadeAt(const Vec3& point) const;
+};
+
+// A shape as a `_get` call hands it out, which depends on where the host's origin is now.
+class ShapeDescription {
+public:
+    const EarshotShape* of(const Shape& shape, const Conventions& host);
+
+private:
+    EarshotShape def_{};
+    Vector<double> points_;
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,190 @@
+#include "world/query/results.h"
+
+#include <glm/trigonometric.hpp>
+
+namespace earshot::detail {
+namespace {
+
+// Nearer than this, a source has no direction.
+constexpr float onTheListener = 1e-5F;
+// An area closes round the listener over this many metres, so that stepping in is no jump.
+constexpr float areaEmbrace = 1;
+
+void store(const Bands& bands, float* out) { std::memcpy(out, bands.values.data(), sizeof(Bands)); }
+
+EarshotDirection asFacing(const Viewpoint& viewpoint, Vec3f direction, float distance) {
+    if (viewpoint.fromCamera) {
+        direction = unitOr(*viewpoint.fromCamera + direction * distance, -viewpoint.facing[2]);
+    }
+    const Vec3f local = direction * viewpoint.facing;
+    return {local.x, local.y, local.z};
+}
+
+void describeBearing(const Conventions& host, const Viewpoint& viewpoint, const Placement& at,
+                     const Vec3f& heading, float travelled, EarshotResult& result) {
+    const float length = glm::length(heading);
+    Vec3f direction = length > 1e-6F ? heading * (1 / length) : at.direction;
+    // A unit vector's length is 1 only to within rounding.
+    result.spread = length > 0.999999F ? 0 : 1 - length;
+    if (at.distance < onTheListener) {
+        direction = -viewpoint.facing[2];
+        result.spread = 1;
+    }
+    result.direction = host.hostDirection(direction);
+    result.local = asFacing(viewpoint, direction, travelled);
+    result.apparent_position = host.hostPoint(viewpoint.position + Vec3(direction * travelled));
+}
+
+void describeSound(const World& world, const Viewpoint& viewpoint, const SourceTraits& traits,
+                   const Pair& pair, const Hearing& heard, EarshotResult& result) {
+    const Conventions& host = world.host;
+    const PathSettings& settings = world.seenSettings().paths;
+    const Placement& at = pair.placement;
+
+    result.epoch = pair.epoch;
+    result.open_dry = traits.gain * at.distanceGain * at.cone;
+    result.open_wet = traits.gain * wetGain(at.distanceGain, settings.wetRolloff);
+    if (!pair.air) {
+        pair.air = gainsFromLoss(settings.airLossPerMetre * at.distance);
+    }
+    const Bands air = *pair.air;
+    const Bands open = air * result.open_dry;
+    store(air, result.air);
+    store(open * heard.dry, result.dry);
+    store(air * result.open_wet * heard.wet, result.wet);
+    result.occlusion = heard.occlusion;
+    result.obstruction = heard.obstruction;
+    result.ray_occlusion = pair.blockage.occlusion;
+    result.ray_obstruction = pair.blockage.obstruction;
+    result.rays_cast = pair.castAt == world.updateCount() ? pair.raysCast : 0;
+    result.path_status = pair.pathStatus;
+    result.path_length = host.hostLength(heard.pathLength);
+    result.path_obstruction = heard.pathObstruction;
+
+    describeBearing(host, viewpoint, at, heard.heading, heard.travelled, result);
+    if (traits.area) {
+        result.spread = std::max(result.spread, 1 - at.distance / areaEmbrace);
+    }
+    result.arrival_count = heard.arrivalCount;
+    for (std::uint32_t index = 0; index < heard.arrivalCount; ++index) {
+        const Arrival& part = heard.arrivals[index];
+        const Vec3f direction = at.distance < onTheListener ? -viewpoint.facing[2] : part.direction;
+        EarshotArrival& out = result.arrivals[index];
+        out.id = part.id;
+        out.distance = host.hostLength(part.distance);
+        out.direction = host.hostDirection(direction);
+        out.local = asFacing(viewpoint, direction, part.distance);
+        store(open * part.gains, out.gains);
+    }
+}
+
+} // namespace
+
+const Pair* livePair(const Listener& listener, std::uint64_t source) {
+    const std::uint32_t slot = slotOf(source);
+    return slot < listener.pairs.size() && listener.pairs[slot].live ? &listener.pairs[slot]
+                                                                     : nullptr;
+}
+
+void describeResult(const World& world, const Viewpoint& viewpoint, const SourceView& source,
+                    const Pair* pair, EarshotResult& result) {
+    const Placement at = pair != nullptr ? pair->placement : place(source, viewpoint.position);
+    result.units_per_metre = world.host.unitsPerMetre();
+    result.position = world.host.hostPoint(at.position);
+    result.distance = world.host.hostLength(at.distance);
+    result.distance_gain = at.distanceGain;
+    if (!world.seenEnvironments().empty()) {
+        result.send_count =
+            std::min<std::uint32_t>(findSends(world, at.position, result.sends), EARSHOT_MAX_SENDS);
+    }
+    if (pair != nullptr && pair->hearing != nullptr && pair->crossfade == nullptr) {
+        describeSound(world, viewpoint, *source.traits, *pair, *pair->hearing, result);
+    } else if (pair != nullptr) {
+        describeSound(world, viewpoint, *source.traits, *pair, pair->heard(), result);
+    } else {
+        store(1, result.air);
+        describeBearing(world.host, viewpoint, at, at.direction, at.distance, result);
+    }
+}
+
+void describeResult(const World& world, const Listener& listener, std::uint64_t source,
+                    EarshotResult& result) {
+    const SourceView& view = world.sources().get(source).seen;
+    if (listener.seen && view.traits != nullptr) {
+        describeResult(world, listener.viewpoint, view, livePair(listener, source), result);
+        return;
+    }
+    result.units_per_metre = world.host.unitsPerMetre();
+    store(1, result.air);
+    describeBearing(world.host, listener.viewpoint, {}, {}, 0, result);
+}
+
+std::uint32_t findSends(const World& world, const Vec3& position, std::span<EarshotSend> sends) {
+    std::uint32_t count = 0;
+    for (const auto& [id, entry] : world.seenEnvironments()) {
+        EarshotSend send{{id}, entry->shape.fadeAt(position), entry->decayTime};
+        if (send.amount <= 0) {
+            continue;
+        }
+        const std::size_t held = std::min<std::size_t>(count++, sends.size());
+        bool placed = false;
+        for (EarshotSend& other : sends.first(held)) {
+            placed = placed || send.amount > other.amount;
+            if (placed) {
+                std::swap(send, other);
+            }
+        }
+        if (held < sends.size()) {
+            sends[held] = send;
+        }
+    }
+    return count;
+}
+
+EarshotPath describePath(World& world, std::int32_t status, float obstruction,
+                         std::span<const Vec3> points) {
+    PathArrays& arrays = world.pathArrays;
+    arrays.points.clear();
+    arrays.directions.clear();
+    arrays.angles.clear();
+    double length = 0;
+    Vec3 heading(0, 0, -1);
+    for (std::size_t index = 0; index < points.size(); ++index) {
+        arrays.points.push_back(world.host.hostPoint(points[index]));
+        if (index == 0) {
+            continue;
+        }
+        const Vec3 leg = points[index] - points[index - 1];
+        const Vec3 before = std::exchange(heading, unitOr(leg, heading));
+        length += glm::length(leg);
+        arrays.directions.push_back(world.host.hostDirection(heading));
+        if (index > 1) {
+            const double sine = glm::length(glm::cross(before, heading));
+            arrays.angles.push_back(
+                static_cast<float>(glm::degrees(std::atan2(sine, glm::dot(before, heading)))));
+        }
+    }
+    return {sizeof(EarshotPath),
+            status,
+            world.host.hostLength(length),
+            obstruction,
+            static_cast<std::uint32_t>(points.size()),
+            0,
+            arrays.points.data(),
+            arrays.directions.data(),
+            arrays.angles.data()};
+}
+
+EarshotPath describePath(World& world, const Pair* pair) {
+    if (pair == nullptr) {
+        return describePath(world, EARSHOT_PATH_OFF, 0, {});
+    }
+    Vector<Vec3>& path = world.pathArrays.path;
+    path.clear();
+    if (pair->pathStatus == EARSHOT_PATH_DIRECT || pair->pathStatus == EARSHOT_PATH_FOUND) {
+        pair->tracker->points(0, path);
+    }
+    return describePath(world, pair->pathStatus, pair->heard().pathObstruction, path);
+}
+
+} // namespace earshot::detail

@@ -1,0 +1,163 @@
+#include "world/update/host_physics.h"
+
+namespace earshot::detail {
+namespace {
+
+// A batch is given up once it is older than both.
+constexpr double patienceSeconds = 1;
+constexpr std::uint64_t patienceUpdates = 8;
+
+template <class Visit> void forTracedPairs(Pool<Listener>& listeners, const Visit& visit) {
+    listeners.forEach([&](std::uint64_t id, Listener& listener) {
+        for (std::uint32_t slot = 0; slot < listener.pairs.size(); ++slot) {
+            if (listener.pairs[slot].traced) {
+                visit(id, listener, slot);
+            }
+        }
+    });
+}
+
+// Better a moment's silence than a moment through a wall.
+void holdSilent(Pair& pair, const Vec3& listener) {
+    const Segment line{pair.placement.position, listener};
+    pair.rays.take(EARSHOT_OCCLUSION_SINGLE_RAY, {&line, 1}, {&silenced, 1}, silenced);
+    pair.neverAnswered = true;
+}
+
+} // namespace
+
+void HostPhysics::set(EarshotCastFn cast, void* user) {
+    if (cast != cast_ || user != user_) {
+        cast_ = cast;
+        user_ = user;
+        changed_ = true;
+        batches_.clear();
+    }
+}
+
+void HostPhysics::answer(std::uint64_t id, std::span<HostHit> hits) {
+    const auto batch = std::ranges::find(batches_, id, &Batch::id);
+    if (batch == batches_.end() || batch->answered) {
+        fail(EARSHOT_INVALID_ID, "batch was never asked for, is already answered, or was given up");
+    }
+    std::ranges::sort(hits, [](const HostHit& a, const HostHit& b) {
+        return std::tie(a.ray, a.distance, a.value) < std::tie(b.ray, b.distance, b.value);
+    });
+    if (!hits.empty() && hits.back().ray >= batch->rays.size()) {
+        fail(EARSHOT_INVALID_ARGUMENT, "a hit names ray %u, but the batch has %u", hits.back().ray,
+             static_cast<unsigned>(batch->rays.size()));
+    }
+    batch->found.assign(batch->rays.size(), {});
+    for (const HostHit& hit : hits) {
+        std::uint32_t& allowed = batch->hitLimits[hit.ray];
+        if (hit.value > 0 && allowed > 0) {
+            --allowed;
+            batch->found[hit.ray].add(hit.gains, hit.value, true);
+        }
+    }
+    batch->answered = true;
+}
+
+void HostPhysics::ask(const UpdateContext& context, std::uint64_t listenerId, Listener& listener,
+                      std::uint32_t slot, Batch& batch) {
+    Pair& pair = listener.pairs[slot];
+    ProbePlaces probes;
+    const RayRequest request =
+        aimedRequest(context.sources.at(slot)->seen, pair.placement.position, context.host, probes);
+    const auto first = static_cast<std::uint32_t>(batch.rays.size());
+    batch.questions.push_back(
+        {listenerId, slot, request.mode, first, request.patternSize(), request.rayCount()});
+    planBlindRays(request, listener.viewpoint.position, batch.rays);
+    for (std::size_t ray = first; ray < batch.rays.size(); ++ray) {
+        const std::uint32_t limit = request.filter.maxHits;
+        batch.hitLimits.push_back(limit > 0 ? limit : ~0U);
+        hostRays_.push_back({sizeof(EarshotPhysicsRay),
+                             request.filter.layers,
+                             context.host.hostPoint(batch.rays[ray].from),
+                             context.host.hostPoint(batch.rays[ray].to),
+                             {context.sources.idAt(slot)},
+                             {listenerId},
+                             limit,
+                             0});
+    }
+    pair.awaitedBatch = batch.id;
+    pair.raysDue = pair.raysUrgent = false;
+}
+
+void HostPhysics::takeIn(const UpdateContext& context, Pool<Listener>& listeners) {
+    const auto over = [&](const Batch& batch) {
+        return batch.answered ||
+               (batch.age > patienceSeconds && context.number - batch.id > patienceUpdates);
+    };
+    for (auto batch = batches_.begin(); batch != batches_.end();) {
+        if (!over(*batch)) {
+            ++batch;
+            continue;
+        }
+        for (const Question& question : batch->questions) {
+            Listener* listener = listeners.find(question.listener);
+            Pair* pair = listener != nullptr ? &listener->pairs[question.slot] : nullptr;
+            if (pair == nullptr || pair->awaitedBatch != batch->id) {
+                continue;
+            }
+            pair->awaitedBatch = 0;
+            if (!batch->answered || !pair->traced) {
+                continue;
+            }
+            const auto rays = std::span(batch->rays).subspan(question.firstRay);
+            const auto found = std::span(batch->found).subspan(question.firstRay);
+            foldBlindRays(question.mode, rays, found);
+            const bool ownCentre = question.rayCount > question.patternSize;
+            pair->rays.take(question.mode, rays.first(question.patternSize), found,
+                            found[ownCentre ? question.patternSize : 0]);
+            if (std::exchange(pair->neverAnswered, false)) {
+                pair->rays.settle();
+                pair->epoch = static_cast<std::uint32_t>(context.number);
+            }
+            pair->raysCast = question.rayCount;
+            pair->castAt = context.number;
+        }
+        spare_ = std::move(*batch);
+        batch = batches_.erase(batch);
+    }
+}
+
+void HostPhysics::exchange(const UpdateContext& context, Pool<Listener>& listeners) {
+    for (Batch& batch : batches_) {
+        batch.age += context.seconds;
+    }
+    forTracedPairs(listeners, [&](std::uint64_t, Listener& listener, std::uint32_t slot) {
+        Pair& pair = listener.pairs[slot];
+        if (pair.settling) {
+            holdSilent(pair, listener.viewpoint.position);
+            pair.awaitedBatch = 0;
+        }
+    });
+    takeIn(context, listeners);
+
+    Batch batch = std::move(spare_);
+    batch.id = context.number;
+    batch.age = 0;
+    batch.answered = false;
+    batch.questions.clear();
+    batch.rays.clear();
+    batch.hitLimits.clear();
+    hostRays_.clear();
+    forTracedPairs(listeners, [&](std::uint64_t id, Listener& listener, std::uint32_t slot) {
+        Pair& pair = listener.pairs[slot];
+        if (pair.raysDue && pair.mayCast && pair.awaitedBatch == 0) {
+            ask(context, id, listener, slot, batch);
+        }
+        pair.mayCast = false;
+    });
+    if (hostRays_.empty()) {
+        spare_ = std::move(batch);
+        return;
+    }
+    batches_.push_back(std::move(batch));
+    cast_(user_, context.number, hostRays_.data(), static_cast<std::uint32_t>(hostRays_.size()),
+          sizeof(EarshotPhysicsRay));
+    takeIn(context, listeners);
+}
+
+} // namespace earshot::detail

@@ -1,0 +1,67 @@
+// Occlusion rays that the host casts: the batches under way, and their answers.
+#pragma once
+
+#include <earshot/physics.h>
+
+#include "world/update/pair_steps.h"
+
+namespace earshot::detail {
+
+struct HostHit {
+    std::uint32_t ray = 0;
+    float distance = 0;
+    float value = 0;
+    Bands gains;
+};
+
+class HostPhysics {
+public:
+    void set(EarshotCastFn cast, void* user);
+    bool enabled() const { return cast_ != nullptr; }
+    // Whether set() has changed anything since this was last called.
+    bool takeChange() { return std::exchange(changed_, false); }
+
+    // Keeps a batch's hits for the next exchange(), or refuses them whole.
+    void answer(std::uint64_t id, std::span<HostHit> hits);
+    // Room for answer()'s hits, so that a steady update allocates nothing.
+    Vector<HostHit>& hitBuffer() { return hits_; }
+
+    // Takes in answers, asks for the rays that are due, and takes in any answer given at once.
+    // Afterwards no pair may cast rays of its own.
+    void exchange(const UpdateContext& context, Pool<Listener>& listeners);
+
+private:
+    // One pair's part of a batch.
+    struct Question {
+        std::uint64_t listener = 0;
+        std::uint32_t slot = 0;
+        std::int32_t mode = 0;
+        std::uint32_t firstRay = 0;
+        std::uint32_t patternSize = 0;
+        std::uint32_t rayCount = 0; // feelers aside
+    };
+
+    struct Batch {
+        std::uint64_t id = 0; // the number of the update that asked
+        double age = 0;
+        bool answered = false;
+        Vector<Question> questions;
+        Vector<Segment> rays;
+        Vector<std::uint32_t> hitLimits;
+        Vector<Transmission> found;
+    };
+
+    void ask(const UpdateContext& context, std::uint64_t listenerId, Listener& listener,
+             std::uint32_t slot, Batch& batch);
+    void takeIn(const UpdateContext& context, Pool<Listener>& listeners);
+
+    EarshotCastFn cast_ = nullptr;
+    void* user_ = nullptr;
+    bool changed_ = false;
+    Vector<Batch> batches_;
+    Batch spare_; // a finished one, kept for its memory
+    Vector<EarshotPhysicsRay> hostRays_;
+    Vector<HostHit> hits_;
+};
+
+} // namespace earshot::detail
