@@ -75,6 +75,7 @@ typedef struct EarshotSource { uint64_t id; } EarshotSource;
 typedef struct EarshotListener { uint64_t id; } EarshotListener;
 typedef struct EarshotEnvironment { uint64_t id; } EarshotEnvironment;
 typedef struct EarshotPathQuery { uint64_t id; } EarshotPathQuery;
+typedef struct EarshotHearQuery { uint64_t id; } EarshotHearQuery;
 /* clang-format on */
 
 /* "major.minor.patch" of the linked library. Any thread; the text is static. */

@@ -42,6 +42,10 @@ typedef struct EarshotWorldDef {
     EarshotAllocateFn allocate; /* with `free`, or neither; Embree's trees do not use them */
     EarshotFreeFn free;
     EarshotSubmitFn submit; /* default none: the world starts its own threads */
+    /* For a host with no threads: each update ends with this many seconds of background work, give
+     * or take a millisecond, and none runs elsewhere. 0 to 1; default 0: it runs on threads. */
+    float background_slice;
+    uint32_t reserved;
 } EarshotWorldDef;
 
 /* What may change between any two updates. */
@@ -70,16 +74,16 @@ typedef struct EarshotVolume {
     int32_t bounded; /* 1: routes stay between min and max; default 0 */
     EarshotVec3 min, max;
     float voxel_size; /* 0.02 to 10 m, or EARSHOT_DEFAULT: 0.2 m */
-    /* Megabytes for the air, 1 to 1,048,576; default 256. Air that does not fit gets larger voxels,
-     * and a warning. */
+    /* Megabytes for the maps of the level and their searches, 1 to 1,048,576; default 256. What
+     * does not fit gets larger voxels, the farthest from the listeners first, and a warning. */
     uint32_t memory_budget;
 } EarshotVolume;
 
 typedef struct EarshotProgress {
     uint32_t size;
     float air;        /* 0 to 1: at 1, every source can have a route */
-    float refinement; /* 0 to 1: at 1, every route is the shortest, with its rivals */
-    float voxel_size; /* in use: more than was asked for if that did not fit the memory budget */
+    float refinement; /* 0 to 1: at 1, the edges near the listeners are mapped too */
+    float voxel_size; /* beside the listeners: more than was asked for if that did not fit */
 } EarshotProgress;
 
 /* Counts are for the last update, and a source counts once for each listener. */
@@ -91,7 +95,7 @@ typedef struct EarshotStats {
     uint32_t source_searches;   /* sources that looked for new routes */
     uint32_t listener_searches; /* taken in */
     uint32_t deferred_rays;     /* sources whose rays were due, but over ray_budget */
-    uint32_t deferred_searches; /* sources whose search was due, but over search_budget */
+    uint32_t deferred_searches; /* sources whose search was due, but waits for louder ones */
     uint32_t air_boxes;
     uint32_t edge_nodes;
     uint64_t tiles_built; /* since the world was made */
@@ -99,6 +103,10 @@ typedef struct EarshotStats {
     /* Elapsed seconds of each stage of the update, then of the background work that it took in. */
     double geometry_seconds, rays_seconds, routes_seconds, results_seconds, update_seconds;
     double air_seconds, search_seconds;
+    uint32_t estimated_routes; /* quiet or new sources that have a cheap answer for now */
+    uint32_t deferred_routes;  /* quiet sources whose routes were not checked against the level */
+    uint32_t full_cells;       /* 6.4 m cubes with more edges than the graph keeps */
+    uint32_t reserved;
 } EarshotStats;
 
 EARSHOT_API EarshotStatus earshot_world_def_init(EarshotWorldDef* def, size_t size);
@@ -109,7 +117,7 @@ EARSHOT_API EarshotStatus earshot_stats_init(EarshotStats* stats, size_t size);
 
 /* A null `def` takes the defaults. */
 EARSHOT_API EarshotStatus earshot_world_create(const EarshotWorldDef* def, EarshotWorld** world);
-/* Stops background work, waits for it, and frees everything in the world. Null is allowed. */
+/* Stops background work within milliseconds, and frees everything in the world. Null is allowed. */
 EARSHOT_API void earshot_world_destroy(EarshotWorld* world);
 EARSHOT_API EarshotStatus earshot_world_get_def(const EarshotWorld* world, EarshotWorldDef* def);
 

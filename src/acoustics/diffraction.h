@@ -7,13 +7,18 @@ namespace earshot::detail {
 
 // The share of energy left. The loss is 10 log10(1 + 20 N) for the Fresnel number N: within a
 // decibel of Kurze and Anderson's screen from 10 to 20 dB, but 0 dB at the shadow's edge, where
-// theirs steps by 5. `strength` scales the decibels.
-inline Bands diffractedEnergy(float detour, float strength) {
+// theirs steps by 5.
+template <class Hertz> Hertz diffractedEnergyAt(const Hertz& hertz, float detour) {
     constexpr float speedOfSound = 343;
     // About 8 tanh(detour / 8): the loss levels off at 27 dB at 500 Hz, so a path stays audible.
     const float x = std::min(detour / 8, 3.F);
     const float levelled = 8 * x * (27 + x * x) / (27 + 9 * x * x);
-    const Bands energy = 1.F / (1.F + bandHertz * (40 * levelled / speedOfSound));
+    return 1.F / (1.F + hertz * (40 * levelled / speedOfSound));
+}
+
+// In every band. `strength` scales the decibels.
+inline Bands diffractedEnergy(float detour, float strength) {
+    const Bands energy = diffractedEnergyAt(bandHertz, detour);
     return strength == 1
                ? energy
                : eachBand(energy, strength, [](float a, float b) { return std::pow(a, b); });

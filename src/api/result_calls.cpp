@@ -67,7 +67,7 @@ EarshotStatus earshot_source_get_path(EarshotWorld* world, EarshotListener liste
                                       EarshotSource source, EarshotPath* path) {
     return withWorld(__func__, world, [&](World& w) {
         requireOutput(path, "path");
-        writeStruct(path, describePath(w, pairOf(w, listener, source)), "path");
+        writeStruct(path, describePath(w, w.listeners.get(listener.id), source.id), "path");
     });
 }
 
@@ -78,7 +78,7 @@ EarshotStatus earshot_source_get_rays(const EarshotWorld* world, EarshotListener
         const Pair* pair = pairOf(w, listener, source);
         requireArray(rays, capacity, "rays");
         const std::span<const Ray> cast =
-            pair != nullptr ? pair->rays.rays() : std::span<const Ray>();
+            pair != nullptr ? pair->rays.group().rays() : std::span<const Ray>();
         required(count, "count") = static_cast<std::uint32_t>(cast.size());
         for (std::size_t index = 0; index < cast.size() && index < capacity; ++index) {
             const Ray& ray = cast[index];

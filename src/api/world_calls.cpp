@@ -6,6 +6,13 @@
 
 using namespace earshot::detail;
 
+template <>
+constexpr std::size_t earshot::detail::firstSize<EarshotWorldDef> = offsetof(EarshotWorldDef,
+                                                                             background_slice);
+template <>
+constexpr std::size_t earshot::detail::firstSize<EarshotStats> = offsetof(EarshotStats,
+                                                                          estimated_routes);
+
 namespace {
 
 constexpr EarshotWorldDef worldDefaults = [] {
@@ -44,6 +51,8 @@ EarshotWorldDef readWorldDef(const EarshotWorldDef* given) {
     requireRange(def.handedness, EARSHOT_RIGHT_HANDED, EARSHOT_LEFT_HANDED, "handedness");
     requireRange(def.threads, 1, limits::threads, "threads");
     readFlag(def.deterministic, "deterministic");
+    requireRange(def.background_slice, 0, 1, "background_slice");
+    require(def.reserved == 0, "reserved must be 0");
     require((def.allocate == nullptr) == (def.free == nullptr),
             "allocate and free must be given together");
     return def;

@@ -1,9 +1,13 @@
 #include "base/jobs.h"
 
 #include <algorithm>
+#include <array>
 #include <condition_variable>
+#include <list>
 #include <mutex>
 #include <thread>
+
+#include "base/stopwatch.h"
 
 namespace earshot::detail {
 namespace {
@@ -39,16 +43,40 @@ struct Loop {
 
 } // namespace
 
+bool Task::step() noexcept {
+    Stopwatch watch;
+    bool more = false;
+    try {
+        if (!cancelled_.load(std::memory_order_relaxed)) {
+            if (!std::exchange(begun_, true)) {
+                steps_ = run();
+            }
+            more = steps_.next();
+        }
+    } catch (...) {
+        failure_ = std::current_exception();
+    }
+    if (!more) {
+        steps_ = Steps();
+    }
+    seconds_ += watch.lap();
+    return more;
+}
+
 struct Jobs::Shared {
+    using Queue = std::list<std::shared_ptr<Task>, HostAllocator<std::shared_ptr<Task>>>;
     using Lock = std::unique_lock<std::mutex>;
 
-    Shared(Heap& worldHeap, unsigned threadCount, EarshotSubmitFn hostSubmit, void* hostUser)
-        : heap(worldHeap), threads(std::max(threadCount, 1U)), submit(hostSubmit), user(hostUser) {}
+    Shared(Heap& worldHeap, unsigned threadCount, EarshotSubmitFn hostSubmit, void* hostUser,
+           bool hasBackground)
+        : heap(worldHeap), threads(std::max(threadCount, 1U)), submit(hostSubmit), user(hostUser),
+          inBackground(hasBackground) {}
 
     Heap& heap;
     const unsigned threads;
     const EarshotSubmitFn submit;
     void* const user;
+    const bool inBackground;
 
     std::mutex mutex;
     std::condition_variable loopOpened, taskQueued, workEnded;
@@ -56,7 +84,9 @@ struct Jobs::Shared {
     Loop* loop = nullptr;
     std::uint64_t loopsOpened = 0;
     std::atomic<unsigned> helping{0};
-    Vector<std::shared_ptr<Task>> queue;
+    std::array<Queue, 3> lanes; // a task stays in its lane until it is done
+    std::size_t nextLane = 0;
+    const Task* awaited = nullptr; // finish() takes its remaining steps
     Vector<std::thread> helpers, background;
     std::size_t idleBackground = 0;
     unsigned helpersAtHost = 0; // submitted, and not yet returned
@@ -79,34 +109,51 @@ struct Jobs::Shared {
         workEnded.notify_all();
     }
 
-    // False if another thread has taken it.
-    bool tryToRun(Task& task) {
-        auto expected = Task::State::waiting;
-        if (!task.state_.compare_exchange_strong(expected, Task::State::running)) {
-            return false;
-        }
-        try {
+    // Gives the task, if this ended it. Let go of it outside the lock: it may hold a whole level.
+    std::shared_ptr<Task> step(Task& task, Lock& lock) {
+        task.running_ = true;
+        lock.unlock();
+        bool more = false;
+        {
             const HeapScope scope(&heap);
-            task.run();
-        } catch (...) {
-            task.failure_ = std::current_exception();
+            more = task.step();
         }
-        const Lock lock(mutex);
-        task.state_.store(Task::State::finished, std::memory_order_release);
+        lock.lock();
+        task.running_ = false;
+        std::shared_ptr<Task> ended;
+        if (!more) {
+            Queue& queue = lanes[static_cast<std::size_t>(task.lane_)];
+            const auto place = std::ranges::find(queue, &task, &std::shared_ptr<Task>::get);
+            if (place != queue.end()) {
+                ended = std::move(*place);
+                queue.erase(place);
+            }
+            task.done_.store(true, std::memory_order_release);
+        }
         workEnded.notify_all();
-        return true;
+        return ended;
     }
 
-    void runOldestTask(Lock& lock) {
-        if (queue.empty() || stopping) {
-            return;
+    enum class Turn : std::uint8_t { idle, stepped, endedTask };
+
+    Turn takeTurn(Lock& lock) {
+        for (std::size_t tried = 0; tried < lanes.size() && !stopping; ++tried) {
+            Queue& queue = lanes[nextLane++ % lanes.size()];
+            const auto task = std::ranges::find_if(
+                queue, [&](const auto& t) { return !t->running_ && t.get() != awaited; });
+            if (task == queue.end()) {
+                continue;
+            }
+            std::shared_ptr<Task> ended = step(**task, lock);
+            if (!ended) {
+                return Turn::stepped;
+            }
+            lock.unlock();
+            ended.reset();
+            lock.lock();
+            return Turn::endedTask;
         }
-        std::shared_ptr<Task> task = std::move(queue.front());
-        queue.erase(queue.begin());
-        lock.unlock();
-        tryToRun(*task);
-        task.reset(); // may free a whole level, so not under the lock
-        lock.lock();
+        return Turn::idle;
     }
 
     void helperThread() {
@@ -124,12 +171,10 @@ struct Jobs::Shared {
     void backgroundThread() {
         Lock lock(mutex);
         while (!stopping) {
-            if (queue.empty()) {
+            if (takeTurn(lock) == Turn::idle && !stopping) {
                 ++idleBackground;
                 taskQueued.wait(lock);
                 --idleBackground;
-            } else {
-                runOldestTask(lock);
             }
         }
     }
@@ -145,7 +190,9 @@ struct Jobs::Shared {
     static void runTaskForHost(void* job) {
         auto& self = *static_cast<Shared*>(job);
         Lock lock(self.mutex);
-        self.runOldestTask(lock);
+        // There is a job for each task, so each job ends one, though not always its own.
+        while (self.takeTurn(lock) == Turn::stepped) {
+        }
         --self.tasksAtHost;
         self.workEnded.notify_all();
     }
@@ -191,8 +238,8 @@ struct Jobs::Shared {
     }
 };
 
-Jobs::Jobs(Heap& heap, unsigned threads, EarshotSubmitFn submit, void* user)
-    : shared_(makeShared<Shared>(heap, threads, submit, user)) {}
+Jobs::Jobs(Heap& heap, unsigned threads, EarshotSubmitFn submit, void* user, bool inBackground)
+    : shared_(makeShared<Shared>(heap, threads, submit, user, inBackground)) {}
 
 Jobs::~Jobs() {
     Shared& shared = *shared_;
@@ -205,6 +252,12 @@ Jobs::~Jobs() {
     for (auto* threads : {&shared.helpers, &shared.background}) {
         for (std::thread& thread : *threads) {
             thread.join();
+        }
+    }
+    // A paused task's steps refer to the task, so they must go before it does.
+    for (Shared::Queue& queue : shared.lanes) {
+        for (const auto& task : queue) {
+            task->steps_ = Steps();
         }
     }
 }
@@ -230,16 +283,14 @@ void Jobs::parallelFor(std::size_t count, std::size_t grain,
 void Jobs::start(const std::shared_ptr<Task>& task) {
     Shared& shared = *shared_;
     Shared::Lock lock(shared.mutex);
-    if (shared.stopping) {
-        return;
-    }
-    if (shared.submit == nullptr && shared.idleBackground <= shared.queue.size() &&
+    const bool ownThreads = shared.inBackground && shared.submit == nullptr;
+    if (ownThreads && shared.idleBackground == 0 &&
         shared.background.size() < backgroundThreadCount) {
         shared.background.reserve(backgroundThreadCount);
         shared.background.emplace_back([&shared] { shared.backgroundThread(); });
     }
-    shared.queue.push_back(task);
-    if (shared.submit == nullptr) {
+    shared.lanes[static_cast<std::size_t>(task->lane_)].push_back(task);
+    if (ownThreads || !shared.inBackground) {
         lock.unlock();
         shared.taskQueued.notify_one();
         return;
@@ -250,16 +301,24 @@ void Jobs::start(const std::shared_ptr<Task>& task) {
 }
 
 void Jobs::finish(Task& task) {
-    if (task.done()) {
-        return;
-    }
     Shared::Lock lock(shared_->mutex);
-    // Left in the queue, it would hold on to its level until some thread got round to it.
-    std::erase_if(shared_->queue, [&](const auto& queued) { return queued.get() == &task; });
-    lock.unlock();
-    shared_->tryToRun(task);
-    lock.lock();
-    shared_->workEnded.wait(lock, [&] { return task.done(); });
+    shared_->awaited = &task;
+    shared_->workEnded.wait(lock, [&] { return !task.running_; });
+    while (!task.done()) {
+        shared_->step(task, lock); // the caller still holds the task
+    }
+    shared_->awaited = nullptr;
+}
+
+void Jobs::runTasks(double seconds) {
+    Stopwatch watch;
+    Shared::Lock lock(shared_->mutex);
+    while (shared_->takeTurn(lock) != Shared::Turn::idle) {
+        seconds -= watch.lap();
+        if (seconds <= 0) {
+            break;
+        }
+    }
 }
 
 } // namespace earshot::detail

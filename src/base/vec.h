@@ -61,6 +61,8 @@ struct Bounds {
     }
     bool contains(const Vec3& point) const { return overlaps({point, point}); }
     Vec3 nearest(const Vec3& point) const { return glm::clamp(point, min, max); }
+    double distanceTo(const Vec3& point) const { return glm::distance(nearest(point), point); }
+    Vec3 centre() const { return (min + max) / 2.0; }
 
     // By separating axes, which needs no division.
     bool touchedBy(const Vec3& from, const Vec3& to) const {

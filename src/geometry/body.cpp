@@ -29,6 +29,16 @@ double greatestStretch(const Mat3& matrix) {
     return std::sqrt(greatestSum);
 }
 
+bool isSlim(const Body& body) {
+    constexpr double widest = 0.8; // metres: a person, but no door leaf
+    const Vec3 size = body.mesh->bounds().max - body.mesh->bounds().min;
+    int narrowSides = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        narrowSides += lengthSquared(body.linear[axis] * size[axis]) <= widest * widest ? 1 : 0;
+    }
+    return narrowSides >= 2;
+}
+
 Role roleOf(const Body& body, const Material& material) {
     if (body.raysOnly || material.obstruction <= 0 || body.openness >= 1) {
         return Role::none;
@@ -90,6 +100,7 @@ void Body::derive(const Body* before) {
     intoTree = mesh->treeFrame().turn * inverse;
     treeOrigin = position + linear * mesh->treeFrame().origin;
     bounds = transformed(mesh->bounds(), linear, position);
+    slim = isSlim(*this);
     passablePart = passablePartOf(*this, before);
     passableBounds = passablePart ? transformed(passablePart->bounds(), linear, position) : bounds;
 
@@ -108,19 +119,14 @@ Triangle Body::triangle(std::uint32_t face) const {
     return {corner(0), corner(mirrored ? 2 : 1), corner(mirrored ? 1 : 2)};
 }
 
-void Body::forFacesNear(const Bounds& region, FunctionRef<void(std::uint32_t)> visit) const {
+bool Body::anyFaceNear(const Bounds& region, FunctionRef<bool(std::uint32_t)> visit) const {
     constexpr double rounding = 1e-6;
     if (bounds.empty() || !region.overlaps(bounds)) {
-        return;
+        return false;
     }
     const Bounds within{glm::max(region.min, bounds.min) - position,
                         glm::min(region.max, bounds.max) - position};
-    mesh->forFacesNear(transformed(within.grown(rounding), inverse, Vec3(0)),
-                       [&](std::uint32_t begin, std::uint32_t end) {
-                           for (std::uint32_t face = begin; face < end; ++face) {
-                               visit(face);
-                           }
-                       });
+    return mesh->anyFaceNear(transformed(within.grown(rounding), inverse, Vec3(0)), visit);
 }
 
 } // namespace earshot::detail

@@ -29,6 +29,9 @@ struct BodyRay {
 // Below this, 100 dB down, a gain is silence.
 inline constexpr float inaudibleGain = 0.999e-5F;
 
+// Below this, a product of energies is 0, before it can become denormal.
+inline constexpr float leastEnergy = 1e-24F;
+
 inline Bands withoutInaudible(const Bands& gains, float least = inaudibleGain) {
     return eachBand(gains, gains, [least](float gain, float) { return gain < least ? 0.F : gain; });
 }
@@ -65,15 +68,28 @@ struct Body {
     std::uint32_t layerBit = 1;
     float openness = 0;
     bool door = false;
-    // It moved lately, so it is left out of the air and met only by rays and searches. An object
-    // that is added, enabled or moved just once is not moving; one that moves again within
-    // half a second is, until it has rested for a quarter of a second.
+    // It moved lately, so it is left out of the level's maps. An object that is added, enabled or
+    // moved just once is not moving; one that soon moves again is, until it has rested.
     bool moving = false;
+    // Too narrow to close an opening, as a person or a post is. While it moves, searches leave it
+    // out, and paths wrap it where they meet it.
+    bool slim = false;
 
     Role role(std::uint32_t face) const { return roles[mesh->slot(face)]; }
     Triangle triangle(std::uint32_t face) const; // in the world
-    // Visits at least every face that touches a region of the world.
-    void forFacesNear(const Bounds& region, FunctionRef<void(std::uint32_t)> visit) const;
+    // Visits at least every face that touches a region of the world, until `visit` returns true.
+    bool anyFaceNear(const Bounds& region, FunctionRef<bool(std::uint32_t)> visit) const;
+    template <class Visit> void forFacesNear(const Bounds& region, const Visit& visit) const {
+        anyFaceNear(region, [&](std::uint32_t face) {
+            visit(face);
+            return false;
+        });
+    }
+    Vec3 toMesh(const Vec3& point) const { return inverse * (point - position); }
+    Vec3 fromMesh(const Vec3& point) const { return position + linear * point; }
+    bool liesAs(const Body& other) const {
+        return linear == other.linear && position == other.position;
+    }
 
     bool raysOnly = false;
     std::uint64_t version = 0;    // of the level that it was made for

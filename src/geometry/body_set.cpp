@@ -5,7 +5,7 @@ namespace earshot::detail {
 BodySet::BodySet(Bodies bodies) : bodies_(std::move(bodies)) {
     std::sort(bodies_.begin(), bodies_.end(),
               [](const auto& a, const auto& b) { return a->id < b->id; });
-    std::array<Vector<BoundsTree::Item>, 4> items;
+    std::array<Vector<BoundsTree::Item>, groupCount> items;
     for (std::uint32_t index = 0; index < bodies_.size(); ++index) {
         const Body& body = *bodies_[index];
         ids_.push_back(body.id);
@@ -13,7 +13,7 @@ BodySet::BodySet(Bodies bodies) : bodies_(std::move(bodies)) {
             items[static_cast<std::size_t>(group)].push_back({bounds, index});
         };
         if (body.has(Role::solid)) {
-            join(body.moving ? Group::moving : Group::resting, body.bounds);
+            join(solidGroupOf(body), body.bounds);
         }
         if (body.has(Role::passable)) {
             join(Group::passable, body.has(Role::solid) ? body.passableBounds : body.bounds);

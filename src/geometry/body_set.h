@@ -6,7 +6,13 @@
 namespace earshot::detail {
 
 // A body with both solid and passable faces is in two groups.
-enum class Group : std::uint8_t { resting, moving, passable, unseen };
+enum class Group : std::uint8_t { resting, moving, slim, passable, unseen };
+inline constexpr std::size_t groupCount = 5;
+
+// The group of a body's solid faces.
+inline Group solidGroupOf(const Body& body) {
+    return !body.moving ? Group::resting : body.slim ? Group::slim : Group::moving;
+}
 
 using Bodies = Vector<std::shared_ptr<const Body>>;
 
@@ -23,7 +29,7 @@ public:
 private:
     Bodies bodies_;
     Vector<ObjectId> ids_;
-    std::array<BoundsTree, 4> trees_;
+    std::array<BoundsTree, groupCount> trees_;
 };
 
 } // namespace earshot::detail

@@ -5,7 +5,8 @@
 namespace earshot::detail {
 namespace {
 
-constexpr std::array everyGroup{Group::resting, Group::moving, Group::passable, Group::unseen};
+constexpr std::array everyGroup{Group::resting, Group::moving, Group::slim, Group::passable,
+                                Group::unseen};
 
 // A body that is in two groups is visited with its solid faces.
 bool isRepeat(Group group, const Body& body) {
@@ -43,12 +44,12 @@ bool Level::anyObstacle(const Obstacles& obstacles, const Search& search,
     };
     const auto solid = [&](const Body& body) { return counts(body) && visit(body, Role::solid); };
     const auto shut = [&](const Body& body) {
-        return (doorBit(body.id) & obstacles.doors) != 0 && counts(body) &&
-               visit(body, Role::passable);
+        return !isAmong(body.id, obstacles.passed) && counts(body) && visit(body, Role::passable);
     };
     return (obstacles.resting && anyBody(Group::resting, search, solid)) ||
            (obstacles.moving && hasMovingSolids() && anyBody(Group::moving, search, solid)) ||
-           (obstacles.doors != 0 && anyBody(Group::passable, search, shut));
+           (obstacles.slim && hasSlimMovers() && anyBody(Group::slim, search, solid)) ||
+           (obstacles.doors && hasPassableFaces() && anyBody(Group::passable, search, shut));
 }
 
 void Level::forEachBody(FunctionRef<void(const std::shared_ptr<const Body>&)> visit) const {
@@ -89,18 +90,11 @@ const Body* Level::find(ObjectId id) const {
     return index && !replaced(*index) ? settled_->bodies()[*index].get() : nullptr;
 }
 
-bool Level::changedNear(const Vec3& from, const Vec3& to, double margin,
-                        std::uint64_t since) const {
-    if (since < tracedSince_ || since > version_) {
-        return true;
-    }
-    for (auto trace = traces_.rbegin(); trace != traces_.rend() && trace->version > since;
-         ++trace) {
-        if (trace->bounds.grown(margin).touchedBy(from, to)) {
-            return true;
-        }
-    }
-    return false;
+bool Level::anyObstacleNear(const Bounds& region, const Obstacles& obstacles,
+                            FunctionRef<bool(const Body&, Role)> visit) const {
+    return anyObstacle(obstacles, region, [&](const Body& body, Role role) {
+        return body.bounds.overlaps(region) && visit(body, role);
+    });
 }
 
 bool Level::blocked(const Vec3& from, const Vec3& to, const Obstacles& obstacles) const {
@@ -154,27 +148,27 @@ bool Level::hasPassableNear(const Bounds& region) const {
                    [&](const Body& body) { return body.bounds.overlaps(region); });
 }
 
-bool Level::hasPassableNear(const Vec3& from, const Vec3& to, double margin) const {
-    return anyBody(
-        Group::passable, Bounds::spanning(from, to).grown(margin),
-        [&](const Body& body) { return body.passableBounds.grown(margin).touchedBy(from, to); });
-}
-
-Passage Level::passage(const Vec3& from, const Vec3& to, std::uint32_t layers,
-                       std::span<const ObjectId> ignored) const {
-    Passage passage;
+void Level::forDoorCrossings(const Vec3& from, const Vec3& to, std::uint32_t layers,
+                             std::span<const ObjectId> ignored,
+                             FunctionRef<void(const DoorCrossing&)> visit) const {
     const Segment segment = offSeams(from, to);
     anyBody(Group::passable, segment, [&](const Body& body) {
         if ((body.layerBit & layers) != 0 && !isAmong(body.id, ignored)) {
             forPassableCrossings(body, segment, [&](const Crossing& crossing) {
                 const Bands gains = crossing.gains();
-                passage.energy = withoutInaudible(passage.energy * gains * gains, 1e-24F);
-                passage.doors |= doorBit(body.id);
+                visit({body.id, glm::mix(from, to, double{crossing.along}), gains * gains});
             });
         }
         return false;
     });
-    return passage;
+}
+
+Bands Level::energyThroughDoors(const Vec3& from, const Vec3& to, std::uint32_t layers) const {
+    Bands energy = 1;
+    forDoorCrossings(from, to, layers, {}, [&](const DoorCrossing& crossing) {
+        energy = withoutInaudible(energy * crossing.energy, leastEnergy);
+    });
+    return energy;
 }
 
 } // namespace earshot::detail

@@ -1,19 +1,17 @@
 #include "geometry/level_builder.h"
 
+#include <cassert>
+
 namespace earshot::detail {
 namespace {
 
-constexpr double movesAgainWithin = 0.5;
-constexpr double restsAfter = 0.25 - 1e-9;
+// Seconds. A character stands still for a moment all the time, and is not worth mapping for that.
+double movesAgainWithin(const Body& body) { return body.slim ? 3 : 0.5; }
+double restsAfter(const Body& body) { return (body.slim ? 3 : 0.25) - 1e-9; }
+// Longer time steps act as this, which is more than any rule here looks back.
+constexpr double longestStep = 4;
 // A body that changed this lately will probably change again.
 constexpr double livelyFor = 1;
-// A body's changes share one trace for this many versions.
-constexpr std::uint64_t versionsPerTrace = 16;
-constexpr std::size_t mostTraces = 128;
-
-bool samePose(const Body& a, const Body& b) {
-    return a.linear == b.linear && a.position == b.position;
-}
 
 bool describes(const ObjectState& state, const Body& body) {
     return state.mesh == body.mesh && state.linear == body.linear &&
@@ -35,9 +33,10 @@ std::shared_ptr<Body> makeBody(ObjectId id, const ObjectState& state, const Body
     body->door = state.door;
     body->raysOnly = state.raysOnly;
     if (before != nullptr) {
-        const bool moved = !samePose(*body, *before);
+        const bool moved = !body->liesAs(*before);
         const double rested = now - before->movedAt;
-        body->moving = moved ? rested <= movesAgainWithin : before->moving && rested < restsAfter;
+        body->moving = moved ? rested <= movesAgainWithin(*before)
+                             : before->moving && rested < restsAfter(*before);
         body->movedAt = moved ? now : before->movedAt;
         body->changedAt = now;
     }
@@ -54,7 +53,7 @@ bool shapeAirAlike(const Body* a, const Body* b) {
         return shapesAir(a) == shapesAir(b);
     }
     const auto slots = a->mesh->usedSlots();
-    return a->mesh == b->mesh && samePose(*a, *b) && a->layerBit == b->layerBit &&
+    return a->mesh == b->mesh && a->liesAs(*b) && a->layerBit == b->layerBit &&
            std::all_of(slots.begin(), slots.end(), [&](std::uint16_t slot) {
                return (a->roles[slot] == Role::solid) == (b->roles[slot] == Role::solid);
            });
@@ -86,7 +85,7 @@ Vector<LevelBuilder::Change> LevelBuilder::gatherChanges(double now) const {
         }
     }
     for (const auto& body : level_->recent_.bodies()) {
-        if (!body->moving || now - body->movedAt < restsAfter) {
+        if (!body->moving || now - body->movedAt < restsAfter(*body)) {
             continue;
         }
         const auto set = pending_.find(body->id);
@@ -101,61 +100,27 @@ Vector<LevelBuilder::Change> LevelBuilder::gatherChanges(double now) const {
     return changes;
 }
 
-void LevelBuilder::record(Level& next, const Change& change) {
-    Level::Trace trace{{}, change.id, next.version_};
-    const std::size_t earlierChanges = next.changes_.size();
+void LevelBuilder::record(const Change& change, Vector<ChangeLog::Entry>& entries) {
+    const bool sameAir = shapeAirAlike(change.before, change.after.get());
+    const std::size_t earlier = entries.size();
     for (const Body* body : {change.before, change.after.get()}) {
-        if (body == nullptr) {
+        if (body == nullptr || body->bounds.empty()) {
             continue;
         }
-        trace.bounds.add(body->bounds);
-        if (!body->has(Role::solid) && !body->has(Role::passable)) {
-            continue;
+        ChangeKind kind = ChangeKind::obstacle;
+        if (!sameAir && shapesAir(body)) {
+            kind = ChangeKind::mapped;
+        } else if (!body->has(Role::solid) && !body->has(Role::passable)) {
+            kind = ChangeKind::raysOnly;
+        } else if (solidGroupOf(*body) == Group::slim && !body->has(Role::passable)) {
+            kind = ChangeKind::slimMover;
         }
-        if (next.changes_.size() > earlierChanges && next.changes_.back().overlaps(body->bounds)) {
-            next.changes_.back().add(body->bounds);
+        if (entries.size() > earlier && entries.back().kind == kind &&
+            entries.back().bounds.overlaps(body->bounds)) {
+            entries.back().bounds.add(body->bounds);
         } else {
-            next.changes_.push_back(body->bounds);
+            entries.push_back({body->bounds, kind});
         }
-    }
-    next.passableBodies_ += change.after && change.after->has(Role::passable) ? 1 : 0;
-    next.passableBodies_ -= change.before != nullptr && change.before->has(Role::passable) ? 1 : 0;
-
-    auto& traces = next.traces_;
-    const auto earlier = std::find_if(traces.begin(), traces.end(), [&](const Level::Trace& other) {
-        return other.id == trace.id &&
-               other.version / versionsPerTrace == trace.version / versionsPerTrace;
-    });
-    if (earlier != traces.end()) {
-        trace.bounds.add(earlier->bounds);
-        traces.erase(earlier);
-    } else if (traces.size() == mostTraces) {
-        next.tracedSince_ = traces.front().version;
-        traces.erase(traces.begin());
-    }
-    if (!trace.bounds.empty()) {
-        traces.push_back(trace);
-    }
-}
-
-void LevelBuilder::noteDirtyRegions(Level& next) const {
-    constexpr std::size_t mostRegions = 64;
-    constexpr double room = 0.4;
-    const Level& last = *level_;
-    next.dirtyVersion_ = last.dirtyVersion_;
-    if (next.changes_.size() > mostRegions) {
-        next.dirtyRegions_.assign(1, {Vec3(-1e100), Vec3(1e100)});
-        ++next.dirtyVersion_;
-        return;
-    }
-    for (const Bounds& change : next.changes_) {
-        const Bounds roomy = change.grown(room);
-        const auto known = std::ranges::find_if(last.dirtyRegions_, [&](const Bounds& region) {
-            return region.contains(change.min) && region.contains(change.max) &&
-                   roomy.grown(1).contains(region.min) && roomy.grown(1).contains(region.max);
-        });
-        next.dirtyRegions_.push_back(known != last.dirtyRegions_.end() ? *known : roomy);
-        next.dirtyVersion_ += known != last.dirtyRegions_.end() ? 0 : 1;
     }
 }
 
@@ -176,7 +141,7 @@ std::size_t LevelBuilder::arrange(Level& next, std::span<const Change> changes, 
         }
         if (change.before != nullptr &&
             (!change.after || change.after->mesh != change.before->mesh)) {
-            // The settled tier may be all that keeps this mesh's memory in use.
+            // The settled set may be all that keeps this mesh's memory in use.
             waste += 1 + change.before->mesh->faces().size() / 4;
         }
         if (change.after) {
@@ -210,8 +175,8 @@ std::size_t LevelBuilder::arrange(Level& next, std::span<const Change> changes, 
 }
 
 const std::shared_ptr<const Level>& LevelBuilder::commit(double seconds) {
-    // Every rule looks back a second at most, and a huge step would cost the clock its precision.
-    const double now = clock_ + std::min(seconds, 2 * livelyFor);
+    // A huge step would cost the clock its precision.
+    const double now = clock_ + std::min(seconds, longestStep);
     const Vector<Change> changes = gatherChanges(now);
     if (!changes.empty()) {
         const Level& last = *level_;
@@ -222,13 +187,16 @@ const std::shared_ptr<const Level>& LevelBuilder::commit(double seconds) {
         next->version_ = last.version_ + 1;
         next->restingVersion_ = last.restingVersion_ + (sameAir ? 0 : 1);
         next->passableBodies_ = last.passableBodies_;
-        next->traces_ = last.traces_;
-        next->tracedSince_ = last.tracedSince_;
+        Vector<ChangeLog::Entry> entries;
+        entries.reserve(changes.size());
         for (const Change& change : changes) {
-            record(*next, change);
+            record(change, entries);
+            next->passableBodies_ += change.after && change.after->has(Role::passable) ? 1 : 0;
+            next->passableBodies_ -=
+                change.before != nullptr && change.before->has(Role::passable) ? 1 : 0;
         }
-        next->obstaclesVersion_ = last.obstaclesVersion_ + (next->changes_.empty() ? 0 : 1);
-        noteDirtyRegions(*next);
+        next->changes_ = last.changes_.with(std::move(entries));
+        assert(next->changes_.version() == next->version_);
         waste_ = arrange(*next, changes, now);
         level_ = std::move(next);
     }

@@ -39,15 +39,14 @@ private:
     };
 
     Vector<Change> gatherChanges(double now) const;
-    static void record(Level& next, const Change& change);
-    void noteDirtyRegions(Level& next) const;
+    static void record(const Change& change, Vector<ChangeLog::Entry>& entries);
     // Returns the new waste.
     std::size_t arrange(Level& next, std::span<const Change> changes, double now) const;
 
     HashMap<ObjectId, ObjectState> pending_; // with no mesh: removed
     std::shared_ptr<const Level> level_ = makeShared<Level>();
     double clock_ = 0;
-    // What it has cost, in bodies, not to make the settled tier anew.
+    // What it has cost, in bodies, not to make the settled set anew.
     std::size_t waste_ = 0;
 };
 

@@ -69,24 +69,24 @@ Bounds Mesh::faceBounds(std::uint32_t face) const {
     return boundsOfFaces(vertices_, faces().subspan(face, 1));
 }
 
-void Mesh::forFacesNear(const Bounds& region,
-                        FunctionRef<void(std::uint32_t, std::uint32_t)> visit) const {
+bool Mesh::anyFaceNear(const Bounds& region, FunctionRef<bool(std::uint32_t)> visit) const {
     constexpr std::uint32_t fewFaces = 16;
     if (faces_.empty() || !region.overlaps(bounds_)) {
-        return;
+        return false;
     }
     const auto count = static_cast<std::uint32_t>(faces_.size());
     const Bounds within{glm::max(region.min, bounds_.min), glm::min(region.max, bounds_.max)};
     if (count <= fewFaces || within == bounds_) {
-        visit(0, count);
-        return;
+        for (std::uint32_t face = 0; face < count; ++face) {
+            if (visit(face)) {
+                return true;
+            }
+        }
+        return false;
     }
-    tree_.forFacesNear(treeFrame_.fromMesh((within.min + within.max) / 2.0),
-                       glm::distance(within.min, within.max) / 2, [&](std::uint32_t face) {
-                           if (faceBounds(face).overlaps(within)) {
-                               visit(face, face + 1);
-                           }
-                       });
+    return tree_.anyFaceNear(
+        treeFrame_.fromMesh(within.centre()), glm::distance(within.min, within.max) / 2,
+        [&](std::uint32_t face) { return faceBounds(face).overlaps(within) && visit(face); });
 }
 
 MeshPart::MeshPart(std::shared_ptr<const Mesh> mesh, Vector<std::uint32_t> faces)

@@ -31,9 +31,8 @@ public:
     std::uint16_t slot(std::uint32_t face) const { return slotsOfFaces()[face]; }
     const Bounds& bounds() const { return bounds_; }
 
-    // Visits runs of faces [begin, end) that between them hold every face touching the region.
-    void forFacesNear(const Bounds& region,
-                      FunctionRef<void(std::uint32_t, std::uint32_t)> visit) const;
+    // Visits at least every face that touches the region, until `visit` returns true.
+    bool anyFaceNear(const Bounds& region, FunctionRef<bool(std::uint32_t)> visit) const;
 
     // The slots that some face has, in rising order.
     std::span<const std::uint16_t> usedSlots() const { return usedSlots_; }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/prefetch.h"
 #include "geometry/body.h"
 
 namespace earshot::detail {
@@ -21,7 +20,6 @@ public:
         count_ = 0;
         slack_ = 0;
     }
-    void prefetchFaces() const { prefetch(&corners_, empty() ? 0 : sizeof corners_); }
     // All must be of one body. False if there is no room.
     bool add(const Body& body, std::uint32_t face);
     // True only if the ray is sure to be silent. `body` is the one that body() names, as it is now.

@@ -9,6 +9,9 @@ constexpr double lookRadius = outerRadius + standOff;
 // An end in the open looks this much farther, and so need not look again until it gets there.
 constexpr double lookAhead = 0.25;
 
+// Objects that share a bit only cost a second look.
+std::uint64_t filterBit(ObjectId id) { return std::uint64_t{1} << (id & 63U); }
+
 Vec3 nearestOnEdge(const Vec3& a, const Vec3& b) {
     const double squared = lengthSquared(b - a);
     return a + (b - a) * (squared > 0 ? std::clamp(glm::dot(a, a - b) / squared, 0.0, 1.0) : 0);
@@ -34,7 +37,8 @@ Vec3 nearestOnFace(const Triangle& corners, const Vec3& normal) {
 void RayEnd::moveTo(const Level& level, const Vec3& place, const RayFilter& filter) {
     clearance_ -= glm::distance(place, position_);
     if ((place != position_ && clearance_ <= 0) ||
-        level.changedNear(position_, position_, lookRadius + lookAhead, version_)) {
+        level.changes().touch(Bounds{position_, position_}.grown(lookRadius + lookAhead), version_,
+                              ChangeKind::raysOnly)) {
         *this = {};
         position_ = place;
         while (addWall(level, filter)) {
@@ -89,7 +93,7 @@ bool RayEnd::addWall(const Level& level, const RayFilter& filter) {
         clearance_ = wallCount_ == 0 ? distance - lookRadius : 0;
         return false;
     }
-    wallBits_ |= doorBit(nearestBody->id);
+    wallBits_ |= filterBit(nearestBody->id);
     wallLayers_ |= nearestBody->layerBit;
     if (wallCount_ == walls_.size()) {
         reach_ = std::max(0.0, distance - standOff);
@@ -104,7 +108,7 @@ bool RayEnd::addWall(const Level& level, const RayFilter& filter) {
 bool RayEnd::crampedDespite(const RayFilter& filter) const {
     return (wallLayers_ & ~filter.layers) != 0 ||
            std::any_of(filter.ignored.begin(), filter.ignored.end(),
-                       [this](ObjectId id) { return (wallBits_ & doorBit(id)) != 0; });
+                       [this](ObjectId id) { return (wallBits_ & filterBit(id)) != 0; });
 }
 
 Vec3 RayEnd::spread(const Vec3& offset, const Vec3& otherEnd) const {

@@ -43,7 +43,8 @@ bool RayGroup::current(const Level& level, const RayRequest& request,
         return true;
     }
     const auto changedAlong = [&](const Vec3& from) {
-        return level.changedNear(from, line_.to, 2 * outerRadius, castVersion_);
+        return level.changes().touch({from, line_.to}, 2 * outerRadius, castVersion_,
+                                     ChangeKind::raysOnly);
     };
     if (changedAlong(line_.from) ||
         (request.usesProbes() && std::ranges::any_of(request.probes, changedAlong))) {
@@ -85,9 +86,6 @@ std::uint32_t RayGroup::cast(const Level& level, const RayRequest& request,
                              const RayEnd& listener) {
     const std::size_t known = rays_.size();
     rays_.resize(request.patternSize());
-    for (const Ray& ray : rays_) {
-        ray.occluders.prefetchFaces();
-    }
     aim(level, request, listener);
     RayFilter filter = request.filter;
     for (Ray& ray : rays_) {

@@ -59,13 +59,7 @@ public:
     Blockage blockage(float nearness, float sensitivity) const;
     // The straight line from the source, not smoothed.
     const Transmission& centre() const { return centre_; }
-    // Brings in what cast() and smooth() always read.
-    void prefetchRays() const {
-        for (const Ray& ray : rays_) {
-            prefetch(&ray,
-                     sizeof(Ray) - OccluderCache::capacity * sizeof(std::array<Vec3f, 3>) + 32);
-        }
-    }
+    void prefetchRays() const { prefetch(rays_.data(), rays_.size() * sizeof(Ray)); }
     // Centre first, or in the probes' order.
     std::span<const Ray> rays() const { return rays_; }
 

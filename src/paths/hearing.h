@@ -34,6 +34,7 @@ struct StraightLine {
     Bands gains = 1;           // of the centre ray, not smoothed
     bool crossesSolid = false; // it meets something that is not a door or passable
     float blockage = 0;        // the rays' occlusion plus obstruction, smoothed
+    bool current = true;       // nothing has moved since they were cast
 };
 
 struct Arrival {

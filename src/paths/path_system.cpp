@@ -3,98 +3,145 @@
 #include <tuple>
 
 namespace earshot::detail {
+namespace {
 
-PathSystem::PathSystem(Jobs& jobs, Log log, bool deterministic)
-    : jobs_(jobs), deterministic_(deterministic), navBuilder_(jobs, log) {}
+// Metres beyond a flood's reach that are mapped, since a focus lags behind what it stands for.
+constexpr double focusMargin = 64;
+// Seconds. No fade is longer, and the clock must stay fine enough to count updates.
+constexpr double longestStep = 60;
 
-void PathSystem::survey(NavDataBuilder::Wait wait) {
-    const PathSettings& settings = frame_.settings;
+} // namespace
+
+PathSystem::PathSystem(Jobs& jobs, Log log, bool deterministic) : jobs_(jobs), nav_(jobs, log) {
+    context_.deterministic = deterministic;
+}
+
+void PathSystem::updateMaps(NavDataBuilder::Wait wait) {
+    const PathSettings& settings = context_.settings;
     wanted_ = true;
-    navBuilder_.update(
-        frame_.level, {settings.layers, settings.volume, settings.voxelSize, settings.memoryBudget},
-        foci_, deterministic_ ? NavDataBuilder::Wait::forAll : wait);
-    if (frame_.nav != navBuilder_.nav()) {
-        frame_.nav = navBuilder_.nav();
-    }
+    foci_.listInto(focus_.points);
+    focus_.reach = context_.floodReach() + focusMargin;
+    nav_.update(context_.level,
+                {settings.layers, settings.volume, settings.voxelSize, settings.memoryBudget},
+                focus_, context_.time,
+                context_.deterministic ? NavDataBuilder::Wait::forAll : wait);
+    context_.nav = nav_.data();
+    stats_.airSeconds += nav_.takeSeconds();
 }
 
 void PathSystem::update(std::shared_ptr<const Level> level, const PathSettings& settings,
                         double seconds, bool wanted, std::span<const Vec3> listeners) {
-    // About three milliseconds of work.
-    constexpr int coldSearchesPerThread = 24;
-    // No fade is longer than a minute, and the clock must stay fine enough to count frames.
-    frame_.seconds = std::min(seconds, 60.0);
-    frame_.time += frame_.seconds;
-    if (frame_.level && frame_.level != level && !level->changes().empty()) {
-        frame_.levelChangedAt = frame_.time;
-    }
-    if (frame_.level && frame_.level->restingVersion() != level->restingVersion()) {
-        frame_.levelChangedAt = frame_.restingChangedAt = frame_.time;
-    }
-    frame_.level = std::move(level);
-    if (frame_.settings != settings) {
+    context_.level = std::move(level);
+    if (context_.settings != settings) {
         const auto scope = [](const PathSettings& of) {
             return std::tie(of.layers, of.volume, of.voxelSize, of.maxLength);
         };
-        frame_.scopeVersion += scope(frame_.settings) != scope(settings) ? 1 : 0;
-        frame_.settings = settings;
-        ++frame_.settingsVersion;
+        context_.scopeVersion += scope(context_.settings) != scope(settings) ? 1 : 0;
+        context_.settings = settings;
+        ++context_.settingsVersion;
     }
-    const double periods =
-        settings.smoothingTime > 0 ? frame_.seconds / settings.smoothingTime : infinity;
-    frame_.smoothing = static_cast<float>(-std::expm1(-periods));
-    frame_.smoothedStep =
-        periods < infinity ? static_cast<float>(std::pow(10, std::min(periods, 15.0))) : 0;
-    frame_.coldSearchesLeft = deterministic_
-                                  ? std::numeric_limits<int>::max()
-                                  : coldSearchesPerThread * static_cast<int>(jobs_.threads());
+    context_.setStep(std::min(seconds, longestStep));
+    context_.time += context_.seconds;
 
-    foci_.assign(listeners.begin(), listeners.end());
     stats_ = {};
-    if (wanted || wanted_) {
-        const AirMap* before = frame_.nav ? frame_.nav->air.get() : nullptr;
-        survey(NavDataBuilder::Wait::never);
-        if (before != nullptr && before != frame_.nav->air.get()) {
-            frame_.levelChangedAt = frame_.restingChangedAt = frame_.time;
+    listenersNeedMapping_ = false;
+    foci_.update(listeners, context_.time);
+    wanted_ = wanted_ || wanted;
+    advanceBackground();
+}
+
+void PathSystem::place(ListenerSearch& search, const Vec3& position, bool teleported,
+                       ListenerSearch::Goals goals) {
+    search.move(context_, position, teleported);
+    for (bool again = true; again;) {
+        search.search(context_, jobs_, goals);
+        again = !search.unmapped().empty();
+        if (again) {
+            const std::shared_ptr<const AirMap> before = context_.nav.air;
+            nav_.request(search.unmapped());
+            search.unmapped().clear();
+            updateMaps(NavDataBuilder::Wait::never);
+            again = context_.deterministic && context_.nav.air != before;
         }
-        stats_.airSeconds = navBuilder_.takeSeconds();
     }
-    while (!waiting_.empty() && navBuilder_.airProgress() == 1) {
-        if (const auto query = waiting_.back().lock()) {
-            start(query);
+    listenersNeedMapping_ = listenersNeedMapping_ || search.needsMapping(context_);
+    const ListenerSearch::Taken taken = search.takeStats();
+    stats_.listenerSearches += taken.count;
+    stats_.searchSeconds += taken.seconds;
+}
+
+void PathSystem::answerNow(Query& query, bool waitsForAir) {
+    using Wait = NavDataBuilder::Wait;
+    if (query.needsMaps()) {
+        foci_.hold(query.origin());
+        updateMaps(waitsForAir && !context_.nav.air ? Wait::forAir : Wait::never);
+    }
+    for (;;) {
+        Query::Attempt attempt{context_, &jobs_, {}};
+        query.run(attempt).finish();
+        if (attempt.unmapped.empty()) {
+            return;
         }
-        waiting_.pop_back();
+        nav_.request(attempt.unmapped);
+        updateMaps(waitsForAir ? Wait::forAir : Wait::never);
+        if (context_.nav.air == attempt.context.nav.air) {
+            return;
+        }
     }
 }
 
-void PathSystem::place(ListenerSearch& ear, const Vec3& position, bool teleported) {
-    const std::uint64_t searches = ear.searches();
-    ear.update(frame_, jobs_, position, teleported, deterministic_);
-    if (ear.searches() != searches) {
-        ++stats_.listenerSearches;
-        stats_.searchSeconds += ear.searchSeconds();
+void PathSystem::advanceBackground() {
+    if (wanted_) {
+        updateMaps(NavDataBuilder::Wait::never);
     }
+    queries_.advance(context_, jobs_, nav_, foci_);
+}
+
+std::shared_ptr<QueryTicket> PathSystem::request(const std::shared_ptr<Query>& query) {
+    auto ticket = makeShared<QueryTicket>(query);
+    if (context_.deterministic) {
+        answerNow(*query, true);
+        ticket->markAnswered();
+    } else {
+        wanted_ = wanted_ || query->needsMaps();
+        queries_.add(ticket);
+        advanceBackground();
+    }
+    return ticket;
+}
+
+const Query* PathSystem::poll(const QueryTicket& ticket) {
+    if (ticket.answer() == nullptr) {
+        advanceBackground();
+    }
+    return ticket.answer();
 }
 
 PathStats PathSystem::stats() const {
+    constexpr float nearlyDone = 0.99F;
+    const NavProgress progress = nav_.progress();
+    const float most = listenersNeedMapping_ ? nearlyDone : 1;
     PathStats stats = stats_;
-    stats.airProgress = navBuilder_.airProgress();
-    stats.refinement = navBuilder_.refinement();
-    stats.tilesBuilt = navBuilder_.tilesBuilt();
-    stats.voxelSize = frame_.settings.voxelSize;
-    if (frame_.nav) {
-        stats.voxelSize = frame_.nav->air->settings().voxelSize;
-        stats.airBoxes = frame_.nav->air->boxCount();
-        stats.edgeNodes = frame_.nav->graph->liveNodes;
+    stats.airProgress = std::min(progress.air, most);
+    stats.refinement = std::min(progress.graph, most);
+    stats.tilesBuilt = progress.tilesBuilt;
+    stats.voxelSize = progress.voxelSize;
+    if (context_.nav.air) {
+        stats.airBoxes = context_.nav.air->boxCount();
+        stats.edgeNodes = context_.nav.graph->liveNodes;
+        stats.fullCells = context_.nav.graph->coverage.fullCells;
     }
     return stats;
 }
 
 void PathSystem::forAirBoxesNear(const Bounds& region,
                                  FunctionRef<void(const Bounds&)> visit) const {
-    if (frame_.nav) {
-        const AirMap& air = *frame_.nav->air;
-        air.forBoxesNear(region, [&](std::uint32_t box) { visit(air.bounds(box)); });
+    if (const AirMap* air = context_.nav.air.get()) {
+        air->forBoxesNear(region, [&](std::uint32_t box) {
+            if (!air->unmapped(box)) {
+                visit(air->bounds(box));
+            }
+        });
     }
 }
 

@@ -4,40 +4,76 @@
 
 namespace earshot::detail {
 
-AirMap::AirMap(const AirNode& root, const AirSettings& settings) : settings_(settings), nodes_(1) {
+namespace {
+
+// Each is about half a millisecond.
+constexpr std::size_t nodesPerStep = 2048;
+constexpr std::size_t portalsPerStep = 32768;
+
+} // namespace
+
+Steps AirMap::build(const AirNode& root) {
     Portals portals;
-    flatten(root, 0, portals);
-    index(portals);
+    StepCounter work(nodesPerStep);
+    nodes_.emplace_back();
+    Vector<std::pair<const AirNode*, std::uint32_t>> waiting(1, std::pair(&root, 0U));
+    while (!waiting.empty()) {
+        const AirNode& from = *waiting.back().first;
+        const std::uint32_t index = waiting.back().second;
+        waiting.pop_back();
+        if (from.kind == AirNode::Kind::branch) {
+            const auto first = static_cast<std::uint32_t>(nodes_.size());
+            nodes_[index].first = first;
+            nodes_[index].leaf = false;
+            for (int child = 0; child < 8; ++child) {
+                nodes_.push_back({nodes_[index].cell.child(child)});
+                waiting.emplace_back(&from.children[child], first + child);
+            }
+        } else {
+            addLeaf(from, nodes_[index], portals);
+        }
+        if (work.add()) {
+            co_yield Pause{};
+        }
+    }
+    for (const Node& node : nodes_) {
+        if (!node.leaf) {
+            joinChildren(node, portals);
+        }
+        if (work.add(node.leaf ? 0 : 32)) {
+            co_yield Pause{};
+        }
+    }
+    nodes_.shrink_to_fit();
+    boxes_.shrink_to_fit();
+    co_yield index(portals);
 }
 
-void AirMap::flatten(const AirNode& from, std::uint32_t index, Portals& portals) {
-    const AirCell cell = nodes_[index].cell;
-    if (from.children.empty()) {
-        const std::uint32_t first = boxCount();
-        const auto place = [&](const std::array<std::uint8_t, 3>& voxel) {
-            return cell.corner + glm::ivec3(voxel[0], voxel[1], voxel[2]) * (1 << cell.scale);
-        };
-        for (const TileBox& box : from.boxes) {
-            boxes_.push_back({place(box.min), place(box.max)});
-        }
-        for (const auto& [a, b] : from.portals) {
-            portals.push_back({first + a, first + b});
-        }
-        nodes_[index] = {cell, first, boxCount() - first, true};
-        return;
+void AirMap::addLeaf(const AirNode& from, Node& leaf, Portals& portals) {
+    const AirCell& cell = leaf.cell;
+    leaf.first = boxCount();
+    if (from.kind != AirNode::Kind::tile) {
+        boxes_.push_back({cell.corner, cell.corner + cell.width()});
     }
-    const auto first = static_cast<std::uint32_t>(nodes_.size());
-    nodes_[index] = {cell, first, 0, false};
-    for (int i = 0; i < 8; ++i) {
-        nodes_.push_back({cell.child(i)});
+    const auto place = [&](const std::array<std::uint8_t, 3>& voxel) {
+        return cell.corner + glm::ivec3(voxel[0], voxel[1], voxel[2]) * (1 << cell.scale);
+    };
+    for (const TileBox& box : from.boxes) {
+        boxes_.push_back({place(box.min), place(box.max)});
     }
-    for (std::uint32_t i = 0; i < 8; ++i) {
-        flatten(*from.children[i], first + i, portals);
+    for (const auto& [a, b] : from.portals) {
+        portals.push_back({leaf.first + a, leaf.first + b});
     }
+    unmapped_.resize(boxes_.size(), from.kind == AirNode::Kind::unmapped);
+    hasUnmapped_ = hasUnmapped_ || from.kind == AirNode::Kind::unmapped;
+    leaf.boxCount = boxCount() - leaf.first;
+}
+
+void AirMap::joinChildren(const Node& branch, Portals& portals) const {
     for (int axis = 0; axis < 3; ++axis) {
         for (std::uint32_t i = 0; i < 8; ++i) {
             if (const std::uint32_t above = i | (1U << axis); above != i) {
-                joinAcross(nodes_[first + i], nodes_[first + above], axis, portals);
+                joinAcross(nodes_[branch.first + i], nodes_[branch.first + above], axis, portals);
             }
         }
     }
@@ -65,7 +101,7 @@ void AirMap::joinAcross(const Node& below, const Node& above, int axis, Portals&
     }
 }
 
-void AirMap::index(Portals& portals) {
+Steps AirMap::index(Portals& portals) {
     if (settings_.volume) {
         std::erase_if(portals, [&](const auto& pair) {
             const Bounds face = portal(pair[0], pair[1]);
@@ -74,16 +110,23 @@ void AirMap::index(Portals& portals) {
     }
     DisjointSets pockets(boxes_.size());
     firstNeighbour_.assign(boxes_.size() + 1, 0);
-    for (const auto& [a, b] : portals) {
-        ++firstNeighbour_[a];
-        ++firstNeighbour_[b];
-        pockets.join(a, b);
+    StepCounter work(portalsPerStep);
+    for (const auto& pair : portals) {
+        ++firstNeighbour_[pair[0]];
+        ++firstNeighbour_[pair[1]];
+        pockets.join(pair[0], pair[1]);
+        if (work.add()) {
+            co_yield Pause{};
+        }
     }
     std::partial_sum(firstNeighbour_.begin(), firstNeighbour_.end(), firstNeighbour_.begin());
     neighbours_.resize(2 * portals.size());
-    for (const auto& [a, b] : portals) {
-        neighbours_[--firstNeighbour_[a]] = b;
-        neighbours_[--firstNeighbour_[b]] = a;
+    for (const auto& pair : portals) {
+        neighbours_[--firstNeighbour_[pair[0]]] = pair[1];
+        neighbours_[--firstNeighbour_[pair[1]]] = pair[0];
+        if (work.add()) {
+            co_yield Pause{};
+        }
     }
     pockets_.resize(boxes_.size());
     for (std::uint32_t box = 0; box < boxCount(); ++box) {
@@ -135,12 +178,18 @@ void AirMap::forBoxesNear(const Bounds& region, FunctionRef<void(std::uint32_t)>
     });
 }
 
+std::optional<std::uint32_t> AirMap::boxAt(const Vec3& point) const {
+    std::optional<std::uint32_t> found;
+    forBoxesNear({point, point}, [&](std::uint32_t box) { found = box; });
+    return found;
+}
+
 AirEntries AirMap::enter(const Vec3& point, const Level& level) const {
     constexpr double reachInVoxels = 4;
     constexpr int mostRays = 24;
     double voxel = settings_.voxelSize;
     forLeavesNear(nodes_[0], {point, point}, [&](const Node& leaf) {
-        voxel = settings_.voxelSize * (1 << std::min(leaf.cell.scale, 4));
+        voxel = settings_.voxelSize * (1 << std::min(leaf.cell.scale, 4)); // as open ground has
     });
 
     std::array<std::pair<double, std::uint32_t>, 96> nearest;
@@ -149,14 +198,14 @@ AirEntries AirMap::enter(const Vec3& point, const Level& level) const {
         const std::pair entry(lengthSquared(bounds(box).nearest(point) - point), box);
         if (count < nearest.size()) {
             nearest[count++] = entry;
-        } else if (auto* farthest = std::ranges::max_element(nearest); entry < *farthest) {
+        } else if (const auto farthest = std::ranges::max_element(nearest); entry < *farthest) {
             *farthest = entry;
         }
     });
     std::sort(nearest.begin(), nearest.begin() + count);
 
     AirEntries found;
-    const Obstacles resting{.layers = settings_.layers, .moving = false, .ignored = {}};
+    const Obstacles resting = Obstacles::mapped(settings_.layers);
     int rays = 0;
     for (std::size_t i = 0; i < count && rays < mostRays && found.count < found.entries.size();
          ++i) {

@@ -1,4 +1,4 @@
-// The air as boxes joined by the faces they share. Immutable.
+// The air as boxes joined by the faces they share: an immutable copy of an AirTree, for searches.
 #pragma once
 
 #include "voxels/air_tree.h"
@@ -21,11 +21,16 @@ struct AirEntries {
 
 class AirMap {
 public:
-    AirMap(const AirNode& root, const AirSettings& settings);
+    explicit AirMap(const AirSettings& settings) : settings_(settings) {}
+    // Once, before it is shared.
+    Steps build(const AirNode& root);
 
     const AirSettings& settings() const { return settings_; }
     std::uint32_t boxCount() const { return static_cast<std::uint32_t>(boxes_.size()); }
     Bounds bounds(std::uint32_t box) const;
+    // Such a box stands for a region that is not mapped yet, and is taken to be open air.
+    bool unmapped(std::uint32_t box) const { return unmapped_[box]; }
+    bool hasUnmapped() const { return hasUnmapped_; }
     std::span<const std::uint32_t> neighbours(std::uint32_t box) const {
         return {neighbours_.data() + firstNeighbour_[box],
                 neighbours_.data() + firstNeighbour_[box + 1]};
@@ -35,6 +40,7 @@ public:
 
     void forBoxesNear(const Bounds& region, FunctionRef<void(std::uint32_t)> visit) const;
 
+    std::optional<std::uint32_t> boxAt(const Vec3& point) const;
     // A point beside a surface is in no box, and one in a nook may be in a box that leads nowhere,
     // so there is an entry for each separate pocket of air that it can see close by.
     AirEntries enter(const Vec3& point, const Level& level) const;
@@ -52,15 +58,18 @@ private:
     };
     using Portals = Vector<std::array<std::uint32_t, 2>>;
 
-    void flatten(const AirNode& from, std::uint32_t index, Portals& portals);
+    void addLeaf(const AirNode& from, Node& leaf, Portals& portals);
+    void joinChildren(const Node& branch, Portals& portals) const;
     void joinAcross(const Node& below, const Node& above, int axis, Portals& portals) const;
-    void index(Portals& portals);
+    Steps index(Portals& portals);
     void forLeavesNear(const Node& node, const Bounds& region,
                        FunctionRef<void(const Node&)> visit) const;
 
     AirSettings settings_;
     Vector<Node> nodes_;
     Vector<Box> boxes_;
+    Vector<bool> unmapped_;
+    bool hasUnmapped_ = false;
     Vector<std::uint32_t> firstNeighbour_;
     Vector<std::uint32_t> neighbours_;
     Vector<std::uint32_t> pockets_; // boxes that air joins have the same number

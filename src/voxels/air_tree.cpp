@@ -1,267 +1,287 @@
 #include "voxels/air_tree.h"
 
-#include <bit>
+#include <algorithm>
+#include <cassert>
 
+#include "geometry/faces_in.h"
 #include "voxels/open_ground.h"
 
 namespace earshot::detail {
 namespace {
 
-using NodePtr = std::shared_ptr<const AirNode>;
-
-constexpr int coarsestScale = 4;
+// A cell of this scale, a block, is mapped or dropped as a whole: 25.6 m with the default voxels.
+constexpr int blockScale = 3;
+constexpr int coarsestGroundScale = 4;
 constexpr std::size_t mostGroundTriangles = 1024;
-constexpr std::size_t bytesPerNode = 256;
-constexpr std::size_t bytesPerBox = 128;
 
-struct BinnedFace {
-    const Body* body;
-    std::uint32_t face;
-    glm::ivec3 min, max; // in voxels, inclusive
-};
+// The air is mapped before any source needs it, until it has this many boxes. That holds a large
+// building whole, and keeps a flood of it within about 20 ms.
+constexpr std::size_t boxesMappedAhead = 60'000;
+// Voxels round a requested way that are mapped with it, since the real way will differ a little.
+constexpr int requestMargin = 32;
+// Metres. This near to a listener, voxels grow only if what is this near does not fit the budget.
+constexpr double nearListener = 12.8;
 
-// The faces near a cell.
-struct Part {
-    Vector<std::uint32_t> faces;
-    glm::ivec3 min{std::numeric_limits<int>::max()};
-    glm::ivec3 max{std::numeric_limits<int>::min()};
+// Bytes, counting the two AirMaps and the floods that are alive at once.
+constexpr std::size_t bytesPerNode = 160;
+constexpr std::size_t bytesPerBox = 170;
 
-    void add(std::uint32_t index, const BinnedFace& face) {
-        faces.push_back(index);
-        min = glm::min(min, face.min);
-        max = glm::max(max, face.max);
-    }
-};
+// In units of work, of which one takes about 0.2 microseconds.
+constexpr std::size_t workPerCell = 25;
+constexpr std::size_t workPerTile = 100;
+constexpr std::size_t workPerStep = 2500;
 
-// A bit for each child of a cell that voxels come within `slack` of.
-unsigned childrenNear(const AirCell& cell, int slack, const glm::ivec3& min,
-                      const glm::ivec3& max) {
-    constexpr std::array lowerHalves{0x55U, 0x33U, 0x0FU};
-    unsigned children = 0xFF;
-    for (int axis = 0; axis < 3; ++axis) {
-        const int corner = cell.corner[axis];
-        const int middle = corner + cell.width() / 2;
-        const bool lower = min[axis] < middle + slack && max[axis] >= corner - slack;
-        const bool upper = max[axis] >= middle - slack && min[axis] < corner + cell.width() + slack;
-        children &= (lower ? lowerHalves[axis] : 0) | (upper ? ~lowerHalves[axis] : 0);
-    }
-    return children;
+// Large voxels must leave room for the air between their ground and whatever stands near.
+int groundMargin(const AirCell& cell) {
+    return cell.scale == 0 ? 0 : 2 << std::min(cell.scale, coarsestGroundScale);
 }
 
-class TreeBuild {
-public:
-    TreeBuild(const Level& level, const AirSettings& settings, std::span<const Bounds> changes,
-              AirBuildControl& control)
-        : level_(level), settings_(settings), changes_(changes), control_(control) {
-        auto open = makeShared<AirNode>();
-        open->boxes.push_back({{0, 0, 0}, {tileVoxels, tileVoxels, tileVoxels}});
-        open->cost = bytesPerBox;
-        open->empty = true;
-        open_ = open;
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+void recount(AirNode& node) {
+    node.boxCount = node.kind == AirNode::Kind::tile ? static_cast<std::uint32_t>(node.boxes.size())
+                    : node.kind == AirNode::Kind::branch ? 0
+                                                         : 1;
+    node.nodeCount = 1;
+    for (AirNode& child : node.children) {
+        recount(child);
+        node.boxCount += child.boxCount;
+        node.nodeCount += child.nodeCount;
     }
+}
 
-    bool failed() const { return cost_ > settings_.memoryBudget || control_.cancelled; }
-
-    // Goes down the old tree as far as it can before it has to look at triangles.
-    NodePtr revise(const AirCell& cell, const NodePtr& before) {
-        if (before && !changed(cell)) {
-            return before;
-        }
-        if (before && !before->children.empty() && cell.scale > coarsestScale) {
-            return branch([&](int i) { return revise(cell.child(i), before->children[i]); });
-        }
-        gather(surroundings(cell));
-        Part all;
-        for (std::uint32_t i = 0; i < faces_.size(); ++i) {
-            all.add(i, faces_[i]);
-        }
-        return build(cell, before, std::move(all), before ? 0 : 1);
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+void forgetRequests(AirNode& node) {
+    if (std::exchange(node.requested, false)) {
+        std::ranges::for_each(node.children, forgetRequests);
     }
-
-private:
-    // Large voxels must leave room for the air between their ground and whatever stands near.
-    static int margin(const AirCell& cell) {
-        return cell.scale == 0 ? 0 : 2 << std::min(cell.scale, coarsestScale);
-    }
-    Bounds surroundings(const AirCell& cell) const {
-        return cell.bounds(settings_.voxelSize).grown((margin(cell) + 0.01) * settings_.voxelSize);
-    }
-    bool changed(const AirCell& cell) const {
-        const Bounds region = surroundings(cell);
-        return std::ranges::any_of(changes_, [&](const Bounds& b) { return b.overlaps(region); });
-    }
-
-    void gather(const Bounds& region) {
-        constexpr double farthest = 1 << 30;
-        const auto voxel = [&](const Vec3& point, double slack) {
-            return glm::ivec3(
-                glm::floor(glm::clamp(point / settings_.voxelSize + slack, -farthest, farthest)));
-        };
-        faces_.clear();
-        level_.forBodiesNear(region, [&](const Body& body) {
-            if (!shapesAir(body, settings_.layers)) {
-                return;
-            }
-            body.forFacesNear(region, [&](std::uint32_t face) {
-                if (body.role(face) == Role::solid) {
-                    const auto [a, b, c] = body.triangle(face);
-                    faces_.push_back({&body, face, voxel(glm::min(glm::min(a, b), c), -0.01),
-                                      voxel(glm::max(glm::max(a, b), c), 0.01)});
-                }
-            });
-        });
-    }
-
-    bool touches(const BinnedFace& face, const AirCell& cell, int slack) const {
-        const glm::ivec3 min = cell.corner - slack;
-        const glm::ivec3 max = cell.corner + cell.width() + slack;
-        if (face.max.x < min.x || face.min.x >= max.x || face.max.y < min.y ||
-            face.min.y >= max.y || face.max.z < min.z || face.min.z >= max.z) {
-            return false;
-        }
-        const Vec3 extent = Vec3(face.max) - Vec3(face.min);
-        if (extent.x + extent.y + extent.z < cell.width()) {
-            return true;
-        }
-        const Triangle triangle = face.body->triangle(face.face);
-        const Vec3 centre = (Vec3(min) + Vec3(max)) * (settings_.voxelSize / 2);
-        const double half = (cell.width() / 2.0 + slack + 0.01) * settings_.voxelSize;
-        const auto reaches = [&](const Vec3& inward, const Vec3& from) {
-            const Vec3 size = glm::abs(inward);
-            return glm::dot(inward, centre - from) >= -half * (size.x + size.y + size.z);
-        };
-        const auto [a, b, c] = triangle;
-        const Vec3 normal = glm::cross(b - a, c - a);
-        return reaches(normal, a) && reaches(-normal, a) && reaches(glm::cross(normal, b - a), a) &&
-               reaches(glm::cross(normal, c - b), b) && reaches(glm::cross(normal, a - c), c);
-    }
-
-    std::array<Part, 8> split(const AirCell& cell, Part whole) const {
-        const int slack = margin(cell.child(0));
-        std::array<Part, 8> parts;
-        // The tree is far larger than any level, so for most of the way down nothing divides.
-        if (const unsigned children = childrenNear(cell, slack, whole.min, whole.max);
-            std::has_single_bit(children) && cell.scale > coarsestScale + 1) {
-            parts[std::countr_zero(children)] = std::move(whole);
-            return parts;
-        }
-        for (const std::uint32_t index : whole.faces) {
-            const BinnedFace& face = faces_[index];
-            const unsigned children = childrenNear(cell, slack, face.min, face.max);
-            for (unsigned left = children; left != 0; left &= left - 1) {
-                const int child = std::countr_zero(left);
-                if (std::has_single_bit(children) || touches(face, cell.child(child), slack)) {
-                    parts[child].add(index, face);
-                }
-            }
-        }
-        return parts;
-    }
-
-    // `share` is this cell's part of the whole build's progress.
-    NodePtr build(const AirCell& cell, const NodePtr& before, Part part, float share) {
-        const Vector<std::uint32_t>& near = part.faces;
-        const auto finished = [&](NodePtr node) {
-            control_.progress = control_.progress + share;
-            return node;
-        };
-        if (before && !changed(cell)) {
-            return finished(before);
-        }
-        if (failed() ||
-            (settings_.volume && !settings_.volume->overlaps(cell.bounds(settings_.voxelSize))) ||
-            std::ranges::none_of(near, [&](auto i) { return touches(faces_[i], cell, 0); })) {
-            return finished(open_);
-        }
-        if (cell.scale == 0 || isGround(cell, near)) {
-            return finished(tile(cell, near));
-        }
-        std::array<Part, 8> parts = split(cell, std::move(part));
-        std::size_t total = 1;
-        for (const Part& each : parts) {
-            total += each.faces.size();
-        }
-        const bool hadChildren = before && !before->children.empty();
-        return branch([&](int i) {
-            const auto count = static_cast<float>(parts[i].faces.size());
-            return build(cell.child(i), hadChildren ? before->children[i] : nullptr,
-                         std::move(parts[i]), share * count / static_cast<float>(total));
-        });
-    }
-
-    NodePtr branch(FunctionRef<NodePtr(int)> childAt) {
-        auto node = makeShared<AirNode>();
-        node->cost = bytesPerNode;
-        node->children.reserve(8);
-        for (int i = 0; i < 8; ++i) {
-            node->children.push_back(childAt(i));
-            node->cost += node->children.back()->cost;
-        }
-        const bool empty = std::ranges::all_of(node->children, [](auto& c) { return c->empty; });
-        return empty ? open_ : node;
-    }
-
-    bool isGround(const AirCell& cell, const Vector<std::uint32_t>& near) {
-        if (cell.scale > coarsestScale || near.size() > mostGroundTriangles) {
-            return false;
-        }
-        triangles_.clear();
-        for (const std::uint32_t i : near) {
-            triangles_.push_back(faces_[i].body->triangle(faces_[i].face));
-        }
-        return isOpenGround(triangles_, surroundings(cell));
-    }
-
-    NodePtr tile(const AirCell& cell, const Vector<std::uint32_t>& near) {
-        const Vec3 corner = cell.bounds(settings_.voxelSize).min;
-        const double perMetre = 1 / (settings_.voxelSize * (1 << cell.scale));
-        VoxelTile voxels;
-        for (const std::uint32_t i : near) {
-            Triangle triangle = faces_[i].body->triangle(faces_[i].face);
-            for (Vec3& point : triangle) {
-                point = (point - corner) * perMetre;
-            }
-            voxels.mark(triangle);
-        }
-        auto node = makeShared<AirNode>();
-        node->boxes = voxels.freeBoxes();
-        for (std::size_t a = 0; a < node->boxes.size(); ++a) {
-            for (std::size_t b = 0; b < a; ++b) {
-                if (shareFace(node->boxes[a], node->boxes[b])) {
-                    node->portals.push_back(
-                        {static_cast<std::uint16_t>(a), static_cast<std::uint16_t>(b)});
-                }
-            }
-        }
-        node->cost = bytesPerNode + bytesPerBox * node->boxes.size();
-        cost_ += node->cost;
-        ++control_.tilesBuilt;
-        return node;
-    }
-
-    const Level& level_;
-    const AirSettings& settings_;
-    std::span<const Bounds> changes_;
-    AirBuildControl& control_;
-    NodePtr open_;
-    Vector<BinnedFace> faces_;
-    Vector<Triangle> triangles_;
-    std::size_t cost_ = 0;
-};
+}
 
 } // namespace
 
-bool shapesAir(const Body& body, std::uint32_t layers) {
-    return !body.moving && (body.layerBit & layers) != 0 &&
-           std::ranges::find(body.roles, Role::solid) != body.roles.end();
+// A hair more than the cell, so that a face on the border of two is in both.
+Bounds AirTree::extentOf(const AirCell& cell, int marginInVoxels) const {
+    return cell.bounds(settings_.voxelSize).grown((marginInVoxels + 0.01) * settings_.voxelSize);
 }
 
-NodePtr buildAirTree(const Level& level, const AirSettings& settings, const NodePtr& before,
-                     std::span<const Bounds> changes, AirBuildControl& control) {
-    control.progress = 0;
-    TreeBuild build(level, settings, changes, control);
-    NodePtr root = build.revise({}, before);
-    return build.failed() || root->cost > settings.memoryBudget ? nullptr : root;
+int AirTree::leastScaleAt(double distance) const {
+    const double ratio = std::max(distance, nearListener) / fineWithin_;
+    return ratio <= 1 ? 0
+                      : std::min(AirCell::rootScale, static_cast<int>(std::ceil(std::log2(ratio))));
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+void AirTree::invalidate(AirNode& node, const AirCell& cell, const Bounds& edit) {
+    if (!extentOf(cell, groundMargin(cell)).overlaps(edit)) {
+        return;
+    }
+    node.stale = true;
+    for (std::size_t index = 0; index < node.children.size(); ++index) {
+        invalidate(node.children[index], cell.child(static_cast<int>(index)), edit);
+    }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+void AirTree::request(const Level& level, AirNode& node, const AirCell& cell, const Segment& way) {
+    if (!extentOf(cell, requestMargin).touchedBy(way.from, way.to)) {
+        return;
+    }
+    node.requested = true;
+    if (cell.scale <= blockScale) {
+        return;
+    }
+    if (node.kind == AirNode::Kind::unmapped) {
+        classify(level, node, cell, 0);
+    }
+    for (std::size_t index = 0; index < node.children.size(); ++index) {
+        request(level, node.children[index], cell.child(static_cast<int>(index)), way);
+    }
+}
+
+void AirTree::become(AirNode& node, AirNode::Kind kind) {
+    node.stale = false;
+    if (node.kind == kind) {
+        return;
+    }
+    changed_ = true;
+    node.kind = kind;
+    node.boxes = Vector<TileBox>();
+    node.portals = decltype(node.portals)();
+    node.children = Vector<AirNode>(kind == AirNode::Kind::branch ? 8 : 0);
+    for (AirNode& child : node.children) {
+        child.leastScale = node.leastScale;
+    }
+    node.boxCount = node.nodeCount = 1;
+}
+
+bool AirTree::isEmpty(const Level& level, const AirCell& cell) const {
+    return (settings_.volume && !settings_.volume->overlaps(extentOf(cell))) ||
+           !hasMappedFacesIn(level, settings_.layers, extentOf(cell));
+}
+
+void AirTree::unmap(const Level& level, AirNode& node, const AirCell& cell) {
+    if (node.stale || node.kind == AirNode::Kind::tile || node.kind == AirNode::Kind::branch) {
+        node.requested = false;
+        become(node, isEmpty(level, cell) ? AirNode::Kind::open : AirNode::Kind::unmapped);
+    }
+}
+
+bool AirTree::isGround(const Level& level, const AirCell& cell) {
+    if (cell.scale > coarsestGroundScale) {
+        return false;
+    }
+    const Bounds region = extentOf(cell, groundMargin(cell));
+    triangles_.clear();
+    const bool ruledOut =
+        anyMappedFaceIn(level, settings_.layers, region, [&](const Triangle& face) {
+            triangles_.push_back(face);
+            return triangles_.size() > mostGroundTriangles || !slopeAlike(triangles_.front(), face);
+        });
+    return !ruledOut && isOpenGround(triangles_, region);
+}
+
+std::size_t AirTree::makeTile(const Level& level, AirNode& node, const AirCell& cell) {
+    const Vec3 corner = cell.bounds(settings_.voxelSize).min;
+    const double perMetre = 1 / (settings_.voxelSize * (1 << cell.scale));
+    VoxelTile voxels;
+    std::size_t work = workPerTile;
+    anyMappedFaceIn(level, settings_.layers, extentOf(cell), [&](const Triangle& face) {
+        voxels.mark({(face[0] - corner) * perMetre, (face[1] - corner) * perMetre,
+                     (face[2] - corner) * perMetre});
+        ++work;
+        return false;
+    });
+    become(node, AirNode::Kind::tile);
+    node.boxes = voxels.freeBoxes();
+    node.portals.clear();
+    for (std::size_t a = 0; a < node.boxes.size(); ++a) {
+        for (std::size_t b = 0; b < a; ++b) {
+            if (shareFace(node.boxes[a], node.boxes[b])) {
+                node.portals.push_back(
+                    {static_cast<std::uint16_t>(a), static_cast<std::uint16_t>(b)});
+            }
+        }
+    }
+    node.portals.shrink_to_fit();
+    changed_ = true;
+    ++tilesBuilt_;
+    return work;
+}
+
+// Settles what kind of node it is. The children of a new branch are left unmapped.
+std::size_t AirTree::classify(const Level& level, AirNode& node, const AirCell& cell,
+                              int leastScale) {
+    node.leastScale = static_cast<std::uint8_t>(leastScale);
+    if (isEmpty(level, cell)) {
+        become(node, AirNode::Kind::open);
+    } else if (cell.scale <= leastScale || isGround(level, cell)) {
+        return makeTile(level, node, cell);
+    } else {
+        become(node, AirNode::Kind::branch);
+    }
+    return workPerCell;
+}
+
+Steps AirTree::mapBlock(const Level& level, AirNode& block, AirCell cell, int leastScale,
+                        StepCounter& work) {
+    Vector<Visit> waiting(1, Visit{0, &block, cell});
+    while (!waiting.empty()) {
+        const Visit visit = waiting.back();
+        waiting.pop_back();
+        AirNode& node = *visit.node;
+        if (!node.stale && node.kind != AirNode::Kind::unmapped && node.leastScale == leastScale) {
+            continue;
+        }
+        const bool pause = work.add(classify(level, node, visit.cell, leastScale));
+        for (std::size_t index = 0; index < node.children.size(); ++index) {
+            waiting.push_back(
+                {0, &node.children[index], visit.cell.child(static_cast<int>(index))});
+        }
+        if (pause) {
+            co_yield Pause{};
+        }
+    }
+    recount(block);
+}
+
+// Stops early, with `bytes` over the budget, if what must be mapped does not fit.
+Steps AirTree::visitAll(const Level& level, const MapFocus& focus, std::size_t allowance,
+                        std::size_t& bytes) {
+    const auto farther = [](const Visit& a, const Visit& b) { return a.distance > b.distance; };
+    Vector<Visit> waiting(1, Visit{0, &root_, {}});
+    StepCounter work(workPerStep);
+    std::size_t boxes = 0;
+    std::size_t mapped = 0;
+    std::size_t postponed = 0;
+    while (!waiting.empty() && bytes <= settings_.memoryBudget) {
+        std::ranges::pop_heap(waiting, farther);
+        const Visit visit = waiting.back();
+        waiting.pop_back();
+        AirNode& node = *visit.node;
+
+        // What is only nice to have leaves half of the budget to what is needed.
+        const bool spare = bytes < settings_.memoryBudget / 2;
+        const bool known = node.kind == AirNode::Kind::tile || node.kind == AirNode::Kind::branch;
+        const bool wanted = visit.distance <= std::max(focus.reach, nearListener) &&
+                            (visit.distance <= nearListener || node.requested ||
+                             (spare && (known || boxes < boxesMappedAhead)));
+        const int leastScale = leastScaleAt(visit.distance);
+        const bool isBlock = visit.cell.scale <= std::max(blockScale, leastScale);
+        const bool due = node.stale || node.kind == AirNode::Kind::unmapped ||
+                         (known && node.leastScale != leastScale);
+        if (!wanted) {
+            unmap(level, node, visit.cell);
+        } else if (due && work.total() > allowance) {
+            ++postponed;
+        } else if (due && isBlock) {
+            co_yield mapBlock(level, node, visit.cell, leastScale, work);
+        } else if (due) {
+            const bool pause = work.add(classify(level, node, visit.cell, leastScale));
+            if (node.kind == AirNode::Kind::tile) {
+                recount(node);
+            }
+            if (pause) {
+                co_yield Pause{};
+            }
+        }
+
+        if (isBlock || node.kind != AirNode::Kind::branch) {
+            boxes += node.boxCount;
+            bytes += node.boxCount * bytesPerBox + node.nodeCount * bytesPerNode;
+            mapped +=
+                node.kind == AirNode::Kind::tile || node.kind == AirNode::Kind::branch ? 1 : 0;
+            continue;
+        }
+        for (int index = 0; index < 8; ++index) {
+            const AirCell child = visit.cell.child(index);
+            waiting.push_back({focus.distanceTo(extentOf(child)), &node.children[index], child});
+            std::ranges::push_heap(waiting, farther);
+        }
+    }
+    progress_ = postponed == 0
+                    ? 1
+                    : static_cast<float>(mapped + 1) / static_cast<float>(mapped + postponed + 1);
+}
+
+Steps AirTree::update(const Level& level, const MapFocus& focus, std::size_t allowance) {
+    const double widest = std::max(focus.reach, nearListener);
+    for (bool coarsened = false;; coarsened = true) {
+        std::size_t bytes = 0;
+        co_yield visitAll(level, focus, allowance, bytes);
+        if (bytes > settings_.memoryBudget && leastScaleAt(0) < AirCell::rootScale) {
+            // The requests that still matter will be made again.
+            forgetRequests(root_);
+            fineWithin_ = std::min(fineWithin_, widest) / 2;
+            continue;
+        }
+        // Voxels of half the size take about four times the memory, and eight at most.
+        if (!coarsened && progress_ == 1 && fineWithin_ < infinity &&
+            bytes < settings_.memoryBudget / 16) {
+            fineWithin_ = 2 * fineWithin_ < widest ? 2 * fineWithin_ : infinity;
+            progress_ = 0.5F;
+        }
+        assert(progress_ >= 0 && progress_ <= 1);
+        co_return;
+    }
 }
 
 } // namespace earshot::detail

@@ -1,5 +1,5 @@
 // A search of the air's boxes from one point. Its ways are rough, but it finds one wherever
-// voxels join, on any mesh.
+// voxels join, on any mesh. It takes unmapped air to be open, and says where a way relies on that.
 #pragma once
 
 #include "voxels/air_map.h"
@@ -8,18 +8,24 @@ namespace earshot::detail {
 
 class Flood {
 public:
-    // Goes no farther than `reach`. With `goals`, it is an A* that ends once it has reached them.
-    Flood(std::shared_ptr<const AirMap> air, const Level& level, const Vec3& origin, double reach,
-          std::span<const Vec3> goals);
+    Flood(std::shared_ptr<const AirMap> air, const Level& level, const Vec3& origin);
+    // Once, before it is shared. Goes no farther than `reach`. With `goals`, it is an A* that ends
+    // once it has reached them.
+    Steps run(const Level& level, double reach, std::span<const Vec3> goals);
 
     const AirMap& air() const { return *air_; }
     const Vec3& origin() const { return origin_; }
     const AirEntries& entries() const { return entries_; }
-    // The longest way to a goal that air joins to the origin.
-    double farthestGoal() const { return farthestGoal_; }
+    // As AirMap::enter, but quick for a point in a box that the flood has reached.
+    AirEntries enter(const Vec3& point, const Level& level) const;
 
     // The length of the way from a point to the origin: infinite if the search did not get there.
     double length(const Vec3& point, const AirEntries& entries) const;
+    // Appends the parts of the ways to some points that are not mapped.
+    Steps findUnmapped(const Level& level, std::span<const Vec3> points,
+                       Vector<Segment>& parts) const;
+    // These two are for a point that it has reached.
+    bool crossesUnmapped(const Vec3& point, const AirEntries& entries) const;
     // Appends that way's corners, without its two ends.
     void trace(const Vec3& point, const AirEntries& entries, Vector<Vec3>& corners) const;
 
@@ -31,7 +37,14 @@ private:
         std::uint32_t box;
         std::uint32_t parent; // a step
         bool settled;
+        bool unmapped; // this box or one before it
     };
+    struct Search;
+
+    void offer(Search& search, std::uint32_t box, const Vec3& entry, double length,
+               std::uint32_t parent);
+    void settle(Search& search, std::uint32_t index);
+    const AirEntry& bestOf(const Vec3& point, const AirEntries& entries) const;
 
     double lengthVia(const Vec3& point, const AirEntry& entry) const;
 
@@ -40,7 +53,6 @@ private:
     AirEntries entries_;
     Vector<std::uint32_t> stepOfBox_;
     Vector<Step> steps_;
-    double farthestGoal_ = 0;
 };
 
 } // namespace earshot::detail

@@ -6,18 +6,26 @@
 
 namespace earshot::detail {
 
-bool isOpenGround(std::span<const Triangle> triangles, const Bounds& region) {
-    constexpr double leastAlignment = 0.75;
-    const auto normalOf = [](const Triangle& t) {
-        return unitOr(glm::cross(t[1] - t[0], t[2] - t[0]), Vec3(0));
-    };
-    const Vec3 up = normalOf(triangles[0]);
-    if (std::ranges::any_of(triangles, [&](const Triangle& triangle) {
-            return std::abs(glm::dot(normalOf(triangle), up)) < leastAlignment;
-        })) {
-        return false;
-    }
+namespace {
 
+Vec3 normalOf(const Triangle& t) { return unitOr(glm::cross(t[1] - t[0], t[2] - t[0]), Vec3(0)); }
+
+} // namespace
+
+bool slopeAlike(const Triangle& a, const Triangle& b) {
+    constexpr double leastCosine = 0.75; // 41 degrees
+    return std::abs(glm::dot(normalOf(a), normalOf(b))) >= leastCosine;
+}
+
+bool isFlat(std::span<const Triangle> triangles) {
+    constexpr double leastCosine = 0.99999;
+    return std::ranges::all_of(triangles, [&](const Triangle& triangle) {
+        return std::abs(glm::dot(normalOf(triangle), normalOf(triangles[0]))) > leastCosine;
+    });
+}
+
+bool isOpenGround(std::span<const Triangle> triangles, const Bounds& region) {
+    const Vec3 up = normalOf(triangles[0]);
     struct Side {
         bool under;
         std::array<double, 3> from, to;

@@ -1,6 +1,6 @@
 #include "world/world.h"
 
-#include "world/update/stopwatch.h"
+#include "base/stopwatch.h"
 
 namespace earshot::detail {
 namespace {
@@ -13,7 +13,8 @@ bool sameRays(const SourceTraits& a, const SourceTraits& b) {
 } // namespace
 
 World::World(Heap& heap, const EarshotWorldDef& worldDef, const Settings& firstSettings)
-    : def(worldDef), host(def), jobs(heap, def.threads, def.submit, def.user), geometry(heap, tag),
+    : def(worldDef), host(def),
+      jobs(heap, def.threads, def.submit, def.user, def.background_slice == 0), geometry(heap, tag),
       paths(jobs, Log{def.log, def.user}, def.deterministic != 0), settings(firstSettings),
       seenSettings_(settings), propagation_(jobs) {
     // Queries may come before the first update.
@@ -54,6 +55,7 @@ void World::playSource(std::uint64_t id, bool playing) {
 }
 
 void World::removeSource(std::uint64_t id) {
+    unlist(sources_.get(id));
     sources_.remove(id);
     listeners.forEach([&](std::uint64_t, Listener& listener) {
         if (slotOf(id) < listener.pairs.size()) {
@@ -98,17 +100,49 @@ void World::takeInEnvironments() {
     environmentsChanged = false;
 }
 
+void World::listAsPlaying(std::uint32_t slot, Source& source) {
+    if (!source.playingIndex) {
+        playing_.push_back(slot);
+        source.playingIndex = static_cast<std::uint32_t>(playing_.size() - 1);
+    }
+}
+
+void World::unlist(Source& source) {
+    if (!source.playingIndex) {
+        return;
+    }
+    const std::uint32_t index = *source.playingIndex;
+    const std::uint32_t slot = std::exchange(playing_[index], playing_.back());
+    sources_.get(sources_.idAt(playing_.back())).playingIndex = index;
+    playing_.pop_back();
+    source.playingIndex.reset();
+    listeners.forEach([&](std::uint64_t, Listener& listener) {
+        if (slot < listener.pairs.size()) {
+            listener.pairs[slot].stop();
+        }
+    });
+}
+
 void World::takeInSources(bool objectsChanged) {
+    routedSourceStarted_ = false;
     if (objectsChanged && anyAnchors_) {
-        sources_.forEach([&](std::uint64_t id, Source& source) {
-            if (source.traits->anchor != 0) {
+        for (const std::uint32_t slot : playing_) {
+            const std::uint64_t id = sources_.idAt(slot);
+            if (Source& source = sources_.get(id); source.traits->anchor != 0) {
                 sourceChanges_.note(id, source.noted);
             }
-        });
+        }
     }
     sourceChanges_.drain([&](std::uint64_t id) {
         if (Source* source = sources_.find(id)) {
+            if (source->playing) {
+                listAsPlaying(slotOf(id), *source);
+            } else {
+                unlist(*source);
+            }
             see(*source, source->seen, updateCount_);
+            routedSourceStarted_ =
+                routedSourceStarted_ || (source->jumped && source->traits->pathing);
             source->jumped = source->noted = false;
             anyAnchors_ = anyAnchors_ || source->traits->anchor != 0;
             anyPaths_ = anyPaths_ || source->traits->pathing;
@@ -119,8 +153,9 @@ void World::takeInSources(bool objectsChanged) {
 void World::takeInListeners(double seconds, bool restart) {
     std::array<Vec3, EARSHOT_MAX_LISTENERS> positions{};
     std::size_t count = 0;
-    listeners.forEach([&](std::uint64_t, Listener& listener) {
+    listeners.forEach([&](std::uint64_t id, Listener& listener) {
         Viewpoint& view = listener.viewpoint;
+        listener.id = id;
         listener.seen = true;
         listener.settling = std::exchange(listener.jumped, false) || restart;
         listener.moved = view.position != listener.pose.position;
@@ -140,12 +175,27 @@ void World::takeInListeners(double seconds, bool restart) {
         return;
     }
     // The search stands even while no routed source plays, so that the next one need not wait.
-    listeners.forEach([&](std::uint64_t, Listener& listener) {
-        const bool fresh = listener.ear == nullptr;
-        if (fresh) {
-            listener.ear = makeShared<ListenerSearch>();
+    listeners.forEach([&](std::uint64_t, Listener& listener) { placeSearch(listener); });
+}
+
+void World::placeSearch(Listener& listener) {
+    const bool fresh = listener.search == nullptr;
+    if (fresh) {
+        listener.search = makeShared<ListenerSearch>();
+    }
+    // Otherwise a source says for itself, an update later, that its way needs mapping.
+    if (routedSourceStarted_ && def.deterministic != 0) {
+        listener.search->checkGoals();
+    }
+    const Vec3& position = listener.viewpoint.position;
+    paths.place(*listener.search, position, fresh || listener.settling, [&](Vector<Vec3>& goals) {
+        for (const std::uint32_t slot : playing_) {
+            const SourceView& source = sources_.at(slot)->seen;
+            const Placement at = place(source, position);
+            if (source.traits->pathing && needsRays(source, at, seenSettings_)) {
+                goals.push_back(at.position);
+            }
         }
-        paths.place(*listener.ear, listener.viewpoint.position, fresh || listener.settling);
     });
 }
 
@@ -176,11 +226,16 @@ void World::update(double seconds) {
     const Level& level = *geometry.level();
     // The host's own level may change at any time.
     const bool levelChanged = level.version() != levelBefore || physics().enabled();
-    propagation_.run({level, paths, seenSettings_, host, sources_, updateCount_, seconds,
-                      levelChanged, settingsChanged},
+    propagation_.run({level, paths.context(), seenSettings_, host, sources_, playing_, updateCount_,
+                      seconds, levelChanged, settingsChanged},
                      listeners, stats);
 
+    if (def.background_slice > 0) {
+        jobs.runTasks(def.background_slice);
+    }
+
     const PathStats routing = paths.stats();
+    stats.full_cells = routing.fullCells;
     stats.listener_searches = routing.listenerSearches;
     stats.air_boxes = routing.airBoxes;
     stats.edge_nodes = routing.edgeNodes;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "paths/path_system.h"
 #include "world/objects/geometry_store.h"
 #include "world/objects/listener.h"
 #include "world/update/propagation.h"
@@ -47,6 +48,7 @@ public:
     const Settings& seenSettings() const { return seenSettings_; }
     std::span<const SeenEnvironment> seenEnvironments() const { return seenEnvironments_; }
     HostPhysics& physics() { return propagation_.physics; }
+    PathScratch& scratch() { return propagation_.scratch(); }
     const EarshotStats& stats() const { return stats_; }
     // Whoever asks is waiting for the air, so this has it mapped even with no routed source.
     PathStats progress() const;
@@ -61,17 +63,23 @@ public:
     Pool<Listener> listeners{tag, Kind::listener, EARSHOT_MAX_LISTENERS};
     Pool<std::shared_ptr<const EnvironmentEntry>> environments{tag, Kind::environment};
     bool environmentsChanged = false;
-    Pool<std::shared_ptr<PathQuery>> queries{tag, Kind::query};
+    Pool<std::shared_ptr<QueryTicket>> pathQueries{tag, Kind::pathQuery};
+    Pool<std::shared_ptr<QueryTicket>> hearQueries{tag, Kind::hearQuery};
     PathArrays pathArrays;
 
 private:
     void takeInEnvironments();
     void takeInSources(bool objectsChanged);
+    void listAsPlaying(std::uint32_t slot, Source& source);
+    void unlist(Source& source);
+    void placeSearch(Listener& listener);
     void takeInListeners(double seconds, bool restart);
 
     Pool<Source> sources_{tag, Kind::source};
     ChangeList sourceChanges_;
-    bool anyAnchors_ = false; // these two stay set, since such sources come and go
+    Vector<std::uint32_t> playing_;    // slots, in no order: an update looks at no other source
+    bool routedSourceStarted_ = false; // in this update
+    bool anyAnchors_ = false;          // these two stay set, since such sources come and go
     bool anyPaths_ = false;
     mutable bool airWanted_ = false;
 

@@ -122,14 +122,13 @@ std::optional<TreeHit> RayTree::firstHit(const TreeRay& ray, const Accept* accep
     return toTreeHit(cast.hit, cast.ray.tfar, names_);
 }
 
-void RayTree::forFacesNear(const Vec3& point, double radius,
-                           FunctionRef<void(std::uint32_t)> visit) const {
+bool RayTree::anyFaceNear(const Vec3& point, double radius,
+                          FunctionRef<bool(std::uint32_t)> visit) const {
     constexpr double largest = 1e18;
     const double rounding = 1e-6 * (glm::length(point) + radius);
     if (!(lengthSquared(point) < largest * largest && radius >= 0)) {
-        return;
+        return false;
     }
-    auto report = [&](std::uint32_t face) { visit(nameOf(names_, face)); };
     const Vec3f centre(point);
     RTCPointQuery query{centre.x, centre.y, centre.z, 0,
                         static_cast<float>(std::min(radius + rounding, largest))};
@@ -137,24 +136,28 @@ void RayTree::forFacesNear(const Vec3& point, double radius,
     rtcInitPointQueryContext(&context);
     // Embree's C interface would swallow an exception, so it is carried round.
     struct Visitor {
-        FunctionRef<void(std::uint32_t)> report;
+        FunctionRef<bool(std::uint32_t)> visit;
+        std::span<const std::uint32_t> names;
         std::exception_ptr failure;
-    } visitor{report, nullptr};
+        bool stopped;
+    } visitor{visit, names_, nullptr, false};
     const auto callback = [](RTCPointQueryFunctionArguments* call) {
         auto& to = *static_cast<Visitor*>(call->userPtr);
         try {
-            if (!to.failure) {
-                to.report(call->primID);
-            }
+            to.stopped = to.stopped || to.visit(nameOf(to.names, call->primID));
         } catch (...) {
             to.failure = std::current_exception();
+            to.stopped = true;
         }
-        return false;
+        // Shrinking the query is the only way to end it.
+        call->query->radius = to.stopped ? 0 : call->query->radius;
+        return to.stopped;
     };
     rtcPointQuery(scene_.get(), &query, &context, callback, &visitor);
     if (visitor.failure) {
         std::rethrow_exception(visitor.failure);
     }
+    return visitor.stopped;
 }
 
 } // namespace earshot::detail

@@ -42,8 +42,16 @@ public:
     bool anyHit(const TreeRay& ray, const Accept* accept = nullptr) const;
     std::optional<TreeHit> firstHit(const TreeRay& ray, const Accept* accept = nullptr) const;
     // Visits, once each, at least every face within `radius` of a point.
-    void forFacesNear(const Vec3& point, double radius,
-                      FunctionRef<void(std::uint32_t)> visit) const;
+    template <class Visit>
+    void forFacesNear(const Vec3& point, double radius, const Visit& visit) const {
+        anyFaceNear(point, radius, [&](std::uint32_t face) {
+            visit(face);
+            return false;
+        });
+    }
+    // The same, until `visit` returns true.
+    bool anyFaceNear(const Vec3& point, double radius,
+                     FunctionRef<bool(std::uint32_t)> visit) const;
 
     const std::shared_ptr<RayDevice>& device() const { return device_; }
 

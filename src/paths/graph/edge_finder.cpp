@@ -9,8 +9,7 @@
 namespace earshot::detail {
 namespace {
 
-constexpr double patchSize = 0.8;
-constexpr double widestFacet = 0.2;
+constexpr double widestFacet = 0.2; // metres between edges that are still one curved surface
 constexpr unsigned patchBits = 18;
 
 std::uint64_t hashOfVertex(const Vec3f& vertex) {
@@ -92,11 +91,6 @@ bool standsFor(const EdgeNode& node, const Vec3& point, const Vec3f& outward) {
 
 } // namespace
 
-EdgeFinder::EdgeFinder(const Level& level, const Obstacles& obstacles, double leastCurvature,
-                       double crackWidth)
-    : level_(level), obstacles_(obstacles), crackWidth_(crackWidth),
-      leastCurvature_(leastCurvature) {}
-
 void EdgeFinder::add(const Body& body, Role role, const Bounds& region) {
     const auto vertices = body.mesh->vertices();
     WaitingSides waiting;
@@ -106,6 +100,7 @@ void EdgeFinder::add(const Body& body, Role role, const Bounds& region) {
         if (body.role(face) != role || glm::dot(normal, normal) < 1e-16F) {
             return;
         }
+        ++faceCount_;
         const Mesh::Face& corners = body.mesh->faces()[face];
         // In the order of `triangle`, whose last two corners a mirror swaps.
         const std::array hashes{hashOfVertex(vertices[corners[0]]),
@@ -194,10 +189,15 @@ std::uint64_t EdgeFinder::patchKey(const Candidate& candidate) {
 }
 
 Vector<EdgeFinder::Candidate> EdgeFinder::takeCandidates() {
+    // A curved surface counts if it curves by this much (metres of edge times radians) within about
+    // a metre. Where there is much detail, small round props are left to be wrapped as paths meet
+    // them.
+    const double leastCurvature =
+        std::clamp(static_cast<double>(std::exchange(faceCount_, 0)) / 2500, 0.2, 1.1);
     for (const auto& [key, patch] : patches_) {
         // With those that it touches, so that it does not matter where the cubes' borders fall.
         double curvature = 0;
-        for (int i = 0; i < 27 && patch.curvature > leastCurvature_ / 6; ++i) {
+        for (int i = 0; i < 27 && patch.curvature > leastCurvature / 6; ++i) {
             const auto shift = [&](int steps, unsigned axis) {
                 return static_cast<std::uint64_t>(steps % 3 - 1) << (axis * patchBits);
             };
@@ -208,7 +208,7 @@ Vector<EdgeFinder::Candidate> EdgeFinder::takeCandidates() {
                 curvature += beside->second.curvature;
             }
         }
-        if (curvature >= leastCurvature_) {
+        if (curvature >= leastCurvature) {
             candidates_.push_back(patch.central);
             candidates_.back().weight = static_cast<float>(std::min(curvature, 3.0));
         }
@@ -245,7 +245,7 @@ void EdgeFinder::admit(const Candidate& candidate, Vector<EdgeNode>& nodes) {
     node.tolerance = static_cast<float>(leeway);
     // From far off, a path may as well aim past a small thing, and wrap it when it is tightened.
     node.range = blunt(node) ? 8 + 6 * std::min(node.edge.length, 1.F) : 14 + 10 * node.edge.length;
-    node.weight = candidate.weight;
+
     if (blunt(node) &&
         !level_.blocked(node.position(),
                         node.point + wedge->outward * (2.0 * EdgeNode::mostStandOff), obstacles_)) {

@@ -8,12 +8,15 @@ namespace earshot::detail {
 // Gathers the places where paths could bend round some bodies.
 class EdgeFinder {
 public:
-    // Curved surfaces count if they curve by `leastCurvature` (metres of edge times radians)
-    // within about a metre: small round props are left to be wrapped as paths meet them.
-    EdgeFinder(const Level& level, const Obstacles& obstacles, double leastCurvature,
-               double crackWidth);
+    // Metres. Short and blunt edges are judged together, in cubes of this size.
+    static constexpr double patchSize = 0.8;
+
+    EdgeFinder(const Level& level, const Obstacles& obstacles, double crackWidth)
+        : level_(level), obstacles_(obstacles), crackWidth_(crackWidth) {}
 
     void add(const Body& body, Role role, const Bounds& region);
+
+    std::size_t faceCount() const { return faceCount_; } // added since the last takeCandidates()
 
     struct Candidate {
         const Body* body;
@@ -41,7 +44,7 @@ private:
     const Level& level_;
     Obstacles obstacles_;
     double crackWidth_;
-    double leastCurvature_;
+    std::size_t faceCount_ = 0;
     CrackDetector cracks_;
     Vector<Candidate> candidates_;
     HashMap<std::uint64_t, Patch> patches_;

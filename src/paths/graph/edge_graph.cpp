@@ -1,5 +1,6 @@
 #include "paths/graph/edge_graph.h"
 
+#include <atomic>
 #include <bit>
 
 namespace earshot::detail {
@@ -13,7 +14,7 @@ std::array<Arc, 2> arcsBetween(const EdgeNode& a, std::uint32_t indexA, const Ed
     return {Arc{indexB, length, atA, atB}, Arc{indexA, length, atB, atA}};
 }
 
-void sortByAngle(Vector<Arc>& arcs) {
+void sortByAngle(std::span<Arc> arcs) {
     const auto order = [](const Arc& a, const Arc& b) { return a.here < b.here; };
     if (!std::is_sorted(arcs.begin(), arcs.end(), order)) {
         std::sort(arcs.begin(), arcs.end(), order);
@@ -22,7 +23,7 @@ void sortByAngle(Vector<Arc>& arcs) {
 
 void forCellsInReach(std::span<const NodeCell> cells, const Vec3& point, Reach reach,
                      Vector<std::uint64_t>& scratch, FunctionRef<void(std::uint32_t, bool)> visit) {
-    constexpr double farthest = 300;
+    constexpr double farthest = 300; // metres
     // However dense it is, a point needs the cells that touch its own neighbourhood.
     constexpr auto always = static_cast<float>(1.1 * NodeCell::size * NodeCell::size);
     scratch.clear();
@@ -50,10 +51,28 @@ void forCellsInReach(std::span<const NodeCell> cells, const Vec3& point, Reach r
     }
 }
 
-bool EdgeGraph::revisedSince(std::uint64_t earlier, const Bounds& region) const {
-    return earlier > revision || revision - earlier > revised.size() ||
-           std::any_of(revised.end() - static_cast<std::ptrdiff_t>(revision - earlier),
-                       revised.end(), [&](const Bounds& where) { return where.overlaps(region); });
+EdgeGraph::History::History() {
+    // Each history counts from a number of its own, so that none takes another's revision for its
+    // own.
+    static std::atomic<std::uint64_t> histories{0};
+    revision_ = ++histories << 32U;
+}
+
+void EdgeGraph::History::add(Vector<Bounds> revised) {
+    constexpr std::size_t revisionsKept = 16;
+    revised_.push_back(makeShared<Vector<Bounds>>(std::move(revised)));
+    if (revised_.size() > revisionsKept) {
+        revised_.erase(revised_.begin());
+    }
+    ++revision_;
+}
+
+bool EdgeGraph::History::touchesSince(std::uint64_t earlier, const Bounds& region) const {
+    const auto touches = [&](const std::shared_ptr<const Vector<Bounds>>& revised) {
+        return std::ranges::any_of(*revised, [&](const Bounds& b) { return b.overlaps(region); });
+    };
+    return earlier > revision_ || revision_ - earlier > revised_.size() ||
+           std::ranges::any_of(std::span(revised_).last(revision_ - earlier), touches);
 }
 
 } // namespace earshot::detail

@@ -14,7 +14,7 @@ struct Arc {
     static constexpr float angleUnit = 1e-4F;
 };
 
-// Whether two nodes are tangent to the line between them. VisibleNodes is tested apart.
+// Whether two nodes are tangent to the line between them. Sight is tested apart.
 inline bool mayJoin(const EdgeNode& a, const EdgeNode& b) {
     const Vec3f leg(b.point - a.point);
     const float range = std::min(a.range, b.range);
@@ -25,7 +25,7 @@ std::array<Arc, 2> arcsBetween(const EdgeNode& a, std::uint32_t indexA, const Ed
                                std::uint32_t indexB);
 
 // A node's arcs are kept in this order, so that those which a path could go on by are at the ends.
-void sortByAngle(Vector<Arc>& arcs);
+void sortByAngle(std::span<Arc> arcs);
 
 // The nodes in one cube of space. Its first few, the landmarks, are joined to far cubes too.
 struct NodeCell {
@@ -46,22 +46,37 @@ struct Reach {
 void forCellsInReach(std::span<const NodeCell> cells, const Vec3& point, Reach reach,
                      Vector<std::uint64_t>& scratch, FunctionRef<void(std::uint32_t, bool)> visit);
 
-// Immutable. A node keeps its index from one graph to the next.
+// Immutable. A node keeps its index from one graph to the next, until its cell is found again.
 struct EdgeGraph {
+    // Where nodes have come or gone, or the level has changed, in the latest graphs.
+    class History {
+    public:
+        History();
+        void add(Vector<Bounds> revised);
+        std::uint64_t revision() const { return revision_; }
+        // True also if that revision is forgotten, or is not an earlier one of this graph.
+        bool touchesSince(std::uint64_t earlier, const Bounds& region) const;
+
+    private:
+        std::uint64_t revision_;
+        Vector<std::shared_ptr<const Vector<Bounds>>> revised_; // newest last
+    };
+
+    // Where the graph may lack a way that the voxels have.
+    struct Coverage {
+        double radius = infinity;    // metres from a listener within which no cell is missing
+        bool linked = false;         // every cell has its arcs
+        bool hills = false;          // there is open ground that could hide something
+        std::uint32_t fullCells = 0; // that had more nodes than they could keep
+    };
+
     Vector<EdgeNode> nodes;
     Vector<NodeCell> cells;
-    Vector<std::uint32_t> firstArc{0};
-    Vector<Arc> allArcs;
+    Vector<std::span<const Arc>> arcs; // by node
+    Vector<std::shared_ptr<const Vector<Arc>>> arcOwners;
     std::uint32_t liveNodes = 0;
-
-    // Rises when nodes come or go; `revised` says where, for the latest few, newest last.
-    std::uint64_t revision = 0;
-    Vector<Bounds> revised;
-
-    std::span<const Arc> arcs(std::uint32_t node) const {
-        return {allArcs.data() + firstArc[node], allArcs.data() + firstArc[node + 1]};
-    }
-    bool revisedSince(std::uint64_t earlier, const Bounds& region) const;
+    History history;
+    Coverage coverage;
 };
 
 } // namespace earshot::detail

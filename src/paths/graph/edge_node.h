@@ -6,7 +6,7 @@ namespace earshot::detail {
 
 // A place on an edge that juts into the air, where a path could bend.
 struct EdgeNode {
-    // VisibleNodes is tested from this far out, so that one node can stand for the small edges near
+    // Sight is tested from this far out, so that one node can stand for the small edges near
     // it, and farther on a curve, so that it sees the next node round.
     static constexpr float leastStandOff = 0.08F;
     static constexpr float mostStandOff = 0.18F;
@@ -18,12 +18,22 @@ struct EdgeNode {
     float tangentLimit = 1; // the most that a unit leg may point along `outward`
     float tolerance = 0;    // radians by which a path may fail to wrap it, and still count
     float range = 1e9F;     // of its arcs, unless it is a landmark
-    float weight = 0;       // how much of an obstacle it is; 0 for a free slot of a graph
+
     std::uint32_t line = 0; // the same for the nodes of one edge
-    Edge edge;              // of no length if it only marks a place
+    Edge edge;
 
     Vec3 position() const { return point + Vec3(outward * standOff); }
 
+    // Turned about the origin, and then shifted.
+    EdgeNode moved(const Mat3& turn, const Vec3& shift) const {
+        EdgeNode node = *this;
+        node.point = turn * point + shift;
+        node.outward = Vec3f(turn * Vec3(outward));
+        node.across = Vec3f(turn * Vec3(across));
+        node.edge.origin = turn * edge.origin + shift;
+        node.edge.along = turn * edge.along;
+        return node;
+    }
     // A shortest path only grazes an edge: its legs, if drawn on, would miss the wedge.
     bool tangent(const Vec3f& leg) const {
         const float x = glm::dot(leg, outward);

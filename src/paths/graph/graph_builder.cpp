@@ -1,282 +1,279 @@
 #include "paths/graph/graph_builder.h"
 
-#include <map>
+#include <algorithm>
 
-#include "paths/graph/edge_finder.h"
+#include "geometry/faces_in.h"
+#include "voxels/open_ground.h"
 
 namespace earshot::detail {
 namespace {
 
-constexpr Reach arcReach{900, 400};
-constexpr std::size_t mostNodesInCell = 160;
-constexpr std::size_t mostLandmarksInCell = 6;
-constexpr std::size_t revisionsKept = 16;
+// For each listener. A search of this many takes some tens of milliseconds. Beyond them, paths come
+// from the voxels alone.
+constexpr std::size_t mostNodes = 24'000;
+// A node, its arcs, and its labels in the searches that are alive at once.
+constexpr std::size_t bytesPerNode = 2400;
+// A cell with no nodes still costs something to look at.
+constexpr std::size_t nodesPerCell = 2;
+// Cells are kept up to this many times the limit, so that a listener who paces maps nothing twice.
+constexpr double keptBeyondLimit = 1.25;
+constexpr std::size_t mostGroundFaces = 256;
+// In units of work.
+constexpr std::size_t workPerCandidate = 8;
+constexpr std::size_t workPerStep = 2000;
 
-Vec3 cellCorner(const Vec3& point) { return glm::floor(point / NodeCell::size) * NodeCell::size; }
+// An AirCell of scale 0 is one cell of the graph at this size of voxel.
+Bounds boundsOf(const AirCell& cube) { return cube.bounds(NodeCell::size / tileVoxels); }
 
-// The cells in which a change can make or hide a node.
-Bounds cellsRound(const Bounds& change) {
-    const Bounds near = change.grown(3 * EdgeNode::mostStandOff);
-    return {cellCorner(near.min) + 1e-7, cellCorner(near.max) + (NodeCell::size - 1e-7)};
+// How far off a change can make or hide a node.
+Bounds surroundingsOf(const AirCell& cube) {
+    return boundsOf(cube).grown(3 * EdgeNode::mostStandOff);
 }
 
-// Joins regions until none overlaps another.
-Vector<Bounds> separateRegions(std::span<const Bounds> changes) {
-    Vector<Bounds> regions;
-    for (const Bounds& change : changes) {
-        Bounds region = cellsRound(change);
-        for (std::size_t count = 0; count != regions.size();) {
-            count = regions.size();
-            std::erase_if(regions, [&](const Bounds& other) {
-                const bool overlaps = other.overlaps(region);
-                region.add(overlaps ? other : Bounds{});
-                return overlaps;
-            });
+// The landmarks are the strongest nodes that face different ways. Moves them to the front.
+std::size_t chooseLandmarks(Vector<EdgeNode>& nodes) {
+    constexpr std::size_t mostLandmarks = 6;
+    constexpr float sameWay = 0.7F; // the cosine of 45 degrees
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < nodes.size() && count < mostLandmarks; ++i) {
+        if (std::ranges::none_of(std::span(nodes).first(count), [&](const EdgeNode& node) {
+                return glm::dot(node.outward, nodes[i].outward) > sameWay;
+            })) {
+            nodes[i].range = EdgeNode().range;
+            std::swap(nodes[i], nodes[count++]);
         }
-        regions.push_back(region);
     }
-    return regions;
-}
-
-// A simple level can afford nodes on small round things too.
-double leastCurvatureFor(const Level& level) {
-    double faces = 0;
-    level.forEachBody(
-        [&](const auto& body) { faces += static_cast<double>(body->mesh->faces().size()); });
-    return std::clamp(faces / 150'000, 0.2, 1.1);
+    return count;
 }
 
 } // namespace
 
-void GraphBuilder::restart(const AirSettings& settings) {
-    const std::uint64_t revision = revision_;
-    *this = {};
-    revision_ = revision + 1;
-    layers_ = settings.layers;
-    volume_ = settings.volume;
-    crackWidth_ = settings.voxelSize / 4;
+// What one update works with.
+struct GraphBuilder::Pass {
+    Pass(const Level& of, const MapFocus& round, Allowance allowed, const GraphSettings& settings)
+        : level(of), focus(round), allowance(allowed),
+          finder(of, Obstacles::mapped(settings.layers), settings.crackWidth),
+          limit(std::min(mostNodes * round.points.size(), settings.memoryBudget / bytesPerNode)) {}
+
+    const Level& level;
+    const MapFocus& focus;
+    Allowance allowance;
+    EdgeFinder finder;
+    std::size_t limit;    // of `size`
+    std::size_t size = 0; // nodes in the cells visited so far
+    std::size_t newWork = 0;
+    std::size_t editWork = 0;
+
+    Vector<std::uint32_t> replaced; // cells that are linked in this same update
+    Vector<Triangle> faces;
+    EdgeGraph::Coverage coverage;
+};
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+void GraphBuilder::invalidate(Region& region, const AirCell& cube, const Bounds& edit) {
+    if (region.kind == Region::Kind::unknown || !surroundingsOf(cube).overlaps(edit)) {
+        return;
+    }
+    region.stale = true;
+    for (std::size_t index = 0; index < region.children.size(); ++index) {
+        invalidate(region.children[index], cube.child(static_cast<int>(index)), edit);
+    }
+    if (&region == &root_) {
+        edits_.push_back(edit);
+    }
 }
 
-void GraphBuilder::revise(const Level& level, std::span<const Bounds> changes) {
-    const Vector<Bounds> regions = separateRegions(changes);
-    for (const Bounds& region : regions) {
-        clearCells(region);
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+void GraphBuilder::release(Region& region, const AirCell& cube) {
+    for (std::size_t index = 0; index < region.children.size(); ++index) {
+        release(region.children[index], cube.child(static_cast<int>(index)));
     }
-    for (const Bounds& region : regions) {
-        Bounds changed;
-        for (const Bounds& change : changes) {
-            changed.add(change.overlaps(region) ? change : Bounds{});
+    if (region.cell != none) {
+        linker_.removeCell(region.cell);
+        std::erase(unlinked_, region.cell);
+        revised_.push_back(boundsOf(cube));
+        changed_ = true;
+    }
+    region = {};
+}
+
+void GraphBuilder::findNodesIn(Pass& pass, Region& region, const Bounds& bounds) {
+    std::size_t& work = region.stale ? pass.editWork : pass.newWork;
+    const bool edited = region.stale;
+    region.kind = Region::Kind::cell;
+    region.stale = false;
+
+    // Curved surfaces are judged together with what touches them across the cell's border.
+    const Bounds around = bounds.grown(EdgeFinder::patchSize);
+    Vector<Triangle>& faces = pass.faces;
+    faces.clear();
+    const bool varied =
+        anyMappedFaceIn(pass.level, settings_.layers, around, [&](const Triangle& face) {
+            faces.push_back(face);
+            return faces.size() > mostGroundFaces || !slopeAlike(faces.front(), face);
+        });
+    work += faces.size();
+    if (faces.empty() || (!varied && isOpenGround(faces, around))) {
+        region.hilly = !faces.empty() && !isFlat(faces);
+        return;
+    }
+
+    pass.level.anyObstacleNear(around, Obstacles::mapped(settings_.layers),
+                               [&](const Body& body, Role role) {
+                                   pass.finder.add(body, role, around);
+                                   return false;
+                               });
+    work += pass.finder.faceCount();
+    Vector<EdgeNode> nodes;
+    for (const EdgeFinder::Candidate& candidate : pass.finder.takeCandidates()) {
+        const Vec3& point = candidate.point;
+        if (glm::all(glm::greaterThanEqual(point, bounds.min)) &&
+            glm::all(glm::lessThan(point, bounds.max)) &&
+            nodes.size() < settings_.mostNodesInCell &&
+            (!settings_.volume || settings_.volume->contains(point))) {
+            pass.finder.admit(candidate, nodes);
+            work += workPerCandidate;
         }
-        retestArcs(level, changed.grown(0.01));
-        findNodes(level, region);
-        ++revision_;
-        revised_.push_back(region);
-        if (revised_.size() > revisionsKept) {
-            revised_.erase(revised_.begin());
-        }
+    }
+    if (!nodes.empty()) {
+        const std::size_t landmarks = chooseLandmarks(nodes);
+        region.cell = linker_.addCell(bounds.centre(), nodes, landmarks);
+        (edited ? pass.replaced : unlinked_).push_back(region.cell);
+        revised_.push_back(bounds);
+        changed_ = true;
     }
 }
 
-void GraphBuilder::clearCells(const Bounds& region) {
-    const auto cleared = [&](std::uint32_t cell) { return region.contains(cells_[cell].centre); };
-    Vector<std::uint32_t> neighbours;
-    for (std::uint32_t cell = 0; cell < cells_.size(); ++cell) {
-        if (cells_[cell].nodes.empty() || !cleared(cell)) {
+void GraphBuilder::visitCell(Pass& pass, Region& region, const Bounds& bounds) {
+    if (region.stale && pass.editWork > pass.allowance.forEdits) {
+        editsLeft_ = true;
+    } else if (region.stale || region.kind == Region::Kind::unknown) {
+        if (region.cell != none) {
+            linker_.removeCell(region.cell);
+            std::erase(unlinked_, std::exchange(region.cell, none));
+        }
+        region.hilly = false;
+        findNodesIn(pass, region, bounds);
+    }
+    const std::size_t count = region.cell != none ? linker_.cell(region.cell).nodes.size() : 0;
+    pass.size += nodesPerCell + count;
+    pass.coverage.hills = pass.coverage.hills || region.hilly;
+    pass.coverage.fullCells += count >= settings_.mostNodesInCell ? 1 : 0;
+}
+
+Steps GraphBuilder::findNodes(Pass& pass) {
+    struct Visit {
+        double distance;
+        Region* region;
+        AirCell cube;
+        bool operator<(const Visit& other) const { return distance > other.distance; }
+    };
+    Vector<Visit> waiting(1, Visit{0, &root_, {}});
+    StepCounter steps(workPerStep);
+    while (!waiting.empty()) {
+        std::pop_heap(waiting.begin(), waiting.end());
+        const Visit visit = waiting.back();
+        waiting.pop_back();
+        Region& region = *visit.region;
+        const Bounds bounds = boundsOf(visit.cube);
+        const std::size_t workBefore = pass.newWork + pass.editWork;
+
+        const bool unknown = region.kind == Region::Kind::unknown;
+        if (unknown || region.stale) {
+            if (!hasMappedFacesIn(pass.level, settings_.layers, bounds.grown(0.01))) {
+                release(region, visit.cube);
+                region.kind = Region::Kind::empty;
+            } else if (region.kind == Region::Kind::empty) {
+                region.kind = Region::Kind::unknown; // and stale, so it counts as an edit
+            }
+        }
+        if (region.kind == Region::Kind::empty) {
             continue;
         }
-        for (const std::uint32_t node : cells_[cell].nodes) {
-            nodes_[node] = {};
-            arcs_[node] = Vector<Arc>();
-            freeNodes_.push_back(node);
+        const double limit = static_cast<double>(pass.limit) * (unknown ? 1 : keptBeyondLimit);
+        const bool waits = unknown && pass.newWork > pass.allowance.forNewCells;
+        if (visit.distance > pass.focus.reach || static_cast<double>(pass.size) > limit) {
+            pass.coverage.radius = std::min(pass.coverage.radius, visit.distance);
+            release(region, visit.cube);
+        } else if (waits) {
+            pass.coverage.radius = std::min(pass.coverage.radius, visit.distance);
+            newCellsLeft_ = true;
+        } else if (visit.cube.scale == 0) {
+            visitCell(pass, region, bounds);
+        } else {
+            region.kind = Region::Kind::branch;
+            region.stale = false;
+            region.children.resize(8);
+            for (int index = 0; index < 8; ++index) {
+                const AirCell child = visit.cube.child(index);
+                waiting.push_back(
+                    {pass.focus.distanceTo(boundsOf(child)), &region.children[index], child});
+                std::push_heap(waiting.begin(), waiting.end());
+            }
         }
-        for (const Partner& partner : partners_[cell]) {
-            neighbours.push_back(partner.cell);
+        if (steps.add(1 + pass.newWork + pass.editWork - workBefore)) {
+            co_yield Pause{};
         }
-        cells_[cell].nodes.clear();
-        partners_[cell].clear();
-        freeCells_.push_back(cell);
     }
-    std::ranges::sort(neighbours);
-    neighbours.erase(std::unique(neighbours.begin(), neighbours.end()), neighbours.end());
-    for (const std::uint32_t cell : neighbours) {
-        std::erase_if(partners_[cell], [&](const Partner& p) { return cleared(p.cell); });
-        for (const std::uint32_t node : cells_[cell].nodes) {
-            std::erase_if(arcs_[node], [&](const Arc& arc) { return nodes_[arc.to].weight == 0; });
-        }
-    }
-    std::erase_if(waiting_, cleared);
 }
 
-void GraphBuilder::findNodes(const Level& level, const Bounds& region) {
-    EdgeFinder finder(level, obstacles(), leastCurvatureFor(level), crackWidth_);
-    level.forBodiesNear(region, [&](const Body& body) {
-        if (shapesAir(body, layers_)) {
-            finder.add(body, Role::solid, region);
+Steps GraphBuilder::update(const Level& level, const MapFocus& focus, Allowance allowance) {
+    Pass pass(level, focus, allowance, settings_);
+    newCellsLeft_ = editsLeft_ = false;
+    co_yield findNodes(pass);
+
+    // An edit may hide or reveal arcs whose ends are far from it.
+    std::ranges::sort(edits_, std::greater(),
+                      [&](const Bounds& edit) { return focus.distanceTo(edit); });
+    for (std::size_t work = 0; !edits_.empty() && work <= allowance.forEdits; edits_.pop_back()) {
+        if (focus.distanceTo(edits_.back()) <= std::min(focus.reach, 2 * pass.coverage.radius)) {
+            co_yield linker_.retest(level, edits_.back(), work);
+            revised_.push_back(edits_.back());
+            changed_ = true;
         }
+    }
+    editsLeft_ = editsLeft_ || !edits_.empty();
+
+    // A cell's arcs go to its nearest nodes, so new cells are linked only once all have been found.
+    std::ranges::stable_sort(unlinked_, std::greater(), [&](std::uint32_t cell) {
+        const Vec3& centre = linker_.cell(cell).centre;
+        return focus.distanceTo({centre, centre});
     });
-    using Key = std::array<double, 3>;
-    std::map<Key, Vector<EdgeNode>, std::less<>,
-             HostAllocator<std::pair<const Key, Vector<EdgeNode>>>>
-        byCell;
-    for (const EdgeFinder::Candidate& candidate : finder.takeCandidates()) {
-        if (!volume_ || volume_->contains(candidate.point)) {
-            const Vec3 corner = cellCorner(candidate.point);
-            Vector<EdgeNode>& found = byCell[{corner.x, corner.y, corner.z}];
-            if (found.size() < mostNodesInCell) {
-                finder.admit(candidate, found);
-            }
-        }
+    for (const std::uint32_t cell : pass.replaced) {
+        co_yield linker_.link(level, cell, pass.editWork);
     }
-    for (auto& [corner, found] : byCell) {
-        if (!found.empty()) {
-            addCell(Vec3(corner[0], corner[1], corner[2]) + NodeCell::size / 2, found);
+    while (!newCellsLeft_ && !unlinked_.empty() && pass.newWork <= allowance.forNewCells) {
+        if (settings_.linked) {
+            co_yield linker_.link(level, unlinked_.back(), pass.newWork);
         }
+        unlinked_.pop_back();
+        changed_ = true;
     }
-}
-
-void GraphBuilder::addCell(const Vec3& centre, Vector<EdgeNode>& found) {
-    NodeCell cell{centre, {}, 0};
-    // The landmarks are the strongest nodes that face different ways.
-    for (std::size_t i = 0; i < found.size() && cell.landmarks < mostLandmarksInCell; ++i) {
-        if (std::ranges::none_of(std::span(found).first(cell.landmarks), [&](const EdgeNode& node) {
-                return glm::dot(node.outward, found[i].outward) > 0.7F;
-            })) {
-            found[i].range = EdgeNode().range;
-            std::swap(found[i], found[cell.landmarks++]);
-        }
-    }
-    for (const EdgeNode& node : found) {
-        if (freeNodes_.empty()) {
-            freeNodes_.push_back(static_cast<std::uint32_t>(nodes_.size()));
-            nodes_.emplace_back();
-            arcs_.emplace_back();
-        }
-        cell.nodes.push_back(freeNodes_.back());
-        nodes_[freeNodes_.back()] = node;
-        freeNodes_.pop_back();
-    }
-    if (freeCells_.empty()) {
-        freeCells_.push_back(static_cast<std::uint32_t>(cells_.size()));
-        cells_.emplace_back();
-        partners_.emplace_back();
-    }
-    cells_[freeCells_.back()] = std::move(cell);
-    waiting_.push_back(freeCells_.back());
-    freeCells_.pop_back();
-}
-
-template <class Wanted>
-std::size_t GraphBuilder::linkPairs(const Level& level, std::uint32_t a, Partner b,
-                                    const Wanted& wanted) {
-    const NodeCell& here = cells_[a];
-    const NodeCell& there = cells_[b.cell];
-    const std::size_t countHere = b.whole ? here.nodes.size() : here.landmarks;
-    const std::size_t countThere = b.whole ? there.nodes.size() : there.landmarks;
-    const Obstacles resting = obstacles();
-    std::size_t rays = 0;
-    for (std::size_t i = 0; i < countHere; ++i) {
-        const EdgeNode& from = nodes_[here.nodes[i]];
-        for (std::size_t j = a == b.cell ? i + 1 : 0; j < countThere; ++j) {
-            const EdgeNode& to = nodes_[there.nodes[j]];
-            if (from.line == to.line || !mayJoin(from, to) || !wanted(i, j)) {
-                continue;
-            }
-            ++rays;
-            if (!level.blocked(from.position(), to.position(), resting)) {
-                const auto [out, back] = arcsBetween(from, here.nodes[i], to, there.nodes[j]);
-                arcs_[here.nodes[i]].push_back(out);
-                arcs_[there.nodes[j]].push_back(back);
-            }
-        }
-    }
-    return rays;
-}
-
-void GraphBuilder::retestArcs(const Level& level, const Bounds& change) {
-    const auto passes = [&](std::uint32_t a, std::uint32_t b) {
-        return change.touchedBy(nodes_[std::min(a, b)].position(),
-                                nodes_[std::max(a, b)].position());
-    };
-    const Bounds wide = change.grown(NodeCell::size / 2 + EdgeNode::mostStandOff);
-    Vector<std::pair<std::uint32_t, Partner>> pairs;
-    for (std::uint32_t cell = 0; cell < cells_.size(); ++cell) {
-        const std::size_t before = pairs.size();
-        for (const Partner& partner : partners_[cell]) {
-            if (wide.touchedBy(cells_[cell].centre, cells_[partner.cell].centre)) {
-                pairs.emplace_back(cell, partner);
-            }
-        }
-        for (std::size_t i = 0; pairs.size() != before && i < cells_[cell].nodes.size(); ++i) {
-            const std::uint32_t node = cells_[cell].nodes[i];
-            std::erase_if(arcs_[node], [&](const Arc& arc) { return passes(node, arc.to); });
-        }
-    }
-    for (const auto& pair : pairs) {
-        if (pair.first <= pair.second.cell) {
-            linkPairs(level, pair.first, pair.second, [&](std::size_t i, std::size_t j) {
-                return passes(cells_[pair.first].nodes[i], cells_[pair.second.cell].nodes[j]);
-            });
-        }
-    }
-}
-
-std::size_t GraphBuilder::linkCell(const Level& level, std::uint32_t cell) {
-    std::size_t rays = 0;
-    const auto record = [&](std::uint32_t owner, Partner partner) {
-        const auto known = std::ranges::find(partners_[owner], partner.cell, &Partner::cell);
-        (known == partners_[owner].end() ? partners_[owner].emplace_back() : *known) = partner;
-    };
-    forCellsInReach(cells_, cells_[cell].centre, arcReach, scratch_, [&](auto other, bool whole) {
-        const auto known = std::ranges::find(partners_[cell], other, &Partner::cell);
-        const bool landmarksDone = known != partners_[cell].end();
-        if (landmarksDone && (known->whole || !whole)) {
-            return;
-        }
-        rays += linkPairs(level, cell, {other, whole}, [&](std::size_t i, std::size_t j) {
-            return !landmarksDone || i >= cells_[cell].landmarks || j >= cells_[other].landmarks;
-        });
-        record(cell, {other, whole});
-        record(other, {cell, whole});
-    });
-    return rays;
-}
-
-void GraphBuilder::advance(const Level& level, std::span<const Vec3> foci, std::size_t rays,
-                           const std::atomic<bool>& stop) {
-    std::ranges::stable_sort(waiting_, std::greater(), [&](std::uint32_t cell) {
-        double least = infinity;
-        for (const Vec3& focus : foci) {
-            least = std::min(least, lengthSquared(cells_[cell].centre - focus));
-        }
-        return least;
-    });
-    // At least one cell, so that a level that never stops changing is still refined.
-    for (std::size_t cast = 0; !waiting_.empty() && cast < rays && (cast == 0 || !stop);) {
-        cast += linkCell(level, waiting_.back());
-        waiting_.pop_back();
-    }
+    newCellsLeft_ = newCellsLeft_ || !unlinked_.empty();
+    pass.coverage.linked = unlinked_.empty();
+    // The radius alone shifts with every step of a listener, and is no cause for a new search.
+    changed_ = changed_ || pass.coverage.hills != coverage_.hills;
+    coverage_ = pass.coverage;
 }
 
 float GraphBuilder::progress() const {
-    const auto cells = static_cast<float>(cells_.size() - freeCells_.size());
-    return finished() ? 1 : 1 - static_cast<float>(waiting_.size()) / cells;
+    constexpr float nearlyDone = 0.99F;
+    if (!newCellsLeft_) {
+        return editsLeft_ ? nearlyDone : 1;
+    }
+    const auto cells = static_cast<float>(linker_.cellCount());
+    return nearlyDone * (cells - static_cast<float>(unlinked_.size())) / (cells + 1);
 }
 
-std::shared_ptr<const EdgeGraph> GraphBuilder::snapshot() {
+std::shared_ptr<const EdgeGraph> GraphBuilder::takeSnapshot() {
+    if (!std::exchange(changed_, false)) {
+        return nullptr;
+    }
     auto graph = makeShared<EdgeGraph>();
-    graph->nodes = nodes_;
-    graph->cells = cells_;
-    graph->liveNodes = static_cast<std::uint32_t>(nodes_.size() - freeNodes_.size());
-    graph->revision = revision_;
-    graph->revised = revised_;
-    for (const Vector<Arc>& arcs : arcs_) {
-        graph->firstArc.push_back(graph->firstArc.back() + static_cast<std::uint32_t>(arcs.size()));
-    }
-    graph->allArcs.reserve(graph->firstArc.back());
-    for (Vector<Arc>& arcs : arcs_) {
-        sortByAngle(arcs);
-        graph->allArcs.insert(graph->allArcs.end(), arcs.begin(), arcs.end());
-    }
+    linker_.copyInto(*graph);
+    history_.add(std::exchange(revised_, {}));
+    graph->history = history_;
+    graph->coverage = coverage_;
     return graph;
 }
 

@@ -1,54 +1,77 @@
-// Keeps the edge graph in step with the level, a cell at a time. For one thread at a time.
+// Keeps the edge graph in step with the level, a cell at a time, outward from the listeners. For
+// one thread at a time. After an exception it must be made anew.
 #pragma once
 
-#include "paths/graph/edge_graph.h"
+#include "paths/graph/arc_linker.h"
+#include "paths/graph/edge_finder.h"
 #include "voxels/air_tree.h"
 
 namespace earshot::detail {
 
+struct GraphSettings {
+    std::uint32_t layers = ~0U;
+    std::optional<Bounds> volume;
+    double crackWidth = 0.05;
+    std::size_t memoryBudget = ~std::size_t{0}; // bytes
+    std::size_t mostNodesInCell = 160;          // the strongest are kept
+    bool linked = true;                         // if not, the graph has no arcs
+};
+
 class GraphBuilder {
 public:
-    // Forgets everything.
-    void restart(const AirSettings& settings);
-    // Finds the nodes again where the level has changed, and retests the arcs through there.
-    void revise(const Level& level, std::span<const Bounds> changes);
-    // Joins up waiting cells, nearest a focus first, until `rays` are spent or `stop` is set.
-    void advance(const Level& level, std::span<const Vec3> foci, std::size_t rays,
-                 const std::atomic<bool>& stop);
-
-    bool finished() const { return waiting_.empty(); }
-    float progress() const;
-    std::shared_ptr<const EdgeGraph> snapshot();
-
-private:
-    struct Partner {
-        std::uint32_t cell;
-        bool whole;
+    // The work that one update() may do, each unit about a ray's worth.
+    struct Allowance {
+        std::size_t forNewCells = ~std::size_t{0};
+        std::size_t forEdits = ~std::size_t{0};
     };
 
-    Obstacles obstacles() const { return {.layers = layers_, .moving = false, .ignored = {}}; }
-    void clearCells(const Bounds& region);
-    void findNodes(const Level& level, const Bounds& region);
-    void addCell(const Vec3& centre, Vector<EdgeNode>& found);
-    void retestArcs(const Level& level, const Bounds& change);
-    std::size_t linkCell(const Level& level, std::uint32_t cell);
-    // Tests the pairs of nodes for which `wanted(indexInA, indexInB)` holds. Gives the rays cast.
-    template <class Wanted>
-    std::size_t linkPairs(const Level& level, std::uint32_t a, Partner b, const Wanted& wanted);
+    explicit GraphBuilder(const GraphSettings& settings)
+        : settings_(settings), linker_(settings.layers) {}
 
-    std::uint32_t layers_ = ~0U;
-    std::optional<Bounds> volume_;
-    double crackWidth_ = 0;
-    Vector<EdgeNode> nodes_;
-    Vector<Vector<Arc>> arcs_;
-    Vector<std::uint32_t> freeNodes_;
-    Vector<NodeCell> cells_;
-    Vector<Vector<Partner>> partners_; // by cell: those that its nodes have been tested against
-    Vector<std::uint32_t> freeCells_;
-    Vector<std::uint32_t> waiting_;
-    Vector<std::uint64_t> scratch_;
-    std::uint64_t revision_ = 0;
-    Vector<Bounds> revised_;
+    void invalidate(const Bounds& edit) { invalidate(root_, {}, edit); }
+    // Finds the nodes of the cells that are new or edited, nearest first, and joins them up. Drops
+    // the cells that are no longer among the nearest.
+    Steps update(const Level& level, const MapFocus& focus, Allowance allowance);
+
+    // These three describe the last update.
+    bool hasNewCellsLeft() const { return newCellsLeft_; }
+    bool hasEditsLeft() const { return editsLeft_; }
+    float progress() const;
+
+    // Null if nothing has changed since the last one.
+    std::shared_ptr<const EdgeGraph> takeSnapshot();
+
+private:
+    static constexpr std::uint32_t none = ~0U;
+
+    // A cube of an octree whose smallest cubes are the cells.
+    struct Region {
+        enum class Kind : std::uint8_t { unknown, empty, branch, cell };
+        Kind kind = Kind::unknown;
+        bool stale = false;        // the level has changed here
+        bool hilly = false;        // open ground, which gets no nodes, but is not flat
+        std::uint32_t cell = none; // if it has any nodes
+        Vector<Region> children;
+    };
+    struct Pass;
+
+    void invalidate(Region& region, const AirCell& cube, const Bounds& edit);
+    Steps findNodes(Pass& pass);
+    void visitCell(Pass& pass, Region& region, const Bounds& bounds);
+    void findNodesIn(Pass& pass, Region& region, const Bounds& bounds);
+    void release(Region& region, const AirCell& cube);
+
+    GraphSettings settings_;
+    Region root_;
+    ArcLinker linker_;
+    Vector<Bounds> edits_;           // whose arcs are yet to be tested again
+    Vector<std::uint32_t> unlinked_; // cells
+    Vector<Bounds> revised_;         // since the last snapshot
+    EdgeGraph::History history_;
+    EdgeGraph::Coverage coverage_;
+    bool changed_ = true;
+    bool newCellsLeft_ = true;
+    bool editsLeft_ = false;
 };
 
 } // namespace earshot::detail

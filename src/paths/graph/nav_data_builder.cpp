@@ -1,220 +1,273 @@
 #include "paths/graph/nav_data_builder.h"
 
-#include <chrono>
 #include <cstdio>
-#include <utility>
-
-#include "paths/graph/graph_builder.h"
 
 namespace earshot::detail {
+namespace {
 
-// What the steps work on, one at a time.
-struct NavDataBuilder::Maps {
-    AirBuildControl control;
-    std::atomic<bool> hurry{false};
+// Shares of memory_budget. The rest is for the graphs of moving bodies.
+constexpr double airShare = 0.65;
+constexpr double graphShare = 0.25;
+constexpr double meshGraphShare = 0.05; // for each
 
-    std::optional<AirSettings> asked;
-    AirSettings used; // with larger voxels, if those asked did not fit
-    std::size_t facesWhenCoarsened = 0;
-    Vector<std::shared_ptr<const Body>> bodies; // that the air is made from, by id
-    std::shared_ptr<const AirNode> tree;
-    std::shared_ptr<const AirMap> air;
+// Units of work for a task that maps new space: about 10 ms at first, so that near sounds have
+// their paths soon. It doubles up to about half a second, since every task also copies the whole
+// map.
+constexpr std::size_t firstAllowance = 40'000;
+constexpr std::size_t greatestAllowance = 64 * firstAllowance;
+// For a task's edits: about 15 ms. Those left are the farthest, and go to the next task.
+constexpr std::size_t graphEditAllowance = 15'000;
 
-    GraphBuilder builder;
-    Vector<Bounds> graphChanges;
-    std::shared_ptr<const EdgeGraph> graph;
-    std::size_t batch = 0; // rays for the next step
+// Seconds. After a task, the next waits this many times as long, up to a limit that leaves time for
+// a change to be heard within half a second.
+constexpr double restPerSecondWorked = 3;
+constexpr double longestRest = 0.12;
 
-    Vector<Bounds> takeChanges(const Level& level) {
-        Vector<std::shared_ptr<const Body>> now;
-        level.forEachBody([&](const std::shared_ptr<const Body>& body) {
-            if (shapesAir(*body, used.layers) && !body->bounds.empty()) {
-                now.push_back(body);
-            }
-        });
-        const auto idOf = [](const std::shared_ptr<const Body>& body) { return body->id; };
-        std::ranges::sort(now, {}, idOf);
-        Vector<Bounds> changes;
-        for (const auto& [these, those] : {std::pair(&now, &bodies), std::pair(&bodies, &now)}) {
-            for (const auto& body : *these) {
-                const auto same = std::ranges::lower_bound(*those, body->id, {}, idOf);
-                if (same == those->end() || (*same)->id != body->id ||
-                    (*same)->mesh != body->mesh || (*same)->position != body->position ||
-                    (*same)->linear != body->linear || (*same)->roles != body->roles) {
-                    changes.push_back(body->bounds);
-                }
-            }
-        }
-        bodies = std::move(now);
-        // Testing every cell against thousands of changes would cost more than it saves.
-        for (; changes.size() > 64; changes.resize((changes.size() + 1) / 2)) {
-            for (std::size_t i = 0; i < changes.size(); i += 2) {
-                Bounds both = changes[i];
-                both.add(changes[std::min(i + 1, changes.size() - 1)]);
-                changes[i / 2] = both;
-            }
-        }
-        return changes;
-    }
+// Metres that a focus moves before the maps follow it, and before they count as not ready there.
+constexpr double driftDistance = 8;
+constexpr double jumpDistance = 50;
+// Far edits wait until there are this many. Past the second limit, they are merged.
+constexpr std::size_t mostIdleEdits = 256;
+constexpr std::size_t mostEdits = 16'384;
 
-    void mapAir(const Level& level, const AirSettings& settings, const Log& log) {
-        if (asked != settings) {
-            used = settings;
-            bodies.clear();
-            tree = nullptr;
-            builder.restart(settings);
-            graphChanges.clear();
-            graph = builder.snapshot();
-        }
-        asked.reset(); // so that it all starts again if this step throws
-        const Vector<Bounds> changes = takeChanges(level);
-        graphChanges.insert(graphChanges.end(), changes.begin(), changes.end());
-        std::size_t faces = 0;
-        for (const auto& body : bodies) {
-            faces += body->mesh->faces().size();
-        }
-        if (used.voxelSize != settings.voxelSize && 2 * faces < facesWhenCoarsened) {
-            used = settings;
-            tree = nullptr;
-        }
-        if (!tree || !changes.empty()) {
-            buildWithinBudget(level, changes, faces, log);
-        }
-        asked = settings;
-        batch = 200'000;
-    }
-
-    void buildWithinBudget(const Level& level, std::span<const Bounds> changes, std::size_t faces,
-                           const Log& log) {
-        const double tried = used.voxelSize;
-        tree = buildAirTree(level, used, tree, changes, control);
-        while (!tree && !control.cancelled) {
-            used.voxelSize *= 2;
-            tree = buildAirTree(level, used, nullptr, {}, control);
-        }
-        if (tree) {
-            air = makeShared<AirMap>(*tree, used);
-        }
-        if (tree && used.voxelSize != tried) {
-            facesWhenCoarsened = faces;
-            std::array<char, 200> message{};
-            static_cast<void>(std::snprintf(
-                message.data(), message.size(),
-                "the air does not fit its memory_budget of %u MB at a voxel_size of %g m; %g m "
-                "fits, and is in use",
-                static_cast<unsigned>(used.memoryBudget >> 20U), tried, used.voxelSize));
-            log.warn(message.data());
-        }
-    }
-
-    void refine(const Level& level, std::span<const Vec3> foci, bool whole) {
-        const std::optional<AirSettings> settings = std::exchange(asked, std::nullopt);
-        builder.revise(level, graphChanges);
-        graphChanges.clear();
-        builder.advance(level, foci, whole ? ~std::size_t{0} : batch, hurry);
-        batch *= 2;
-        graph = builder.snapshot();
-        asked = settings;
-    }
-};
-
-class NavDataBuilder::Step final : public Task {
-public:
-    std::shared_ptr<Maps> maps;
-    std::shared_ptr<const Level> level;
-    Subject subject{};
-    Vector<Vec3> foci;
-    Log log;
-    bool mapsAir = false;
-    bool whole = false;
-
-    std::shared_ptr<const NavData> nav;
-    float refinement = 0;
-    double seconds = 0;
-
-    void run() override {
-        const auto start = std::chrono::steady_clock::now();
-        // The first air goes out alone, since it is what gives the first paths.
-        const bool first = mapsAir && maps->asked != subject.settings;
-        const bool behind = !maps->graphChanges.empty();
-        if (mapsAir) {
-            maps->mapAir(*level, subject.settings, log);
-        }
-        if (!maps->control.cancelled && (!mapsAir || (behind && !first))) {
-            maps->refine(*level, foci, whole);
-        }
-        nav = makeShared<NavData>(NavData{maps->air, maps->graph});
-        refinement = maps->graphChanges.empty() ? maps->builder.progress() : 0;
-        seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    }
-};
-
-NavDataBuilder::NavDataBuilder(Jobs& jobs, Log log)
-    : jobs_(jobs), log_(log), maps_(makeShared<Maps>()) {}
-
-NavDataBuilder::~NavDataBuilder() {
-    maps_->control.cancelled = true;
-    maps_->hurry = true;
+std::size_t shareOf(std::size_t budget, double share) {
+    return static_cast<std::size_t>(static_cast<double>(budget) * share);
 }
 
-bool NavDataBuilder::airIsStale() const { return !mapped_ || mapped_ != wanted_; }
+} // namespace
 
-void NavDataBuilder::takeIn() {
-    const std::shared_ptr<Step> step = std::exchange(step_, nullptr);
-    if (step->failure()) {
-        mapped_.reset();
-        std::rethrow_exception(step->failure());
+class NavDataBuilder::AirTask final : public Task {
+public:
+    AirTask() : Task(Lane::mapping) {}
+
+    std::shared_ptr<AirTree> tree;
+    std::shared_ptr<const Level> level;
+    MapFocus focus;
+    Vector<Bounds> edits;
+    Vector<Segment> requests;
+    std::size_t allowance = 0;
+    std::shared_ptr<AirMap> map; // null if nothing has changed
+
+private:
+    Steps run() override {
+        StepCounter work(16);
+        for (const Bounds& edit : edits) {
+            tree->invalidate(edit);
+            if (work.add()) {
+                co_yield Pause{};
+            }
+        }
+        for (const Segment& way : requests) {
+            tree->request(*level, way);
+            if (work.add()) {
+                co_yield Pause{};
+            }
+        }
+        co_yield tree->update(*level, focus, allowance);
+        if (tree->takeChanged()) {
+            map = makeShared<AirMap>(tree->settings());
+            co_yield map->build(tree->root());
+        }
     }
-    nav_ = step->nav;
-    mapped_ = step->subject;
-    refinement_ = step->refinement;
-    seconds_ += step->seconds;
+};
+
+class NavDataBuilder::GraphTask final : public Task {
+public:
+    GraphTask() : Task(Lane::mapping) {}
+
+    std::shared_ptr<GraphBuilder> builder;
+    std::shared_ptr<const Level> level;
+    MapFocus focus;
+    Vector<Bounds> edits;
+    GraphBuilder::Allowance allowance;
+    std::shared_ptr<const EdgeGraph> graph; // null if nothing has changed
+
+private:
+    Steps run() override {
+        for (const Bounds& edit : edits) {
+            builder->invalidate(edit);
+        }
+        co_yield builder->update(*level, focus, allowance);
+        graph = builder->takeSnapshot();
+    }
+};
+
+void NavDataBuilder::Map::note(const Bounds& edit, bool near) {
+    if (edits.size() < mostEdits) {
+        edits.push_back(edit);
+    } else {
+        edits.back().add(edit);
+    }
+    raise(near ? Backlog::edits : edits.size() >= mostIdleEdits ? Backlog::drift : Backlog::none);
+}
+
+void NavDataBuilder::Map::follow(const MapFocus& now) {
+    for (const Vec3& point : now.points) {
+        double moved = infinity;
+        for (const Vec3& before : focus) {
+            moved = std::min(moved, glm::distance(point, before));
+        }
+        if (moved > driftDistance) {
+            raise(moved > jumpDistance ? Backlog::newSpace : Backlog::drift);
+        }
+    }
+}
+
+bool NavDataBuilder::Map::due(double time, bool waits) const {
+    return backlog == Backlog::newSpace ||
+           (backlog != Backlog::none && (waits || time >= notBefore));
+}
+
+void NavDataBuilder::Map::begin(const MapFocus& now) {
+    focus = now.points;
+    mapsEdits = backlog == Backlog::edits;
+    mapsNewSpace = backlog == Backlog::newSpace;
+    backlog = Backlog::none;
+    allowance = progress < 1 ? std::clamp(2 * allowance, firstAllowance, greatestAllowance)
+                             : firstAllowance;
+}
+
+void NavDataBuilder::Map::end(double time, double seconds) {
+    mapsEdits = mapsNewSpace = false;
+    notBefore = time + std::min(longestRest, restPerSecondWorked * seconds);
+}
+
+void NavDataBuilder::restart(const AirSettings& settings) {
+    if (airTask_) {
+        std::exchange(airTask_, nullptr)->cancel();
+    }
+    if (graphTask_) {
+        std::exchange(graphTask_, nullptr)->cancel();
+    }
+    AirSettings air = settings;
+    air.memoryBudget = shareOf(settings.memoryBudget, airShare);
+    GraphSettings graph{settings.layers, settings.volume, settings.voxelSize / 4,
+                        shareOf(settings.memoryBudget, graphShare)};
+    tree_ = makeShared<AirTree>(air);
+    builder_ = makeShared<GraphBuilder>(graph);
+    graph.memoryBudget = shareOf(settings.memoryBudget, meshGraphShare);
+    // The old air stands until the new is ready. Whatever comes from it is tested by rays.
+    data_.graph = makeShared<EdgeGraph>();
+    data_.meshGraphs = makeShared<MeshGraphs>(graph);
+    air_ = {};
+    graph_ = {};
+    requests_.clear();
+    voxelSize_ = settings.voxelSize;
+    coarsened_ = false;
+    settings_ = settings;
+}
+
+void NavDataBuilder::takeIn(const Task& task, Map& map, double time) {
+    task.rethrowFailure();
+    map.end(time, task.seconds());
+    seconds_ += task.seconds();
+}
+
+bool NavDataBuilder::advanceAir(const std::shared_ptr<const Level>& level, const MapFocus& focus,
+                                double time, bool waits) {
+    if (airTask_ && waits) {
+        jobs_.finish(*airTask_);
+    }
+    if (airTask_ && airTask_->done()) {
+        const std::shared_ptr<AirTask> task = std::exchange(airTask_, nullptr);
+        takeIn(*task, air_, time);
+        data_.air = task->map ? task->map : data_.air;
+        air_.progress = tree_->progress();
+        air_.raise(air_.progress < 1 ? Backlog::newSpace : Backlog::none);
+        tilesBuilt_ += tree_->takeTilesBuilt();
+        voxelSize_ = std::ldexp(tree_->settings().voxelSize, tree_->leastScaleAt(0));
+        if (!std::exchange(coarsened_, tree_->leastScaleAt(focus.reach) > 0) && coarsened_) {
+            log_.warn("the air does not fit its memory_budget, so it has larger voxels far from "
+                      "the listeners; EarshotProgress.voxel_size gives the size beside them");
+        }
+    }
+    if (airTask_ || !air_.due(time, waits)) {
+        return false;
+    }
+    auto task = makeShared<AirTask>();
+    air_.begin(focus);
+    task->tree = tree_;
+    task->level = level;
+    task->focus = focus;
+    task->edits.swap(air_.edits);
+    task->requests.swap(requests_);
+    task->allowance = waits ? ~std::size_t{0} : air_.allowance;
+    airTask_ = task;
+    if (!waits) {
+        jobs_.start(task);
+    }
+    return waits;
+}
+
+bool NavDataBuilder::advanceGraph(const std::shared_ptr<const Level>& level, const MapFocus& focus,
+                                  double time, bool waits) {
+    if (graphTask_ && waits) {
+        jobs_.finish(*graphTask_);
+    }
+    if (graphTask_ && graphTask_->done()) {
+        const std::shared_ptr<GraphTask> task = std::exchange(graphTask_, nullptr);
+        takeIn(*task, graph_, time);
+        data_.graph = task->graph ? task->graph : data_.graph;
+        graph_.progress = builder_->hasNewCellsLeft() ? builder_->progress() : 1;
+        graph_.raise(builder_->hasNewCellsLeft() ? Backlog::newSpace
+                     : builder_->hasEditsLeft()  ? Backlog::edits
+                                                 : Backlog::none);
+    }
+    // The first air has the machine to itself, since it gives the first paths.
+    if (graphTask_ || !graph_.due(time, waits) || air_.progress == 0) {
+        return false;
+    }
+    auto task = makeShared<GraphTask>();
+    graph_.begin(focus);
+    task->builder = builder_;
+    task->level = level;
+    task->focus = focus;
+    task->edits.swap(graph_.edits);
+    graphTask_ = task;
+    if (!waits) {
+        task->allowance = {graph_.allowance, graphEditAllowance};
+        jobs_.start(task);
+    }
+    return waits;
 }
 
 void NavDataBuilder::update(const std::shared_ptr<const Level>& level, const AirSettings& settings,
-                            std::span<const Vec3> foci, Wait wait) {
-    wanted_ = {level->restingVersion(), settings};
-    for (;;) {
-        const bool mustWait = wait == Wait::forAll || (wait == Wait::forAir && airIsStale());
-        if (step_) {
-            maps_->hurry = step_->subject != wanted_;
-            if (mustWait) {
-                jobs_.finish(*step_);
-            } else if (!step_->done()) {
-                return;
-            }
-            takeIn();
-            continue;
-        }
-        if (!airIsStale() && refinement_ == 1) {
-            return;
-        }
-        auto step = makeShared<Step>();
-        step->maps = maps_;
-        step->level = level;
-        step->subject = *wanted_;
-        step->foci.assign(foci.begin(), foci.end());
-        step->log = log_;
-        step->mapsAir = airIsStale();
-        step->whole = wait == Wait::forAll;
-        maps_->hurry = false;
-        maps_->control.progress = 0;
-        jobs_.start(step);
-        step_ = step;
-        if (!mustWait) {
-            return;
-        }
+                            const MapFocus& focus, double time, Wait wait) {
+    if (settings_ != settings) {
+        restart(settings);
+        levelVersion_ = level->version();
     }
+    settings_.reset(); // so that all starts again if anything below throws
+    level->changes().forEachSince(levelVersion_, ChangeKind::mapped, [&](const Bounds& edit) {
+        const bool near = focus.distanceTo(edit) <= focus.reach;
+        air_.note(edit, near);
+        graph_.note(edit, near);
+    });
+    levelVersion_ = level->version();
+    for (Map* map : {&air_, &graph_}) {
+        map->follow(focus);
+        map->raise(focus.reach > reach_ ? Backlog::newSpace : Backlog::none);
+    }
+    reach_ = focus.reach;
+
+    while (advanceAir(level, focus, time, wait != Wait::never)) {
+    }
+    while (advanceGraph(level, focus, time, wait == Wait::forAll)) {
+    }
+    settings_ = settings;
 }
 
-float NavDataBuilder::airProgress() const {
-    return airIsStale() ? std::min(maps_->control.progress.load(), 0.99F) : 1;
+void NavDataBuilder::request(std::span<const Segment> ways) {
+    requests_.insert(requests_.end(), ways.begin(), ways.end());
+    air_.raise(ways.empty() ? Backlog::none : Backlog::newSpace);
 }
 
-float NavDataBuilder::refinement() const { return airIsStale() ? 0 : refinement_; }
-
-std::uint64_t NavDataBuilder::tilesBuilt() const { return maps_->control.tilesBuilt; }
-
-double NavDataBuilder::takeSeconds() { return std::exchange(seconds_, 0); }
+NavProgress NavDataBuilder::progress() const {
+    constexpr float nearlyDone = 0.99F;
+    const float air = air_.behind() ? std::min(air_.progress, nearlyDone) : 1;
+    const float graph =
+        air_.behind() || graph_.behind() ? std::min(graph_.progress, nearlyDone) : 1;
+    return {air, graph, voxelSize_, tilesBuilt_};
+}
 
 } // namespace earshot::detail

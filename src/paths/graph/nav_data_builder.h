@@ -4,58 +4,98 @@
 
 #include "base/jobs.h"
 #include "base/log.h"
-#include "paths/graph/edge_graph.h"
+#include "paths/graph/mesh_graphs.h"
 #include "voxels/air_map.h"
 
 namespace earshot::detail {
 
-// The maps of one moment. Immutable.
+// The maps of one moment. The first two are immutable.
 struct NavData {
-    std::shared_ptr<const AirMap> air;
+    std::shared_ptr<const AirMap> air; // null until the air has been mapped once
     std::shared_ptr<const EdgeGraph> graph;
+    std::shared_ptr<MeshGraphs> meshGraphs;
+};
+
+struct NavProgress {
+    float air = 0;
+    float graph = 0;
+    double voxelSize = 0; // beside the listeners
+    std::uint64_t tilesBuilt = 0;
 };
 
 class NavDataBuilder {
 public:
-    NavDataBuilder(Jobs& jobs, Log log);
-    ~NavDataBuilder();
+    NavDataBuilder(Jobs& jobs, Log log) : jobs_(jobs), log_(log) {}
     NavDataBuilder(const NavDataBuilder&) = delete;
     NavDataBuilder& operator=(const NavDataBuilder&) = delete;
 
-    enum class Wait { never, forAir, forAll };
-    // Takes in finished work, and starts what is due.
+    enum class Wait : std::uint8_t { never, forAir, forAll };
+    // Takes in finished work, and starts what is due. `time` is the world's, in seconds.
     void update(const std::shared_ptr<const Level>& level, const AirSettings& settings,
-                std::span<const Vec3> foci, Wait wait);
+                const MapFocus& focus, double time, Wait wait);
+    // Has the air along these ways mapped.
+    void request(std::span<const Segment> ways);
+    // Whether the air is mapped round every focus and along every way asked for. Edits may be left.
+    bool hasServedRequests() const {
+        return air_.backlog != Backlog::newSpace && !air_.mapsNewSpace;
+    }
 
-    // Null until the air has been mapped once.
-    const std::shared_ptr<const NavData>& nav() const { return nav_; }
-    float airProgress() const;
-    float refinement() const;
-    std::uint64_t tilesBuilt() const;
+    const NavData& data() const { return data_; }
+    NavProgress progress() const;
     // Of background work taken in since the last call.
-    double takeSeconds();
+    double takeSeconds() { return std::exchange(seconds_, 0); }
 
 private:
-    struct Maps;
-    class Step;
+    class AirTask;
+    class GraphTask;
 
-    bool airIsStale() const;
-    void takeIn();
+    // In rising order of haste. New space is mapped flat out, and the rest at a measured pace.
+    enum class Backlog : std::uint8_t { none, drift, edits, newSpace };
+
+    // The state of one of the two maps.
+    struct Map {
+        Backlog backlog = Backlog::newSpace; // that no task has taken yet
+        Vector<Bounds> edits;
+        Vector<Vec3> focus;     // of the last task
+        bool mapsEdits = false; // these two: what the task under way is doing
+        bool mapsNewSpace = false;
+        double notBefore = -infinity;
+        std::size_t allowance = 0; // of the next task, for new space
+        float progress = 0;
+
+        void raise(Backlog to) { backlog = std::max(backlog, to); }
+        void note(const Bounds& edit, bool near);
+        void follow(const MapFocus& now);
+        bool due(double time, bool waits) const;
+        void begin(const MapFocus& now);
+        void end(double time, double seconds);
+        bool behind() const { return backlog >= Backlog::edits || mapsEdits || mapsNewSpace; }
+    };
+
+    void restart(const AirSettings& settings);
+    // These give true if they should be called again at once.
+    bool advanceAir(const std::shared_ptr<const Level>& level, const MapFocus& focus, double time,
+                    bool waits);
+    bool advanceGraph(const std::shared_ptr<const Level>& level, const MapFocus& focus, double time,
+                      bool waits);
+    void takeIn(const Task& task, Map& map, double time);
 
     Jobs& jobs_;
     Log log_;
-    std::shared_ptr<Maps> maps_;
-    std::shared_ptr<Step> step_;
-    std::shared_ptr<const NavData> nav_;
-
-    struct Subject {
-        std::uint64_t restingVersion;
-        AirSettings settings;
-        bool operator==(const Subject&) const = default;
-    };
-    std::optional<Subject> wanted_;
-    std::optional<Subject> mapped_;
-    float refinement_ = 0;
+    std::optional<AirSettings> settings_; // none: all must start again
+    std::uint64_t levelVersion_ = 0;
+    double reach_ = 0;
+    Map air_;
+    Map graph_;
+    Vector<Segment> requests_;
+    std::shared_ptr<AirTree> tree_;
+    std::shared_ptr<GraphBuilder> builder_;
+    std::shared_ptr<AirTask> airTask_;
+    std::shared_ptr<GraphTask> graphTask_;
+    NavData data_;
+    double voxelSize_ = 0;
+    bool coarsened_ = false;
+    std::uint64_t tilesBuilt_ = 0;
     double seconds_ = 0;
 };
 

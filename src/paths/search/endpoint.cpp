@@ -5,9 +5,13 @@
 namespace earshot::detail {
 namespace {
 
-constexpr double deepestBurial = 0.0505;
-constexpr double clearance = 0.002;
-constexpr double longestHold = 2;
+// All in metres.
+constexpr double deepestBurial = 0.0505; // under a surface, for a point that counts as on it
+constexpr double clearance = 0.002;      // kept from a surface
+constexpr double longestHold = 2; // that a listener in a wall may be from its place in the air
+constexpr double highestAboveDeck = 30; // for a point that a body below may be carrying
+// A host works out a passenger's position with its own rounding, mostly in floats.
+constexpr double rideTolerance = 2e-4;
 
 Vec3 frontOf(const Triangle& t) { return unitOr(glm::cross(t[1] - t[0], t[2] - t[0]), Vec3(0)); }
 
@@ -131,6 +135,20 @@ Vec3 outOfBody(const Level& level, const Obstacles& obstacles, const Body& body,
     return best.value_or(point);
 }
 
+// The host marks no vehicles: whatever is over a large moving body may be aboard it.
+const Body* carrierUnder(const Level& level, Obstacles solids, const Vec3& point) {
+    if (!level.hasMovingSolids()) {
+        return nullptr;
+    }
+    const Vec3 drop(0, -highestAboveDeck, 0);
+    solids.resting = false;
+    const auto deck = level.firstHit(point, point + drop, solids);
+    return deck && !level.blocked(point, point + drop * deck->along,
+                                  Obstacles::mapped(solids.layers))
+               ? deck->body
+               : nullptr;
+}
+
 } // namespace
 
 bool isInsideSolid(const Level& level, const Obstacles& obstacles, const Vec3& point) {
@@ -164,45 +182,66 @@ bool isInsideSolid(const Level& level, const Obstacles& obstacles, const Vec3& p
     return (fronts == 0 && backs >= 2) || (fronts == 1 && backs >= 4);
 }
 
-void Endpoint::update(const PathContext& frame, const Vec3& position, const Rules& rules) {
+bool Endpoint::isAt(const CarriedPoint& point, const Level& level) const {
+    return point.world == place_.world ||
+           (point.carrier != 0 && glm::distance(point.in(level), place_.world) < rideTolerance);
+}
+
+void Endpoint::update(const PathContext& context, const Vec3& position, const Rules& rules) {
+    const Level& level = *context.level;
+    const bool sameRules =
+        known_ && rules.insideOut == insideOut_ && scopeVersion_ == context.scopeVersion;
+    Bounds around = Bounds::spanning(position, position).grown(deepestBurial);
+    around.add(place_.world);
+    // Slim movers are no obstacle here, but a source may be inside one that it ignores.
     const bool disturbed =
-        rules.insideOut != insideOut_ || scopeVersion_ != frame.scopeVersion ||
-        frame.changedSince(levelVersion_, [&](const Bounds& change) {
-            return change.grown(deepestBurial).contains(position) || change.contains(place_);
-        });
-    levelVersion_ = frame.level->version();
-    scopeVersion_ = frame.scopeVersion;
+        !sameRules ||
+        level.changes().touch(around, levelVersion_,
+                              rules.ignored.empty() ? ChangeKind::obstacle : ChangeKind::slimMover);
+    levelVersion_ = level.version();
+    scopeVersion_ = context.scopeVersion;
     insideOut_ = rules.insideOut;
     moved_ = 0;
     crossed_ = false;
-    if (known_ && !disturbed && position == position_) {
+    if (!disturbed && position == position_) {
         return;
     }
 
-    const Level& level = *frame.level;
-    const Obstacles solids = frame.solids();
+    // Where it was: on its carrier or in the world, whichever explains its movement better.
+    const Vec3 ridden = place_.in(level);
+    const Vec3 unmoved = position + (place_.world - position_);
+    const bool rides =
+        known_ && lengthSquared(ridden - unmoved) < lengthSquared(place_.world - unmoved);
+    const Vec3 before = rides ? ridden : place_.world;
+    const bool wasInPlace = place_.world == position_;
+    position_ = position;
+    if (rides && sameRules && wasInPlace && glm::distance(ridden, position) < rideTolerance) {
+        place_.world = position;
+        return;
+    }
+
+    const Obstacles solids = context.solids();
     Vec3 place = position;
     for (const ObjectId id : rules.ignored) {
         if (const Body* body = level.find(id); body != nullptr && body->bounds.contains(place)) {
-            place = outOfBody(level, solids, *body, place, rules.ignored);
+            place = outOfBody(level, {.layers = solids.layers}, *body, place, rules.ignored);
         }
     }
-    const bool plain =
-        known_ && !disturbed && !rules.buried && place == position && place_ == position_;
-    if (!plain || level.blocked(place_, place + towards(place_, place) * clearance, solids)) {
+    const bool plain = !disturbed && !rules.buried && place == position && wasInPlace;
+    if (!plain || level.blocked(before, place + towards(before, place) * clearance, solids)) {
         place = surfaced(level, solids, place, rules.insideOut || (known_ && inside_));
-        crossed_ = known_ && level.blocked(place_, place, solids);
+        crossed_ = known_ && level.blocked(before, place, solids);
         if (rules.holdsInSolid && crossed_ && !inside_ &&
-            glm::distance(place_, position) < longestHold &&
+            glm::distance(before, position) < longestHold &&
             isInsideSolid(level, solids, offSurfaces(level, solids, position, false))) {
-            place = place_;
+            place = before;
             crossed_ = false;
         }
         inside_ = rules.holdsInSolid && isInsideSolid(level, solids, place);
     }
-    moved_ = known_ ? glm::distance(place_, place) : 0;
-    position_ = position;
-    place_ = place;
+    moved_ = known_ ? glm::distance(before, place) : 0;
+    moved_ = rides && moved_ < rideTolerance ? 0 : moved_;
+    place_ = CarriedPoint::on(carrierUnder(level, solids, place), place);
     known_ = true;
 }
 

@@ -1,153 +1,293 @@
 #include "paths/search/listener_search.h"
 
-#include <chrono>
-#include <utility>
-
 namespace earshot::detail {
-
 namespace {
 
-double audibleWithin(const Attenuation* attenuation) {
-    if (attenuation == nullptr) {
-        return infinity;
-    }
-    const float end = attenuation->model == EARSHOT_MODEL_CURVE
-                          ? attenuation->points.back().distance
-                          : attenuation->maxDistance;
-    return attenuation->gain(end + 1e-3F) == 0 ? end : infinity;
-}
+// Seconds. A change to the level is heard within the first, however seldom the host wants searches,
+// since for that long they are no farther apart than the second.
+constexpr double changeHeardWithin = 0.5;
+constexpr double periodAfterChange = 0.2;
+// Seconds. A deterministic world takes a routine search in after this long, so that it can run
+// beside the updates in between.
+constexpr double deterministicLag = 0.04;
+// Seconds without moving after which a listener has stopped.
+constexpr double stoppedAfter = 0.05;
+constexpr double clockRounding = 1e-9;
+
+// After a jump, the update itself searches this many nodes, and the doors within this many metres.
+// That is a few rooms each way, in about a millisecond.
+constexpr std::size_t nearbyLabels = 1500;
+constexpr double nearbyRadius = 16;
+
+// The flood only says where to look, so it serves a walking listener for some metres: more if it
+// is large, so that flooding costs no more for each metre walked.
+constexpr double floodServesWithin = 3;
+constexpr double boxesPerMetre = 10'000;
+constexpr std::size_t floodServesForCorners = 24;
+// A trail this long means that the host's job system is not running our searches.
+constexpr std::size_t longestTrail = 256;
 
 } // namespace
 
-class ListenerSearch::Search final : public Task {
+class ListenerSearch::GraphTask final : public Task {
 public:
-    std::shared_ptr<const NavData> nav;
+    GraphTask(const PathContext& context, const CarriedPoint& origin, const SearchScope& scope)
+        : Task(Lane::listeners), snapshot(makeShared<SearchSnapshot>(context, origin, scope)),
+          meshGraphs_(context.nav.meshGraphs) {}
+
+    std::shared_ptr<SearchSnapshot> snapshot;
+
+private:
+    Steps run() override {
+        meshGraphs_->age();
+        // Beyond the level's own graph, a door's nodes would have nothing to join.
+        co_yield snapshot->run(snapshot->graph().fixed().coverage.radius + 4 * NodeCell::size);
+    }
+
+    std::shared_ptr<MeshGraphs> meshGraphs_;
+};
+
+class ListenerSearch::FloodTask final : public Task {
+public:
+    FloodTask() : Task(Lane::listeners) {}
+
+    std::shared_ptr<const AirMap> air;
     std::shared_ptr<const Level> level;
-    PathSettings settings;
     Vec3 origin{0};
-    SearchSnapshot::Earlier earlier;
+    double reach = 0;
+    Vector<Vec3> goals;
+    std::shared_ptr<const Flood> flood; // if it is given one, it only checks the goals
+    Vector<Segment> unmapped;
 
-    std::shared_ptr<const SearchSnapshot> standing;
-    double seconds = 0;
-
-    void run() override {
-        const auto start = std::chrono::steady_clock::now();
-        standing = makeShared<SearchSnapshot>(nav, *level, settings, origin, earlier,
-                                              std::span<const Vec3>(), infinity);
-        earlier.search = nullptr;
-        seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+private:
+    Steps run() override {
+        if (!flood) {
+            const std::shared_ptr<Flood> fresh = makeShared<Flood>(air, *level, origin);
+            const std::span<const Vec3> everywhere;
+            co_yield fresh->run(*level, reach, everywhere);
+            flood = fresh;
+        }
+        co_yield flood->findUnmapped(*level, goals, unmapped);
     }
 };
 
-void ListenerSearch::forget() {
-    snapshot_ = nullptr;
-    searchIsVoid_ = true;
-    trail_.clear();
-    searchCrumb_ = 0;
+void ListenerSearch::Trail::extend(const PathContext& context, const CarriedPoint& before,
+                                   const Vec3& now) {
+    if (!corners_.empty() &&
+        context.level->blocked(corners_.back().in(*context.level), now, context.solids())) {
+        corners_.push_back(before);
+    }
 }
 
-void ListenerSearch::update(const PathContext& frame, Jobs& jobs, const Vec3& position,
-                            bool teleported, bool wait) {
-    constexpr std::size_t longestTrail = 256;
-    const Vec3 before = endpoint_.place();
-    const Vec3 wasAt = endpoint_.position();
-    if (teleported) {
-        endpoint_.reset();
-    }
-    endpoint_.update(frame, position, {.ignored = {}, .holdsInSolid = true});
-    movedAt_ = endpoint_.moved() > 0 ? frame.time : movedAt_;
-    moves_ += teleported || endpoint_.place() != before || position != wasAt ? 1 : 0;
-    if (teleported || endpoint_.crossed() || trail_.size() > longestTrail) {
-        forget();
-    } else if (endpoint_.moved() > 0 && !trail_.empty() &&
-               frame.level->blocked(trail_.back(), endpoint_.place(), frame.solids())) {
-        trail_.push_back(before);
-    }
+void ListenerSearch::forget() {
+    const auto drop = [](auto& standing) {
+        if (standing.task) {
+            standing.task->cancel();
+        }
+        standing = {};
+    };
+    drop(graph_);
+    drop(air_);
+    origin_.snapshot = nullptr;
+    origin_.flood = nullptr;
+    origin_.trailFromSnapshot = origin_.trailFromFlood = {};
+}
 
-    if (search_ && search_->done()) {
-        takeIn();
+void ListenerSearch::move(const PathContext& context, const Vec3& position, bool teleported) {
+    Endpoint& endpoint = origin_.endpoint;
+    const CarriedPoint before = endpoint.carried();
+    const Vec3 wasAt = endpoint.position();
+    if (teleported) {
+        endpoint.reset();
     }
-    if (search_ || !frame.nav) {
-        return;
-    }
-    const Subject subject{endpoint_.place(), frame.level->obstaclesVersion(), frame.scopeVersion};
-    if (!snapshot_ || snapshot_->nav != frame.nav ||
-        subject.scopeVersion != searched_.scopeVersion ||
-        ((subject != searched_ || !searchedHere(frame)) &&
-         frame.time - searchedAt_ >= frame.searchPeriod() - 1e-9)) {
-        start(frame, jobs);
-        searched_ = subject;
-        searchedAt_ = frame.time;
-        if (wait) {
-            jobs.finish(*search_);
-            takeIn();
+    endpoint.update(context, position, {.holdsInSolid = true});
+    origin_.movedAt = endpoint.moved() > 0 ? context.time : origin_.movedAt;
+    origin_.crossedAt = endpoint.crossed() ? context.time : origin_.crossedAt;
+    origin_.moves += teleported || endpoint.place() != before.world || position != wasAt ? 1 : 0;
+    if (teleported || endpoint.crossed() || graph_.trail.corners().size() > longestTrail ||
+        air_.trail.corners().size() > longestTrail) {
+        forget();
+    } else if (endpoint.moved() > 0) {
+        for (Trail* trail : {&graph_.trail, &graph_.taskTrail, &air_.trail, &air_.taskTrail}) {
+            trail->extend(context, before, endpoint.place());
         }
     }
+
+    const Bounds range = Bounds::spanning(position, position).grown(context.settings.maxLength);
+    const ChangeLog& changes = context.level->changes();
+    if (levelVersion_ != 0 && changes.touch(range, levelVersion_, ChangeKind::obstacle)) {
+        origin_.changedAt = context.time;
+        if (changes.touch(range, levelVersion_, ChangeKind::mapped)) {
+            origin_.mapsChangedAt = context.time;
+        }
+    }
+    levelVersion_ = context.level->version();
 }
 
-bool ListenerSearch::searchedHere(const PathContext& frame) const {
-    return snapshot_ && snapshot_->nav == frame.nav && snapshot_->origin == endpoint_.place() &&
-           snapshot_->flood->origin() == endpoint_.place();
+bool ListenerSearch::graphIsFromHere(const PathContext& context) const {
+    const SearchSnapshot* snapshot = origin_.snapshot.get();
+    return snapshot != nullptr && snapshot->hasRivals() &&
+           graph_.scopeVersion == context.scopeVersion &&
+           &snapshot->graph().fixed() == context.nav.graph.get() &&
+           origin_.endpoint.isAt(snapshot->origin(), *context.level);
 }
 
-void ListenerSearch::start(const PathContext& frame, Jobs& jobs) {
-    // The flood only says where to look, so it serves a listener on the move for a while.
-    constexpr double floodServesWithin = 3;
-    constexpr std::size_t floodServesForCrumbs = 24;
-    auto search = makeShared<Search>();
-    search->nav = frame.nav;
-    search->level = frame.level;
-    search->settings = frame.settings;
-    search->origin = endpoint_.place();
-    if (snapshot_ && searched_.scopeVersion == frame.scopeVersion) {
-        search->earlier = {snapshot_,
-                           snapshot_->nav->air == frame.nav->air &&
-                               trail_.size() < floodServesForCrumbs &&
-                               snapshot_->flood->entries().count > 0 &&
-                               glm::distance(snapshot_->flood->origin(), search->origin) <=
-                                   (frame.time - movedAt_ < 0.05 ? floodServesWithin : 0)};
-    }
-    if (trail_.empty() || trail_.back() != search->origin) {
-        trail_.push_back(search->origin);
-    }
-    nextCrumb_ = trail_.size() - 1;
-    jobs.start(search);
-    search_ = search;
-    searchIsVoid_ = false;
+// The loudest sources are the near ones, and should not wait for a search of everything.
+void ListenerSearch::searchNearby(const PathContext& context) {
+    SearchScope scope;
+    scope.rivals = false;
+    scope.mostLabels = nearbyLabels;
+    const auto snapshot = makeShared<SearchSnapshot>(context, origin_.endpoint.carried(), scope);
+    snapshot->run(nearbyRadius).finish();
+    origin_.snapshot = snapshot;
+    graph_.trail.start(snapshot->origin());
+    ++origin_.searches;
 }
 
-void ListenerSearch::takeIn() {
-    const std::shared_ptr<Search> search = std::exchange(search_, nullptr);
-    if (search->failure()) {
-        forget();
-        std::rethrow_exception(search->failure());
+void ListenerSearch::takeInGraph() {
+    const std::shared_ptr<GraphTask> task = std::exchange(graph_.task, nullptr);
+    graph_.startedAt = task->failed() ? -infinity : graph_.startedAt;
+    task->rethrowFailure();
+    origin_.snapshot = task->snapshot;
+    std::swap(graph_.trail, graph_.taskTrail);
+    graph_.taskTrail.clear();
+    ++origin_.searches;
+    ++taken_.count;
+    taken_.seconds += task->seconds();
+}
+
+void ListenerSearch::searchGraph(const PathContext& context, Jobs& jobs) {
+    const bool newMaps = !origin_.snapshot || graph_.scopeVersion != context.scopeVersion ||
+                         &origin_.snapshot->graph().fixed() != context.nav.graph.get();
+    if (graph_.task && context.deterministic &&
+        (newMaps || context.time - graph_.startedAt >= deterministicLag - clockRounding)) {
+        jobs.finish(*graph_.task);
+        takeInGraph();
+    } else if (graph_.task && !context.deterministic && graph_.task->done()) {
+        takeInGraph();
     }
-    if (searchIsVoid_) {
+    const bool jumped = !origin_.snapshot && !graph_.task;
+    if (jumped && !context.deterministic) {
+        searchNearby(context);
+    }
+    const bool stale = !graphIsFromHere(context) || origin_.changedAt > graph_.startedAt;
+    const bool early = jumped || (newMaps && context.deterministic);
+    if (graph_.task || !stale ||
+        (!early && context.time - graph_.startedAt < origin_.searchPeriod - clockRounding)) {
         return;
     }
-    snapshot_ = search->standing;
-    snapshotVersion_ = search->level->obstaclesVersion();
-    searchSeconds_ = search->seconds;
-    ++searches_;
-    searchCrumb_ = nextCrumb_;
-    if (!search->earlier.floodServes) {
-        ++floods_;
-        trail_.erase(trail_.begin(), trail_.begin() + static_cast<std::ptrdiff_t>(nextCrumb_));
-        searchCrumb_ = 0;
+
+    SearchScope scope;
+    // Rivals take most of a search's time, and after a jump the far sources are waiting.
+    scope.rivals = context.deterministic || !jumped;
+    auto task = makeShared<GraphTask>(context, origin_.endpoint.carried(), scope);
+    graph_.taskTrail.start(origin_.endpoint.carried());
+    const bool waits = context.deterministic && early;
+    if (!waits) {
+        jobs.start(task);
+    }
+    graph_.task = task;
+    graph_.startedAt = context.time;
+    graph_.scopeVersion = context.scopeVersion;
+    if (waits) {
+        jobs.finish(*task);
+        takeInGraph();
     }
 }
 
-void ListenerSearch::searchOnce(const PathContext& frame, const RoutedSource& from,
-                                std::span<const Vec3> goals, bool isSound) {
-    isSound_ = isSound;
-    ignored_ = from.ignored;
-    endpoint_.update(frame, from.position, {.ignored = from.ignored, .holdsInSolid = true});
-    if (frame.nav) {
-        snapshot_ = makeShared<SearchSnapshot>(frame.nav, *frame.level, frame.settings,
-                                               endpoint_.place(), SearchSnapshot::Earlier{}, goals,
-                                               audibleWithin(from.attenuation));
-        searches_ = floods_ = 1;
+bool ListenerSearch::floodServes(const PathContext& context) const {
+    const Flood* flood = origin_.flood.get();
+    if (flood == nullptr || &flood->air() != context.nav.air.get() ||
+        air_.scopeVersion != context.scopeVersion) {
+        return false;
     }
+    const bool walking = context.time - origin_.movedAt < stoppedAfter &&
+                         flood->entries().count > 0 &&
+                         air_.trail.corners().size() < floodServesForCorners;
+    const bool aboard = origin_.endpoint.carried().carrier != 0;
+    return glm::distance(flood->origin(), origin_.endpoint.place()) <=
+           (walking || aboard ? std::max(floodServesWithin, flood->air().boxCount() / boxesPerMetre)
+                              : 0);
+}
+
+void ListenerSearch::takeInFlood() {
+    const std::shared_ptr<FloodTask> task = std::exchange(air_.task, nullptr);
+    goalsUnchecked_ = goalsUnchecked_ || task->failed();
+    task->rethrowFailure();
+    if (origin_.flood != task->flood) {
+        origin_.flood = task->flood;
+        std::swap(air_.trail, air_.taskTrail);
+        ++origin_.floods;
+        ++origin_.searches;
+    }
+    air_.taskTrail.clear();
+    awaitsMapping_ = !task->unmapped.empty();
+    unmapped_.insert(unmapped_.end(), task->unmapped.begin(), task->unmapped.end());
+}
+
+void ListenerSearch::searchAir(const PathContext& context, Jobs& jobs, Goals goals) {
+    if (air_.task && air_.task->done()) {
+        takeInFlood();
+    }
+    const AirMap& air = *context.nav.air;
+    const bool serves = floodServes(context);
+    goalsUnchecked_ = goalsUnchecked_ && air.hasUnmapped();
+    const bool early = !origin_.flood || air_.scopeVersion != context.scopeVersion ||
+                       (&origin_.flood->air() != &air && (context.deterministic || awaitsMapping_));
+    if (air_.task || (serves && !goalsUnchecked_) ||
+        (!serves && !early && !goalsUnchecked_ &&
+         context.time - air_.startedAt < origin_.searchPeriod - clockRounding)) {
+        return;
+    }
+
+    auto task = makeShared<FloodTask>();
+    task->air = context.nav.air;
+    task->level = context.level;
+    task->origin = origin_.endpoint.place();
+    task->reach = context.floodReach();
+    task->flood = serves ? origin_.flood : nullptr;
+    if (air.hasUnmapped()) {
+        goals(task->goals);
+    }
+    air_.taskTrail.start({task->origin});
+    if (!context.deterministic) {
+        jobs.start(task);
+    }
+    air_.task = task;
+    air_.startedAt = serves ? air_.startedAt : context.time;
+    air_.scopeVersion = context.scopeVersion;
+    goalsUnchecked_ = false;
+    if (context.deterministic) {
+        jobs.finish(*task);
+        takeInFlood();
+    }
+}
+
+void ListenerSearch::search(const PathContext& context, Jobs& jobs, Goals goals) {
+    if (context.nav.air) {
+        // New air that follows an edit may have a new way in it.
+        if (origin_.flood && &origin_.flood->air() != context.nav.air.get() &&
+            context.time - origin_.mapsChangedAt < changeHeardWithin) {
+            origin_.mapsChangedAt = context.time;
+        }
+        origin_.searchPeriod =
+            context.time - std::max(origin_.changedAt, origin_.mapsChangedAt) < changeHeardWithin
+                ? std::min(context.settings.interval, periodAfterChange)
+                : context.settings.interval;
+        searchGraph(context, jobs);
+        searchAir(context, jobs, goals);
+    }
+    origin_.trailFromSnapshot = graph_.trail.corners();
+    origin_.trailFromFlood = air_.trail.corners();
+    origin_.searchedHere = graphIsFromHere(context) && floodServes(context) &&
+                           (origin_.flood->origin() == origin_.endpoint.place() ||
+                            origin_.endpoint.carried().carrier != 0);
+    origin_.upToDate =
+        origin_.searchedHere && !graph_.task && origin_.changedAt <= graph_.startedAt;
+}
+
+bool ListenerSearch::needsMapping(const PathContext& context) const {
+    return context.nav.air && context.nav.air->hasUnmapped() && (!origin_.flood || awaitsMapping_);
 }
 
 } // namespace earshot::detail

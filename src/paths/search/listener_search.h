@@ -1,78 +1,84 @@
 #pragma once
 
-#include "paths/search/endpoint.h"
-#include "paths/search/search_snapshot.h"
+#include "paths/search/search_origin.h"
 
 namespace earshot::detail {
 
-// A listener's place in the air, and its standing search.
+// Keeps a listener's two standing searches, of the edge graph and of the voxels, up to date.
 class ListenerSearch {
 public:
-    // With `wait`, a search that is due is finished before this returns.
-    void update(const PathContext& frame, Jobs& jobs, const Vec3& position, bool teleported,
-                bool wait);
+    // Appends the places of the sources that want paths.
+    using Goals = FunctionRef<void(Vector<Vec3>&)>;
 
-    // For one query: searches now, as far as `goals`. If this is really the sound, the sources
-    // that link to it are its listeners.
-    void searchOnce(const PathContext& frame, const RoutedSource& from, std::span<const Vec3> goals,
-                    bool isSound);
+    ListenerSearch() = default;
+    ~ListenerSearch() { forget(); }
+    ListenerSearch(const ListenerSearch&) = delete;
+    ListenerSearch& operator=(const ListenerSearch&) = delete;
 
-    const Endpoint& endpoint() const { return endpoint_; }
-    bool isSound() const { return isSound_; }
-    std::span<const ObjectId> ignored() const { return ignored_; }
-    std::uint64_t moves() const { return moves_; } // rises whenever it moves
+    // Once an update, before search().
+    void move(const PathContext& context, const Vec3& position, bool teleported);
+    // Takes in finished searches, and starts those that are due.
+    void search(const PathContext& context, Jobs& jobs, Goals goals);
+    // The next search() checks the sources' ways against what is mapped, though nothing has moved.
+    // Trackers on several threads may call this at once.
+    void checkGoals() { goalsUnchecked_ = true; }
 
-    // Null until a search from here has finished.
-    const SearchSnapshot* snapshot() const { return snapshot_.get(); }
-    // Whether the standing search, and its flood, are from where it is now and of the newest maps.
-    bool searchedHere(const PathContext& frame) const;
-    // The same, and no door or moving thing has changed since.
-    bool upToDate(const PathContext& frame) const {
-        return searchedHere(frame) && snapshotVersion_ == frame.level->obstaclesVersion();
-    }
-    std::uint64_t searches() const { return searches_; }
-    std::uint64_t floods() const { return floods_; }
-    double searchSeconds() const { return searchSeconds_; } // of the last one
-
-    // A clear way from where the search, or its flood, began to near the listener's place now.
-    std::span<const Vec3> trailFromSearch() const {
-        return std::span(trail_).subspan(searchCrumb_);
-    }
-    std::span<const Vec3> trailFromFlood() const { return trail_; }
+    const SearchOrigin& origin() const { return origin_; }
+    // Where the ways to its sources lead through air that is not mapped. The caller clears it.
+    Vector<Segment>& unmapped() { return unmapped_; }
+    // Whether its sources may yet turn out to need more of the air mapped.
+    bool needsMapping(const PathContext& context) const;
+    // Of the searches of the graph taken in since the last call.
+    struct Taken {
+        std::uint32_t count = 0;
+        double seconds = 0;
+    };
+    Taken takeStats() { return std::exchange(taken_, {}); }
 
 private:
-    class Search;
+    class GraphTask;
+    class FloodTask;
+
+    // The corners that the listener has walked round since a search began.
+    class Trail {
+    public:
+        void start(const CarriedPoint& at) { corners_.assign(1, at); }
+        void clear() { corners_.clear(); }
+        void extend(const PathContext& context, const CarriedPoint& before, const Vec3& now);
+        std::span<const CarriedPoint> corners() const { return corners_; }
+
+    private:
+        Vector<CarriedPoint> corners_;
+    };
+
+    // One kind of search: the task under way, and the trails of it and of the last one finished.
+    template <class Work> struct Standing {
+        std::shared_ptr<Work> task;
+        Trail taskTrail;
+        Trail trail;
+        double startedAt = -infinity;
+        std::uint64_t scopeVersion = 0;
+    };
 
     void forget();
-    void start(const PathContext& frame, Jobs& jobs);
-    void takeIn();
+    void searchGraph(const PathContext& context, Jobs& jobs);
+    void searchNearby(const PathContext& context);
+    void takeInGraph();
+    void searchAir(const PathContext& context, Jobs& jobs, Goals goals);
+    void takeInFlood();
+    bool graphIsFromHere(const PathContext& context) const;
+    bool floodServes(const PathContext& context) const;
 
-    Endpoint endpoint_;
-    bool isSound_ = false;
-    std::span<const ObjectId> ignored_;
-    std::uint64_t moves_ = 0;
+    SearchOrigin origin_;
+    Standing<GraphTask> graph_;
+    Standing<FloodTask> air_;
 
-    std::shared_ptr<const SearchSnapshot> snapshot_;
-    std::shared_ptr<Search> search_;
-    bool searchIsVoid_ = false;
-    std::uint64_t snapshotVersion_ = 0; // the level's obstaclesVersion()
-    std::uint64_t searches_ = 0;
-    std::uint64_t floods_ = 0;
-    double searchSeconds_ = 0;
+    std::uint64_t levelVersion_ = 0;
 
-    struct Subject {
-        Vec3 place{0};
-        std::uint64_t levelVersion = 0;
-        std::uint64_t scopeVersion = 0;
-        bool operator==(const Subject&) const = default;
-    };
-    Subject searched_;
-    double searchedAt_ = -infinity;
-    double movedAt_ = -infinity;
-
-    Vector<Vec3> trail_;
-    std::size_t searchCrumb_ = 0;
-    std::size_t nextCrumb_ = 0;
+    std::atomic<bool> goalsUnchecked_{false};
+    bool awaitsMapping_ = true; // the last check found a way through air that is not mapped
+    Vector<Segment> unmapped_;
+    Taken taken_;
 };
 
 } // namespace earshot::detail

@@ -1,44 +1,67 @@
 #include "paths/search/search_snapshot.h"
 
+#include "geometry/sight_tester.h"
+
 namespace earshot::detail {
+namespace {
 
-SearchSnapshot::SearchSnapshot(std::shared_ptr<const NavData> maps, const Level& level,
-                               const PathSettings& settings, const Vec3& from,
-                               const Earlier& earlier, std::span<const Vec3> goals,
-                               double audibleWithin)
-    : nav(std::move(maps)), origin(from),
-      flood(earlier.floodServes ? earlier.search->flood : nullptr) {
-    if (!flood) {
-        // A way through voxels is longer than the path that it leads to.
-        flood = makeShared<Flood>(nav->air, level, origin, 1.3 * settings.maxLength + 5, goals);
-    }
-    const double longest = std::min(settings.maxLength, audibleWithin) + ShortestPathTree::window;
-    SearchScope scope{origin, settings.layers, longest, std::nullopt, goals.empty()};
-    if (!goals.empty()) {
-        // The graph may know of an opening that is too narrow for the voxels.
-        double farthest = flood->farthestGoal();
-        scope.goals.emplace();
-        for (const Vec3& goal : goals) {
-            scope.goals->add(goal);
-            farthest = std::max(farthest, 1.5 * glm::distance(origin, goal) + 5);
-        }
-        scope.reach = std::min(longest, farthest + ShortestPathTree::window);
-    }
+// The origin looks farther than a source does, since every way ends with one of its legs.
+constexpr Reach originReach{1200, 600};
+// What a decibel of a door's loss counts as. The first is about what a metre of detour costs near
+// a listener. By the second, an open way wins over a pane of glass at any usual length.
+constexpr float usualMetresPerDecibel = 1;
+constexpr float waryMetresPerDecibel = 20;
 
-    VisibleNodes sight;
+} // namespace
+
+SearchSnapshot::SearchSnapshot(const PathContext& context, const CarriedPoint& origin,
+                               const SearchScope& scope)
+    : graph_(context), origin_(origin), scope_(scope) {
+    scope_.origin = origin.world;
+    scope_.reach = std::min(scope.reach, context.settings.maxLength) + ShortestPathTree::window;
+}
+
+void SearchSnapshot::findStarts(Vector<SeenNode>& starts) const {
+    const Vec3& origin = scope_.origin;
+    VisibleNodes visible;
     VisibleNodes::Scratch scratch;
-    sight.scan(
-        *nav->graph, level, settings.layers, origin, {1200, 600}, false,
+    visible.scan(
+        graph_.fixed(), graph_.level(), graph_.layers(), origin, originReach, false,
         [](std::uint32_t, float) { return true; }, scratch);
-    const auto before = [&](std::optional<ShortestPathTree> SearchSnapshot::*field) {
-        return earlier.search && *earlier.search.*field ? &*(*earlier.search.*field) : nullptr;
-    };
-    shortest.emplace(*nav->graph, level, scope, Doors::ignore, sight,
-                     before(&SearchSnapshot::shortest));
-    if (level.hasPassableFaces()) {
-        constexpr double longestWayRoundDoors = 60;
-        scope.reach = std::min(longest, scope.reach + longestWayRoundDoors);
-        open.emplace(*nav->graph, level, scope, Doors::weigh, sight, before(&SearchSnapshot::open));
+    starts.assign(visible.seen().begin(), visible.seen().end());
+
+    SightTester sight(graph_.level(), Obstacles::searched(graph_.layers()), origin);
+    for (const NodeCell& cell : graph_.placedCells()) {
+        for (const std::uint32_t index : cell.nodes) {
+            const EdgeNode& node = graph_.node(index);
+            if (node.tangent(Vec3f(origin - node.point)) && sight.sees(node.position())) {
+                starts.push_back(SeenNode::of(index, node, origin));
+            }
+        }
+    }
+}
+
+Steps SearchSnapshot::run(double radius) {
+    const Bounds region =
+        Bounds::spanning(scope_.origin, scope_.origin).grown(std::min(radius, scope_.reach));
+    co_yield graph_.build(region);
+    Vector<SeenNode> starts;
+    findStarts(starts);
+    co_yield Pause{};
+
+    trees_.reserve(3);
+    SearchScope scope = scope_;
+    scope.metresPerDecibel = graph_.hasDoors() ? usualMetresPerDecibel : 0;
+    co_yield trees_.emplace_back(graph_, scope).run(starts);
+    if (!graph_.hasDoors()) {
+        co_return;
+    }
+    scope.rivals = false;
+    scope.metresPerDecibel = 0;
+    co_yield trees_.emplace_back(graph_, scope).run(starts);
+    if (main().hasCrossedDoors()) {
+        scope.metresPerDecibel = waryMetresPerDecibel;
+        co_yield trees_.emplace_back(graph_, scope).run(starts);
     }
 }
 

@@ -1,12 +1,21 @@
 #include "paths/search/shortest_path_tree.h"
 
-#include <utility>
+#include <cassert>
+
+#include "base/prefetch.h"
 
 namespace earshot::detail {
 namespace {
 
-constexpr std::uint32_t labelsPerNode = 4;
+constexpr float never = std::numeric_limits<float>::infinity();
+constexpr std::uint32_t labelsWithRivals = 4;
+// The distance between two unit vectors that are one way in: 3.4 degrees.
 constexpr float sameDirection = 0.06F;
+// Metres. A shorter leg would have been an arc if it were clear, and a smaller gain is not worth a
+// ray.
+constexpr float shortestCut = 8;
+constexpr float leastCutGain = 0.02F;
+constexpr std::size_t labelsPerStep = 1024;
 
 // Whether a label leaves nothing to one that costs `excess` more, and arrives `apart` from it.
 bool outweighs(float excess, float apart) {
@@ -16,52 +25,61 @@ bool outweighs(float excess, float apart) {
 // To the far side of a thick jamb and straight back: it seems to arrive from a direction of its
 // own, but tightens into the plain way.
 bool doublesBack(const ShortestPathTree::Label& first, const Arc& arc) {
-    return arc.length < 0.6F && std::abs(first.angle - arc.here * Arc::angleUnit) < 1.6F;
+    constexpr float thickestJamb = 0.6F; // metres
+    constexpr float rightAngle = 1.6F;
+    return arc.length < thickestJamb &&
+           std::abs(first.angle - arc.here * Arc::angleUnit) < rightAngle;
 }
 
 } // namespace
 
-ShortestPathTree::ShortestPathTree(const EdgeGraph& graph, const Level& level,
-                                   const SearchScope& scope, Doors doors, const VisibleNodes& sight,
-                                   const ShortestPathTree* earlier)
-    : graph_(graph), scope_(scope), doors_(doors),
-      weighsDoors_(doors == Doors::weigh || level.hasMovingSolids()),
-      dynamic_(graph, level, scope.layers, doors, scope.origin,
-               earlier != nullptr ? &earlier->dynamic_ : nullptr),
-      reached_(graph.nodes.size() + dynamic_.nodes().size()) {
-    for (const VisibleNodes::Seen& seen : sight.seen()) {
-        start(level, seen.node);
+ShortestPathTree::ShortestPathTree(const SearchGraph& graph, const SearchScope& scope)
+    : graph_(graph), scope_(scope), labelsPerNode_(scope.rivals ? labelsWithRivals : 1),
+      legsHaveCosts_(weighsDoors() || graph.hasMovers()), costs_(graph.count(), never),
+      reached_(graph.count()) {}
+
+Steps ShortestPathTree::run(std::span<const SeenNode> starts) {
+    labels_.reserve(
+        labelsPerNode_ *
+        std::min<std::size_t>(graph_.count(), 2 * std::min(scope_.mostLabels, reached_.size())));
+    for (const SeenNode& seen : starts) {
+        Label label;
+        label.cost = label.length = seen.distance;
+        label.angle = seen.angle;
+        label.node = seen.node;
+        label.lastLeg = addLastLeg(graph_.node(seen.node));
+        offer(label);
     }
-    const Obstacles resting{.layers = scope.layers, .moving = false, .ignored = {}};
-    for (auto index = static_cast<std::uint32_t>(graph.nodes.size()); index < nodeCount();
-         ++index) {
-        if (node(index).tangent(Vec3f(scope.origin - node(index).point)) &&
-            !level.blocked(scope.origin, node(index).position(), resting)) {
-            start(level, index);
-        }
-    }
-    labels_.reserve(labelsPerNode * std::min<std::size_t>(nodeCount(), 8192));
+    StepCounter work(labelsPerStep);
     for (auto bucket = open_.pop(); !bucket.empty(); bucket = open_.pop()) {
-        prefetchFor(bucket);
+        if (work.total() > scope_.mostLabels) {
+            completeBelow_ = open_.floor();
+            break;
+        }
         for (const std::uint32_t index : bucket) {
-            settle(level, index);
+            const std::span<const Arc> arcs = graph_.ownArcs(labels_[index].node).list;
+            prefetch(arcs.data(), arcs.size_bytes());
+        }
+        for (const std::uint32_t index : bucket) {
+            settle(index);
+        }
+        if (work.add(bucket.size())) {
+            co_yield Pause{};
         }
     }
-    open_ = {};
-    doorCosts_ = {};
+    open_ = BucketQueue();
+    legCosts_ = decltype(legCosts_)();
 }
 
-void ShortestPathTree::prefetchFor(std::span<const std::uint32_t> bucket) const {
-    for (const std::uint32_t index : bucket) {
-        const std::uint32_t at = labels_[index].node;
-        prefetch(&node(at), offsetof(EdgeNode, edge));
-        if (at < graph_.nodes.size()) {
-            prefetch(graph_.arcs(at).data(), graph_.arcs(at).size_bytes());
-        }
-    }
+std::uint32_t ShortestPathTree::addLastLeg(const EdgeNode& node) {
+    const Vec3 leg = node.point - scope_.origin;
+    const Vec3& along = node.edge.along;
+    lastLegs_.push_back({node.point, Vec3f(unitOr(leg, along)), Vec3f(along),
+                         Vec3f(unitOr(leg - along * glm::dot(leg, along), along)), node.line});
+    return static_cast<std::uint32_t>(lastLegs_.size() - 1);
 }
 
-void ShortestPathTree::settle(const Level& level, std::uint32_t index) {
+void ShortestPathTree::settle(std::uint32_t index) {
     Label& label = labels_[index];
     if (std::exchange(label.settled, true)) {
         return;
@@ -69,17 +87,18 @@ void ShortestPathTree::settle(const Level& level, std::uint32_t index) {
     // Only the shortest way may pass a node that does not hold it: the graph may lack the arc
     // that it should have taken. As a rival it would be a pointless detour.
     const std::uint32_t at = label.node;
-    const float excess = label.cost - reached_[at].cost;
+    const float excess = label.cost - costs_[at];
     if (excess > 0 && (excess > (label.taut ? window : 0) || beaten(index))) {
-        label.cost = std::numeric_limits<float>::infinity();
+        label.cost = never;
         return;
     }
-    label.signature = label.signature * 0x01000193U + node(at).line;
-    if (at < graph_.nodes.size()) {
-        expand(level, index, graph_.arcs(at));
+    if (label.slack) {
+        cutCorner(label);
     }
-    if (const std::span<const Arc> more = dynamic_.arcs(at); !more.empty()) {
-        expand(level, index, more);
+    label.signature = label.signature * 0x01000193U + graph_.node(at).line;
+    expand(index, graph_.ownArcs(at));
+    if (const SearchGraph::Arcs more = graph_.crossArcs(at); !more.list.empty()) {
+        expand(index, more);
     }
 }
 
@@ -94,74 +113,100 @@ bool ShortestPathTree::beaten(std::uint32_t index) const {
     });
 }
 
-void ShortestPathTree::start(const Level& level, std::uint32_t index) {
-    const EdgeNode& first = node(index);
-    const Vec3 leg = first.point - scope_.origin;
-    const Vec3 along(glm::cross(first.outward, first.across));
-    lastLegs_.push_back({first.point, Vec3f(unitOr(leg, along)), Vec3f(along),
-                         Vec3f(unitOr(leg - along * glm::dot(leg, along), along)), first.line});
-    Label label;
-    label.cost = label.length = static_cast<float>(glm::length(leg));
-    label.angle = first.angle(Vec3f(-leg));
-    label.node = index;
-    label.lastLeg = static_cast<std::uint32_t>(lastLegs_.size() - 1);
-    offer(level, label);
+// Goes straight to the parent's parent, if that is in sight.
+void ShortestPathTree::cutCorner(Label& label) {
+    assert(label.parent != none);
+    const std::uint32_t beyond = labels_[label.parent].parent;
+    const Label base = beyond == none ? Label() : labels_[beyond];
+    const EdgeNode& node = graph_.node(label.node);
+    const Vec3f leg((beyond == none ? scope_.origin : graph_.node(base.node).point) - node.point);
+    const float length = glm::length(leg);
+    if (length < shortestCut || base.length + length > label.length - leastCutGain) {
+        return;
+    }
+    const Vec3 target = beyond == none ? scope_.origin : graph_.node(base.node).position();
+    if (graph_.level().blocked(node.position(), target, Obstacles::mapped(graph_.layers()))) {
+        return;
+    }
+    const float cost = base.cost + length + legCost(node.position(), target);
+    if (cost >= label.cost) {
+        return;
+    }
+    label.cost = cost;
+    label.length = base.length + length;
+    label.angle = node.angle(leg);
+    label.parent = beyond;
+    label.signature = base.signature;
+    label.lastLeg = beyond == none ? addLastLeg(node) : label.lastLeg;
+    costs_[label.node] = std::min(costs_[label.node], cost);
 }
 
-void ShortestPathTree::expand(const Level& level, std::uint32_t from, std::span<const Arc> arcs) {
+void ShortestPathTree::expand(std::uint32_t from, SearchGraph::Arcs arcs) {
     const Label here = labels_[from];
-    const float tolerance = node(here.node).tolerance;
+    const float tolerance = graph_.node(here.node).tolerance;
     const std::uint32_t wayIn = lastLegs_[here.lastLeg].line;
+    const float* const costs = costs_.data() + arcs.offset;
     const auto follow = [&](const Arc& arc, bool held) {
-        const bool taut = held && !here.doubledBack;
-        const float cost = here.cost + arc.length;
-        const Reached& there = reached_[arc.to];
-        // Most arcs lead to a node that the same way in has reached more cheaply.
-        if (cost < there.cost ||
-            (taut && scope_.rivals && cost < there.cost + window && there.wayIn != wayIn)) {
-            offer(level,
-                  {cost, here.length + arc.length, arc.there * Arc::angleUnit, arc.to, from,
-                   here.lastLeg, here.signature, taut,
-                   here.doubledBack || (here.parent == none && doublesBack(here, arc)), false});
+        const float angle = arc.here * Arc::angleUnit;
+        offer({here.cost + arc.length, here.length + arc.length, arc.there * Arc::angleUnit,
+               arc.to + arcs.offset, from, here.lastLeg, here.signature, held && !here.doubledBack,
+               !EdgeNode::wraps(here.angle, angle, 0),
+               here.doubledBack || (here.parent == none && doublesBack(here, arc)), false});
+    };
+    // Most arcs lead to a node that the same way in has reached more cheaply.
+    const float rivalWindow = scope_.rivals && !here.doubledBack ? window : 0;
+    const auto followHeld = [&](const Arc& arc) {
+        const float excess = here.cost + arc.length - costs[arc.to];
+        if (excess < rivalWindow && (excess < 0 || reached_[arc.to + arcs.offset].wayIn != wayIn)) {
+            follow(arc, true);
         }
     };
     const auto holds = [&](const Arc& arc) {
         return EdgeNode::wraps(here.angle, arc.here * Arc::angleUnit, tolerance);
     };
-    auto begin = arcs.begin();
-    auto end = arcs.end();
+
+    auto begin = arcs.list.begin();
+    auto end = arcs.list.end();
     while (begin != end && holds(*begin)) {
-        follow(*begin++, true);
+        followHeld(*begin++);
     }
     while (begin != end && holds(end[-1])) {
-        follow(*--end, true);
+        followHeld(*--end);
     }
-    if (here.cost <= reached_[here.node].cost) {
-        std::for_each(begin, end, [&](const Arc& arc) { follow(arc, false); });
+    for (const bool shortest = here.cost <= costs_[here.node]; shortest && begin != end; ++begin) {
+        if (here.cost + begin->length < costs[begin->to]) {
+            follow(*begin, false);
+        }
     }
 }
 
 float ShortestPathTree::difference(const Label& a, const Label& b) const {
+    constexpr float parallel = 0.95F; // the cosine of 18 degrees
     if (a.lastLeg == b.lastLeg) {
         return 0;
     }
     // Two nodes at different heights on one jamb are the same way in.
     const LastLeg& p = lastLegs_[a.lastLeg];
     const LastLeg& q = lastLegs_[b.lastLeg];
-    return std::abs(glm::dot(p.along, q.along)) > 0.95F ? glm::distance(p.bearing, q.bearing)
-                                                        : glm::distance(p.direction, q.direction);
+    return std::abs(glm::dot(p.along, q.along)) > parallel
+               ? glm::distance(p.bearing, q.bearing)
+               : glm::distance(p.direction, q.direction);
 }
 
 // Which of its node's places a label would take, or `none`.
 std::uint32_t ShortestPathTree::slotFor(const Label& label) const {
-    const std::uint32_t count = reached_[label.node].count;
+    const Reached& reached = reached_[label.node];
+    if (reached.count == 0) {
+        return 0;
+    }
+    const Label* const held = &labels_[reached.first];
+    if (labelsPerNode_ == 1) {
+        return label.cost < held->cost && !held->settled ? 0 : none;
+    }
     std::uint32_t twin = none;
     std::uint32_t worst = none;
-    const auto held = [&](std::uint32_t slot) -> const Label& {
-        return labels_[reached_[label.node].first + slot];
-    };
-    for (std::uint32_t slot = 0; slot < count; ++slot) {
-        const Label& other = held(slot);
+    for (std::uint32_t slot = 0; slot < reached.count; ++slot) {
+        const Label& other = held[slot];
         const float apart = difference(label, other);
         const float excess = label.cost - other.cost;
         if (excess >= 0 && outweighs(excess, apart)) {
@@ -169,53 +214,86 @@ std::uint32_t ShortestPathTree::slotFor(const Label& label) const {
         }
         if (excess < 0 && (!other.settled || std::isinf(other.cost))) {
             twin = apart < sameDirection || !other.taut ? slot : twin;
-            worst = worst == none || other.cost > held(worst).cost ? slot : worst;
+            worst = worst == none || other.cost > held[worst].cost ? slot : worst;
         }
     }
     if (twin != none) {
         return twin;
     }
-    return count < labelsPerNode ? count : worst;
+    return reached.count < labelsPerNode_ ? reached.count : worst;
 }
 
-float ShortestPathTree::doorCostFor(const Level& level, const Label& label) {
+float ShortestPathTree::legCost(const Vec3& from, const Vec3& to) const {
+    const Level& level = graph_.level();
+    if (graph_.hasMovers() &&
+        level.blocked(from, to, {.layers = graph_.layers(), .resting = false, .slim = false})) {
+        return never;
+    }
+    const float energy =
+        weighsDoors() ? level.energyThroughDoors(from, to, graph_.layers())[kilohertzBand] : 1;
+    if (energy >= 1) {
+        return 0;
+    }
+    // A door that stops 1 kHz may still pass the lowest band.
+    return -10 * scope_.metresPerDecibel * std::log10(std::max(energy, leastEnergy));
+}
+
+float ShortestPathTree::legCostOf(const Label& label) {
     const std::uint32_t from = label.parent == none ? none : labels_[label.parent].node;
-    return doorCosts_.get(scramble((std::uint64_t{from} << 32U | label.node) + 1), [&] {
-        return doorCostOf(level, scope_.layers, doors_,
-                          from == none ? scope_.origin : node(from).position(),
-                          node(label.node).position());
+    return legCosts_.get(scramble((std::uint64_t{from} << 32U | label.node) + 1), [&] {
+        const Vec3 start = from == none ? scope_.origin : graph_.node(from).position();
+        const Vec3 end = graph_.node(label.node).position();
+        // A moving body's own arcs know nothing of the level round it.
+        const bool aboard =
+            label.node >= graph_.fixedCount() && label.node < graph_.countWithoutDoors();
+        return aboard && graph_.level().blocked(start, end, Obstacles::mapped(graph_.layers()))
+                   ? never
+                   : legCost(start, end);
     });
 }
 
-void ShortestPathTree::offer(const Level& level, Label label) {
+void ShortestPathTree::offer(Label label) {
+    if (!weighsDoors() && label.node >= graph_.countWithoutDoors()) {
+        return;
+    }
     std::uint32_t slot = slotFor(label);
     if (slot == none) {
         return;
     }
-    const Vec3& at = node(label.node).point;
-    const double left = scope_.goals ? glm::distance(at, scope_.goals->nearest(at)) : 0;
+    const double left = scope_.goals ? scope_.goals->distanceTo(graph_.node(label.node).point) : 0;
     if (label.length + left > scope_.reach) {
         return;
     }
-    Reached& reached = reached_[label.node];
-    if (const float doorCost = weighsDoors_ ? doorCostFor(level, label) : 0; doorCost > 0) {
-        label.cost += doorCost;
-        slot = label.cost < reached.cost + (label.taut ? window : 0) ? slotFor(label) : none;
+    float& least = costs_[label.node];
+    if (const float extra = legsHaveCosts_ ? legCostOf(label) : 0; extra > 0) {
+        label.cost += extra;
+        crossedDoors_ = crossedDoors_ || extra < never;
+        slot = label.cost < least + (label.taut ? window : 0) ? slotFor(label) : none;
         if (slot == none) {
             return;
         }
     }
+
+    Reached& reached = reached_[label.node];
     if (reached.first == none) {
         reached.first = static_cast<std::uint32_t>(labels_.size());
-        labels_.resize(labels_.size() + labelsPerNode);
+        labels_.resize(labels_.size() + labelsPerNode_);
     }
-    if (label.cost < reached.cost) {
-        reached.cost = label.cost;
+    if (label.cost < least) {
+        least = label.cost;
         reached.wayIn = lastLegs_[label.lastLeg].line;
     }
     reached.count = std::max(reached.count, slot + 1);
     labels_[reached.first + slot] = label;
     open_.push(label.cost + static_cast<float>(left), reached.first + slot);
+}
+
+std::uint32_t ShortestPathTree::bestLabel(std::uint32_t node) const {
+    assert(reached_[node].count > 0);
+    const auto held = std::span(labels_).subspan(reached_[node].first, reached_[node].count);
+    return reached_[node].first +
+           static_cast<std::uint32_t>(std::ranges::min_element(held, {}, &Label::cost) -
+                                      held.begin());
 }
 
 } // namespace earshot::detail

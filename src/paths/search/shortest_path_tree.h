@@ -1,42 +1,49 @@
-// One search of the edge graph from a listener, which all its sources share. Each node keeps its
-// shortest way, and the rivals that arrive from other directions and are not much longer.
+// One search of the edge graph from a listener, which all its sources share. It is Dijkstra's, with
+// two additions. Each node keeps, beside its shortest way, the rivals that arrive from other
+// directions and are not much longer. And a way that an edge does not hold cuts that corner, as in
+// Lazy Theta* (Nash, Koenig and Tovey, 2010), so that legs can be longer than any arc.
 #pragma once
 
 #include "base/bucket_queue.h"
 #include "base/memo.h"
-#include "base/prefetch.h"
-#include "paths/search/dynamic_edges.h"
+#include "paths/search/search_graph.h"
 #include "paths/search/visible_nodes.h"
 
 namespace earshot::detail {
 
-// A rival counts for nothing once it is this much longer for each unit between the directions.
+// A rival counts for nothing once it is this many metres longer for each unit between the
+// directions.
 inline constexpr float widestLengthMargin = 1.2F;
 
 struct SearchScope {
     Vec3 origin{0};
-    std::uint32_t layers = ~0U;
-    double reach = infinity;
+    double reach = infinity;     // metres along a way
     std::optional<Bounds> goals; // makes it an A* towards these
     bool rivals = true;
+    // The length that a door's loss at 1 kHz counts as. At 0, doors are not there at all.
+    float metresPerDecibel = 0;
+    std::size_t mostLabels = ~std::size_t{0}; // it stops once it has settled this many
 };
 
 class ShortestPathTree {
 public:
     static constexpr std::uint32_t none = ~0U;
-    // Nodes only sample their edges, so lengths in the graph can be off by about this much.
+    // Metres. Nodes only sample their edges, so lengths in the graph can be off by about this much.
     static constexpr float error = 0.25F;
+    // Metres. No rival costs more than the best way by this much.
     static constexpr float window = 2 * widestLengthMargin + error;
 
+    // One way from a node to the origin.
     struct Label {
-        float cost = 0;
+        float cost = 0; // its length, and what its doors count as
         float length = 0;
         float angle = 0; // at its node, of the leg towards the origin
         std::uint32_t node = 0;
         std::uint32_t parent = none; // a label
         std::uint32_t lastLeg = 0;   // which way it reaches the origin
         std::uint32_t signature = 0; // of the edges on its way, once it is settled
-        bool taut = true;            // the node before it holds it
+        bool taut = true;            // the node before it holds it, or nearly does
+        bool slack = false;          // the node before it does not quite hold it
         bool doubledBack = false;    // at the origin's end, so it is no rival
         bool settled = false;
     };
@@ -48,57 +55,62 @@ public:
         std::uint32_t line;
     };
 
-    // `sight` is the origin's. `earlier`, if given, is of the same layers and doors.
-    ShortestPathTree(const EdgeGraph& graph, const Level& level, const SearchScope& scope,
-                     Doors doors, const VisibleNodes& sight, const ShortestPathTree* earlier);
+    ShortestPathTree(const SearchGraph& graph, const SearchScope& scope);
+    // Once. `starts` are the nodes that the origin sees.
+    Steps run(std::span<const SeenNode> starts);
 
-    Doors doors() const { return doors_; }
-    const EdgeNode& node(std::uint32_t index) const {
-        return index < graph_.nodes.size() ? graph_.nodes[index]
-                                           : dynamic_.nodes()[index - graph_.nodes.size()];
-    }
-    std::uint32_t nodeCount() const { return static_cast<std::uint32_t>(reached_.size()); }
-    float leastCost(std::uint32_t index) const { return reached_[index].cost; }
+    const SearchGraph& graph() const { return graph_; }
+    bool weighsDoors() const { return scope_.metresPerDecibel > 0; }
+    bool hasCrossedDoors() const { return crossedDoors_; }
+    // Every way that costs less than this has been found.
+    float completeBelow() const { return completeBelow_; }
+
+    float leastCost(std::uint32_t node) const { return costs_[node]; }
     // A node's labels are `labelCount` in a row. One that was discarded has an infinite cost.
-    std::uint32_t firstLabel(std::uint32_t index) const { return reached_[index].first; }
-    std::uint32_t labelCount(std::uint32_t index) const { return reached_[index].count; }
+    std::uint32_t firstLabel(std::uint32_t node) const { return reached_[node].first; }
+    std::uint32_t labelCount(std::uint32_t node) const { return reached_[node].count; }
+    std::uint32_t bestLabel(std::uint32_t node) const; // of a node that it has reached
     const Label& label(std::uint32_t index) const { return labels_[index]; }
-    void prefetchLabels(std::uint32_t index) const {
-        prefetch(&node(index), weighsDoors_ ? offsetof(EdgeNode, tangentLimit) : 0);
-        prefetch(&labels_[reached_[index].first], reached_[index].count * sizeof(Label));
-    }
     const LastLeg& lastLeg(const Label& label) const { return lastLegs_[label.lastLeg]; }
-
     // How differently two labels arrive: the distance between their directions.
     float difference(const Label& a, const Label& b) const;
 
+    // What doors add to the cost of a leg: infinite if one is opaque, or a moving body is across
+    // it.
+    float legCost(const Vec3& from, const Vec3& to) const;
+    // The share of the energy at 1 kHz that a way's doors pass.
+    float passedBy(float cost, float length) const {
+        return weighsDoors() ? std::pow(10.F, (length - cost) / (10 * scope_.metresPerDecibel)) : 1;
+    }
+
 private:
     struct Reached {
-        float cost = std::numeric_limits<float>::infinity();
         std::uint32_t first = none;
-        std::uint32_t wayIn = 0; // the line of its cheapest label's last leg
         std::uint32_t count = 0;
+        std::uint32_t wayIn = 0; // the line of its cheapest label's last leg
     };
 
-    void prefetchFor(std::span<const std::uint32_t> bucket) const;
-    void settle(const Level& level, std::uint32_t index);
+    void settle(std::uint32_t index);
     bool beaten(std::uint32_t index) const;
-    void start(const Level& level, std::uint32_t index);
-    void expand(const Level& level, std::uint32_t from, std::span<const Arc> arcs);
+    void cutCorner(Label& label);
+    std::uint32_t addLastLeg(const EdgeNode& node);
+    void expand(std::uint32_t from, SearchGraph::Arcs arcs);
     std::uint32_t slotFor(const Label& label) const;
-    float doorCostFor(const Level& level, const Label& label);
-    void offer(const Level& level, Label label);
+    float legCostOf(const Label& label);
+    void offer(Label label);
 
-    const EdgeGraph& graph_;
+    const SearchGraph& graph_;
     SearchScope scope_;
-    Doors doors_;
-    bool weighsDoors_;
-    DynamicEdges dynamic_;
+    std::uint32_t labelsPerNode_;
+    bool legsHaveCosts_;
+    bool crossedDoors_ = false;
+    float completeBelow_ = std::numeric_limits<float>::infinity();
+    Vector<float> costs_; // by node
     Vector<Reached> reached_;
     Vector<Label> labels_;
     Vector<LastLeg> lastLegs_;
     BucketQueue open_;
-    Memo<float, 4096> doorCosts_; // a node's rivals mostly go on by the same arcs
+    Memo<float, 4096> legCosts_; // a node's rivals mostly go on by the same arcs
 };
 
 } // namespace earshot::detail

@@ -31,14 +31,14 @@ struct Edge {
     }
 
     // The same side of the same triangle as it now stands, unless paths no longer see that.
-    std::optional<Edge> in(const Level& level, std::uint32_t layers) const {
-        const Body* now = level.find(body);
-        if (now == nullptr || face >= now->mesh->faces().size() || now->role(face) == Role::none ||
-            (now->layerBit & layers) == 0) {
+    std::optional<Edge> on(const Body& now, std::uint32_t layers) const {
+        if (face >= now.mesh->faces().size() || now.role(face) == Role::none ||
+            (now.layerBit & layers) == 0) {
             return std::nullopt;
         }
-        return of(*now, face, now->triangle(face), corner);
+        return of(now, face, now.triangle(face), corner);
     }
+
     bool liesAs(const Edge& other) const { return origin == other.origin && along == other.along; }
 
     bool inLineWith(const Edge& other) const {

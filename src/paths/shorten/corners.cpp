@@ -65,11 +65,10 @@ Corner CornerFinder::at(const Level& level, const Obstacles& obstacles, const Be
                {point.x, point.y, point.z, edge.along.x, edge.along.y, edge.along.z, step});
     Corner corner = resting_.get(key, [&] {
         Corner found;
-        addLines(level, {.layers = obstacles.layers, .moving = false, .ignored = {}}, point, edge,
-                 found);
+        addLines(level, Obstacles::mapped(obstacles.layers), point, edge, found);
         return found;
     });
-    if (level.hasMovingSolids() || level.hasPassableFaces()) {
+    if (level.hasMovingSolids() || level.hasSlimMovers() || level.hasPassableFaces()) {
         Obstacles others = obstacles;
         others.resting = false;
         addLines(level, others, point, edge, corner);

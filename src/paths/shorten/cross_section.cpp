@@ -128,14 +128,18 @@ bool CrackDetector::inCrack(const Level& level, const Obstacles& obstacles, cons
     const double stretch =
         std::clamp(std::floor(t / (edge.length + 1e-9) * stretches), 0.0, stretches - 1);
     const Vec3 point = edge.origin + edge.along * ((stretch + 0.5) / stretches * edge.length);
-    Obstacles solids = obstacles;
-    solids.doors = 0; // a chink beside a door is charged with the door's loss instead
-    const std::uint64_t version =
-        level.hasMovingSolids() ? ~level.version() : level.restingVersion();
+    // A chink beside a door is charged with the door's loss instead, and a person leaves none.
+    const Obstacles solids{.layers = obstacles.layers, .moving = obstacles.moving, .slim = false};
+    const bool nearMover =
+        solids.moving && level.hasMovingSolids() &&
+        level.anyObstacleNear(Bounds{point, point}.grown(3 * width),
+                              {.layers = solids.layers, .resting = false, .slim = false},
+                              [](const Body&, Role) { return true; });
+    const std::uint64_t version = nearMover ? ~level.version() : level.restingVersion();
     const auto narrow = [&](double shift) {
         const Vec3 at = point + edge.along * shift;
         const std::uint64_t key =
-            hashOf(version << 33U | (solids.moving ? 1ULL << 32U : 0) | solids.layers,
+            hashOf(version << 32U | solids.layers,
                    {at.x, at.y, at.z, edge.along.x, edge.along.y, edge.along.z, width});
         const auto measure = [&] { return sectorsTaken(level, solids, at, edge.along, width); };
         return (sectors_.get(key, measure) & free) != 0;

@@ -273,14 +273,12 @@ std::size_t PathShortener::move(Chain& chain, std::size_t i, Bend target, bool s
     return i;
 }
 
-bool PathShortener::moveEnd(Chain& chain, bool listener, const Vec3& to, bool doorsNear) {
+bool PathShortener::moveEnd(Chain& chain, bool listener, const Vec3& to) {
     Bend& end = listener ? chain.back() : chain.front();
     const Vec3& pivot = chain[listener ? chain.size() - 2 : 1].at;
     const Vec3 from = end.at;
     end.at = end.edge.origin = to;
-    Obstacles obstacles = collision.obstacles;
-    obstacles.doors = doorsNear ? obstacles.doors : 0;
-    if (!collision.level->blocked(pivot, to, obstacles)) {
+    if (!collision.blocked(pivot, to)) {
         return true;
     }
     before_.clear();
@@ -319,7 +317,16 @@ bool PathShortener::clear(std::span<const Bend> chain) const {
     return true;
 }
 
-bool PathShortener::repair(Chain& chain) const {
+bool PathShortener::repair(Chain& chain) {
+    proposal_ = chain;
+    const bool clear = stepRoundAll(proposal_);
+    if (clear) {
+        chain = proposal_;
+    }
+    return clear;
+}
+
+bool PathShortener::stepRoundAll(Chain& chain) const {
     const auto stepRound = [&](std::size_t i, const Vec3& struck) {
         const Vec3 ray = unitOr(chain[i].at - chain[i - 1].at, Vec3(1, 0, 0));
         const Vec3 right = perpendicular(ray);
@@ -342,7 +349,7 @@ bool PathShortener::repair(Chain& chain) const {
     for (std::size_t i = chain.size() - 1; i >= 1; --i) {
         const Vec3 from = chain[i - 1].at;
         const Vec3 to = chain[i].at;
-        const auto hit = collision.level->firstHit(from, to, collision.obstacles);
+        const auto hit = collision.firstHit(from, to);
         if (!hit || stepRound(i, from + (to - from) * hit->along)) {
             continue;
         }

@@ -17,20 +17,21 @@ public:
     // For one that was tight before its listener moved. The far bends stay if they nearly would.
     void tightenTail(Chain& chain);
     // Drags an end to a new place, wrapping what is in the way. False if the path cannot follow.
-    // Unless `doorsNear`, the caller knows that the end's leg will meet none.
-    bool moveEnd(Chain& chain, bool listener, const Vec3& to, bool doorsNear);
+    bool moveEnd(Chain& chain, bool listener, const Vec3& to);
     // Drags an inner point to `target`, or as near as it can get. Gives its index afterwards.
     std::size_t move(Chain& chain, std::size_t i, Bend target, bool sliding);
 
     // Slides the bends and drops the slack ones with no ray cast: the best that they could give.
     void guess(Chain& chain);
     bool clear(std::span<const Bend> chain) const;
-    // Steps round whatever has come across a leg. False if there is no short way.
-    bool repair(Chain& chain) const;
+    // Steps round whatever has come across a leg. False, with the chain as it was, if there is no
+    // short way.
+    bool repair(Chain& chain);
     // Where a guess cuts the next edge of a thick jamb, adds the bend that it lacks.
     bool complete(Chain& chain);
 
 private:
+    bool stepRoundAll(Chain& chain) const;
     bool dropSlackBends(Chain& chain);
     bool drop(Chain& chain, std::size_t i);
     bool leaveCorner(Chain& chain, std::size_t i);

@@ -21,8 +21,7 @@ public:
         constexpr int mostRays = 96;
         Found found = Found::nothing;
         for (int ray = 0; ray < mostRays; ++ray) {
-            const auto hit = collision_.level->firstHit(
-                pivot_, overshot(pivot_, farEnd(), to_.edge.gap), collision_.obstacles);
+            const auto hit = collision_.firstHit(pivot_, overshot(pivot_, farEnd(), to_.edge.gap));
             if (!hit && (found == Found::nothing || found == Found::stop)) {
                 return found;
             }
@@ -136,7 +135,7 @@ private:
 } // namespace
 
 bool CollisionContext::clear(const Bend& from, const Bend& to) const {
-    return !level->blocked(from.at, overshot(from.at, to.at, to.edge.gap), obstacles);
+    return !blocked(from.at, overshot(from.at, to.at, to.edge.gap));
 }
 
 Swept sweep(const CollisionContext& collision, const Vec3& pivot, const Vec3& from, const Bend& to,

@@ -12,6 +12,16 @@ struct CollisionContext {
     Obstacles obstacles;
     double crackWidth = 0;
     mutable CrackDetector cracks;
+    mutable std::uint32_t rays = 0; // cast so far: a measure of work that is the same on every run
+
+    bool blocked(const Vec3& from, const Vec3& to) const {
+        ++rays;
+        return level->blocked(from, to, obstacles);
+    }
+    std::optional<Hit> firstHit(const Vec3& from, const Vec3& to) const {
+        ++rays;
+        return level->firstHit(from, to, obstacles);
+    }
 
     // Looks a little past a bend, which could otherwise slide into the plane of a sheet unseen.
     bool clear(const Bend& from, const Bend& to) const;

@@ -1,127 +1,157 @@
 #include "paths/track/path.h"
 
+#include <cassert>
+
+#include "paths/track/door_tally.h"
+
 namespace earshot::detail {
 namespace {
 
-std::uint64_t doorBitsOf(std::span<const ObjectId> objects) {
-    std::uint64_t bits = 0;
-    for (const ObjectId id : objects) {
-        bits |= doorBit(id);
-    }
-    return bits;
-}
+// Metres. A door this near to a path may cover the chink that the path slips through.
+constexpr double touchMargin = 0.1;
+constexpr double rounding = 0.01;
+// Metres by which the legs between bends may change, while those still move as one body.
+constexpr double rigidTolerance = 1e-4;
 
-// A door that two legs share is crossed once.
-void addPassage(Passage& total, const Passage& leg) {
-    const bool afterSameDoor = leg.doors != 0 && (leg.doors & ~total.doors) == 0;
-    total.energy = afterSameDoor ? min(total.energy, leg.energy) : total.energy * leg.energy;
-    total.doors |= leg.doors;
+// Sliding moves every bend and costs a ray a leg, so it waits until it would turn a leg by this
+// many radians: a degree, or more for a rival that is not being heard, or at a bend on no edge.
+constexpr double heardStrain = 0.018;
+constexpr double unheardStrain = 0.06;
+constexpr double looseStrain = 0.05;
+
+double middleLengthOf(const Chain& chain) {
+    return lengthOf(std::span(chain).subspan(1, chain.size() - 2));
 }
 
 } // namespace
 
-Path::Path(std::uint32_t id, const Chain& chain, const PathContext& frame, const PathEnds& ends)
-    : chain_(chain), id_(id) {
-    noteTension();
-    measureAll(frame, ends);
+Path::Path(const Chain& chain, const PathContext& context, const PathEnds& ends)
+    : chain_(chain), levelVersion_(context.level->version()), source_(ends.carriedSource),
+      listener_(ends.carriedListener) {
+    assert(chain.size() >= 2 && chain.front().at == ends.source &&
+           chain.back().at == ends.listener);
+    noteTightened(context);
+    measureShape(*context.level);
+    measureDoors(context, ends, true);
+    coast(*context.level, ends);
 }
 
-bool Path::touches(const Bounds& change) const {
-    const Bounds near = change.grown(0.1);
-    const std::size_t last = chain_.size() - 1;
-    for (std::size_t i = near.overlaps(bounds_) ? 1 : last; i <= last; ++i) {
-        if (near.touchedBy(chain_[i - 1].at, chain_[i].at)) {
+Path Path::estimate(const Chain& chain, const Bands& passed, const PathContext& context,
+                    const PathEnds& ends) {
+    assert(chain.size() > 2);
+    Path path(chain);
+    path.state_ = State::estimated;
+    path.passed_ = passed;
+    path.doors_ = passed == Bands(1) ? 0 : 1;
+    path.measureShape(*context.level);
+    path.coast(*context.level, ends);
+    return path;
+}
+
+Obstacles Path::obstacles(const PathContext& context) const {
+    return {.layers = context.settings.layers,
+            .slim = slim_ == Slim::clear,
+            .doors = true,
+            .passed = passedDoors_};
+}
+
+bool Path::isTouched(const Level& level, ChangeKind least) const {
+    const ChangeLog& changes = level.changes();
+    Bounds all = bounds_;
+    all.add(chain_.back().at);
+    if (!changes.touch(all.grown(touchMargin), levelVersion_, least)) {
+        return false;
+    }
+    for (std::size_t i = 1; i < chain_.size(); ++i) {
+        if (changes.touch({chain_[i - 1].at, chain_[i].at}, touchMargin, levelVersion_, least)) {
             return true;
         }
     }
     return false;
 }
 
-void Path::survey(const Level& level, const PathEnds& ends) {
-    const auto stayed = [](const Vec3& from, const Vec3& to) {
-        return lengthSquared(to - from) < Vicinity::leeway * Vicinity::leeway;
-    };
-    if (vicinity_.dirtyVersion == level.dirtyVersion() && stayed(vicinity_.source, ends.source) &&
-        stayed(vicinity_.listener, ends.listener)) {
-        return;
-    }
-    const Vec3& source = chain_.front().at;
-    const Vec3& listener = chain_.back().at;
-    if (!stayed(source, ends.source) || !stayed(listener, ends.listener)) {
-        vicinity_ = {};
-        return;
-    }
-    const auto doorsBy = [&](const Vec3& from, const Vec3& to) {
-        constexpr double margin = Vicinity::leeway + 0.01;
-        return std::ranges::any_of(level.dirtyRegions(),
-                                   [&](const Bounds& region) {
-                                       return region.grown(margin).touchedBy(from, to);
-                                   }) ||
-               (level.hasPassableFaces() && level.hasPassableNear(from, to, margin));
-    };
-    vicinity_ = {source,
-                 listener,
-                 level.dirtyVersion(),
-                 std::ranges::any_of(
-                     level.dirtyRegions(),
-                     [&](const Bounds& region) { return touches(region.grown(Vicinity::leeway)); }),
-                 doorsBy(source, chain_[1].at),
-                 doorsBy(chain_[chain_.size() - 2].at, listener)};
-}
-
-// A bend goes with its edge if that has moved, and comes loose if that has gone. True if any
-// could now lie better.
-bool Path::followEdges(const PathContext& frame, std::uint64_t levelVersion) {
+// A bend goes with its edge if that has moved, and comes loose if that has gone. True if any could
+// now lie better, which none can if they have all moved as one.
+bool Path::followEdges(const PathContext& context, bool wrapsSlim) {
+    const Level& level = *context.level;
+    const double lengthBefore = middleLengthOf(chain_);
+    std::size_t moved = 0;
     bool freed = false;
     for (std::size_t i = 1; i + 1 < chain_.size(); ++i) {
         Bend& bend = chain_[i];
-        if (!bend.held() || !frame.changedSince(levelVersion, [&](const Bounds& change) {
-                return change.grown(0.01).contains(bend.at);
-            })) {
-            continue;
-        }
-        const std::optional<Edge> edge = bend.edge.in(*frame.level, frame.settings.layers);
+        const Body* body = bend.held() ? level.find(bend.edge.body) : nullptr;
+        const bool stays =
+            body != nullptr && (wrapsSlim || !body->moving || !body->slim || body->door);
+        const std::optional<Edge> edge =
+            stays ? bend.edge.on(*body, context.settings.layers) : std::nullopt;
         if (!edge) {
             bend = Bend::loose(bend.at);
             freed = true;
-            continue;
-        }
-        const bool moved = !edge->liesAs(bend.edge);
-        freed = freed || moved || bend.atLimit() || bend.stuck;
-        bend.edge = *edge;
-        bend.low = Bend().low;
-        bend.high = Bend().high;
-        if (moved) {
-            EdgePointSolver::standOff(chain_[i - 1], bend, chain_[i + 1]);
+        } else if (!edge->liesAs(bend.edge)) {
+            const Vec3 standOff = bend.at - bend.onEdge();
+            bend.edge = *edge;
+            bend.at = bend.onEdge() + standOff;
+            ++moved;
         }
     }
-    return freed || std::any_of(chain_.begin() + 1, chain_.end() - 1,
-                                [](const Bend& bend) { return !bend.held(); });
+    const bool rigid = !freed && moved == chain_.size() - 2 &&
+                       std::abs(middleLengthOf(chain_) - lengthBefore) <
+                           rigidTolerance * static_cast<double>(moved);
+    for (std::size_t i = 1; i + 1 < chain_.size(); ++i) {
+        Bend& bend = chain_[i];
+        if (moved > 0) {
+            EdgePointSolver::standOff(chain_[i - 1], bend, chain_[i + 1]);
+        }
+        // What stopped it sliding may have gone.
+        if (!rigid && (bend.atLimit() || bend.stuck) &&
+            level.changes().touch(Bounds::spanning(bend.at, bend.at).grown(rounding), levelVersion_,
+                                  ChangeKind::obstacle)) {
+            bend.low = Bend().low;
+            bend.high = Bend().high;
+            freed = true;
+        }
+    }
+    return freed || (moved > 0 && !rigid);
 }
 
-bool Path::legsClear(const PathContext& frame, std::uint64_t levelVersion,
-                     const CollisionContext& collision) const {
+bool Path::legsClear(ChangeKind least, const CollisionContext& collision) const {
+    const ChangeLog& changes = collision.level->changes();
     for (std::size_t i = 1; i < chain_.size(); ++i) {
-        const bool touched = frame.changedSince(levelVersion, [&](const Bounds& change) {
-            return change.grown(0.01).touchedBy(chain_[i - 1].at, chain_[i].at);
-        });
-        if (touched && !collision.clear(chain_[i - 1], chain_[i])) {
+        if (changes.touch({chain_[i - 1].at, chain_[i].at}, rounding, levelVersion_, least) &&
+            !collision.clear(chain_[i - 1], chain_[i])) {
             return false;
         }
     }
     return true;
 }
 
-// Sliding moves every bend and costs a ray a leg, so it waits until it would turn a leg by a
-// degree, and longer for a rival that is not being heard.
+// What cannot be gone round may be a person in a doorway, or a door to go through.
+void Path::repair(PathShortener& shortener) {
+    Obstacles& obstacles = shortener.collision.obstacles;
+    if (shortener.repair(chain_)) {
+        return;
+    }
+    if (std::exchange(obstacles.slim, false)) {
+        slim_ = Slim::passing;
+        if (shortener.repair(chain_)) {
+            return;
+        }
+    }
+    obstacles.doors = false;
+    if (!shortener.collision.level->hasPassableFaces() || !shortener.repair(chain_)) {
+        lose();
+    }
+}
+
 bool Path::strained(std::size_t i, const Tension& tension) const {
     const Bend& bend = chain_[i];
     const Legs legs(chain_, i);
     if (!bend.held()) {
-        return std::abs(glm::distance(legs.in, legs.out) - tension.pull) > 0.05;
+        return std::abs(glm::distance(legs.in, legs.out) - tension.pull) > looseStrain;
     }
     return bend.slack(legs.in, legs.out) > tension.slack ||
-           std::abs(bend.pull(legs.in, legs.out) - tension.pull) > (weight > 0 ? 0.018 : 0.06);
+           std::abs(bend.pull(legs.in, legs.out) - tension.pull) >
+               (weight > 0 ? heardStrain : unheardStrain);
 }
 
 bool Path::slack(std::size_t i, const Tension& tension) const {
@@ -129,172 +159,162 @@ bool Path::slack(std::size_t i, const Tension& tension) const {
     return chain_[i].slack(legs.in, legs.out) > tension.slack;
 }
 
-void Path::noteTension() {
+void Path::noteTightened(const PathContext& context) {
     const auto tensionAt = [&](std::size_t i) -> Tension {
         const Legs legs(chain_, i);
         if (!chain_[i].held()) {
             return {static_cast<float>(glm::distance(legs.in, legs.out)), 0};
         }
+        // A bend that is slack, but could not be taken out, is left until it is half as slack
+        // again.
         const auto slack = static_cast<float>(chain_[i].slack(legs.in, legs.out));
         return {static_cast<float>(chain_[i].pull(legs.in, legs.out)),
                 slack < 0 ? 0 : 1.5F * slack + 2e-4F};
     };
-    if (!direct()) {
+    if (chain_.size() > 2) {
         first_ = tensionAt(1);
         last_ = tensionAt(chain_.size() - 2);
     }
-}
-
-void Path::noteTightened(const PathContext& frame) {
-    vicinity_ = {};
-    noteTension();
-    live_ = std::ranges::all_of(chain_, [&](const Bend& bend) { return frame.inVolume(bend.at); });
-}
-
-Path::Followed Path::follow(const PathContext& frame, const PathEnds& ends,
-                            std::uint64_t levelVersion, PathShortener& shortener) {
-    const Level& level = *frame.level;
-    if (level.hasPassableFaces() || level.version() != levelVersion) {
-        survey(level, ends);
-    } else {
-        vicinity_ = {};
+    if (!std::ranges::all_of(chain_, [&](const Bend& bend) { return context.inVolume(bend.at); })) {
+        lose();
     }
-    const bool disturbed = frame.changedSince(levelVersion, [&](const Bounds& change) {
-        return vicinity_.dirtyRegions && touches(change);
-    });
+}
+
+void Path::follow(const PathContext& context, const PathEnds& ends, bool wrapsSlim,
+                  PathShortener& shortener) {
+    assert(live() && !estimated());
+    const Level& level = *context.level;
+    const ChangeKind least = wrapsSlim ? ChangeKind::slimMover : ChangeKind::obstacle;
+    const bool letsGoOfSlim = !wrapsSlim && slim_ == Slim::clear && level.hasSlimMovers();
+    const bool touched = letsGoOfSlim || isTouched(level, least);
+    const bool testsSlim = wrapsSlim && level.hasSlimMovers() &&
+                           (slim_ == Slim::untested || (slim_ == Slim::passing && touched));
+    slim_ = !wrapsSlim ? Slim::untested : level.hasSlimMovers() ? slim_ : Slim::clear;
     const bool sourceMoved = chain_.front().at != ends.source;
     const bool listenerMoved = chain_.back().at != ends.listener;
-    if (!disturbed && !sourceMoved && !listenerMoved) {
-        return Followed::same;
-    }
-    solidDoors_ &= ~doorBitsOf(ends.ignored);
-    shortener.collision.obstacles.doors = solidDoors_;
-    const bool freed = disturbed && followEdges(frame, levelVersion);
-    const std::size_t count = chain_.size();
-    bool whole = !sourceMoved ||
-                 shortener.moveEnd(chain_, false, ends.source, freed || vicinity_.doorsAtSource);
-    const bool doorsAtListener = freed || chain_.size() != count || vicinity_.doorsAtListener;
-    whole = (!listenerMoved || shortener.moveEnd(chain_, true, ends.listener, doorsAtListener)) &&
-            whole;
-    if (disturbed && !(whole && legsClear(frame, levelVersion, shortener.collision))) {
-        whole = shortener.repair(chain_);
-    }
-    if (!whole) {
-        // What cannot be gone round may be a door to go through.
-        shortener.collision.obstacles.doors = solidDoors_ = 0;
-        live_ = shortener.clear(chain_);
+    if (!touched && !testsSlim && !sourceMoved && !listenerMoved) {
+        noteUntouched(level);
+        coast(level, ends);
+        return;
     }
 
-    const bool reshaped = freed || !whole || chain_.size() != count ||
-                          (!direct() && ((sourceMoved && strained(1, first_)) ||
-                                         (listenerMoved && strained(count - 2, last_))));
-    tight_ = direct();
-    if (live_ && reshaped) {
+    // Move the bends with their edges, and then the ends, which wrap whatever they pass.
+    CollisionContext& collision = shortener.collision;
+    collision.obstacles = obstacles(context);
+    if (touched) {
+        chain_.front() = Bend::loose(sourceMoved ? source_.in(level) : ends.source);
+        chain_.back() = Bend::loose(listenerMoved ? listener_.in(level) : ends.listener);
+    }
+    const bool freed = touched && followEdges(context, wrapsSlim);
+    const std::size_t count = chain_.size();
+    bool clear = !sourceMoved || shortener.moveEnd(chain_, false, ends.source);
+    clear = (!listenerMoved || shortener.moveEnd(chain_, true, ends.listener)) && clear;
+    source_ = ends.carriedSource;
+    listener_ = ends.carriedListener;
+
+    // Go round whatever has come across it.
+    if (testsSlim) {
+        slim_ = Slim::clear;
+        collision.obstacles.slim = true;
+    }
+    clear =
+        clear && (testsSlim ? shortener.clear(chain_) : !touched || legsClear(least, collision));
+    if (!clear) {
+        repair(shortener);
+    }
+    if (!live()) {
+        return;
+    }
+    state_ = chain_.size() == 2 ? State::tight : State::followed;
+    levelVersion_ = level.version();
+
+    const bool reshaped =
+        freed || !clear || chain_.size() != count ||
+        (count > 2 && (((sourceMoved || touched) && strained(1, first_)) ||
+                       ((listenerMoved || touched) && strained(count - 2, last_))));
+    if (reshaped) {
         // Many paths take on or let go of an edge in the same update, which moves no far bend.
-        if (freed || !whole || sourceMoved ||
+        if (freed || !clear || sourceMoved ||
             (chain_.size() == count && !slack(count - 2, last_))) {
             shortener.tighten(chain_, false);
         } else {
             shortener.tightenTail(chain_);
         }
-        noteTightened(frame);
+        noteTightened(context);
     }
-    if (!live_) {
-        return Followed::lost;
+    if (reshaped || touched || sourceMoved) {
+        measureShape(level);
     }
-    if (reshaped || sourceMoved) {
-        measureShape();
+    if (reshaped || touched || (sourceMoved && doorAtSource_) ||
+        (listenerMoved && doorAtListener_)) {
+        measureDoors(context, ends, !collision.obstacles.doors);
     }
-    if (reshaped || disturbed ||
-        (sourceMoved && vicinity_.doorsAtSource && solidDoors_ != ~std::uint64_t{0})) {
-        measureDoors(frame, ends);
-    }
-    measureLastLeg(frame, ends);
-    return disturbed ? Followed::disturbed : Followed::moved;
+    coast(level, ends);
 }
 
-void Path::finish(const PathContext& frame, const PathEnds& ends, PathShortener& shortener) {
-    if (live_ && !tight_) {
-        shortener.collision.obstacles.doors = solidDoors_;
-        shortener.tighten(chain_, true);
-        tight_ = true;
-        noteTightened(frame);
-        measureAll(frame, ends);
+void Path::finish(const PathContext& context, const PathEnds& ends, PathShortener& shortener) {
+    if (state_ != State::followed) {
+        return;
     }
+    shortener.collision.obstacles = obstacles(context);
+    shortener.tighten(chain_, true);
+    state_ = State::tight;
+    noteTightened(context);
+    measureShape(*context.level);
+    measureDoors(context, ends, false);
+    coast(*context.level, ends);
 }
 
-void Path::measureShape() {
-    innerLength_ = 0;
-    innerTurning_ = 0;
+void Path::measureShape(const Level& level) {
+    direct_ = chain_.size() == 2;
+    middleLength_ = 0;
+    middleTurning_ = 0;
     bounds_ = {chain_[0].at, chain_[0].at};
     for (std::size_t i = 1; i + 1 < chain_.size(); ++i) {
         const Vec3 leg = chain_[i].at - chain_[i - 1].at;
         const double length = glm::length(leg);
         const Vec3f direction(leg / std::max(length, 1e-12));
-        innerLength_ += length;
-        innerTurning_ += i > 1 ? glm::distance(direction, lastButOne_) : 0;
+        middleLength_ += i > 1 ? length : 0;
+        middleTurning_ += i > 1 ? glm::distance(direction, lastButOne_) : 0;
         lastButOne_ = direction;
         bounds_.add(chain_[i].at);
     }
-}
-
-void Path::measureDoors(const PathContext& frame, const PathEnds& ends) {
-    constexpr double chinkDepth = 0.3;
-    const Level& level = *frame.level;
-    inner_ = {};
-    if (!level.hasPassableFaces()) {
-        return;
-    }
-    const auto passage = [&](const Vec3& from, const Vec3& to) {
-        return level.passage(from, to, frame.settings.layers, ends.ignored);
+    const auto carried = [&](const Bend& bend) {
+        const Body* body = level.hasMovingSolids() ? level.find(bend.edge.body) : nullptr;
+        return CarriedPoint::on(body != nullptr && body->moving ? body : nullptr, bend.at);
     };
-    const std::size_t last = chain_.size() - 1;
-    for (std::size_t i = 1; i < last && solidDoors_ != ~std::uint64_t{0}; ++i) {
-        addPassage(inner_, passage(chain_[i - 1].at, chain_[i].at));
-    }
-    // A path that hugs a jamb would slip through the chink round a door: look beside each bend.
-    for (std::size_t i = 1; i < last; ++i) {
-        const Bend& bend = chain_[i];
-        if (!level.hasPassableNear(
-                Bounds{bend.at, bend.at}.grown(chinkDepth + frame.crackWidth()))) {
-            continue;
-        }
-        const Vec3 beside = bend.at + towards(bend.onEdge(), bend.at) * frame.crackWidth();
-        for (const Vec3& next : {chain_[i - 1].at, chain_[i + 1].at}) {
-            const double reach = std::min(chinkDepth, glm::distance(bend.at, next));
-            const Passage crossed = passage(beside, beside + towards(bend.at, next) * reach);
-            if ((crossed.doors & ~inner_.doors) != 0) {
-                addPassage(inner_, crossed);
-            }
-        }
-    }
+    firstBend_ = carried(chain_[1]);
+    lastBend_ = carried(chain_[chain_.size() - 2]);
 }
 
-void Path::measureAll(const PathContext& frame, const PathEnds& ends) {
-    measureShape();
-    measureDoors(frame, ends);
-    measureLastLeg(frame, ends);
+void Path::measureDoors(const PathContext& context, const PathEnds& ends, bool mayCrossAny) {
+    DoorTally tally(*context.level, context.settings.layers, ends.ignored);
+    doorAtSource_ = doorAtListener_ = false;
+    if (context.level->hasPassableFaces()) {
+        // It goes round the doors that it did not cross before, so most paths need no look at their
+        // legs.
+        for (std::size_t i = 1; i < chain_.size() && (mayCrossAny || !passedDoors_.empty()); ++i) {
+            doorAtListener_ = tally.addLeg(chain_[i - 1].at, chain_[i].at);
+            doorAtSource_ = i == 1 ? doorAtListener_ : doorAtSource_;
+        }
+        for (std::size_t i = 1; i + 1 < chain_.size(); ++i) {
+            tally.addChink(chain_[i - 1], chain_[i], chain_[i + 1], context.crackWidth());
+        }
+    }
+    passed_ = tally.energy();
+    doors_ = tally.hash();
+    tally.listDoors(passedDoors_);
 }
 
-void Path::measureLastLeg(const PathContext& frame, const PathEnds& ends) {
-    const Vec3& pivot = chain_[chain_.size() - 2].at;
-    const double length = glm::distance(pivot, ends.listener);
-    const Vec3f direction =
-        length > 1e-9 ? Vec3f((ends.listener - pivot) / length) : Vec3f(0, 0, 1);
-    length_ = static_cast<float>(innerLength_ + length);
-    turning_ = direct() ? 0 : innerTurning_ + glm::distance(direction, lastButOne_);
-    arrival_ =
-        ends.reversed ? Vec3f(unitOr(chain_[1].at - chain_[0].at, Vec3(0, 0, -1))) : -direction;
-
-    Passage total = inner_;
-    if (solidDoors_ != ~std::uint64_t{0} && vicinity_.doorsAtListener &&
-        frame.level->hasPassableFaces()) {
-        addPassage(total,
-                   frame.level->passage(pivot, ends.listener, frame.settings.layers, ends.ignored));
-    }
-    solidDoors_ = ~total.doors & ~doorBitsOf(ends.ignored);
-    passed_ = total.energy;
-    doors_ = total.doors;
+void Path::coast(const Level& level, const PathEnds& ends) {
+    const Vec3 first = direct_ ? ends.listener : firstBend_.in(level);
+    const Vec3 lastLeg = ends.listener - (direct_ ? ends.source : lastBend_.in(level));
+    const double length = glm::length(lastLeg);
+    const Vec3f direction = length > 1e-9 ? Vec3f(lastLeg / length) : Vec3f(0, 0, 1);
+    length_ = static_cast<float>(
+        direct_ ? length : glm::distance(ends.source, first) + middleLength_ + length);
+    turning_ = direct_ ? 0 : middleTurning_ + glm::distance(direction, lastButOne_);
+    arrival_ = ends.reversed ? Vec3f(unitOr(first - ends.source, Vec3(0, 0, -1))) : -direction;
 }
 
 } // namespace earshot::detail

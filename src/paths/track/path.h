@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "geometry/carried_point.h"
 #include "paths/search/path_context.h"
 #include "paths/shorten/path_shortener.h"
 
@@ -12,102 +13,122 @@ struct PathEnds {
     Vec3 source{0};
     Vec3 listener{0};
     double distance = 0;
-    std::span<const ObjectId> ignored; // doors that cost this sound nothing
-    bool reversed = false;             // it is heard at the chain's start
+    CarriedPoint carriedSource;
+    CarriedPoint carriedListener;
+    const Attenuation* attenuation = nullptr; // null: paths lose nothing more to distance
+    std::span<const ObjectId> ignored;        // doors that cost this sound nothing
+    bool reversed = false;                    // it is heard at the chain's start
 };
 
 // One way from a source to a listener, kept tight as they move.
 class Path {
 public:
-    // For the blend: what is heard of it at the moment.
+    // For the smoother: what is heard of it at the moment.
     struct Heard {
         Bands share = 0; // of all the paths' energy
         Bands target = 0;
         Vec3f direction{0};
     };
 
-    Path(std::uint32_t id, const Chain& chain, const PathContext& frame, const PathEnds& ends);
+    // From a chain whose legs are clear of all but doors and slim movers.
+    Path(const Chain& chain, const PathContext& context, const PathEnds& ends);
+    // From a chain that no ray has tested, whose doors pass this share of the energy. Such a path
+    // can only coast, until a search replaces it.
+    static Path estimate(const Chain& chain, const Bands& passed, const PathContext& context,
+                         const PathEnds& ends);
 
-    enum class Followed { same, moved, disturbed, lost };
-    // `levelVersion` is the one that it was last followed in.
-    Followed follow(const PathContext& frame, const PathEnds& ends, std::uint64_t levelVersion,
-                    PathShortener& shortener);
+    // Moves its ends, and keeps it clear and tight. It is lost if that cannot be done. Unless it
+    // `wrapsSlim`, it passes through slim movers.
+    void follow(const PathContext& context, const PathEnds& ends, bool wrapsSlim,
+                PathShortener& shortener);
+    // Measures it to new ends with no ray, as if its bends stayed where they are.
+    void coast(const Level& level, const PathEnds& ends);
     // Takes up the little slack that following leaves.
-    void finish(const PathContext& frame, const PathEnds& ends, PathShortener& shortener);
-    void lose() { live_ = false; }
+    void finish(const PathContext& context, const PathEnds& ends, PathShortener& shortener);
+    // Whether anything of that kind has changed beside it since it was last followed.
+    bool isTouched(const Level& level, ChangeKind least) const;
+    // For when what counts as an obstacle has changed: all of it is tested again.
+    void invalidate() { levelVersion_ = 0; }
+    // For when it is known not to be touched.
+    void noteUntouched(const Level& level) { levelVersion_ = level.version(); }
+
+    void lose() { state_ = State::lost; }
     // Goes on as another path, which is then silent.
     void takeOver(Path& other) {
-        id_ = other.id_;
+        id = other.id;
         heard = std::exchange(other.heard, {});
     }
 
-    std::uint32_t id() const { return id_; }
-    bool live() const { return live_; } // if not, it is only fading out
-    bool direct() const { return chain_.size() == 2; }
+    bool live() const { return state_ != State::lost; } // if not, it is only fading out
+    bool estimated() const { return state_ == State::estimated; }
+    bool direct() const { return direct_; }
     const Chain& chain() const { return chain_; }
     float length() const { return length_; }
+    float detour(double distance) const {
+        return direct_ ? 0 : std::max(0.F, length_ - static_cast<float>(distance));
+    }
     float turning() const { return turning_; } // about the radians that it turns through
     const Vec3f& arrival() const { return arrival_; }
     const Bands& passed() const { return passed_; } // the share of energy that its doors pass
+    // The same for paths through the same doors, and 0 with none.
     std::uint64_t doors() const { return doors_; }
+    // The doors that it crosses or ignores. It goes round all others.
+    std::span<const ObjectId> passedDoors() const { return passedDoors_; }
 
+    std::uint32_t id = 0;
     float weight = 0; // against its rivals, 0 to 1
     Heard heard;
 
 private:
+    enum class State : std::uint8_t {
+        estimated,
+        followed, // clear, and nearly tight
+        tight,    // thoroughly, and it has not moved since
+        lost
+    };
+    // How it stands to slim movers.
+    enum class Slim : std::uint8_t { untested, clear, passing };
     // The state of the bend beside one end, when the path was last tight.
     struct Tension {
         float pull = 0;
         float slack = 0;
     };
 
-    // What lies near the path, which holds while its bends stay and its ends move only a little.
-    struct Vicinity {
-        static constexpr double leeway = 0.3;
+    explicit Path(Chain chain) : chain_(std::move(chain)) {}
 
-        Vec3 source{0};
-        Vec3 listener{0};
-        std::uint64_t dirtyVersion = 0; // 0: unknown
-        bool dirtyRegions = true;
-        bool doorsAtSource = true; // by the first leg
-        bool doorsAtListener = true;
-    };
-
-    void survey(const Level& level, const PathEnds& ends);
-    bool touches(const Bounds& change) const;
-    bool followEdges(const PathContext& frame, std::uint64_t levelVersion);
+    Obstacles obstacles(const PathContext& context) const;
+    bool followEdges(const PathContext& context, bool wrapsSlim);
+    bool legsClear(ChangeKind least, const CollisionContext& collision) const;
+    void repair(PathShortener& shortener);
     bool strained(std::size_t i, const Tension& tension) const;
     bool slack(std::size_t i, const Tension& tension) const;
-    void noteTightened(const PathContext& frame);
-    void noteTension();
-    bool legsClear(const PathContext& frame, std::uint64_t levelVersion,
-                   const CollisionContext& collision) const;
-    void measureShape();
-    void measureDoors(const PathContext& frame, const PathEnds& ends);
-    void measureAll(const PathContext& frame, const PathEnds& ends);
-    void measureLastLeg(const PathContext& frame, const PathEnds& ends);
+    void noteTightened(const PathContext& context);
+    void measureShape(const Level& level);
+    void measureDoors(const PathContext& context, const PathEnds& ends, bool mayCrossAny);
 
-    Chain chain_;
-    std::uint32_t id_;
-    bool live_ = true;
-    bool tight_ = false; // thoroughly, and it has not moved since
+    State state_ = State::followed;
+    Slim slim_ = Slim::untested;
+    bool direct_ = false;
+    bool doorAtSource_ = false; // on the first leg
+    bool doorAtListener_ = false;
     float length_ = 0;
     float turning_ = 0;
     Vec3f arrival_{0, 0, -1};
-    Tension first_, last_;
-    std::uint64_t doors_ = 0;
-    // It goes round the doors that it does not pass already, so with all of them set, no leg needs
-    // to be searched for one.
-    std::uint64_t solidDoors_ = 0;
     Bands passed_ = 1;
+    std::uint64_t doors_ = 0;
 
-    // All but the last leg, which is what a moving listener changes.
-    double innerLength_ = 0;
-    float innerTurning_ = 0;
-    Vec3f lastButOne_{0};
-    Passage inner_;
+    // The part between the first bend and the last, which a move of an end leaves as it is.
+    double middleLength_ = 0;
+    float middleTurning_ = 0;
+    Vec3f lastButOne_{0}; // that leg's direction
+    CarriedPoint firstBend_, lastBend_;
+
+    Chain chain_;
+    std::uint64_t levelVersion_ = 0; // in which the chain is known to be clear
+    Tension first_, last_;
     Bounds bounds_;
-    Vicinity vicinity_;
+    CarriedPoint source_, listener_; // the chain's ends
+    Vector<ObjectId> passedDoors_;
 };
 
 } // namespace earshot::detail

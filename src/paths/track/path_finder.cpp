@@ -1,24 +1,27 @@
 #include "paths/track/path_finder.h"
 
+#include "paths/track/door_tally.h"
+
 namespace earshot::detail {
 namespace {
 
-constexpr std::size_t mostCandidatesTried = 7;
-constexpr float overlaySight = 15;
-constexpr float never = std::numeric_limits<float>::infinity();
+using Label = ShortestPathTree::Label;
 
-Bend bendAt(const EdgeNode& node, const Vec3& before, const Vec3& after) {
-    if (node.edge.length == 0) {
-        return Bend::loose(node.position());
-    }
-    Bend bend;
-    bend.edge = node.edge;
-    bend.t = glm::dot(node.point - node.edge.origin, node.edge.along);
-    bend.at = node.point + Vec3(node.outward) * static_cast<double>(node.edge.gap);
-    const Vec3 travel = towards(before, node.position()) + towards(node.position(), after);
-    bend.side = glm::dot(Vec3(node.across), travel) > 0 ? -1 : 1;
-    return bend;
-}
+constexpr std::size_t mostCandidatesTried = 7;
+// Of the nodes on doors and moving bodies, a source tests these.
+constexpr Reach placedNodesReach{400, 200};
+// Metres. Only a leg this long may end at a node that the source's own look did not reach.
+constexpr float shortestFarLeg = 8;
+// A way through doors is worth trying only if it is this many metres shorter than the paths known.
+constexpr float leastGainThroughDoors = 0.05F;
+
+// Distances between unit vectors, which are about radians.
+constexpr float sameArrival = 0.03F;
+constexpr float alikeArrival = 0.06F;
+constexpr float nearArrival = 0.15F;
+constexpr float sameSideArrival = 0.4F;
+// Metres for each such unit: room for the graph's rough directions.
+constexpr float directionError = 0.2F;
 
 const Vec3& earOf(const PathEnds& ends) { return ends.reversed ? ends.source : ends.listener; }
 
@@ -26,226 +29,258 @@ const Vec3& pivotOf(const Chain& chain, const PathEnds& ends) {
     return chain[ends.reversed ? 1 : chain.size() - 2].at;
 }
 
-bool isAsOpen(const Path& path, float passed) {
-    return path.live() && path.passed()[kilohertzBand] >= 0.8F * passed;
-}
-
 } // namespace
 
-void PathFinder::collectAt(const SearchRequest& request, const ShortestPathTree& field,
-                           const VisibleNodes::Seen& seen, bool sightKnown) {
-    if (!(field.leastCost(seen.node) + seen.distance < leastCost_ + ShortestPathTree::window)) {
+void PathFinder::collectAt(const ShortestPathTree& tree, const SeenNode& seen) {
+    if (!(tree.leastCost(seen.node) + seen.distance < leastCost_ + ShortestPathTree::window)) {
         return;
     }
-    const PathContext& frame = request.frame;
-    const Vec3& source = request.ends.source;
-    float doorCost = 0;
-    if (!sightKnown || field.doors() == Doors::weigh || frame.level->hasMovingSolids()) {
-        const Vec3 position = field.node(seen.node).position();
-        if (!sightKnown && frame.level->blocked(source, position, frame.solids())) {
-            return;
-        }
-        doorCost = doorCostOf(*frame.level, frame.settings.layers, field.doors(), source, position);
-    }
-    const std::uint32_t first = field.firstLabel(seen.node);
-    for (std::uint32_t index = first; index < first + field.labelCount(seen.node); ++index) {
-        const ShortestPathTree::Label& label = field.label(index);
-        const float cost = label.cost + seen.distance + doorCost;
-        if (cost < leastCost_ + ShortestPathTree::window) {
+    const bool hasCosts = tree.weighsDoors() || tree.graph().hasMovers();
+    const float extra =
+        hasCosts ? tree.legCost(source_, tree.graph().node(seen.node).position()) : 0;
+    const std::uint32_t first = tree.firstLabel(seen.node);
+    for (std::uint32_t index = first; index < first + tree.labelCount(seen.node); ++index) {
+        const Label& label = tree.label(index);
+        const float cost = label.cost + seen.distance + extra;
+        if (cost < leastCost_ + ShortestPathTree::window && cost < tree.completeBelow()) {
             const bool taut =
                 !label.doubledBack && EdgeNode::wraps(label.angle, seen.angle, seen.tolerance);
             if (taut || cost < leastCost_) {
-                candidates_.push_back({cost, label.length + seen.distance, index, taut});
+                candidates_.push_back({cost, label.length + seen.distance, index, taut,
+                                       !EdgeNode::wraps(label.angle, seen.angle, 0)});
                 leastCost_ = std::min(leastCost_, cost);
             }
         }
     }
 }
 
-void PathFinder::collect(const SearchRequest& request, const ShortestPathTree& field,
-                         const VisibleNodes& sight) {
-    candidates_.clear();
-    leastCost_ = never;
-    // The likeliest node goes first, so that few others need their labels or their tolls.
-    const auto hope = [&](const VisibleNodes::Seen& seen) {
-        return field.leastCost(seen.node) + seen.distance;
-    };
-    if (!sight.seen().empty()) {
-        const VisibleNodes::Seen& likeliest = *std::ranges::min_element(sight.seen(), {}, hope);
-        const float worstHope = hope(likeliest) + ShortestPathTree::window;
-        for (const VisibleNodes::Seen& seen : sight.seen()) {
-            if (hope(seen) < worstHope) {
-                field.prefetchLabels(seen.node);
-            }
-        }
-        collectAt(request, field, likeliest, true);
-        for (const VisibleNodes::Seen& seen : sight.seen()) {
-            if (&seen != &likeliest) {
-                collectAt(request, field, seen, true);
-            }
-        }
+void PathFinder::collectIfSeen(const ShortestPathTree& tree, std::uint32_t index,
+                               SightTester& sight) {
+    const EdgeNode& node = tree.graph().node(index);
+    const Vec3f leg(source_ - node.point);
+    if (tree.leastCost(index) + glm::length(leg) < leastCost_ + ShortestPathTree::window &&
+        node.tangent(leg) && sight.sees(node.position())) {
+        collectAt(tree, SeenNode::of(index, node, source_));
     }
-    const auto overlaid =
-        static_cast<std::uint32_t>(request.ear.snapshot()->nav->graph->nodes.size());
-    for (std::uint32_t index = overlaid; index < field.nodeCount(); ++index) {
-        const EdgeNode& node = field.node(index);
-        const Vec3f leg(request.ends.source - node.point);
-        const float distance = glm::length(leg);
-        // One beside the listener matters however far the source is.
-        if ((distance < overlaySight || field.leastCost(index) < overlaySight / 3) &&
-            node.tangent(leg) &&
-            field.leastCost(index) + distance < leastCost_ + ShortestPathTree::window) {
-            collectAt(request, field, {index, distance, node.angle(leg), node.tolerance}, false);
-        }
-    }
-    std::erase_if(candidates_, [&](const Candidate& offer) {
-        return offer.cost > leastCost_ + (offer.taut ? ShortestPathTree::window : 0);
-    });
-    std::ranges::sort(candidates_, {},
-                      [](const Candidate& offer) { return std::pair(offer.cost, offer.label); });
 }
 
-// Judged by the graph's rough lengths and directions, against the cheaper offers.
-bool PathFinder::worthTrying(const SearchRequest& request, const ShortestPathTree& field,
-                             const Candidate& offer) const {
-    const ShortestPathTree::Label& label = field.label(offer.label);
+void PathFinder::collect(const SearchRequest& request, const ShortestPathTree& tree,
+                         const VisibleNodes& visible) {
+    const SearchGraph& graph = tree.graph();
+    source_ = request.sourceThen();
+    candidates_.clear();
+    leastCost_ = std::numeric_limits<float>::infinity();
+
+    // The likeliest node goes first, so that few others need their labels or their doors.
+    const auto hope = [&](const SeenNode& seen) {
+        return tree.leastCost(seen.node) + seen.distance;
+    };
+    if (!visible.seen().empty()) {
+        const SeenNode& likeliest = *std::ranges::min_element(visible.seen(), {}, hope);
+        collectAt(tree, likeliest);
+        for (const SeenNode& seen : visible.seen()) {
+            if (&seen != &likeliest) {
+                collectAt(tree, seen);
+            }
+        }
+    }
+
+    std::optional<SightTester> tester;
+    const auto sight = [&]() -> SightTester& {
+        return tester ? *tester
+                      : tester.emplace(graph.level(), Obstacles::searched(graph.layers()), source_);
+    };
+    if (tree.weighsDoors() || graph.hasMovers()) {
+        forCellsInReach(
+            graph.placedCells(), source_, placedNodesReach, cells_,
+            [&](std::uint32_t index, bool whole) {
+                const NodeCell& cell = graph.placedCells()[index];
+                for (const std::uint32_t node :
+                     std::span(cell.nodes).first(whole ? cell.nodes.size() : cell.landmarks)) {
+                    collectIfSeen(tree, node, sight());
+                }
+            });
+    }
+
+    // A way that its first node does not hold may go straight to the next, however far off that is.
+    tested_.clear();
+    for (std::size_t index = 0; index < candidates_.size();
+         ++index) { // NOLINT(*-loop-convert): it grows
+        const Candidate candidate = candidates_[index];
+        const std::uint32_t parent = tree.label(candidate.label).parent;
+        if (!candidate.slack || parent == ShortestPathTree::none ||
+            candidate.cost > leastCost_ + ShortestPathTree::window) {
+            continue;
+        }
+        const std::uint32_t node = tree.label(parent).node;
+        if (glm::distance(graph.node(node).point, source_) > shortestFarLeg &&
+            std::ranges::find(tested_, node) == tested_.end() &&
+            std::ranges::find(visible.seen(), node, &SeenNode::node) == visible.seen().end()) {
+            tested_.push_back(node);
+            collectIfSeen(tree, node, sight());
+        }
+    }
+    request.shortener.collision.rays += tester ? tester->rays() : 0;
+
+    std::erase_if(candidates_, [&](const Candidate& candidate) {
+        return candidate.cost > leastCost_ + (candidate.taut ? ShortestPathTree::window : 0);
+    });
+    std::ranges::sort(candidates_, {},
+                      [](const Candidate& c) { return std::pair(c.cost, c.label); });
+}
+
+// Judged by the graph's rough lengths and directions, against the cheaper candidates.
+bool PathFinder::worthTrying(const SearchRequest& request, const ShortestPathTree& tree,
+                             const Candidate& candidate) const {
+    const Label& label = tree.label(candidate.label);
     int alike = 0;
     for (const Candidate& other : taken_) {
-        const ShortestPathTree::Label& rival = field.label(other.label);
-        const auto direction = [&](const ShortestPathTree::Label& of) {
-            return towards(request.ends.source, field.node(of.node).point);
+        const Label& rival = tree.label(other.label);
+        const auto direction = [&](const Label& of) {
+            return towards(source_, tree.graph().node(of.node).point);
         };
         const float apart =
             request.ends.reversed
                 ? static_cast<float>(glm::distance(direction(label), direction(rival)))
-                : field.difference(label, rival);
+                : tree.difference(label, rival);
         const float margin =
             lengthMarginOf(other.length - static_cast<float>(request.ends.distance));
         if (rival.signature == label.signature ||
-            offer.cost - other.cost > (margin + 0.2F) * apart + ShortestPathTree::error) {
+            candidate.cost - other.cost >
+                (margin + directionError) * apart + ShortestPathTree::error) {
             return false;
         }
-        alike += apart < 0.06F ? 1 : 0;
+        alike += apart < alikeArrival ? 1 : 0;
     }
     // Ways that arrive alike differ at the source's end, where a listener's steps change nothing.
     return alike < (request.thorough || request.sourceMoves ? 3 : 1);
 }
 
-void PathFinder::consider(const SearchRequest& request, const ShortestPathTree& field,
-                          const VisibleNodes& sight) {
-    collect(request, field, sight);
+void PathFinder::consider(const SearchRequest& request, const ShortestPathTree& tree,
+                          const VisibleNodes& visible) {
+    collect(request, tree, visible);
+    const bool throughDoors = tree.graph().hasDoors() && !tree.weighsDoors();
+    const float longest = throughDoors ? request.set.shortestLength() - leastGainThroughDoors
+                                       : std::numeric_limits<float>::infinity();
     taken_.clear();
-    for (const Candidate& offer : candidates_) {
-        if (taken_.size() < mostCandidatesTried && worthTrying(request, field, offer)) {
-            taken_.push_back(offer);
-            tryCandidate(request, field, offer, sight.point());
+    for (const Candidate& candidate : candidates_) {
+        if (taken_.size() < mostCandidatesTried && candidate.length < longest &&
+            worthTrying(request, tree, candidate)) {
+            taken_.push_back(candidate);
+            tryCandidate(request, tree, candidate, visible.point());
         }
     }
 }
 
-void PathFinder::traceSeed(const PathEnds& ends, const ShortestPathTree& field,
-                           std::uint32_t label) {
-    nodes_.clear();
-    for (std::uint32_t at = label; at != ShortestPathTree::none; at = field.label(at).parent) {
-        nodes_.push_back(field.label(at).node);
+// Settles which doors the seed goes through, and gives the share of energy that they pass.
+float PathFinder::chooseDoors(const SearchRequest& request, const ShortestPathTree& tree,
+                              const Candidate& candidate) {
+    const PathContext& context = request.context;
+    obstacles_ = context.solids();
+    obstacles_.doors = tree.weighsDoors();
+    const SearchGraph& graph = tree.graph();
+    DoorTally doors(graph.level(), graph.layers(), request.ends.ignored);
+    if (graph.hasDoors() && (!tree.weighsDoors() || candidate.cost > candidate.length)) {
+        addDoorsOfWay(request, tree, candidate.label, doors);
     }
-    seed_.assign(1, Bend::loose(ends.source));
-    for (std::size_t i = 0; i < nodes_.size(); ++i) {
-        const Vec3 before = i == 0 ? ends.source : field.node(nodes_[i - 1]).position();
-        const Vec3 after =
-            i + 1 == nodes_.size() ? ends.listener : field.node(nodes_[i + 1]).position();
-        seed_.push_back(bendAt(field.node(nodes_[i]), before, after));
-    }
-    seed_.push_back(Bend::loose(ends.listener));
+    doors.listDoors(passedDoors_);
+    obstacles_.passed = passedDoors_;
+    return doors.energy()[kilohertzBand];
 }
 
-// Most new offers are a known path by other nodes, such as a lintel's for a jamb's.
+// Most new candidates are a known path by other nodes, such as a lintel's for a jamb's.
 const Path* PathFinder::besideSeed(const SearchRequest& request, const PathSummary& seed) const {
     if (request.thorough || request.ends.reversed) {
         return nullptr;
     }
+    CollisionContext& collision = request.shortener.collision;
     for (const Path& path : request.set.paths) {
-        request.shortener.collision.obstacles.doors = ~path.doors();
+        collision.obstacles = {.layers = obstacles_.layers,
+                               .slim = false,
+                               .doors = true,
+                               .passed = path.passedDoors()};
         if (isAsOpen(path, seed.passed) && path.length() < seed.length &&
-            glm::distance(path.arrival(), seed.arrival) < 0.4F &&
-            runsBeside(seed_, path.chain(), request.shortener.collision)) {
+            glm::distance(path.arrival(), seed.arrival) < sameSideArrival &&
+            runsBeside(seed_.chain, path.chain(), collision)) {
             return &path;
         }
     }
     return nullptr;
 }
 
-void PathFinder::tryCandidate(const SearchRequest& request, const ShortestPathTree& field,
-                              const Candidate& offer, const Vec3& seenFrom) {
+void PathFinder::tryCandidate(const SearchRequest& request, const ShortestPathTree& tree,
+                              const Candidate& candidate, const Vec3& seenFrom) {
     const PathEnds& ends = request.ends;
     PathSet& set = request.set;
-    const ShortestPathTree::Label& label = field.label(offer.label);
+    const Label& label = tree.label(candidate.label);
     // The same nodes can stand for a way through a door's leaf, and for one just round it.
-    const std::uint32_t signature =
-        label.signature + (field.doors() == Doors::weigh
-                               ? 1 + static_cast<std::uint32_t>(offer.cost - offer.length)
-                               : 0);
+    const auto loss = static_cast<std::uint32_t>(
+        -10 * std::log10(tree.passedBy(candidate.cost, candidate.length) + leastEnergy) + 0.5F);
+    const std::uint32_t signature = label.signature + (tree.weighsDoors() ? 1 + loss : 0);
     const PathSet::Attempt* earlier = set.attempt(signature);
     if (earlier != nullptr && set.findLive(earlier->path) != nullptr) {
         return;
     }
+
     // Both ends may have moved on since the graph's length was found.
-    const Vec3& lastNode = field.lastLeg(label).from;
-    const auto length =
-        static_cast<float>(label.length + glm::distance(field.node(label.node).point, ends.source) +
-                           glm::distance(lastNode, ends.listener) -
-                           glm::distance(lastNode, request.ear.snapshot()->origin));
+    const Vec3& lastNode = tree.lastLeg(label).from;
+    const auto length = static_cast<float>(
+        label.length + glm::distance(tree.graph().node(label.node).point, source_) +
+        glm::distance(lastNode, request.listenerThen()) -
+        glm::distance(lastNode, request.origin.snapshot->origin().world));
     const auto summary = [&](const PathSet::Attempt& attempt) -> PathSummary {
         const Vec3 pivot = ends.listener + Vec3(attempt.pivot);
         return {length + attempt.excess, Vec3f(towards(earOf(ends), pivot)), attempt.passed};
     };
     if (earlier != nullptr &&
         (std::isinf(earlier->excess) ||
-         dominated(summary(*earlier), set.paths, ends.distance, request.sourceMoves))) {
+         dominated(summary(*earlier), set.paths, ends, request.sourceMoves))) {
         return;
     }
 
-    traceSeed(ends, field, offer.label);
-
-    PathSet::Attempt attempt{.signature = signature};
-    const float passes =
-        field.doors() == Doors::weigh ? std::pow(10.F, (offer.length - offer.cost) / 10) : 0;
-    if (const Path* path =
-            besideSeed(request, {length, Vec3f(towards(ends.listener, lastNode)), passes})) {
-        set.remember({signature, path->id(), path->length() - length, path->passed()[kilohertzBand],
-                      0, Vec3f(pivotOf(path->chain(), ends) - ends.listener)});
-        return;
-    }
-    const auto measure = [&] {
-        attempt.excess = static_cast<float>(lengthOf(chain_)) - length;
-        attempt.pivot = Vec3f(pivotOf(chain_, ends) - ends.listener);
+    seed_.trace(request, tree, candidate.label);
+    PathSet::Attempt attempt{.signature = signature,
+                             .passed = chooseDoors(request, tree, candidate)};
+    const auto measure = [&](const Chain& chain) {
+        attempt.excess = static_cast<float>(lengthOf(chain)) - length;
+        attempt.pivot = Vec3f(pivotOf(chain, ends) - ends.listener);
     };
-    chain_ = seed_;
-    request.shortener.guess(chain_);
-    measure();
-    const Vec3f arrival = summary(attempt).arrival;
-    attempt.path = set.follows(chain_, arrival, request.thorough);
-    if (attempt.path != 0 && !isAsOpen(*set.findLive(attempt.path), passes)) {
-        attempt.path = 0;
+    const auto become = [&](const Path& path) {
+        measure(path.chain());
+        attempt.path = path.id;
+        attempt.passed = path.passed()[kilohertzBand];
+    };
+    if (const Path* path =
+            besideSeed(request, {length, Vec3f(towards(ends.listener, seed_.nodes.back().point)),
+                                 attempt.passed})) {
+        become(*path);
+        set.remember(attempt);
+        return;
     }
+
+    chain_ = seed_.chain;
+    request.shortener.guess(chain_);
+    measure(chain_);
+    const Vec3f arrival = summary(attempt).arrival;
+    const Path* known = set.follows(chain_, arrival, request.thorough);
     // The graph offers rivals a little before the edge that makes them one holds them.
     const bool notYet =
         taken_.size() > 1 && !request.thorough && !ends.reversed &&
-        field.doors() == Doors::ignore &&
-        chain_[chain_.size() - 2].edge.origin != seed_[seed_.size() - 2].edge.origin &&
+        chain_[chain_.size() - 2].edge.origin != seed_.chain[seed_.chain.size() - 2].edge.origin &&
         std::ranges::any_of(set.paths, [&](const Path& path) {
-            return path.live() && glm::distance(path.arrival(), arrival) < 0.15F;
+            return isAsOpen(path, attempt.passed) &&
+                   glm::distance(path.arrival(), arrival) < nearArrival;
         });
-    if (attempt.path == 0 && notYet) {
-        attempt.excess = never;
-    } else if (attempt.path == 0 &&
-               !dominated(summary(attempt), set.paths, ends.distance, request.sourceMoves)) {
-        if (walkNodes(request, field, seenFrom, arrival) && tighten(request)) {
-            measure();
-            attempt.path = set.add(chain_, request.frame, ends);
-            attempt.passed = set.findLive(attempt.path)->passed()[kilohertzBand];
+    if (known != nullptr && isAsOpen(*known, attempt.passed)) {
+        attempt.path = known->id;
+    } else if (notYet) {
+        attempt.excess = std::numeric_limits<float>::infinity();
+    } else if (!dominated(summary(attempt), set.paths, ends, request.sourceMoves)) {
+        if (const Path* path =
+                walkNodes(request, seenFrom, arrival) ? addTightened(request) : nullptr) {
+            become(*path);
         } else {
-            attempt.excess = never;
+            attempt.excess = std::numeric_limits<float>::infinity();
         }
     }
     set.remember(attempt);
@@ -256,27 +291,32 @@ void PathFinder::tryCandidate(const SearchRequest& request, const ShortestPathTr
 std::size_t PathFinder::branchOff(const SearchRequest& request, const Vec3f& arrival) {
     std::size_t most = 0;
     chain_.assign(1, Bend::loose(request.ends.source));
+    const Chain& seed = seed_.chain;
     const auto& paths = request.set.paths;
     const auto usable = [&](const Path& path) {
-        return path.live() && (path.doors() & request.shortener.collision.obstacles.doors) == 0;
+        return path.live() &&
+               (!obstacles_.doors || std::ranges::all_of(path.passedDoors(), [&](ObjectId id) {
+                   return isAmong(id, obstacles_.passed);
+               }));
     };
     if (request.thorough || request.ends.reversed ||
         std::ranges::any_of(paths, [&](const Path& path) {
-            return usable(path) && glm::distance(path.arrival(), arrival) < 0.03F;
+            return usable(path) && glm::distance(path.arrival(), arrival) < sameArrival;
         })) {
         return 0; // what is new about it is how it starts
     }
     for (const Path& path : paths) {
         const Chain& known = path.chain();
-        for (std::size_t i = nodes_.size() - 1; i > most && usable(path) && path.weight > 0; --i) {
+        for (std::size_t i = seed_.nodes.size() - 1; i > most && usable(path) && path.weight > 0;
+             --i) {
             const auto shared = std::ranges::find_if(known, [&](const Bend& bend) {
-                return lengthSquared(bend.at - seed_[i].at) < 1 &&
-                       bend.edge.inLineWith(seed_[i].edge);
+                return lengthSquared(bend.at - seed[i].at) < 1 &&
+                       bend.edge.inLineWith(seed[i].edge);
             });
             // A door may have opened a shorter start since that path was found.
             if (shared != known.end() &&
-                lengthOf({known.begin(), shared + 1}) < lengthOf(std::span(seed_).first(i + 1)) +
-                                                            glm::distance(shared->at, seed_[i].at) +
+                lengthOf({known.begin(), shared + 1}) < lengthOf(std::span(seed).first(i + 1)) +
+                                                            glm::distance(shared->at, seed[i].at) +
                                                             ShortestPathTree::error) {
                 chain_.assign(known.begin(), shared + 1);
                 most = i;
@@ -287,87 +327,55 @@ std::size_t PathFinder::branchOff(const SearchRequest& request, const Vec3f& arr
 }
 
 // Makes chain_ a clear path past the nodes' edges. The guess in it may be one already.
-bool PathFinder::walkNodes(const SearchRequest& request, const ShortestPathTree& field,
-                           const Vec3& seenFrom, const Vec3f& arrival) {
+bool PathFinder::walkNodes(const SearchRequest& request, const Vec3& seenFrom,
+                           const Vec3f& arrival) {
     const PathEnds& ends = request.ends;
+    const Vector<EdgeNode>& nodes = seed_.nodes;
     PathShortener& shortener = request.shortener;
-    std::uint64_t& solidDoors = shortener.collision.obstacles.doors;
-    solidDoors = 0;
-    if (field.doors() == Doors::weigh) {
-        solidDoors = ~std::uint64_t{0};
-        Vec3 from = ends.source;
-        for (std::size_t i = 0; i <= nodes_.size(); ++i) {
-            const Vec3 to = i < nodes_.size() ? field.node(nodes_[i]).position() : ends.listener;
-            solidDoors &=
-                ~request.frame.level->passage(from, to, request.frame.settings.layers, {}).doors;
-            from = to;
-        }
-    }
+    shortener.collision.obstacles = obstacles_;
     if (shortener.complete(chain_)) {
         return true;
     }
 
     const std::size_t skipped = branchOff(request, arrival);
     const std::size_t kept = chain_.size();
-    chain_.push_back(Bend::loose(field.node(nodes_[skipped]).position()));
+    chain_.push_back(Bend::loose(nodes[skipped].position()));
     if (!shortener.collision.clear(chain_[kept - 1], chain_[kept])) {
-        chain_.insert(
-            chain_.end() - 1,
-            Bend::loose(skipped == 0 ? seenFrom : field.node(nodes_[skipped - 1]).position()));
+        chain_.insert(chain_.end() - 1,
+                      Bend::loose(skipped == 0 ? seenFrom : nodes[skipped - 1].position()));
     }
     const std::size_t first = chain_.size() - 1;
-    for (std::size_t i = skipped + 1; i < nodes_.size(); ++i) {
-        chain_.push_back(Bend::loose(field.node(nodes_[i]).position()));
+    for (std::size_t i = skipped + 1; i < nodes.size(); ++i) {
+        chain_.push_back(Bend::loose(nodes[i].position()));
     }
     if (!shortener.collision.clear(chain_.back(), Bend::loose(ends.listener))) {
-        for (const Vec3& crumb : request.ear.trailFromSearch()) {
-            chain_.push_back(Bend::loose(crumb));
+        for (const CarriedPoint& corner : request.origin.trailFromSnapshot) {
+            chain_.push_back(Bend::loose(corner.in(*request.context.level)));
         }
     }
     chain_.push_back(Bend::loose(ends.listener));
     if (!shortener.clear(std::span(chain_).subspan(kept - 1))) {
         return shortener.repair(chain_);
     }
-    for (std::size_t i = nodes_.size(); i > skipped; --i) {
-        if (seed_[i].held()) {
-            shortener.move(chain_, first + i - 1 - skipped, seed_[i], false);
+    for (std::size_t i = nodes.size(); i > skipped; --i) {
+        if (seed_.chain[i].held()) {
+            shortener.move(chain_, first + i - 1 - skipped, seed_.chain[i], false);
         }
     }
     return true;
 }
 
-bool PathFinder::tighten(const SearchRequest& request) {
-    // The search may be older than the level, and an edge of it no longer there.
-    for (Bend& bend : chain_) {
-        if (bend.held()) {
-            const auto edge = bend.edge.in(*request.frame.level, request.frame.settings.layers);
-            bend = edge && edge->liesAs(bend.edge) ? bend : Bend::loose(bend.at);
-        }
-    }
+// Gives the path that now stands for chain_, or null if that leaves the volume.
+const Path* PathFinder::addTightened(const SearchRequest& request) {
     request.shortener.tighten(chain_, request.thorough);
-    return std::ranges::all_of(chain_,
-                               [&](const Bend& bend) { return request.frame.inVolume(bend.at); });
+    Path path(chain_, request.context, request.ends);
+    return path.live() ? &request.set.add(std::move(path)) : nullptr;
 }
 
 void PathFinder::considerFlood(const SearchRequest& request, const AirEntries& entries) {
-    corners_.assign(1, request.ends.source);
-    request.ear.snapshot()->flood->trace(request.ends.source, entries, corners_);
-    const std::span<const Vec3> trail = request.ear.trailFromFlood();
-    corners_.insert(corners_.end(), trail.begin(), trail.end());
-    corners_.push_back(request.ends.listener);
-
-    // Most corners are only the seams between boxes: skip those that a straight leg can.
-    PathShortener& shortener = request.shortener;
-    shortener.collision.obstacles.doors = 0;
-    chain_.assign(1, Bend::loose(corners_[0]));
-    for (std::size_t i = 1; i + 1 < corners_.size(); ++i) {
-        if (!shortener.collision.clear(chain_.back(), Bend::loose(corners_[i + 1]))) {
-            chain_.push_back(Bend::loose(corners_[i]));
-        }
-    }
-    chain_.push_back(Bend::loose(corners_.back()));
-    if ((shortener.clear(chain_) || shortener.repair(chain_)) && tighten(request)) {
-        request.set.add(chain_, request.frame, request.ends);
+    traceFlood(request, entries, corners_, chain_);
+    if (request.shortener.repair(chain_)) {
+        addTightened(request);
     }
 }
 

@@ -1,58 +1,54 @@
-// Turns a listener's standing search into one source's paths.
+// Turns the ways in a listener's searches into one source's exact paths.
 #pragma once
 
-#include "paths/search/listener_search.h"
-#include "paths/track/path_set.h"
+#include "geometry/sight_tester.h"
+#include "paths/track/path_seed.h"
 
 namespace earshot::detail {
 
 class PathFinder {
 public:
-    struct SearchRequest {
-        const PathContext& frame;
-        const ListenerSearch& ear;
-        const PathEnds& ends;
-        PathSet& set;
-        PathShortener& shortener;
-        bool sourceMoves;
-        bool thorough; // it starts from nothing, and its result may stand for long
-    };
-
-    // Adds the best ways of a field that the set lacks. `sight` is from at or near the source.
-    void consider(const SearchRequest& request, const ShortestPathTree& field,
-                  const VisibleNodes& sight);
+    // Adds the best ways of a tree that the set lacks. `visible` is from at or near the source.
+    void consider(const SearchRequest& request, const ShortestPathTree& tree,
+                  const VisibleNodes& visible);
     // Adds the way through the air's boxes.
     void considerFlood(const SearchRequest& request, const AirEntries& entries);
 
 private:
+    // A label of a node that the source sees.
     struct Candidate {
-        float cost;
+        float cost; // these two from the source
         float length;
         std::uint32_t label;
-        bool taut;
+        bool taut;  // its node holds it, or nearly does
+        bool slack; // not quite
     };
 
-    void collect(const SearchRequest& request, const ShortestPathTree& field,
-                 const VisibleNodes& sight);
-    void collectAt(const SearchRequest& request, const ShortestPathTree& field,
-                   const VisibleNodes::Seen& seen, bool sightKnown);
-    bool worthTrying(const SearchRequest& request, const ShortestPathTree& field,
-                     const Candidate& offer) const;
-    void tryCandidate(const SearchRequest& request, const ShortestPathTree& field,
-                      const Candidate& offer, const Vec3& seenFrom);
-    void traceSeed(const PathEnds& ends, const ShortestPathTree& field, std::uint32_t label);
+    void collect(const SearchRequest& request, const ShortestPathTree& tree,
+                 const VisibleNodes& visible);
+    void collectAt(const ShortestPathTree& tree, const SeenNode& seen);
+    void collectIfSeen(const ShortestPathTree& tree, std::uint32_t node, SightTester& sight);
+    bool worthTrying(const SearchRequest& request, const ShortestPathTree& tree,
+                     const Candidate& candidate) const;
+    void tryCandidate(const SearchRequest& request, const ShortestPathTree& tree,
+                      const Candidate& candidate, const Vec3& seenFrom);
+    float chooseDoors(const SearchRequest& request, const ShortestPathTree& tree,
+                      const Candidate& candidate);
     const Path* besideSeed(const SearchRequest& request, const PathSummary& seed) const;
     std::size_t branchOff(const SearchRequest& request, const Vec3f& arrival);
-    bool walkNodes(const SearchRequest& request, const ShortestPathTree& field,
-                   const Vec3& seenFrom, const Vec3f& arrival);
-    bool tighten(const SearchRequest& request);
+    bool walkNodes(const SearchRequest& request, const Vec3& seenFrom, const Vec3f& arrival);
+    const Path* addTightened(const SearchRequest& request);
 
+    Vec3 source_{0}; // in the level of the search
     Vector<Candidate> candidates_;
     Vector<Candidate> taken_;
     float leastCost_ = 0;
-    Vector<std::uint32_t> nodes_;
+    Vector<std::uint32_t> tested_; // nodes beyond those that the source is known to see
+    Vector<std::uint64_t> cells_;
+    PathSeed seed_;
+    Obstacles obstacles_; // to the seed
+    Vector<ObjectId> passedDoors_;
     Vector<Vec3> corners_;
-    Chain seed_; // a bend on each node's edge
     Chain chain_;
 };
 

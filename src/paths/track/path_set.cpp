@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::size_t mostLivePaths = 6;
 constexpr std::size_t mostAttempts = 32;
-constexpr float attemptsServeFor = 4;
+constexpr float attemptsServeFor = 4; // metres that the ends move
 
 // Whether a chain passes each edge of a guess, close to where the guess does.
 bool passesEdgesOf(const Chain& guess, const Chain& chain) {
@@ -29,6 +29,8 @@ bool passesEdgesOf(const Chain& guess, const Chain& chain) {
     }
     return true;
 }
+
+bool isLiveAndDirect(const Path& path) { return path.live() && path.direct(); }
 
 bool faded(const Path& path) { return greatest(path.heard.share) < 1e-6F; }
 
@@ -56,7 +58,7 @@ bool runsBeside(const Chain& way, const Chain& path, const CollisionContext& col
         }
         const Vec3 clearOfEdge = bend.at + towards(bend.onEdge(), bend.at) * 0.08;
         if (!bend.edge.inLineWith(path[leg - 1].edge) && !bend.edge.inLineWith(path[leg].edge) &&
-            collision.level->blocked(clearOfEdge, bend.at + offset, collision.obstacles)) {
+            collision.blocked(clearOfEdge, bend.at + offset)) {
             return false;
         }
     }
@@ -68,17 +70,16 @@ void PathSet::clear() {
     attempts_.clear();
 }
 
-std::uint32_t PathSet::add(const Chain& chain, const PathContext& frame, const PathEnds& ends) {
-    lastId_ = std::max(lastId_ + 1, straightArrivalId + 1);
-    Path path(lastId_, chain, frame, ends);
+const Path& PathSet::add(Path path) {
     for (const Path& other : paths) {
         if (other.live() && other.doors() == path.doors() && other.direct() == path.direct() &&
+            other.estimated() == path.estimated() &&
             PathSummary::of(other).sameAs(PathSummary::of(path))) {
-            return other.id();
+            return other;
         }
     }
-    paths.push_back(std::move(path));
-    return lastId_;
+    path.id = lastId_ = std::max(lastId_ + 1, straightArrivalId + 1);
+    return paths.emplace_back(std::move(path));
 }
 
 const Path* PathSet::findLive(std::uint32_t id) const {
@@ -86,7 +87,7 @@ const Path* PathSet::findLive(std::uint32_t id) const {
     return found != paths.end() && found->live() ? &*found : nullptr;
 }
 
-std::uint32_t PathSet::follows(const Chain& guess, const Vec3f& arrival, bool strictly) const {
+const Path* PathSet::follows(const Chain& guess, const Vec3f& arrival, bool strictly) const {
     // A guess is a little short, as it cuts the edges that the graph's nodes stand off from.
     const double length = lengthOf(guess);
     const auto found = std::ranges::find_if(paths, [&](const Path& path) {
@@ -95,31 +96,83 @@ std::uint32_t PathSet::follows(const Chain& guess, const Vec3f& arrival, bool st
                excess < (strictly ? 0.003 : 0.03 + 0.005 * length) &&
                glm::distance(path.arrival(), arrival) < 0.15F && passesEdgesOf(guess, path.chain());
     });
-    return found == paths.end() ? 0 : found->id();
+    return found == paths.end() ? nullptr : &*found;
 }
 
-bool PathSet::hasDirect() const {
-    return std::ranges::any_of(paths, [](const Path& r) { return r.live() && r.direct(); });
+float PathSet::shortestLength() const {
+    float least = std::numeric_limits<float>::infinity();
+    for (const Path& path : paths) {
+        least = path.live() ? std::min(least, path.length()) : least;
+    }
+    return least;
+}
+
+std::optional<std::uint64_t> PathSet::doorsInSight() const {
+    const auto direct = std::ranges::find_if(paths, isLiveAndDirect);
+    return direct != paths.end() ? std::optional(direct->doors()) : std::nullopt;
+}
+
+bool PathSet::isOpenInSight() const {
+    return std::ranges::any_of(paths,
+                               [](const Path& path) { return path.direct() && isAsOpen(path, 1); });
+}
+
+bool PathSet::hasOpenPath() const {
+    return std::ranges::any_of(
+        paths, [](const Path& path) { return !path.estimated() && isAsOpen(path, 1); });
+}
+
+bool PathSet::hasHeardPath() const {
+    return std::ranges::any_of(
+        paths, [](const Path& path) { return path.live() && (path.weight > 0 || path.direct()); });
+}
+
+void PathSet::loseEstimates() {
+    for (Path& path : paths) {
+        if (path.estimated()) {
+            path.lose();
+        }
+    }
+}
+
+void PathSet::setAside(Vector<Path>& earlier) {
+    earlier.clear();
+    std::size_t kept = 0;
+    for (Path& path : paths) {
+        if (isLiveAndDirect(path)) {
+            std::swap(paths[kept++], path);
+        } else {
+            earlier.push_back(std::move(path));
+        }
+    }
+    paths.erase(paths.begin() + static_cast<std::ptrdiff_t>(kept), paths.end());
 }
 
 void PathSet::inherit(Vector<Path>& earlier, bool keepRest) {
+    // The difference in direction, plus that in metres, which counts for less with an estimate.
+    constexpr float mostUnlike = 0.2F;
+    constexpr float estimateLengthShare = 0.05F;
     const bool replaced = !keepRest && std::ranges::any_of(paths, &Path::live);
     for (Path& path : paths) {
         const auto unlikeness = [&](const Path& other) {
-            return other.live() && other.doors() == path.doors()
-                       ? glm::distance(other.arrival(), path.arrival()) +
-                             std::abs(other.length() - path.length())
-                       : 1;
+            const bool rough = path.estimated() || other.estimated();
+            const bool sameDoors =
+                rough ? (other.doors() == 0) == (path.doors() == 0) : other.doors() == path.doors();
+            return other.live() && sameDoors ? glm::distance(other.arrival(), path.arrival()) +
+                                                   std::abs(other.length() - path.length()) *
+                                                       (rough ? estimateLengthShare : 1)
+                                             : 1;
         };
         const auto likest = std::ranges::min_element(earlier, {}, unlikeness);
-        if (path.live() && likest != earlier.end() && unlikeness(*likest) < 0.2F) {
-            rename(path.id(), likest->id());
+        if (path.live() && !path.direct() && likest != earlier.end() &&
+            unlikeness(*likest) < mostUnlike) {
+            rename(path.id, likest->id);
             path.takeOver(*likest);
             likest->lose();
         }
     }
     for (Path& path : earlier) {
-        if (replaced) {
+        if (replaced || path.estimated()) {
             path.lose();
         }
         if (path.live() || !faded(path)) {
@@ -153,19 +206,21 @@ void PathSet::mergeTwins() {
             kept.heard.share = kept.heard.share + gone.heard.share;
             gone.heard.share = 0;
             gone.lose();
-            rename(gone.id(), kept.id());
+            rename(gone.id, kept.id);
         }
     }
 }
 
-void PathSet::prune(double distance, bool sourceMoves) {
+void PathSet::prune(const PathEnds& ends, bool sourceMoves) {
     for (Path& path : paths) {
-        if (path.live() && !path.direct() && faded(path) &&
-            dominated(PathSummary::of(path), paths, distance, sourceMoves)) {
+        // A path through a door never quite fades by itself.
+        if (path.live() && !path.direct() &&
+            (faded(path) || (path.doors() != 0 && path.heard.share[kilohertzBand] < 0.002F)) &&
+            dominated(PathSummary::of(path), paths, ends, sourceMoves)) {
             path.lose();
         }
     }
-    weigh(paths, distance);
+    weigh(paths, ends);
     while (static_cast<std::size_t>(std::ranges::count_if(paths, &Path::live)) > mostLivePaths) {
         std::ranges::min_element(paths, {}, [](const Path& path) {
             return std::pair(path.live() ? path.weight : 2, -path.length());

@@ -8,7 +8,7 @@ namespace earshot::detail {
 // plain sight of it. If so, the way will tighten into the path.
 bool runsBeside(const Chain& way, const Chain& path, const CollisionContext& collision);
 
-// A link's paths, and what became of the ways that its searches have offered.
+// A source's paths, and what became of the ways that its searches have offered.
 class PathSet {
 public:
     struct Attempt {
@@ -23,20 +23,32 @@ public:
     Vector<Path> paths;
 
     void clear();
-    // Gives the id of the path that now stands for it.
-    std::uint32_t add(const Chain& chain, const PathContext& frame, const PathEnds& ends);
+    // Gives the path that now stands for it.
+    const Path& add(Path path);
     const Path* findLive(std::uint32_t id) const;
-    // The id of a live path that goes the way of a guess, or 0.
-    std::uint32_t follows(const Chain& guess, const Vec3f& arrival, bool strictly) const;
-    bool hasDirect() const;
+    // A live path that goes the way of a guess, if any.
+    const Path* follows(const Chain& guess, const Vec3f& arrival, bool strictly) const;
 
+    // These look only at live paths.
+    float shortestLength() const; // infinite with none
+    bool hasDirect() const { return doorsInSight().has_value(); }
+    std::optional<std::uint64_t> doorsInSight() const; // of the direct path, if there is one
+    bool isOpenInSight() const;
+    bool hasOpenPath() const; // that is not an estimate
+    bool hasHeardPath() const;
+    bool hasEstimate() const { return std::ranges::any_of(paths, &Path::estimated); }
+    void loseEstimates();
+
+    // Before a search from nothing: moves all but a direct path to `earlier`.
+    void setAside(Vector<Path>& earlier);
     // After a search from nothing: each path goes on as the earlier one that it most resembles,
     // and the rest of those fade out, unless they are to be kept or there are no new paths.
+    // An estimate is never kept.
     void inherit(Vector<Path>& earlier, bool keepRest);
     // Two paths that have slid into one another become one.
     void mergeTwins();
     // Drops the paths that are silent and will stay so.
-    void prune(double distance, bool sourceMoves);
+    void prune(const PathEnds& ends, bool sourceMoves);
     void dropFaded();
 
     const Attempt* attempt(std::uint32_t signature) const;

@@ -15,8 +15,8 @@ constexpr float radiansPerStride = 0.045F;
 constexpr float blockagePerStride = 0.03F;
 constexpr float sharePerStride = 0.08F;
 
-float stridesOf(const PathContext& frame, float moved) {
-    return std::max(moved / 0.02F, static_cast<float>(frame.seconds) * 60);
+float stridesOf(const PathContext& context, float moved) {
+    return std::max(moved / 0.02F, static_cast<float>(context.seconds) * 60);
 }
 
 // 1 for most of the way, and down to 0 as a path reaches the longest allowed.
@@ -54,10 +54,9 @@ Bands slewed(const Bands& value, const Bands& target, float factor) {
 } // namespace
 
 PathSmoother::Target PathSmoother::model(const PathSettings& settings, std::span<Path> paths,
-                                         const Moment& moment) {
+                                         const Ends& ends) {
     Target target;
-    const float open =
-        moment.attenuation != nullptr ? moment.attenuation->gain(moment.distance) : 1;
+    const float open = ends.attenuation != nullptr ? ends.attenuation->gain(ends.distance) : 1;
     float total = 0;
     Vec3f blockage(0);
     for (Path& path : paths) {
@@ -65,18 +64,18 @@ PathSmoother::Target PathSmoother::model(const PathSettings& settings, std::span
         if (path.weight == 0) {
             continue;
         }
-        const float detour = path.direct() ? 0 : std::max(0.F, path.length() - moment.apart);
+        const float detour = path.detour(ends.apart);
         const float fade = path.direct() ? 1
-                                         : fadeNearLimit(path.length(), moment.apart,
+                                         : fadeNearLimit(path.length(), ends.apart,
                                                          static_cast<float>(settings.maxLength));
-        const float p = 1 - fade * (1 - pathObstructionOf(detour, moment.apart, path.turning()));
+        const float p = 1 - fade * (1 - pathObstructionOf(detour, ends.apart, path.turning()));
         const float share = shareOfWeight(path, paths);
         Bands dry = path.passed() * (share * fade * fade);
         Bands wet = dry;
         if (detour > 0) {
             const float ratio =
-                moment.attenuation != nullptr && open > 0
-                    ? std::min(1.F, moment.attenuation->gain(moment.distance + detour) / open)
+                ends.attenuation != nullptr && open > 0
+                    ? std::min(1.F, ends.attenuation->gain(ends.distance + detour) / open)
                     : 1;
             if (settings.airLossPerMetre[bandCount - 1] > 0) {
                 dry = dry * gainsFromLoss(settings.airLossPerMetre * (2 * detour));
@@ -103,7 +102,7 @@ PathSmoother::Target PathSmoother::model(const PathSettings& settings, std::span
     return target;
 }
 
-void PathSmoother::followWalls(const PathContext& frame, std::span<Path> paths,
+void PathSmoother::followWalls(const PathContext& context, std::span<Path> paths,
                                const StraightLine& straight) {
     // Where the straight line is itself a path, it is heard once, as that path.
     const auto direct =
@@ -128,20 +127,19 @@ void PathSmoother::followWalls(const PathContext& frame, std::span<Path> paths,
         return;
     }
     const Bands next =
-        through_ + (straight.gains - through_) * (start_ == Start::running ? frame.smoothing : 1);
+        through_ + (straight.gains - through_) * (start_ == Start::running ? context.smoothing : 1);
     through_ = eachBand(next, straight.gains,
                         [](float x, float goal) { return std::abs(x - goal) < 1e-6F ? goal : x; });
     steady_ = through_ == straight.gains;
 }
 
-void PathSmoother::followLevel(const PathContext& frame, const Target& target,
-                               const Moment& moment) {
-    const bool smoothed = frame.smoothedStep > 0;
-    const float strides = stridesOf(frame, moment.moved);
+void PathSmoother::followLevel(const PathContext& context, const Target& target, const Ends& ends) {
+    const bool smoothed = context.smoothedStep > 0;
+    const float strides = stridesOf(context, ends.moved);
     const float x = logEnergyPerStride * strides;
     const bool steps = stepping_ || dry_ == Bands(0);
     float factor = steps ? unlimited : std::min(unlimited, 1 + x * (1 + x * (0.5F + x / 6)));
-    factor = smoothed ? std::min(factor, frame.smoothedStep) : factor;
+    factor = smoothed ? std::min(factor, context.smoothedStep) : factor;
     const Bands dry = min(target.dry, 1);
     const Bands wet = min(max(target.wet, dry), 1);
     const bool atOnce = start_ == Start::settled || (steps && !smoothed);
@@ -151,7 +149,7 @@ void PathSmoother::followLevel(const PathContext& frame, const Target& target,
 
     const float apart =
         std::max(std::abs(target.occluded - occluded_), std::abs(target.obstructed - obstructed_));
-    const float most = std::max(blockagePerStride * strides, steps ? frame.smoothing : 0);
+    const float most = std::max(blockagePerStride * strides, steps ? context.smoothing : 0);
     const bool there = atOnce || start_ != Start::running || apart <= most;
     occluded_ = there ? target.occluded : occluded_ + (target.occluded - occluded_) * most / apart;
     obstructed_ =
@@ -159,10 +157,10 @@ void PathSmoother::followLevel(const PathContext& frame, const Target& target,
     steady_ = steady_ && there && dry_ == dry && wet_ == wet;
 }
 
-void PathSmoother::followDirections(const PathContext& frame, std::span<Path> paths,
-                                    const Target& target, const Moment& moment) {
-    const float strides = stridesOf(frame, moment.moved);
-    const bool atOnce = start_ != Start::running || (stepping_ && frame.smoothedStep == 0);
+void PathSmoother::followDirections(const PathContext& context, std::span<Path> paths,
+                                    const Target& target, const Ends& ends) {
+    const float strides = stridesOf(context, ends.moved);
+    const bool atOnce = start_ != Start::running || (stepping_ && context.smoothedStep == 0);
     float turn = radiansPerStride * strides;
     float turned = 0;
     float held = 0;
@@ -170,7 +168,7 @@ void PathSmoother::followDirections(const PathContext& frame, std::span<Path> pa
         Vec3f& heard = path.heard.direction;
         const float share = path.heard.share[kilohertzBand];
         const float apart = glm::distance(heard, path.arrival());
-        const float most = turn + (path.direct() ? glm::distance(straight_, moment.direction) : 0);
+        const float most = turn + (path.direct() ? glm::distance(straight_, ends.direction) : 0);
         if (atOnce || apart <= most || share == 0 || heard == Vec3f(0)) {
             heard = path.arrival();
         } else {
@@ -182,7 +180,7 @@ void PathSmoother::followDirections(const PathContext& frame, std::span<Path> pa
         turned += share * std::min(apart, turn);
         held += sum(path.heard.share);
     }
-    straight_ = moment.direction;
+    straight_ = ends.direction;
 
     // With nothing left to take over, lost paths keep their shares while the level falls.
     if (target.dry == Bands(0)) {
@@ -200,7 +198,7 @@ void PathSmoother::followDirections(const PathContext& frame, std::span<Path> pa
         swing += path.heard.direction * change;
         widest = std::max(widest, std::abs(change));
     }
-    turn = stepping_ ? 2 * frame.smoothing + turn : std::max(turn - turned, turn / 4);
+    turn = stepping_ ? 2 * context.smoothing + turn : std::max(turn - turned, turn / 4);
     const float pace = std::min(turn / (glm::length(swing) + 1e-20F),
                                 sharePerStride * strides / (widest + 1e-20F));
     const bool there = atOnce || held < 1e-3F || pace >= 1;
@@ -211,7 +209,7 @@ void PathSmoother::followDirections(const PathContext& frame, std::span<Path> pa
     steady_ = steady_ && there;
 }
 
-void PathSmoother::describe(std::span<const Path> paths, const Moment& moment) {
+void PathSmoother::describe(std::span<const Path> paths, const Ends& ends) {
     const Bands walls = through_ * through_;
     const Bands around = (1.F - walls) * dry_;
     hearing_.dry = sqrt(walls + around);
@@ -246,7 +244,7 @@ void PathSmoother::describe(std::span<const Path> paths, const Moment& moment) {
         });
         nearest.gains = sqrt(nearest.gains * nearest.gains + arrival.gains * arrival.gains);
     };
-    add(straightArrivalId, moment.distance, moment.direction, walls);
+    add(straightArrivalId, ends.distance, ends.direction, walls);
     // A band's shares fall short of 1 while it fades to or from silence, so they are scaled, and
     // a band that has none borrows from the others.
     const auto shareOf = [](const Path& path) {
@@ -258,24 +256,24 @@ void PathSmoother::describe(std::span<const Path> paths, const Moment& moment) {
     }
     const Bands perShare = around / held;
     for (const Path& path : paths) {
-        add(path.id(), moment.distance + std::max(0.F, path.length() - moment.apart),
+        add(path.id, ends.distance + std::max(0.F, path.length() - ends.apart),
             path.heard.direction, perShare * shareOf(path));
     }
-    hearing_.heading = total > 1e-30F ? heading / total : moment.direction;
-    hearing_.travelled = total > 1e-30F ? travelled / total : moment.distance;
+    hearing_.heading = total > 1e-30F ? heading / total : ends.direction;
+    hearing_.travelled = total > 1e-30F ? travelled / total : ends.distance;
 }
 
-Hearing& PathSmoother::update(const PathContext& frame, std::span<Path> paths,
-                              const StraightLine& straight, const Moment& moment) {
+Hearing& PathSmoother::update(const PathContext& context, std::span<Path> paths,
+                              const StraightLine& straight, const Ends& ends) {
     if (start_ != Start::running) {
         dry_ = wet_ = 0;
     }
     steady_ = true;
-    const Target target = model(frame.settings, paths, moment);
-    followWalls(frame, paths, straight);
-    followLevel(frame, target, moment);
-    followDirections(frame, paths, target, moment);
-    describe(paths, moment);
+    const Target target = model(context.settings, paths, ends);
+    followWalls(context, paths, straight);
+    followLevel(context, target, ends);
+    followDirections(context, paths, target, ends);
+    describe(paths, ends);
     hearing_.occlusion = straight.blockage * occluded_;
     hearing_.obstruction = straight.blockage * obstructed_;
     hearing_.pathObstruction = target.pathObstruction;

@@ -1,4 +1,4 @@
-// From a link's paths and its straight line to what is heard.
+// From a source's paths and its straight line to what is heard.
 //
 // The model is continuous in the positions, but a path may be found late, or lost, on a rough
 // mesh, and sound changes very fast within centimetres of an edge. So what is heard follows the
@@ -11,7 +11,7 @@ namespace earshot::detail {
 
 class PathSmoother {
 public:
-    struct Moment {
+    struct Ends {
         const Attenuation* attenuation;
         float distance;  // between the true positions
         Vec3f direction; // of the straight line
@@ -24,8 +24,8 @@ public:
     // Something has opened or shut, which only smoothing_time slows.
     void allowStep() { stepping_ = true; }
 
-    Hearing& update(const PathContext& frame, std::span<Path> paths, const StraightLine& straight,
-                    const Moment& moment);
+    Hearing& update(const PathContext& context, std::span<Path> paths, const StraightLine& straight,
+                    const Ends& ends);
     bool steady() const { return steady_; }
 
 private:
@@ -38,12 +38,13 @@ private:
         float pathObstruction = 1;
     };
 
-    static Target model(const PathSettings& settings, std::span<Path> paths, const Moment& moment);
-    void followWalls(const PathContext& frame, std::span<Path> paths, const StraightLine& straight);
-    void followLevel(const PathContext& frame, const Target& target, const Moment& moment);
-    void followDirections(const PathContext& frame, std::span<Path> paths, const Target& target,
-                          const Moment& moment);
-    void describe(std::span<const Path> paths, const Moment& moment);
+    static Target model(const PathSettings& settings, std::span<Path> paths, const Ends& ends);
+    void followWalls(const PathContext& context, std::span<Path> paths,
+                     const StraightLine& straight);
+    void followLevel(const PathContext& context, const Target& target, const Ends& ends);
+    void followDirections(const PathContext& context, std::span<Path> paths, const Target& target,
+                          const Ends& ends);
+    void describe(std::span<const Path> paths, const Ends& ends);
 
     Start start_ = Start::settled;
     bool stepping_ = false;

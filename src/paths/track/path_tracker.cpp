@@ -1,229 +1,448 @@
 #include "paths/track/path_tracker.h"
 
-#include <utility>
+#include <cassert>
 
-#include "base/scramble.h"
+#include "base/prefetch.h"
 
 namespace earshot::detail {
+namespace {
 
-void PathTracker::reset(std::uint32_t turn) {
-    constexpr std::uint32_t goldenRatio = 0x9E3779B9U;
-    phase_ = static_cast<float>((turn * goldenRatio) >> 8U) / (1U << 24U);
+using Due = SearchScheduler::Due;
+
+// In units of about a ray's work: what a step costs beside its rays, and what one costs in all
+// before there is a measure of it.
+constexpr std::uint32_t workPerFollow = 3;
+constexpr std::uint32_t workPerEstimate = 25;
+constexpr std::uint32_t workPerSearch = 15;
+constexpr std::uint32_t usualEstimate = 45;
+constexpr std::uint32_t usualColdSearch = 200;
+constexpr std::uint32_t usualFullSearch = 500;
+// The weight of the latest measure in a running mean.
+constexpr float latestShare = 0.25F;
+
+// Metres that a source moves before its estimate is made again.
+constexpr double estimateServesWithin = 0.5;
+// Metres. A source this near may come into view through any gap, so its line of sight is always
+// tested.
+constexpr float nearSource = 10;
+// Seconds. A first answer that comes this soon after a jump is still heard with no fade.
+constexpr double settlesWithin = 0.1;
+// Seconds after a change to the level for which a new path is taken to be due to it.
+constexpr double openedWithin = 0.5;
+
+PathEnds endsOf(const CarriedPoint& place, const SearchOrigin& origin, const RoutedSource& source) {
+    const CarriedPoint& other = origin.endpoint.carried();
+    return {place.world,    other.world,   glm::distance(place.world, other.world),
+            place,          other,         source.attenuation,
+            source.ignored, origin.isSound};
+}
+
+} // namespace
+
+struct PathTracker::Step {
+    SearchRequest request;
+    Plan plan;
+    PathScratch& scratch;
+    bool crossed; // an end has passed through a surface
+    Outcome outcome;
+
+    // Under load, slim movers matter only where a few centimetres can be heard.
+    bool wrapsSlim(const Path& path) const {
+        return plan.service == Service::full || path.detour(request.ends.distance) < deepShadow;
+    }
+};
+
+void PathTracker::reset(std::uint32_t turn, double time) {
+    scheduler_.reset(turn);
     set_.clear();
     main_.reset();
     endpoint_.reset();
-    visible_.forget();
-    searched_ = {};
-    failure_.reset();
+    search_.reset();
     status_ = EARSHOT_PATH_OFF;
+    estimate_ = Estimate::none;
+    seen_.originSearches = 0;
+    followWork_ = workPerFollow + 1;
+    searchWork_ = 2 * workPerSearch;
+    settledAt_ = time;
+    sourceMovedAt_ = -infinity;
     resettle();
 }
 
 void PathTracker::resettle() {
-    settling_ = true;
+    scheduler_.restart();
     smoother_.settle();
+    behind_ = true;
 }
 
-bool PathTracker::searchDue(const PathContext& frame, const ListenerSearch& ear) const {
-    if (ear.snapshot() == nullptr) {
+void PathTracker::prefetch() const {
+    detail::prefetch(&smoother_, sizeof smoother_);
+    detail::prefetch(set_.paths.data(), set_.paths.size() * sizeof(Path));
+}
+
+// Whether the level has changed where it matters to a source whose ends stand still.
+bool PathTracker::isTouched(const PathContext& context, const SearchOrigin& origin) {
+    const Level& level = *context.level;
+    if (seen_.levelVersion == level.version()) {
         return false;
     }
-    if (settling_ || overdue_ || (!main_ && !failure_ && status_ != EARSHOT_PATH_OUTSIDE_VOLUME)) {
+    constexpr double margin = 0.1; // metres
+    const ChangeKind least = inDeepShadow() ? ChangeKind::obstacle : ChangeKind::slimMover;
+    if (level.changes().touch({position_, origin.endpoint.place()}, margin, seen_.levelVersion,
+                              least) ||
+        std::ranges::any_of(set_.paths, [&](const Path& path) {
+            return path.live() && !path.estimated() && path.isTouched(level, ChangeKind::slimMover);
+        })) {
         return true;
     }
-    if (!unfinished_ && !provisional_ && earSearches_ == ear.searches()) {
-        return false;
+    for (Path& path : set_.paths) {
+        path.noteUntouched(level);
     }
-    // Each link has its own moment in the period.
-    const double period = frame.searchPeriod();
-    const double turns = frame.time / period + phase_;
-    return !(period > frame.seconds) || turns - std::floor(turns) < frame.seconds / period;
+    seen_.levelVersion = level.version();
+    return false;
+}
+
+PathTracker::Demand PathTracker::demand(const PathContext& context, const SearchOrigin& origin,
+                                        bool sourceChanged) {
+    Demand demand;
+    const bool news = seen_.originSearches != origin.searches;
+    const bool unanswered = !answered(status_) && status_ < EARSHOT_PATH_OUTSIDE_VOLUME;
+    demand.first = status_ == EARSHOT_PATH_OFF ||
+                   (unanswered && news && context.time - settledAt_ < settlesWithin);
+    if ((estimated() || unanswered) && news) {
+        demand.follow = usualEstimate;
+    } else if (behind_ || sourceChanged || seen_.originMoves != origin.moves ||
+               seen_.settingsVersion != context.settingsVersion || isTouched(context, origin)) {
+        demand.follow = static_cast<std::uint32_t>(followWork_);
+    }
+
+    behind_ = demand.follow > 0;
+
+    const Due due = scheduler_.due(context, origin);
+    demand.rough = estimate_ == Estimate::rough || status_ == EARSHOT_PATH_PENDING;
+    demand.final = due == Due::final;
+    demand.optional = estimate_ == Estimate::trusted && !demand.final;
+    if (due == Due::first || due == Due::final || estimated() ||
+        (due == Due::routine && !main_ && unanswered)) {
+        demand.search = set_.isOpenInSight() ? workPerSearch : usualFullSearch;
+    } else if (due == Due::routine) {
+        demand.search = !set_.isOpenInSight() && search_.isCold(origin)
+                            ? usualColdSearch
+                            : static_cast<std::uint32_t>(searchWork_);
+    }
+    return demand;
+}
+
+void PathTracker::takeSettings(const PathContext& context, const RoutedSource& source) {
+    std::uint64_t ignored = 0;
+    for (const ObjectId id : source.ignored) {
+        ignored += scramble(id);
+    }
+    if (std::exchange(seen_.settingsVersion, context.settingsVersion) != context.settingsVersion) {
+        smoother_.allowStep();
+    }
+    if (scopeVersion_ == context.scopeVersion && ignored_ == ignored) {
+        return;
+    }
+    // The layers, the volume or what it ignores may differ: as if the whole level had changed.
+    scopeVersion_ = context.scopeVersion;
+    ignored_ = ignored;
+    scheduler_.noteMoved(context.time);
+    endpoint_.reset();
+    set_.forgetAttempts();
+    for (Path& path : set_.paths) {
+        path.invalidate();
+    }
+    smoother_.allowStep();
+}
+
+PathEnds PathTracker::moveEnds(const PathContext& context, const SearchOrigin& origin,
+                               const RoutedSource& source) {
+    endpoint_.update(context, source.position,
+                     {.ignored = origin.isSound ? std::span<const ObjectId>() : source.ignored,
+                      .insideOut = origin.endpoint.inside(),
+                      .buried = status_ == EARSHOT_PATH_IN_SOLID});
+    if (endpoint_.moved() > 0) {
+        sourceMovedAt_ = context.time;
+    }
+    if (endpoint_.moved() > 0 || origin.movedAt > scheduler_.movedAt()) {
+        scheduler_.noteMoved(endpoint_.moved() > 0 ? context.time : origin.movedAt);
+    }
+    return endsOf(endpoint_.carried(), origin, source);
 }
 
 // True if a path was lost.
-bool PathTracker::followPaths(const PathContext& frame, const PathEnds& ends,
-                              PathShortener& shortener) {
+bool PathTracker::followPaths(Step& step) {
+    const PathContext& context = step.request.context;
+    const PathEnds& ends = step.request.ends;
     bool lost = false;
     for (Path& path : set_.paths) {
-        if (!path.live()) {
+        if (path.estimated()) {
+            path.coast(*context.level, ends);
+        }
+        if (!path.live() || path.estimated()) {
             continue;
         }
         const float passed = path.passed()[kilohertzBand];
         const std::uint64_t doors = path.doors();
-        const Path::Followed followed = path.follow(frame, ends, levelVersion_, shortener);
-        if (followed == Path::Followed::lost) {
-            lost = true;
-            if (path.weight > 0) {
-                set_.forgetAttempts();
-                overdue_ = true;
-            }
-            if (frame.level->version() != levelVersion_) {
-                smoother_.allowStep();
-            }
-        } else if (passed != path.passed()[kilohertzBand] && path.weight > 0) {
+        path.follow(context, ends, step.wrapsSlim(path), step.scratch.shortener);
+        step.outcome.followWork += workPerFollow;
+        lost = lost || !path.live();
+        const bool shut = path.live() ? path.weight > 0 && passed != path.passed()[kilohertzBand]
+                                      : context.level->version() != seen_.levelVersion;
+        if (shut) {
             smoother_.allowStep();
-            if (path.doors() != doors) {
-                // There may be a way round the door that it has come to cross.
-                set_.forgetAttempts();
-                overdue_ = true;
-            }
+        }
+        // There may be another way, or one round the door that it has come to cross.
+        if (path.weight > 0 && (!path.live() || (path.doors() != doors && path.doors() != 0))) {
+            set_.forgetAttempts();
+            scheduler_.hurry();
         }
     }
     return lost;
 }
 
-void PathTracker::addStraight(const PathContext& frame, const PathEnds& ends,
-                              PathScratch& scratch) {
-    scratch.straight.assign({Bend::loose(ends.source), Bend::loose(ends.listener)});
-    set_.add(scratch.straight, frame, ends);
+void PathTracker::lookStraight(Step& step) {
+    const PathContext& context = step.request.context;
+    const PathEnds& ends = step.request.ends;
+    PathShortener& shortener = step.scratch.shortener;
+    shortener.collision.obstacles = context.solids();
+    if (set_.hasDirect() || shortener.collision.blocked(ends.source, ends.listener)) {
+        return;
+    }
+    // A slim mover on the line has been wrapped already, if there is a path that is nearly
+    // straight.
+    const bool wrapped =
+        context.level->hasSlimMovers() &&
+        context.level->blocked(
+            ends.source, ends.listener,
+            {.layers = context.settings.layers, .resting = false, .moving = false});
+    if (wrapped && !estimated() && set_.shortestLength() < ends.distance + deepShadow) {
+        return;
+    }
+    step.scratch.straight.assign({Bend::loose(ends.source), Bend::loose(ends.listener)});
+    Path path(step.scratch.straight, context, ends);
+    if (wrapped) {
+        path.follow(context, ends, true, shortener);
+    }
+    if (path.live()) {
+        set_.add(std::move(path));
+    }
+    const double changedAt = step.request.origin.changedAt;
+    if (changedAt > settledAt_ && context.time - changedAt < openedWithin) {
+        smoother_.allowStep();
+    }
+    if (estimated() && set_.hasOpenPath()) {
+        set_.loseEstimates();
+        estimate_ = Estimate::none;
+    }
 }
 
-void PathTracker::lookStraight(const PathContext& frame, const PathEnds& ends,
-                               PathScratch& scratch) {
-    if (!set_.hasDirect() && !frame.level->blocked(ends.source, ends.listener, frame.solids())) {
-        addStraight(frame, ends, scratch);
-        if (openedBy(frame, frame.levelChangedAt)) {
-            smoother_.allowStep();
+void PathTracker::search(Step& step, Due kind) {
+    const PathContext& context = step.request.context;
+    const SearchOrigin& origin = step.request.origin;
+    const std::uint32_t& rays = step.scratch.shortener.collision.rays;
+    const std::uint32_t raysBefore = rays;
+    const bool usual = kind == Due::routine && !estimated() && !search_.isCold(origin);
+    const float shortestBefore = set_.shortestLength();
+    search_.run(step.request, kind, sourceMovedAt_, step.scratch);
+    if (context.level->hasSlimMovers()) {
+        followPaths(step); // the new paths have yet to wrap them
+    }
+    constexpr float rounding = 0.01F; // metres
+    if (set_.shortestLength() < shortestBefore - rounding && origin.mapsChangedAt > settledAt_ &&
+        context.time - origin.mapsChangedAt < openedWithin) {
+        smoother_.allowStep();
+    }
+    scheduler_.noteSearched(context, origin, kind);
+    estimate_ = Estimate::none;
+    seen_.originSearches = origin.searches;
+    step.outcome.searched = true;
+    step.outcome.searchWork = workPerSearch + rays - raysBefore;
+    searchWork_ +=
+        usual ? latestShare * (static_cast<float>(step.outcome.searchWork) - searchWork_) : 0;
+}
+
+// Replaces its paths, unless there is no estimate as good as `least`.
+bool PathTracker::estimate(Step& step, Estimate least) {
+    const SearchRequest& request = step.request;
+    std::optional<PathEstimator::Estimate> found = step.scratch.estimator.estimate(request);
+    step.outcome.followWork += workPerEstimate;
+    seen_.originSearches = request.origin.searches;
+    estimatedAt_ = endpoint_.carried();
+    if (!found || (least == Estimate::trusted && !found->trusted)) {
+        return false;
+    }
+    const float passedBefore = main_ ? set_.paths[*main_].passed()[kilohertzBand] : 0;
+    if (passedBefore != found->path.passed()[kilohertzBand]) {
+        smoother_.allowStep();
+    }
+    set_.setAside(step.scratch.earlier);
+    set_.add(std::move(found->path));
+    set_.inherit(step.scratch.earlier, false);
+    main_.reset();
+    estimate_ = found->trusted ? Estimate::trusted : Estimate::rough;
+    scheduler_.noteEstimated();
+    return true;
+}
+
+void PathTracker::serve(Step& step) {
+    const PathContext& context = step.request.context;
+    const SearchOrigin& origin = step.request.origin;
+    Due due = scheduler_.due(context, origin);
+    const bool canSearch = origin.snapshot || origin.flood;
+    const bool searches = step.plan.search && canSearch && (due != Due::no || estimated());
+    // A source with a long detour cannot come into view within one update, so it mostly skips its
+    // line-of-sight ray.
+    const bool mayBeInSight = !inDeepShadow() || apart_ < nearSource || due != Due::no ||
+                              seen_.levelVersion != context.level->version();
+
+    // Following a path that a door has swung across costs far more than an estimate.
+    if (!searches && step.plan.service == Service::economy && !estimated() && inDeepShadow() &&
+        set_.paths[*main_].isTouched(*context.level, ChangeKind::obstacle)) {
+        estimate(step, Estimate::trusted);
+    }
+    const bool lost = followPaths(step);
+    if (mayBeInSight || lost) {
+        lookStraight(step);
+    }
+
+    const bool bereft = (lost || step.crossed) && !set_.hasHeardPath();
+    if (bereft) {
+        search_.retry();
+        scheduler_.hurry();
+        due = scheduler_.due(context, origin);
+    }
+    if (searches || (bereft && canSearch && step.plan.searchIfLost)) {
+        search(step, due == Due::no ? Due::routine : due);
+        return;
+    }
+    const bool stale =
+        seen_.originSearches != origin.searches ||
+        glm::distance(estimatedAt_.in(*context.level), endpoint_.place()) > estimateServesWithin;
+    const bool pathless = std::isinf(set_.shortestLength()) && !search_.failure();
+    const bool lacksWayRound = scheduler_.fresh() && set_.hasDirect() && !set_.isOpenInSight();
+    if (canSearch && (bereft || (stale && (estimated() || pathless || lacksWayRound))) &&
+        !estimate(step, Estimate::rough)) {
+        estimate_ = estimated() ? Estimate::rough : estimate_;
+        scheduler_.hurry();
+        if (pathless) {
+            search_.explain(step.request);
         }
     }
 }
 
-PathTracker::Followed PathTracker::follow(const PathContext& frame, const ListenerSearch& ear,
-                                          const RoutedSource& source, bool maySearch,
-                                          PathScratch& scratch) {
-    std::uint64_t ignored = 0;
-    for (const ObjectId id : source.ignored) {
-        ignored += scramble(id);
-    }
-    if (std::exchange(settingsVersion_, frame.settingsVersion) != frame.settingsVersion) {
-        smoother_.allowStep();
-    }
-    if (scopeVersion_ != frame.scopeVersion || ignored != ignored_) {
-        // The layers, the volume or what it ignores may differ: as if the whole level had changed.
-        ignored_ = ignored;
-        unfinished_ = true;
-        set_.forgetAttempts();
-        endpoint_.reset();
-        levelVersion_ = frame.level->version() + 2;
-        scopeVersion_ = frame.scopeVersion;
-        smoother_.allowStep();
-    }
-    settledAt_ = settling_ ? frame.time : settledAt_;
-    const Endpoint& listener = ear.endpoint();
-    endpoint_.update(frame, source.position,
-                     {.ignored = ear.isSound() ? std::span<const ObjectId>() : source.ignored,
-                      .insideOut = listener.inside(),
-                      .buried = status_ == EARSHOT_PATH_IN_SOLID});
-    const PathEnds ends{endpoint_.place(), listener.place(),
-                        glm::distance(endpoint_.place(), listener.place()), source.ignored,
-                        ear.isSound()};
-    const bool moved = endpoint_.moved() > 0 || earMoves_ != ear.moves();
-    const bool changed = moved || levelVersion_ != frame.level->version();
-    moved_ = static_cast<float>(endpoint_.moved() + listener.moved());
-    apart_ = static_cast<float>(ends.distance);
-    if (moved) {
-        movedAt_ = frame.time;
-        sourceMovedAt_ = endpoint_.moved() > 0 ? frame.time : sourceMovedAt_;
-        unfinished_ = true;
-    }
-    const bool crossed = endpoint_.crossed() || listener.crossed();
-    if (crossed) {
-        set_.forgetAttempts();
-        smoother_.allowStep();
-        failure_.reset();
+void PathTracker::coast(const PathContext& context, const SearchOrigin& origin,
+                        const RoutedSource& source) {
+    // Its place in the air is taken to have moved as its position has.
+    const PathEnds ends =
+        endsOf({endpoint_.place() + (source.position - endpoint_.position())}, origin, source);
+    for (Path& path : set_.paths) {
+        if (path.live()) {
+            path.coast(*context.level, ends);
+        }
     }
 
-    Followed followed;
+    conclude(context, origin, ends, status_ != EARSHOT_PATH_OUTSIDE_VOLUME);
+}
+
+PathTracker::Outcome PathTracker::update(const PathContext& context, const SearchOrigin& origin,
+                                         const RoutedSource& source, Plan plan,
+                                         PathScratch& scratch) {
+    moved_ = static_cast<float>(
+        origin.endpoint.moved() +
+        (status_ == EARSHOT_PATH_OFF ? 0 : glm::distance(position_, source.position)));
+    position_ = source.position;
+    if (plan.service == Service::coast) {
+        assert(status_ != EARSHOT_PATH_OFF && !plan.search);
+        coast(context, origin, source);
+        return {};
+    }
+
+    takeSettings(context, source);
+    const PathEnds ends = moveEnds(context, origin, source);
     CollisionContext& collision = scratch.shortener.collision;
-    collision.level = frame.level.get();
-    collision.obstacles = frame.solids();
-    collision.crackWidth = frame.crackWidth();
-    const bool inVolume = frame.inVolume(ends.source) && frame.inVolume(ends.listener);
+    collision.level = context.level.get();
+    collision.crackWidth = context.crackWidth();
+    collision.rays = 0;
+    Step step{{context, origin, ends, set_, scratch.shortener},
+              plan,
+              scratch,
+              endpoint_.crossed() || origin.crossedAt >= context.time,
+              {}};
+    if (step.crossed) {
+        set_.forgetAttempts();
+        smoother_.allowStep();
+        search_.retry();
+    }
+
+    const std::optional<std::uint64_t> sightBefore = set_.doorsInSight();
+    const bool inVolume = context.inVolume(ends.source) && context.inVolume(ends.listener);
     if (inVolume) {
-        const bool lost = changed && followPaths(frame, ends, scratch.shortener);
-        const bool due = searchDue(frame, ear);
-        // Far down a winding way, sight cannot come without warning, and the rays give it.
-        constexpr float nearSight = 1.5F;
-        constexpr float nearby = 10;
-        if (settling_ || due || lost || straightClear_ || !answered(status_) ||
-            (changed &&
-             (apart_ < nearby || (main_ && set_.paths[*main_].length() < apart_ + nearSight)))) {
-            lookStraight(frame, ends, scratch);
-        }
-        const bool bereft =
-            (lost || crossed) && std::ranges::none_of(set_.paths, [](const Path& path) {
-                return path.live() && path.weight > 0;
-            });
-        if (bereft) {
-            searched_.triedFlood = 0;
-            failure_.reset();
-        }
-        if (const SearchSnapshot* standing = ear.snapshot();
-            standing != nullptr && (due || bereft)) {
-            const bool cold = doorsInSight_ != 0 && (readyToFinish(frame, ear) ||
-                                                     !visible_.holdsFor(*standing->nav->graph));
-            followed.searched =
-                settling_ || bereft || (maySearch && (!cold || frame.mayColdSearch()));
-            overdue_ = !followed.searched;
-        }
-        if (followed.searched) {
-            search(frame, ear, ends, scratch);
-        }
+        serve(step);
     } else {
         set_.clear();
-        failure_.reset();
-        overdue_ = unfinished_ = provisional_ = false;
-        earSearches_ = ear.searches();
+        search_.retry();
+        estimate_ = Estimate::none;
+        scheduler_.noteIdle(origin);
     }
     set_.mergeTwins();
-    set_.dropFaded();
-    main_ = weigh(set_.paths, ends.distance);
+    estimate_ = set_.hasEstimate() ? estimate_ : Estimate::none;
+    sightChanged_ = sightChanged_ || set_.doorsInSight() != sightBefore;
+    seen_.levelVersion = context.level->version();
+    seen_.originMoves = origin.moves;
+    behind_ = false;
+    conclude(context, origin, ends, inVolume);
 
-    const std::int32_t status = inVolume ? judge(frame, ear) : EARSHOT_PATH_OUTSIDE_VOLUME;
-    if (!answered(status)) {
+    Outcome& outcome = step.outcome;
+    outcome.followWork +=
+        1 + collision.rays - (outcome.searched ? outcome.searchWork - workPerSearch : 0);
+    outcome.needsMapping = search_.takeNeedsMapping();
+    followWork_ += latestShare * (static_cast<float>(outcome.followWork) - followWork_);
+    return outcome;
+}
+
+void PathTracker::conclude(const PathContext& context, const SearchOrigin& origin,
+                           const PathEnds& ends, bool inVolume) {
+    apart_ = static_cast<float>(ends.distance);
+    set_.dropFaded();
+    main_ = weigh(set_.paths, ends);
+    status_ = inVolume ? judge(context) : EARSHOT_PATH_OUTSIDE_VOLUME;
+    if (!main_ && inVolume && context.nav.air && !origin.snapshot && !origin.flood) {
+        status_ = EARSHOT_PATH_PENDING;
+    }
+    if (!answered(status_) && context.time - settledAt_ >= settlesWithin) {
         smoother_.fadeIn();
-    } else if (status == EARSHOT_PATH_TOO_LONG) {
+    } else if (status_ == EARSHOT_PATH_TOO_LONG) {
         smoother_.allowStep();
     }
-    status_ = status;
-
-    std::optional<std::uint64_t> doorsInSight;
-    for (const Path& path : set_.paths) {
-        doorsInSight = path.live() && path.direct() ? path.doors() : doorsInSight;
-    }
-    followed.sightChanged = doorsInSight != doorsInSight_;
-    doorsInSight_ = doorsInSight;
-    levelVersion_ = frame.level->version();
-    earMoves_ = ear.moves();
-    settling_ = false;
-    return followed;
 }
 
-std::int32_t PathTracker::judge(const PathContext& frame, const ListenerSearch& ear) const {
-    if (main_) {
-        const Path& path = set_.paths[*main_];
-        if (path.doors() != 0 && greatest(path.passed()) == 0) {
-            return EARSHOT_PATH_UNREACHABLE;
-        }
-        if (path.direct()) {
-            return EARSHOT_PATH_DIRECT;
-        }
-        return path.length() > frame.settings.maxLength ? EARSHOT_PATH_TOO_LONG
-                                                        : EARSHOT_PATH_FOUND;
+std::int32_t PathTracker::judge(const PathContext& context) const {
+    if (!main_) {
+        return context.nav.air ? search_.failure().value_or(EARSHOT_PATH_PENDING)
+                               : EARSHOT_PATH_NOT_READY;
     }
-    if (!frame.nav) {
-        return EARSHOT_PATH_NOT_READY;
+    const Path& path = set_.paths[*main_];
+    if (path.doors() != 0 && greatest(path.passed()) == 0) {
+        return EARSHOT_PATH_UNREACHABLE;
     }
-    return ear.snapshot() != nullptr ? failure_.value_or(EARSHOT_PATH_PENDING)
-                                     : EARSHOT_PATH_PENDING;
+    if (path.direct()) {
+        return EARSHOT_PATH_DIRECT;
+    }
+    return path.length() > context.settings.maxLength ? EARSHOT_PATH_TOO_LONG : EARSHOT_PATH_FOUND;
 }
 
-const Hearing& PathTracker::hear(const PathContext& frame, const ListenerSearch& ear,
+const Hearing& PathTracker::hear(const PathContext& context, const SearchOrigin& origin,
                                  const RoutedSource& source, const StraightLine& straight) {
-    const Vec3 line = (source.position - ear.endpoint().position()) * (ear.isSound() ? -1.0 : 1.0);
+    assert(answered(status_));
+    const Vec3 line =
+        (source.position - origin.endpoint.position()) * (origin.isSound ? -1.0 : 1.0);
     const double distance = glm::length(line);
-    straightClear_ = !straight.crossesSolid;
-    Hearing& hearing = smoother_.update(frame, set_.paths, straight,
+    // Rays from before sight was lost or gained say nothing of the walls now. At the edge of a
+    // shadow the paths carry nearly all of the sound, so it can wait for the rays' next turn.
+    sightChanged_ = sightChanged_ && !straight.current;
+    const StraightLine unknown{0, false, straight.blockage, false};
+    Hearing& hearing = smoother_.update(context, set_.paths, sightChanged_ ? unknown : straight,
                                         {source.attenuation, static_cast<float>(distance),
                                          distance > 1e-9 ? Vec3f(line / distance) : Vec3f(0, 0, -1),
                                          apart_, moved_});
@@ -235,21 +454,25 @@ const Hearing& PathTracker::hear(const PathContext& frame, const ListenerSearch&
     return hearing;
 }
 
-bool PathTracker::atRest(const PathContext& frame, const ListenerSearch& ear) const {
-    return !settling_ && earMoves_ == ear.moves() && levelVersion_ == frame.level->version() &&
-           settingsVersion_ == frame.settingsVersion &&
-           (answered(status_) ? smoother_.steady() : status_ >= EARSHOT_PATH_OUTSIDE_VOLUME) &&
-           !searchDue(frame, ear);
+float PathTracker::gain(const RoutedSource& source) const {
+    if (!main_) {
+        return 0;
+    }
+    PathEnds ends;
+    ends.distance = apart_;
+    ends.attenuation = source.attenuation;
+    const Path& path = set_.paths[*main_];
+    return std::sqrt(loudnessOf(path.length(), path.passed()[kilohertzBand], ends) /
+                     loudnessOf(apart_, 1, ends));
 }
 
 std::uint32_t PathTracker::pathCount() const {
-    const bool routed = status_ == EARSHOT_PATH_DIRECT || status_ == EARSHOT_PATH_FOUND;
-    return routed ? static_cast<std::uint32_t>(std::ranges::count_if(
-                        set_.paths,
-                        [&](const Path& path) {
-                            return path.weight > 0 || (main_ && &path == &set_.paths[*main_]);
-                        }))
-                  : 0;
+    if (status_ != EARSHOT_PATH_DIRECT && status_ != EARSHOT_PATH_FOUND) {
+        return 0;
+    }
+    return static_cast<std::uint32_t>(std::ranges::count_if(set_.paths, [&](const Path& path) {
+        return path.weight > 0 || (main_ && &path == &set_.paths[*main_]);
+    }));
 }
 
 void PathTracker::points(std::uint32_t path, Vector<Vec3>& out) const {

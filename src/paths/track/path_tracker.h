@@ -1,124 +1,124 @@
 #pragma once
 
-#include "base/prefetch.h"
-#include "paths/track/path_finder.h"
 #include "paths/track/path_smoother.h"
+#include "paths/track/source_search.h"
 
 namespace earshot::detail {
 
-// Working memory for one thread.
-struct PathScratch {
-    PathShortener shortener;
-    PathFinder finder;
-    VisibleNodes::Scratch sight;
-    Chain straight;
-    Vector<Path> earlier;
+// How much work a source's paths get in one update.
+enum class Service : std::uint8_t {
+    coast,   // no ray: its paths are measured to the new ends
+    economy, // it is served now and then, so a path that has been disturbed gives way to an
+             // estimate
+    full
 };
 
 // The paths between one source and one listener.
 class PathTracker {
 public:
-    // The next follow() settles it: new, started or teleported. `turn` spreads the links' searches
-    // over the interval: any number that differs between them.
-    void reset(std::uint32_t turn);
+    // What it could do in this update, in units of about a ray's work; 0 for nothing.
+    struct Demand {
+        std::uint32_t follow = 0;
+        std::uint32_t search = 0;
+        bool first = false;    // it is new or has jumped, and has no answer yet
+        bool final = false;    // the search is the one that settles it
+        bool optional = false; // the search would only replace an estimate that is good enough
+        bool rough = false;    // it has no answer, or only one that may be audibly wrong
+
+        bool any() const { return follow > 0 || search > 0 || first; }
+    };
+    struct Plan {
+        Service service = Service::full;
+        bool search = true;       // it runs the search that is due
+        bool searchIfLost = true; // or else a source that loses its last path takes an estimate
+    };
+    // For an answer with no search.
+    static constexpr Plan cheapPlan{Service::full, false, false};
+    struct Outcome {
+        std::uint32_t followWork = 0;
+        std::uint32_t searchWork = 0;
+        bool searched = false;
+        bool needsMapping = false;
+    };
+
+    // The next update() settles it: new, started or teleported. See SearchScheduler for `turn`.
+    void reset(std::uint32_t turn, double time);
     // The same, but for a source that is near where it was, whose paths are a good start.
     void resettle();
 
-    // Whether it would look for new paths in this update. A link that was reset always may.
-    bool searchDue(const PathContext& frame, const ListenerSearch& ear) const;
-
-    // Following is quick enough that waiting for memory is much of its cost. Each of these brings
-    // in what the next reads, so call them in turn, each for a link farther behind.
-    void prefetchLink() const {
-        prefetch(this, sizeof(PathTracker) - sizeof(VisibleNodes) - sizeof(Searched));
-    }
-    void prefetchPaths() const { prefetch(set_.paths.data(), set_.paths.size() * sizeof(Path)); }
-    void prefetchBends() const {
-        for (const Path& path : set_.paths) {
-            const bool whole = path.direct() || endpoint_.moved() > 0;
-            const auto tail = std::span(path.chain()).last(whole ? path.chain().size() : 3);
-            prefetch(tail.data(), tail.size_bytes());
-            prefetch(path.chain().data(), sizeof(Vec3));
-        }
-    }
-
-    struct Followed {
-        bool searched = false;
-        bool sightChanged = false; // cast the occlusion rays now, even out of turn
-    };
-    Followed follow(const PathContext& frame, const ListenerSearch& ear, const RoutedSource& source,
-                    bool maySearch, PathScratch& scratch);
+    // `sourceChanged`: it has moved, or its traits have.
+    Demand demand(const PathContext& context, const SearchOrigin& origin, bool sourceChanged);
+    Outcome update(const PathContext& context, const SearchOrigin& origin,
+                   const RoutedSource& source, Plan plan, PathScratch& scratch);
+    // Call after each update() whose status is answered().
+    const Hearing& hear(const PathContext& context, const SearchOrigin& origin,
+                        const RoutedSource& source, const StraightLine& straight);
+    // With no demand either, update() and hear() would change nothing.
+    bool steady() const { return !answered(status_) || smoother_.steady(); }
 
     std::int32_t status() const { return status_; } // EARSHOT_PATH_*
-    // Call after every follow() whose status is answered().
-    const Hearing& hear(const PathContext& frame, const ListenerSearch& ear,
-                        const RoutedSource& source, const StraightLine& straight);
-
-    // True while follow() and hear() can be skipped, given that the source and its rays have not
-    // changed: nothing else has moved, and every fade has ended.
-    bool atRest(const PathContext& frame, const ListenerSearch& ear) const;
-
+    bool estimated() const { return estimate_ != Estimate::none; }
+    bool trusted() const { return estimate_ != Estimate::rough; }
+    // Whether its points are those of tight, clear paths between the ends as they are now.
+    bool exact() const { return !estimated() && !behind_; }
+    // Roughly the share of the open sound's amplitude that its paths carry.
+    float gain(const RoutedSource& source) const;
     std::uint32_t pathCount() const;
     // The points of a path, source first; path 0 carries most of the sound.
     void points(std::uint32_t path, Vector<Vec3>& out) const;
 
-private:
-    // Whether a new path may be due to a change at that time, and so is no cause for a fade.
-    bool openedBy(const PathContext& frame, double changedAt) const {
-        return changedAt > settledAt_ && frame.time - changedAt < 0.5;
-    }
-    bool readyToFinish(const PathContext& frame, const ListenerSearch& ear) const;
-    bool followPaths(const PathContext& frame, const PathEnds& ends, PathShortener& shortener);
-    void addStraight(const PathContext& frame, const PathEnds& ends, PathScratch& scratch);
-    void lookStraight(const PathContext& frame, const PathEnds& ends, PathScratch& scratch);
-    void search(const PathContext& frame, const ListenerSearch& ear, const PathEnds& ends,
-                PathScratch& scratch);
-    void searchAir(const PathFinder::SearchRequest& request, PathFinder& finder);
-    void look(const PathContext& frame, const SearchSnapshot& standing, bool exactly,
-              VisibleNodes::Scratch& scratch);
-    std::int32_t judge(const PathContext& frame, const ListenerSearch& ear) const;
+    // Starts to bring what update() and hear() read into the cache.
+    void prefetch() const;
 
+private:
+    enum class Estimate : std::uint8_t { none, rough, trusted };
+    // What one update() works with.
+    struct Step;
+
+    void coast(const PathContext& context, const SearchOrigin& origin, const RoutedSource& source);
+    void takeSettings(const PathContext& context, const RoutedSource& source);
+    PathEnds moveEnds(const PathContext& context, const SearchOrigin& origin,
+                      const RoutedSource& source);
+    void serve(Step& step);
+    bool followPaths(Step& step);
+    void lookStraight(Step& step);
+    void search(Step& step, SearchScheduler::Due kind);
+    bool estimate(Step& step, Estimate least);
+    bool isTouched(const PathContext& context, const SearchOrigin& origin);
+    bool inDeepShadow() const { return main_ && set_.paths[*main_].detour(apart_) >= deepShadow; }
+    void conclude(const PathContext& context, const SearchOrigin& origin, const PathEnds& ends,
+                  bool inVolume);
+    std::int32_t judge(const PathContext& context) const;
+
+    // What every update reads.
+    struct Seen {
+        std::uint64_t levelVersion = 0;
+        std::uint64_t settingsVersion = 0;
+        std::uint64_t originMoves = 0;
+        std::uint64_t originSearches = 0; // when it last took an estimate
+    } seen_;
+    SearchScheduler scheduler_;
     PathSet set_;
     std::optional<std::size_t> main_;
-    Endpoint endpoint_;
     std::int32_t status_ = EARSHOT_PATH_OFF;
-    std::optional<std::int32_t> failure_; // why the last search found nothing
-    bool settling_ = true;
-    bool overdue_ = false;
-    bool unfinished_ = false;    // it or the air has moved since it was searched afresh
-    bool provisional_ = false;   // the ear has searched again since then
-    bool straightClear_ = false; // of solids, as the rays last found
-    float phase_ = 0;
-    float moved_ = 0; // in this update
-    float apart_ = 0;
+    Estimate estimate_ = Estimate::none;
+    bool behind_ = true;        // it has coasted since it was last served
+    bool sightChanged_ = false; // since the occlusion rays were last cast
+    float followWork_ = 0;      // these two are running means
+    float searchWork_ = 0;
+    float apart_ = 0;  // metres between the ends
+    float moved_ = 0;  // by both ends, in this update
+    Vec3 position_{0}; // the source's, in the last update
     double settledAt_ = 0;
-    double movedAt_ = -infinity;
-    double sourceMovedAt_ = -infinity;
-    std::optional<std::uint64_t> doorsInSight_; // none without a direct path
-
-    // What it has caught up with.
-    std::uint64_t levelVersion_ = 0;
-    std::uint64_t settingsVersion_ = 0;
-    std::uint64_t scopeVersion_ = 0;
-    std::uint64_t ignored_ = 0; // a hash
-    std::uint64_t earMoves_ = 0;
-    std::uint64_t earSearches_ = 0;
-
     PathSmoother smoother_;
 
-    // Used only by searches.
-    VisibleNodes visible_;
-    bool glanced_ = false; // visible_ was made quickly, from an earlier one
-    struct Searched {
-        Vec3 source{0};
-        Vec3 listener{0};
-        double time = -infinity;
-        std::uint64_t restingVersion = 0;
-        std::uint64_t entriesFlood = 0; // the flood that `entries` are for; 0 for none
-        std::uint64_t triedFlood = 0;
-        AirEntries entries;
-        std::optional<bool> inSolid;
-    } searched_;
+    // What only a served update reads.
+    Endpoint endpoint_;
+    CarriedPoint estimatedAt_;
+    double sourceMovedAt_ = -infinity;
+    std::uint64_t scopeVersion_ = 0;
+    std::uint64_t ignored_ = 0; // a hash
+    SourceSearch search_;
 };
 
 } // namespace earshot::detail

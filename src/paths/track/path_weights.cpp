@@ -1,11 +1,12 @@
 #include "paths/track/path_weights.h"
 
+#include "acoustics/diffraction.h"
+
 namespace earshot::detail {
 namespace {
 
-float detourOf(const Path& path, double distance) {
-    return path.direct() ? 0 : std::max(0.F, path.length() - static_cast<float>(distance));
-}
+// A path with this share of the loudest one's energy, 25 dB less, adds nothing that can be heard.
+constexpr float inaudibleShare = 0.003F;
 
 // A path behind a shut door does not silence an open way.
 float authority(float passed, float overPassed) {
@@ -14,7 +15,20 @@ float authority(float passed, float overPassed) {
 
 } // namespace
 
-std::optional<std::size_t> weigh(std::span<Path> paths, double distance) {
+float loudnessOf(float length, float passed, const PathEnds& ends) {
+    const float detour = std::max(0.F, length - static_cast<float>(ends.distance));
+    const float gain = ends.attenuation != nullptr ? ends.attenuation->gain(length) : 1;
+    // The small terms break ties where a door or the distance model leaves nothing: the shortest
+    // wins.
+    return (passed + 1e-18F) * diffractedEnergyAt(bandHertz[kilohertzBand], detour) *
+           (gain * gain + 1e-9F) / (1 + 1e-3F * detour);
+}
+
+std::optional<std::size_t> weigh(std::span<Path> paths, const PathEnds& ends) {
+    if (paths.size() == 1) {
+        paths[0].weight = paths[0].live() ? 1 : 0;
+        return paths[0].live() ? std::optional<std::size_t>(0) : std::nullopt;
+    }
     std::optional<std::size_t> main;
     float loudest = 0;
     for (std::size_t j = 0; j < paths.size(); ++j) {
@@ -26,7 +40,7 @@ std::optional<std::size_t> weigh(std::span<Path> paths, double distance) {
         const PathSummary own = PathSummary::of(path);
         for (const Path& other : paths) {
             if (other.live() && other.length() < own.length) {
-                const float allowed = lengthMarginOf(detourOf(other, distance)) *
+                const float allowed = lengthMarginOf(other.detour(ends.distance)) *
                                       glm::distance(own.arrival, other.arrival());
                 const float beaten =
                     std::min(1.F, (own.length - other.length()) / (allowed + 1e-9F));
@@ -34,11 +48,9 @@ std::optional<std::size_t> weigh(std::span<Path> paths, double distance) {
                     path.weight, 1 - beaten * authority(other.passed()[kilohertzBand], own.passed));
             }
         }
-        // Roughly its energy at 1 kHz. Among paths behind the same doors, the shortest wins.
-        const float loudness = (own.passed + 1e-20F) /
-                               (1 + 117 * std::min(8.F, detourOf(path, distance))) /
-                               (own.length * own.length + 1e-6F);
-        if (!main || loudness > loudest) {
+        const float loudness = loudnessOf(own.length, own.passed, ends);
+        const bool sameDoors = main && paths[*main].passed()[kilohertzBand] == own.passed;
+        if (!main || (sameDoors ? own.length < paths[*main].length() : loudness > loudest)) {
             main = j;
             loudest = loudness;
         }
@@ -46,18 +58,27 @@ std::optional<std::size_t> weigh(std::span<Path> paths, double distance) {
     return main;
 }
 
-bool dominated(const PathSummary& summary, std::span<const Path> paths, double distance,
+bool dominated(const PathSummary& summary, std::span<const Path> paths, const PathEnds& ends,
                bool sourceMoves) {
     return std::ranges::any_of(paths, [&](const Path& other) {
-        if (!other.live() || authority(other.passed()[kilohertzBand], summary.passed) < 0.9F) {
+        if (!other.live()) {
             return false;
         }
+        const float passed = other.passed()[kilohertzBand];
+        if (summary.passed < passed &&
+            loudnessOf(summary.length, summary.passed, ends) <
+                inaudibleShare * loudnessOf(other.length(), passed, ends)) {
+            return true;
+        }
         // A step by the listener changes the difference in length by at most `apart` times itself.
-        constexpr float step = 0.3F;
+        constexpr float step = 0.3F; // metres, between searches
+        constexpr float rounding = 0.004F;
+        constexpr float asOpen = 0.9F;
         const float apart = glm::distance(summary.arrival, other.arrival());
-        const float margin = 0.004F + step * apart + (sourceMoves ? step : 0);
-        return summary.length - other.length() >
-               lengthMarginOf(detourOf(other, distance)) * apart + margin;
+        const float margin = rounding + step * apart + (sourceMoves ? step : 0);
+        return authority(passed, summary.passed) >= asOpen &&
+               summary.length - other.length() >
+                   lengthMarginOf(other.detour(ends.distance)) * apart + margin;
     });
 }
 

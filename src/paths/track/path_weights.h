@@ -28,11 +28,21 @@ inline float lengthMarginOf(float detour) {
     return detour > 0 ? widestLengthMargin * std::sqrt(detour / (detour + 1)) : 0;
 }
 
+// Doors that pass this share of the energy, or more, are as good as open.
+inline constexpr float nearlyOpen = 0.8F;
+
+inline bool isAsOpen(const Path& path, float passed) {
+    return path.live() && path.passed()[kilohertzBand] >= nearlyOpen * passed;
+}
+
+// Roughly a path's energy at 1 kHz, by the source's own distance model. Never 0.
+float loudnessOf(float length, float passed, const PathEnds& ends);
+
 // Sets each path's weight, and gives the index of the main one, or none if none is live.
-std::optional<std::size_t> weigh(std::span<Path> paths, double distance);
+std::optional<std::size_t> weigh(std::span<Path> paths, const PathEnds& ends);
 
 // Whether some path leaves the summary nothing now, nor is likely to before the next search.
-bool dominated(const PathSummary& summary, std::span<const Path> paths, double distance,
+bool dominated(const PathSummary& summary, std::span<const Path> paths, const PathEnds& ends,
                bool sourceMoves);
 
 } // namespace earshot::detail

@@ -68,7 +68,7 @@ public:
             drawDistances(traits.attenuation, at.position);
         }
         if (pair != nullptr) {
-            drawRays(traits, pair->rays.rays());
+            drawRays(traits, pair->rays.group().rays());
             drawPaths(*pair);
             drawApparent(*pair);
         }
@@ -129,15 +129,19 @@ private:
     }
 
     void drawPaths(const Pair& pair) {
-        if (!pair.routed || !pair.tracker || !wants(EARSHOT_DRAW_ROUTES, mainPathColor)) {
+        if (!pair.paths.on || !wants(EARSHOT_DRAW_ROUTES, mainPathColor)) {
             return;
         }
-        if (const char* trouble = pathTrouble(pair.pathStatus)) {
+        if (const char* trouble = pathTrouble(pair.paths.status)) {
             drawList_.label(pair.placement.position, nullptr, trouble);
             return;
         }
-        for (std::uint32_t path = 0; path < pair.tracker->pathCount(); ++path) {
-            pair.tracker->points(path, points_);
+        for (std::uint32_t path = 0; path < pair.paths.tracker->pathCount(); ++path) {
+            pair.paths.tracker->points(path, points_);
+            if (!pair.paths.tracker->exact()) { // its ends have moved on
+                points_.front() = pair.placement.position;
+                points_.back() = ear_;
+            }
             double length = 0;
             double longest = 0;
             Vec3 middle = ear_; // of the longest leg

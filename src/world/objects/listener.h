@@ -1,5 +1,6 @@
 #pragma once
 
+#include "paths/search/listener_search.h"
 #include "world/update/pair.h"
 
 namespace earshot::detail {
@@ -21,12 +22,14 @@ struct Listener {
 
     // As the last update saw it.
     bool seen = false;
+    std::uint64_t id = 0;
     bool moved = false;
     bool settling = false;
     double step = 0; // metres moved
     Viewpoint viewpoint;
     RayEnd rayEnd;
-    std::shared_ptr<ListenerSearch> ear;
+    float loudest = 0; // of its pairs
+    std::shared_ptr<ListenerSearch> search;
     Vector<Pair> pairs; // by the source's slot
 };
 

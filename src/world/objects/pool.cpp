@@ -8,13 +8,14 @@ std::uint16_t nextWorldTag() {
 }
 
 const char* nameOf(Kind kind) {
-    constexpr std::array names{"unknown", "material", "mesh",        "object",
-                               "source",  "listener", "environment", "path query"};
-    return names[static_cast<std::size_t>(kind)];
+    constexpr std::array names{"unknown",  "material",    "mesh",       "object",       "source",
+                               "listener", "environment", "path query", "hearing query"};
+    const auto index = static_cast<std::size_t>(kind);
+    return names[index < names.size() ? index : 0];
 }
 
 void refuseId(std::uint64_t id, std::uint64_t prefix) {
-    const auto kindOf = [](std::uint64_t any) { return static_cast<Kind>(any >> kindShift & 7U); };
+    const auto kindOf = [](std::uint64_t any) { return static_cast<Kind>(any >> kindShift & 15U); };
     const char* wanted = nameOf(kindOf(prefix));
     if (id == 0) {
         fail(EARSHOT_INVALID_ID, "the %s id is 0", wanted);

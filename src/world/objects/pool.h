@@ -11,10 +11,19 @@
 
 namespace earshot::detail {
 
-enum class Kind : std::uint8_t { material = 1, mesh, object, source, listener, environment, query };
+enum class Kind : std::uint8_t {
+    material = 1,
+    mesh,
+    object,
+    source,
+    listener,
+    environment,
+    pathQuery,
+    hearQuery
+};
 
 inline constexpr unsigned kindShift = 20;
-inline constexpr unsigned generationShift = 23;
+inline constexpr unsigned generationShift = 24;
 inline constexpr unsigned tagShift = 48;
 static_assert(limits::things < (1U << kindShift));
 

@@ -58,6 +58,7 @@ struct Source {
     bool playing = true;
     bool jumped = true;
     bool noted = false;
+    std::optional<std::uint32_t> playingIndex; // in the world's list of those that play
 };
 
 } // namespace earshot::detail

@@ -3,66 +3,93 @@
 #include "world/query/results.h"
 
 namespace earshot::detail {
+namespace {
 
-void hearSound(World& world, const Source& sound, std::span<const Vec3> ears,
-               FunctionRef<void(std::size_t, const EarshotResult&)> report) {
-    SourceView view;
-    world.see(sound, view, world.updateCount());
-    const SourceTraits& traits = *view.traits;
-    const Level& level = *world.geometry.level();
+// Ears whose rays one thread, or one step, casts in a row.
+constexpr std::size_t earsPerRun = 16;
 
-    Vector<Pair> pairs(ears.size());
-    Vector<std::size_t> inRange;
-    Vector<Vec3> places;
-    for (std::size_t ear = 0; ear < ears.size(); ++ear) {
-        pairs[ear].placement = place(view, ears[ear]);
-        if (view.playing && needsRays(view, pairs[ear].placement, world.seenSettings())) {
-            inRange.push_back(ear);
-            places.push_back(ears[ear]);
+} // namespace
+
+HearQuery::HearQuery(const World& world, const Source& sound, Vector<Vec3> ears)
+    : settings_(world.seenSettings()), host_(world.host), ears_(std::move(ears)),
+      heard_(ears_.size()) {
+    world.see(sound, source_, world.updateCount());
+    for (std::size_t ear = 0; ear < ears_.size(); ++ear) {
+        Heard& heard = heard_[ear];
+        heard.placement = place(source_, ears_[ear]);
+        if (source_.playing && source_.traits->pathing &&
+            needsRays(source_, heard.placement, settings_)) {
+            heard.end = ends_.size();
+            ends_.emplace_back().position = ears_[ear];
+        }
+    }
+}
+
+Vec3 HearQuery::origin() const {
+    return heard_.empty() ? source_.pose.position : heard_.front().placement.position;
+}
+
+void HearQuery::castRays(const Level& level, std::size_t begin, std::size_t end) {
+    RayGroup rays;
+    for (std::size_t ear = begin; ear < end; ++ear) {
+        Heard& heard = heard_[ear];
+        if (!source_.playing || !needsRays(source_, heard.placement, settings_)) {
+            continue;
+        }
+        RayEnd rayEnd;
+        rayEnd.moveTo(level, ears_[ear]);
+        ProbePlaces probes;
+        heard.raysCast = rays.cast(
+            level, aimedRequest(source_, heard.placement.position, host_, probes), rayEnd);
+        rays.settle();
+        heard.blockage = blockageOf(rays, *source_.traits, heard.placement.distance, settings_);
+        if (heard.end != unrouted) {
+            ends_[heard.end].straight = straightLineOf(rays, heard.blockage, true);
+        }
+    }
+}
+
+Steps HearQuery::run(Attempt& attempt) {
+    const Level& level = *attempt.context.level;
+    if (attempt.helpers != nullptr) {
+        attempt.helpers->parallelFor(
+            ears_.size(), earsPerRun,
+            [&](std::size_t begin, std::size_t end, unsigned) { castRays(level, begin, end); });
+    } else {
+        for (std::size_t begin = 0; begin < ears_.size(); begin += earsPerRun) {
+            castRays(level, begin, std::min(begin + earsPerRun, ears_.size()));
+            co_yield Pause{};
         }
     }
 
-    const auto castRays = [&](std::size_t index) {
-        Pair& pair = pairs[inRange[index]];
-        RayEnd end;
-        end.moveTo(level, places[index]);
-        pair.raysCast = pair.castRays(level, view, end, world.host);
-        pair.castAt = world.updateCount();
-        pair.rays.settle();
-        pair.takeBlockage(traits, world.seenSettings());
-    };
-    constexpr std::size_t earsPerRun = 16;
-    world.jobs.parallelFor(inRange.size(), earsPerRun,
-                           [&](std::size_t begin, std::size_t end, unsigned) {
-                               for (std::size_t index = begin; index < end; ++index) {
-                                   castRays(index);
-                               }
-                           });
-
-    Vector<Hearing> hearings(traits.pathing ? inRange.size() : 0);
     // An area sounds from a different point for each ear, so they cannot share a search.
-    const std::size_t shared = traits.area ? 1 : hearings.size();
-    for (std::size_t first = 0; first < hearings.size(); first += shared) {
-        const auto pairOf = [&](std::size_t ear) -> Pair& { return pairs[inRange[first + ear]]; };
-        world.paths.hear(
-            pairOf(0).routedSource(traits), std::span(places).subspan(first, shared),
-            [&](std::size_t ear) { return pairOf(ear).straightLine(); },
-            [&](std::size_t ear, std::int32_t status, const Hearing& hearing) {
-                pairOf(ear).pathStatus = status;
-                if (answered(status)) {
-                    hearings[first + ear] = hearing;
-                    pairOf(ear).hearing = &hearings[first + ear];
-                }
-            });
+    const std::size_t shared = source_.traits->area ? 1 : ends_.size();
+    for (const Heard& heard : heard_) {
+        if (heard.end != unrouted && heard.end % shared == 0) {
+            QuerySearch search(attempt, QuerySearch::From::sound,
+                               routedSource(*source_.traits, heard.placement),
+                               std::span(ends_).subspan(heard.end, shared));
+            co_yield search.run();
+        }
     }
+}
 
-    for (std::size_t ear = 0; ear < ears.size(); ++ear) {
-        Viewpoint viewpoint;
-        viewpoint.position = ears[ear];
-        EarshotResult result{};
-        describeResult(world, viewpoint, view, view.playing ? &pairs[ear] : nullptr, result);
-        report(ear, result);
+void HearQuery::describe(const World& world, std::size_t ear, EarshotResult& result) const {
+    const Heard& heard = heard_[ear];
+    Viewpoint viewpoint;
+    viewpoint.position = ears_[ear];
+    if (!source_.playing) {
+        describeSilence(world, viewpoint, heard.placement, result);
+        return;
     }
+    const std::int32_t status = heard.end != unrouted ? ends_[heard.end].status : EARSHOT_PATH_OFF;
+    const Hearing hearing = answered(status) ? ends_[heard.end].hearing
+                                             : heardByRays(heard.placement, heard.blockage, status);
+    const Bands air = gainsFromLoss(settings_.paths.airLossPerMetre * heard.placement.distance);
+    describeSound(
+        world, viewpoint,
+        {*source_.traits, heard.placement, air, heard.blockage, hearing, status, heard.raysCast, 0},
+        result);
 }
 
 } // namespace earshot::detail

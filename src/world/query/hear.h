@@ -1,12 +1,42 @@
+// Who hears a sound: what unrotated listeners at some places would settle on.
 #pragma once
 
+#include "paths/query/query_search.h"
 #include "world/world.h"
 
 namespace earshot::detail {
 
-// What unrotated listeners at `ears` would settle on, from one search. `report(ear, result)` is
-// called for each, once nothing more can fail.
-void hearSound(World& world, const Source& sound, std::span<const Vec3> ears,
-               FunctionRef<void(std::size_t, const EarshotResult&)> report);
+// It copies what it needs of the world, so that it can run in the background.
+class HearQuery final : public Query {
+public:
+    HearQuery(const World& world, const Source& sound, Vector<Vec3> ears);
+
+    bool needsMaps() const override { return !ends_.empty(); }
+    Vec3 origin() const override;
+    Steps run(Attempt& attempt) override;
+
+    std::size_t earCount() const { return ears_.size(); }
+    // Fills a result that is all zeros, once it has run.
+    void describe(const World& world, std::size_t ear, EarshotResult& result) const;
+
+private:
+    static constexpr std::size_t unrouted = ~std::size_t{0};
+
+    struct Heard {
+        Placement placement;
+        Blockage blockage;
+        std::uint32_t raysCast = 0;
+        std::size_t end = unrouted; // in ends_
+    };
+
+    void castRays(const Level& level, std::size_t begin, std::size_t end);
+
+    SourceView source_;
+    Settings settings_;
+    Conventions host_;
+    Vector<Vec3> ears_;
+    Vector<Heard> heard_; // by ear
+    Vector<FarEnd> ends_;
+};
 
 } // namespace earshot::detail

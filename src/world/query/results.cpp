@@ -35,29 +35,42 @@ void describeBearing(const Conventions& host, const Viewpoint& viewpoint, const 
     result.apparent_position = host.hostPoint(viewpoint.position + Vec3(direction * travelled));
 }
 
-void describeSound(const World& world, const Viewpoint& viewpoint, const SourceTraits& traits,
-                   const Pair& pair, const Hearing& heard, EarshotResult& result) {
+void describePlace(const World& world, const Placement& at, EarshotResult& result) {
+    result.units_per_metre = world.host.unitsPerMetre();
+    result.position = world.host.hostPoint(at.position);
+    result.distance = world.host.hostLength(at.distance);
+    result.distance_gain = at.distanceGain;
+    if (!world.seenEnvironments().empty()) {
+        result.send_count =
+            std::min<std::uint32_t>(findSends(world, at.position, result.sends), EARSHOT_MAX_SENDS);
+    }
+}
+
+} // namespace
+
+void describeSound(const World& world, const Viewpoint& viewpoint, const HeardSound& sound,
+                   EarshotResult& result) {
     const Conventions& host = world.host;
     const PathSettings& settings = world.seenSettings().paths;
-    const Placement& at = pair.placement;
+    const SourceTraits& traits = sound.traits;
+    const Placement& at = sound.placement;
+    const Hearing& heard = sound.hearing;
 
-    result.epoch = pair.epoch;
+    describePlace(world, at, result);
+    result.epoch = sound.epoch;
     result.open_dry = traits.gain * at.distanceGain * at.cone;
     result.open_wet = traits.gain * wetGain(at.distanceGain, settings.wetRolloff);
-    if (!pair.air) {
-        pair.air = gainsFromLoss(settings.airLossPerMetre * at.distance);
-    }
-    const Bands air = *pair.air;
+    const Bands air = sound.air;
     const Bands open = air * result.open_dry;
     store(air, result.air);
     store(open * heard.dry, result.dry);
     store(air * result.open_wet * heard.wet, result.wet);
     result.occlusion = heard.occlusion;
     result.obstruction = heard.obstruction;
-    result.ray_occlusion = pair.blockage.occlusion;
-    result.ray_obstruction = pair.blockage.obstruction;
-    result.rays_cast = pair.castAt == world.updateCount() ? pair.raysCast : 0;
-    result.path_status = pair.pathStatus;
+    result.ray_occlusion = sound.blockage.occlusion;
+    result.ray_obstruction = sound.blockage.obstruction;
+    result.rays_cast = sound.raysCast;
+    result.path_status = sound.pathStatus;
     result.path_length = host.hostLength(heard.pathLength);
     result.path_obstruction = heard.pathObstruction;
 
@@ -78,45 +91,51 @@ void describeSound(const World& world, const Viewpoint& viewpoint, const SourceT
     }
 }
 
-} // namespace
-
 const Pair* livePair(const Listener& listener, std::uint64_t source) {
     const std::uint32_t slot = slotOf(source);
-    return slot < listener.pairs.size() && listener.pairs[slot].live ? &listener.pairs[slot]
-                                                                     : nullptr;
+    return slot < listener.pairs.size() && listener.pairs[slot].playing ? &listener.pairs[slot]
+                                                                        : nullptr;
 }
 
-void describeResult(const World& world, const Viewpoint& viewpoint, const SourceView& source,
-                    const Pair* pair, EarshotResult& result) {
-    const Placement at = pair != nullptr ? pair->placement : place(source, viewpoint.position);
-    result.units_per_metre = world.host.unitsPerMetre();
-    result.position = world.host.hostPoint(at.position);
-    result.distance = world.host.hostLength(at.distance);
-    result.distance_gain = at.distanceGain;
-    if (!world.seenEnvironments().empty()) {
-        result.send_count =
-            std::min<std::uint32_t>(findSends(world, at.position, result.sends), EARSHOT_MAX_SENDS);
-    }
-    if (pair != nullptr && pair->hearing != nullptr && pair->crossfade == nullptr) {
-        describeSound(world, viewpoint, *source.traits, *pair, *pair->hearing, result);
-    } else if (pair != nullptr) {
-        describeSound(world, viewpoint, *source.traits, *pair, pair->heard(), result);
-    } else {
-        store(1, result.air);
-        describeBearing(world.host, viewpoint, at, at.direction, at.distance, result);
-    }
+void describeSilence(const World& world, const Viewpoint& viewpoint, const Placement& at,
+                     EarshotResult& result) {
+    describePlace(world, at, result);
+    store(1, result.air);
+    describeBearing(world.host, viewpoint, at, at.direction, at.distance, result);
 }
 
 void describeResult(const World& world, const Listener& listener, std::uint64_t source,
                     EarshotResult& result) {
     const SourceView& view = world.sources().get(source).seen;
-    if (listener.seen && view.traits != nullptr) {
-        describeResult(world, listener.viewpoint, view, livePair(listener, source), result);
+    const Viewpoint& viewpoint = listener.viewpoint;
+    if (!listener.seen || view.traits == nullptr) {
+        result.units_per_metre = world.host.unitsPerMetre();
+        store(1, result.air);
+        describeBearing(world.host, viewpoint, {}, {}, 0, result);
         return;
     }
-    result.units_per_metre = world.host.unitsPerMetre();
-    store(1, result.air);
-    describeBearing(world.host, listener.viewpoint, {}, {}, 0, result);
+    const Pair* pair = livePair(listener, source);
+    if (pair == nullptr) {
+        describeSilence(world, viewpoint, place(view, viewpoint.position), result);
+        return;
+    }
+    if (!pair->air) {
+        pair->air =
+            gainsFromLoss(world.seenSettings().paths.airLossPerMetre * pair->placement.distance);
+    }
+    const Bands& air = *pair->air;
+    const auto describe = [&](const Hearing& hearing) {
+        describeSound(world, viewpoint,
+                      {*view.traits, pair->placement, air, pair->blockage, hearing,
+                       pair->paths.status, pair->rays.castIn(world.updateCount()), pair->epoch},
+                      result);
+    };
+    // The usual case needs no copy.
+    if (pair->paths.hearing != nullptr && pair->crossfade == nullptr) {
+        describe(*pair->paths.hearing);
+    } else {
+        describe(pair->heard());
+    }
 }
 
 std::uint32_t findSends(const World& world, const Vec3& position, std::span<EarshotSend> sends) {
@@ -175,16 +194,30 @@ EarshotPath describePath(World& world, std::int32_t status, float obstruction,
             arrays.angles.data()};
 }
 
-EarshotPath describePath(World& world, const Pair* pair) {
+EarshotPath describePath(World& world, const Listener& listener, std::uint64_t source) {
+    const SourceView& view = world.sources().get(source).seen;
+    const Pair* pair = livePair(listener, source);
     if (pair == nullptr) {
         return describePath(world, EARSHOT_PATH_OFF, 0, {});
     }
-    Vector<Vec3>& path = world.pathArrays.path;
-    path.clear();
-    if (pair->pathStatus == EARSHOT_PATH_DIRECT || pair->pathStatus == EARSHOT_PATH_FOUND) {
-        pair->tracker->points(0, path);
+    Vector<Vec3>& points = world.pathArrays.path;
+    points.clear();
+    std::int32_t status = pair->paths.status;
+    if (status == EARSHOT_PATH_DIRECT || status == EARSHOT_PATH_FOUND) {
+        const PathTracker* tracker = pair->paths.tracker.get();
+        // A quiet source's points may be rough or late. Whoever asks gets true ones, from a copy,
+        // so that asking changes no result.
+        std::optional<PathTracker> copy;
+        if (!tracker->exact()) {
+            tracker = &copy.emplace(*tracker);
+            copy->update(world.paths.context(), listener.search->origin(),
+                         routedSource(*view.traits, pair->placement),
+                         {Service::full, copy->estimated(), true}, world.scratch());
+            status = copy->status();
+        }
+        tracker->points(0, points);
     }
-    return describePath(world, pair->pathStatus, pair->heard().pathObstruction, path);
+    return describePath(world, status, pair->heard().pathObstruction, points);
 }
 
 } // namespace earshot::detail

@@ -9,9 +9,23 @@ namespace earshot::detail {
 // Null if the source was silent to this listener.
 const Pair* livePair(const Listener& listener, std::uint64_t source);
 
-// These fill a result that is all zeros.
-void describeResult(const World& world, const Viewpoint& viewpoint, const SourceView& source,
-                    const Pair* pair, EarshotResult& result);
+// All that the result of a playing source is made from.
+struct HeardSound {
+    const SourceTraits& traits;
+    const Placement& placement;
+    const Bands& air; // its gains over the straight line
+    const Blockage& blockage;
+    const Hearing& hearing;
+    std::int32_t pathStatus;
+    std::uint32_t raysCast;
+    std::uint32_t epoch;
+};
+
+// These three fill a result that is all zeros.
+void describeSound(const World& world, const Viewpoint& viewpoint, const HeardSound& sound,
+                   EarshotResult& result);
+void describeSilence(const World& world, const Viewpoint& viewpoint, const Placement& at,
+                     EarshotResult& result);
 void describeResult(const World& world, const Listener& listener, std::uint64_t source,
                     EarshotResult& result);
 
@@ -21,6 +35,6 @@ std::uint32_t findSends(const World& world, const Vec3& position, std::span<Ears
 // The arrays last until the next call.
 EarshotPath describePath(World& world, std::int32_t status, float obstruction,
                          std::span<const Vec3> points);
-EarshotPath describePath(World& world, const Pair* pair);
+EarshotPath describePath(World& world, const Listener& listener, std::uint64_t source);
 
 } // namespace earshot::detail

@@ -4,43 +4,42 @@ namespace earshot::detail {
 
 void Budget::clear() {
     claims_.clear();
-    spent_ = 0;
+    asked_ = 0;
 }
 
-void Budget::ask(std::uint32_t cost, float weight, std::uint32_t& waited, bool& allowed) {
-    // Waiting counts squared, so the least important source waits only tens of times longer.
+void Budget::ask(PairWork& work, std::uint32_t cost, float weight, std::uint32_t waited) {
+    // Waiting counts squared, so a claim of a hundredth of the weight waits only ten times as long.
     const auto age = static_cast<float>(waited) + 1;
     claims_.push_back(
-        {weight * age * age, static_cast<std::uint32_t>(claims_.size()), cost, &waited, &allowed});
+        {&work, weight * age * age, cost, static_cast<std::uint32_t>(claims_.size())});
+    asked_ += cost;
 }
 
-std::uint32_t Budget::share(std::uint32_t limit) {
+std::uint64_t Budget::share(Limit limit, FunctionRef<void(PairWork&)> grant) {
+    if (asked_ <= limit.cost && claims_.size() <= limit.claims) {
+        for (const Claim& claim : claims_) {
+            grant(*claim.work);
+        }
+        claims_.clear();
+        return std::exchange(asked_, 0);
+    }
     const auto lessPressing = [](const Claim& a, const Claim& b) {
         return a.urgency != b.urgency ? a.urgency < b.urgency : a.order > b.order;
     };
     std::ranges::make_heap(claims_, lessPressing);
-    for (bool first = true; !claims_.empty(); first = false) {
-        const Claim& claim = claims_.front();
-        spent_ += claim.cost;
-        if (spent_ > limit && !first) {
+    std::uint64_t spent = 0;
+    for (std::size_t granted = 0; !claims_.empty() && granted < limit.claims; ++granted) {
+        const Claim claim = claims_.front();
+        if (spent + claim.cost > limit.cost && (granted > 0 || !limit.alwaysOne)) {
             break;
         }
-        *claim.allowed = true;
-        *claim.waited = 0;
+        spent += claim.cost;
+        grant(*claim.work);
         std::ranges::pop_heap(claims_, lessPressing);
         claims_.pop_back();
     }
-    for (const Claim& claim : claims_) {
-        *claim.allowed = false;
-        ++*claim.waited;
-    }
-    return static_cast<std::uint32_t>(claims_.size());
-}
-
-float importance(const SourceTraits& traits, const Placement& at) {
-    // What is in the way is left out: it is the very thing that may be out of date.
-    const float loudness = std::max(traits.gain * at.distanceGain, 1e-3F);
-    return traits.priority * loudness / (1 + at.distance / 100);
+    asked_ -= spent;
+    return spent;
 }
 
 } // namespace earshot::detail

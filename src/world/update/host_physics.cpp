@@ -7,23 +7,6 @@ namespace {
 constexpr double patienceSeconds = 1;
 constexpr std::uint64_t patienceUpdates = 8;
 
-template <class Visit> void forTracedPairs(Pool<Listener>& listeners, const Visit& visit) {
-    listeners.forEach([&](std::uint64_t id, Listener& listener) {
-        for (std::uint32_t slot = 0; slot < listener.pairs.size(); ++slot) {
-            if (listener.pairs[slot].traced) {
-                visit(id, listener, slot);
-            }
-        }
-    });
-}
-
-// Better a moment's silence than a moment through a wall.
-void holdSilent(Pair& pair, const Vec3& listener) {
-    const Segment line{pair.placement.position, listener};
-    pair.rays.take(EARSHOT_OCCLUSION_SINGLE_RAY, {&line, 1}, {&silenced, 1}, silenced);
-    pair.neverAnswered = true;
-}
-
 } // namespace
 
 void HostPhysics::set(EarshotCastFn cast, void* user) {
@@ -58,15 +41,15 @@ void HostPhysics::answer(std::uint64_t id, std::span<HostHit> hits) {
     batch->answered = true;
 }
 
-void HostPhysics::ask(const UpdateContext& context, std::uint64_t listenerId, Listener& listener,
-                      std::uint32_t slot, Batch& batch) {
-    Pair& pair = listener.pairs[slot];
+void HostPhysics::ask(const UpdateContext& context, const PairWork& work, Batch& batch) {
+    Pair& pair = *work.pair;
+    const Listener& listener = *work.listener;
     ProbePlaces probes;
     const RayRequest request =
-        aimedRequest(context.sources.at(slot)->seen, pair.placement.position, context.host, probes);
+        aimedRequest(*work.source, pair.placement.position, context.host, probes);
     const auto first = static_cast<std::uint32_t>(batch.rays.size());
     batch.questions.push_back(
-        {listenerId, slot, request.mode, first, request.patternSize(), request.rayCount()});
+        {listener.id, work.slot, request.mode, first, request.patternSize(), request.rayCount()});
     planBlindRays(request, listener.viewpoint.position, batch.rays);
     for (std::size_t ray = first; ray < batch.rays.size(); ++ray) {
         const std::uint32_t limit = request.filter.maxHits;
@@ -75,13 +58,12 @@ void HostPhysics::ask(const UpdateContext& context, std::uint64_t listenerId, Li
                              request.filter.layers,
                              context.host.hostPoint(batch.rays[ray].from),
                              context.host.hostPoint(batch.rays[ray].to),
-                             {context.sources.idAt(slot)},
-                             {listenerId},
+                             {context.sources.idAt(work.slot)},
+                             {listener.id},
                              limit,
                              0});
     }
-    pair.awaitedBatch = batch.id;
-    pair.raysDue = pair.raysUrgent = false;
+    pair.rays.noteAsked(batch.id);
 }
 
 void HostPhysics::takeIn(const UpdateContext& context, Pool<Listener>& listeners) {
@@ -97,42 +79,42 @@ void HostPhysics::takeIn(const UpdateContext& context, Pool<Listener>& listeners
         for (const Question& question : batch->questions) {
             Listener* listener = listeners.find(question.listener);
             Pair* pair = listener != nullptr ? &listener->pairs[question.slot] : nullptr;
-            if (pair == nullptr || pair->awaitedBatch != batch->id) {
+            if (pair == nullptr || pair->rays.awaitedBatch != batch->id) {
                 continue;
             }
-            pair->awaitedBatch = 0;
-            if (!batch->answered || !pair->traced) {
+            pair->rays.awaitedBatch = 0;
+            if (!batch->answered) {
                 continue;
             }
             const auto rays = std::span(batch->rays).subspan(question.firstRay);
             const auto found = std::span(batch->found).subspan(question.firstRay);
             foldBlindRays(question.mode, rays, found);
             const bool ownCentre = question.rayCount > question.patternSize;
-            pair->rays.take(question.mode, rays.first(question.patternSize), found,
-                            found[ownCentre ? question.patternSize : 0]);
-            if (std::exchange(pair->neverAnswered, false)) {
-                pair->rays.settle();
+            if (pair->rays.state() == PairRays::State::guessed) {
                 pair->epoch = static_cast<std::uint32_t>(context.number);
             }
-            pair->raysCast = question.rayCount;
-            pair->castAt = context.number;
+            pair->rays.takeFromHost(question.mode, rays.first(question.patternSize), found,
+                                    found[ownCentre ? question.patternSize : 0], question.rayCount,
+                                    context.number);
         }
         spare_ = std::move(*batch);
         batch = batches_.erase(batch);
     }
 }
 
-void HostPhysics::exchange(const UpdateContext& context, Pool<Listener>& listeners) {
+void HostPhysics::exchange(const UpdateContext& context, Pool<Listener>& listeners,
+                           std::span<PairWork* const> works) {
     for (Batch& batch : batches_) {
         batch.age += context.seconds;
     }
-    forTracedPairs(listeners, [&](std::uint64_t, Listener& listener, std::uint32_t slot) {
-        Pair& pair = listener.pairs[slot];
-        if (pair.settling) {
-            holdSilent(pair, listener.viewpoint.position);
-            pair.awaitedBatch = 0;
+    // Better a moment's silence than a moment through a wall.
+    for (const PairWork* work : works) {
+        if (work->pair->rays.state() == PairRays::State::fresh) {
+            work->pair->rays.guess(
+                {work->pair->placement.position, work->listener->viewpoint.position}, silenced,
+                context.number);
         }
-    });
+    }
     takeIn(context, listeners);
 
     Batch batch = std::move(spare_);
@@ -143,13 +125,12 @@ void HostPhysics::exchange(const UpdateContext& context, Pool<Listener>& listene
     batch.rays.clear();
     batch.hitLimits.clear();
     hostRays_.clear();
-    forTracedPairs(listeners, [&](std::uint64_t id, Listener& listener, std::uint32_t slot) {
-        Pair& pair = listener.pairs[slot];
-        if (pair.raysDue && pair.mayCast && pair.awaitedBatch == 0) {
-            ask(context, id, listener, slot, batch);
+    for (PairWork* work : works) {
+        if (std::exchange(work->rayPlan, RayPlan::none) == RayPlan::all &&
+            work->pair->rays.wanted() && work->pair->rays.awaitedBatch == 0) {
+            ask(context, *work, batch);
         }
-        pair.mayCast = false;
-    });
+    }
     if (hostRays_.empty()) {
         spare_ = std::move(batch);
         return;

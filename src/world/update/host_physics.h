@@ -3,7 +3,7 @@
 
 #include <earshot/physics.h>
 
-#include "world/update/pair_steps.h"
+#include "world/update/pair_work.h"
 
 namespace earshot::detail {
 
@@ -27,8 +27,9 @@ public:
     Vector<HostHit>& hitBuffer() { return hits_; }
 
     // Takes in answers, asks for the rays that are due, and takes in any answer given at once.
-    // Afterwards no pair may cast rays of its own.
-    void exchange(const UpdateContext& context, Pool<Listener>& listeners);
+    // Afterwards no pair plans rays of its own.
+    void exchange(const UpdateContext& context, Pool<Listener>& listeners,
+                  std::span<PairWork* const> works);
 
 private:
     // One pair's part of a batch.
@@ -51,8 +52,7 @@ private:
         Vector<Transmission> found;
     };
 
-    void ask(const UpdateContext& context, std::uint64_t listenerId, Listener& listener,
-             std::uint32_t slot, Batch& batch);
+    void ask(const UpdateContext& context, const PairWork& work, Batch& batch);
     void takeIn(const UpdateContext& context, Pool<Listener>& listeners);
 
     EarshotCastFn cast_ = nullptr;

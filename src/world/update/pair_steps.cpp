@@ -3,31 +3,37 @@
 namespace earshot::detail {
 namespace {
 
-constexpr double oldestRays = 0.15; // seconds
-constexpr double dialSteps = 4294967296.0;
 // The nearest point of a convex shape never outruns the listener. By this many metres more, it has
 // jumped to another side.
 constexpr double sideChange = 0.02;
 
-} // namespace
+// For a new source that ray_budget has no ray for. With pathing, its paths carry it. Without, it is
+// taken to be half hidden and 12 dB down.
+constexpr Transmission halfHidden{0.25F, 0.5F, true};
 
-void RayScheduler::advance(double seconds) {
-    from_ += static_cast<std::uint32_t>(swept_);
-    swept_ = static_cast<std::uint64_t>(std::ceil(std::min(seconds / oldestRays, 1.0) * dialSteps));
+// A hidden source may be heard at any moment, so it never counts as more than 40 dB down.
+constexpr float leastHeardShare = 0.01F;
+
+float loudnessAt(const PairWork& work, float heardShare) {
+    const SourceTraits& traits = *work.source->traits;
+    return traits.priority * traits.gain * work.pair->placement.distanceGain *
+           std::max(heardShare, leastHeardShare);
 }
+
+} // namespace
 
 PairSteps::PairSteps(const UpdateContext& context, const RayScheduler& rayTurns)
     : context_(context), rayTurns_(rayTurns),
       smoothing_(smoothingStep(context.seconds, context.settings.paths.smoothingTime)) {}
 
-void PairSteps::relocate(const PairAtWork& work, std::uint32_t turn) const {
+void PairSteps::relocate(const PairWork& work, std::uint32_t turn) const {
     Pair& pair = *work.pair;
     const SourceView& source = *work.source;
     const Placement at = place(source, work.listener->viewpoint.position);
 
-    bool afresh = !pair.live || source.settledAt == context_.number || work.listener->settling;
+    bool afresh = !pair.playing || source.settledAt == context_.number || work.listener->settling;
     if (afresh) {
-        pair.live = true;
+        pair.playing = true;
         pair.epoch = static_cast<std::uint32_t>(context_.number);
         pair.crossfade.reset();
     } else if (source.traits->area && source.reshapedAt != context_.number &&
@@ -45,114 +51,148 @@ void PairSteps::relocate(const PairAtWork& work, std::uint32_t turn) const {
     pair.air.reset();
 
     if (!needsRays(source, at, context_.settings)) {
-        pair.untrace();
+        pair.clear();
         return;
     }
-    pair.settling = afresh || !pair.traced;
-    pair.traced = pair.raysStale = true;
-    if (pair.settling || source.refilteredAt == context_.number) {
+    afresh = afresh || !pair.rays.on();
+    if (afresh) {
+        pair.rays.restart();
+    } else if (source.refilteredAt == context_.number) {
         pair.rays.invalidate();
-        pair.raysDue = pair.raysUrgent = true;
     }
     if (!source.traits->pathing) {
-        pair.unpath();
-    } else if (pair.settling || !pair.routed) {
-        if (pair.tracker == nullptr) {
-            pair.tracker = makeShared<PathTracker>();
-        }
-        pair.hearing = nullptr;
-        pair.tracker->reset(turn);
-        pair.routed = true;
+        pair.paths.stop();
+    } else if (afresh || !pair.paths.on) {
+        pair.paths.restart(turn, context_.paths.time);
     }
 }
 
-bool PairSteps::wake(const PairAtWork& work, std::uint32_t turn, bool changed) const {
+void PairSteps::prepareRays(PairWork& work, std::uint32_t turn) const {
     Pair& pair = *work.pair;
-    pair.changed = changed;
-    pair.settling = false;
-    if (changed) {
+    if (work.moved || context_.levelChanged) {
+        pair.rays.noteChange();
+    }
+    // Its outer rays were cast without their gains, which now have to stand in for the paths.
+    if (!answered(pair.paths.status) && pair.rays.group().lacksGains()) {
+        pair.rays.invalidate();
+    }
+    if (pair.rays.state() == PairRays::State::stale &&
+        (pair.placement.distance <= context_.settings.syncDistance || rayTurns_.isTurnOf(turn))) {
+        ProbePlaces probes;
+        pair.rays.takeTurn(
+            context_.level,
+            aimedRequest(*work.source, pair.placement.position, context_.host, probes),
+            work.listener->rayEnd);
+    }
+    work.rayPlan = pair.rays.wanted() ? RayPlan::all : RayPlan::none;
+}
+
+void PairSteps::preparePaths(PairWork& work, PathScratch& scratch) const {
+    Pair& pair = *work.pair;
+    PathTracker& tracker = *pair.paths.tracker;
+    const PathContext& paths = context_.paths;
+    const SearchOrigin& origin = work.listener->search->origin();
+    work.demand = tracker.demand(paths, origin, work.source->changedAt == context_.number);
+    if (!work.demand.first || (paths.deterministic && context_.settings.searchBudget == 0)) {
+        return;
+    }
+    // A new source takes an estimate first. That says how loud it is, and so how soon it needs
+    // more.
+    const RoutedSource source = routedSource(*work.source->traits, pair.placement);
+    pair.paths.hearing = nullptr;
+    pair.paths.status = EARSHOT_PATH_PENDING;
+    if (tracker.update(paths, origin, source, PathTracker::cheapPlan, scratch).needsMapping) {
+        work.listener->search->checkGoals();
+    }
+    pair.loudness = loudnessAt(work, tracker.gain(source));
+    work.demand = tracker.demand(paths, origin, false);
+    work.demand.first = true;
+    work.demand.follow = 0;
+}
+
+bool PairSteps::prepare(PairWork& work, std::uint32_t turn, PathScratch& scratch) const {
+    Pair& pair = *work.pair;
+    work.moved = work.source->changedAt == context_.number || work.listener->moved ||
+                 work.listener->settling || context_.settingsChanged;
+    if (work.moved) {
         relocate(work, turn);
     }
-    pair.busy = false;
     if (pair.crossfade != nullptr) {
         pair.crossfade->advance(context_.seconds);
-        pair.busy = pair.crossfade->running();
     }
-    if (!pair.traced) {
+    if (!pair.rays.on()) {
+        pair.loudness = 0;
         return false;
     }
-    pair.raysStale = pair.raysStale || context_.levelChanged;
-    if (pair.raysStale && !pair.raysDue &&
-        (pair.placement.distance <= context_.settings.syncDistance || rayTurns_.passed(turn))) {
-        pair.raysStale = pair.raysDue =
-            !pair.raysCurrent(context_.level, *work.source, work.listener->rayEnd, context_.host);
+    prepareRays(work, turn);
+    work.demand = {};
+    if (pair.paths.on) {
+        preparePaths(work, scratch);
     }
-    pair.mayCast = pair.maySearch = true;
-    return true;
+    return work.moved || work.rayPlan != RayPlan::none || !pair.rays.group().steady() ||
+           pair.rays.awaitedBatch != 0 || work.demand.any() ||
+           (pair.paths.on && !pair.paths.tracker->steady());
 }
 
-bool PairSteps::follow(const PairAtWork& work, PathScratch& scratch) const {
-    Pair& pair = *work.pair;
-    const ListenerSearch& ear = *work.listener->ear;
-    // Rays that are about to change need the paths to be heard again.
-    pair.following = pair.changed || pair.raysDue || pair.awaitedBatch != 0 ||
-                     !pair.rays.steady() || !pair.tracker->atRest(context_.paths.frame(), ear);
-    if (!pair.following) {
-        return false;
+PathTracker::Outcome PairSteps::follow(const PairWork& work, PathScratch& scratch) const {
+    PairPaths& paths = work.pair->paths;
+    paths.hearing = nullptr;
+    paths.status = EARSHOT_PATH_PENDING; // these two stand if the paths run out of memory
+    const PathTracker::Outcome outcome = paths.tracker->update(
+        context_.paths, work.listener->search->origin(),
+        routedSource(*work.source->traits, work.pair->placement), work.pathPlan, scratch);
+    if (outcome.needsMapping) {
+        work.listener->search->checkGoals();
     }
-    pair.hearing = nullptr;
-    pair.pathStatus = EARSHOT_PATH_PENDING; // these two stand if the paths run out of memory
-    const PathTracker::Followed followed =
-        pair.tracker->follow(context_.paths.frame(), ear, pair.routedSource(*work.source->traits),
-                             pair.maySearch, scratch);
-    if ((followed.sightChanged && pair.raysStale) ||
-        (pair.rays.lacksGains() && !answered(pair.tracker->status()))) {
-        pair.raysDue = pair.raysUrgent = true;
-    }
-    return followed.searched;
+    return outcome;
 }
 
-std::uint32_t PairSteps::trace(const PairAtWork& work) const {
+void PairSteps::castRays(const PairWork& work) const {
     Pair& pair = *work.pair;
-    // The host's physics may have answered already.
-    std::uint32_t cast = pair.castAt == context_.number ? pair.raysCast : 0;
-    if (pair.raysDue && pair.mayCast) {
-        cast = pair.castRays(context_.level, *work.source, work.listener->rayEnd, context_.host);
-        pair.raysCast = cast;
-        pair.castAt = context_.number;
-        pair.raysStale = pair.raysDue = pair.raysUrgent = false;
-    }
-    const bool gliding = !pair.rays.steady();
-    if (pair.settling) {
-        pair.rays.settle();
-    } else if (gliding) {
-        pair.rays.smooth(smoothing_);
+    const SourceTraits& traits = *work.source->traits;
+    const bool routed = pair.paths.on && answered(pair.paths.tracker->status());
+    if (work.rayPlan == RayPlan::guess) {
+        pair.rays.guess({pair.placement.position, work.listener->viewpoint.position},
+                        routed ? silenced : halfHidden, context_.number);
+    } else if (work.rayPlan != RayPlan::none) {
+        ProbePlaces probes;
+        RayRequest request =
+            aimedRequest(*work.source, pair.placement.position, context_.host, probes);
+        request.centreOnlyHeard = routed;
+        if (work.rayPlan == RayPlan::all) {
+            pair.rays.cast(context_.level, request, work.listener->rayEnd, context_.number);
+        } else {
+            pair.rays.castCentre(context_.level, request, work.listener->rayEnd, context_.number);
+        }
     }
     // Distance matters only to how much of the blockage counts as obstruction.
     const bool rescaled =
-        pair.changed && (pair.blockage.obstruction > 0 || pair.blockage.dry != pair.blockage.wet ||
-                         context_.settings.fullObstructionDistance == 0 ||
-                         context_.settingsChanged || work.source->changedAt == context_.number);
-    if (pair.settling || gliding || cast > 0 || rescaled) {
-        pair.takeBlockage(*work.source->traits, context_.settings);
+        work.moved && (pair.blockage.obstruction > 0 || pair.blockage.dry != pair.blockage.wet ||
+                       context_.settings.fullObstructionDistance == 0 || context_.settingsChanged ||
+                       work.source->changedAt == context_.number);
+    if (pair.rays.smooth(smoothing_, context_.number) || rescaled) {
+        pair.blockage =
+            blockageOf(pair.rays.group(), traits, pair.placement.distance, context_.settings);
     }
-    pair.busy = pair.busy || pair.raysStale || pair.raysDue || !pair.rays.steady();
-    return cast;
 }
 
-void PairSteps::hear(const PairAtWork& work) const {
+void PairSteps::hear(const PairWork& work) const {
     Pair& pair = *work.pair;
-    if (!pair.following) {
-        return;
+    PairPaths& paths = pair.paths;
+    if (paths.on) {
+        PathTracker& tracker = *paths.tracker;
+        if (answered(tracker.status())) {
+            paths.hearing = &tracker.hear(context_.paths, work.listener->search->origin(),
+                                          routedSource(*work.source->traits, pair.placement),
+                                          straightLineOf(pair.rays.group(), pair.blockage,
+                                                         pair.rays.currentIn(context_.number)));
+        }
+        paths.status = tracker.status();
+        paths.count = static_cast<std::uint8_t>(tracker.pathCount());
+        paths.estimated = tracker.estimated();
     }
-    const std::int32_t status = pair.tracker->status();
-    if (answered(status)) {
-        pair.hearing =
-            &pair.tracker->hear(context_.paths.frame(), *work.listener->ear,
-                                pair.routedSource(*work.source->traits), pair.straightLine());
-    }
-    pair.pathStatus = status;
-    pair.pathCount = static_cast<std::uint8_t>(pair.tracker->pathCount());
+    pair.loudness = loudnessAt(
+        work, (paths.hearing != nullptr ? paths.hearing->dry : pair.blockage.dry)[kilohertzBand]);
 }
 
 } // namespace earshot::detail

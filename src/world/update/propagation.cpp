@@ -1,25 +1,26 @@
 #include "world/update/propagation.h"
 
-#include "world/update/stopwatch.h"
+#include "base/stopwatch.h"
 
 namespace earshot::detail {
 
-void Propagation::layOut(Pool<Listener>& listeners, std::size_t slots) {
-    batches_.resize(listeners.count() * ((slots + batchSize - 1) / batchSize));
+void Propagation::layOut(const UpdateContext& context, Pool<Listener>& listeners) {
+    const std::span<const std::uint32_t> slots = context.playing;
+    batches_.resize(listeners.count() * ((slots.size() + batchSize - 1) / batchSize));
     auto batch = batches_.begin();
     listeners.forEach([&](std::uint64_t id, Listener& listener) {
-        for (std::uint32_t slot = 0; slot < slots; slot += batchSize, ++batch) {
+        listener.loudest = 0;
+        for (std::size_t first = 0; first < slots.size(); first += batchSize, ++batch) {
             batch->listener = &listener;
-            batch->firstSlot = slot;
-            batch->firstTurn = slot + slotOf(id) * static_cast<std::uint32_t>(limits::things);
+            batch->slots = slots.subspan(first, std::min(batchSize, slots.size() - first));
+            batch->firstTurn = slotOf(id) * static_cast<std::uint32_t>(limits::things);
         }
     });
 }
 
-void Propagation::forBatches(FunctionRef<void(Batch&, Worker&)> step) {
-    // Waking other threads costs more than looking over pairs that are at rest.
-    const std::size_t grain = wasBusy_ ? 1 : batches_.size();
-    jobs_.parallelFor(batches_.size(), grain,
+// Waking other threads costs more than looking over pairs that are at rest.
+void Propagation::forBatches(bool busy, FunctionRef<void(Batch&, Worker&)> step) {
+    jobs_.parallelFor(batches_.size(), busy ? 1 : batches_.size(),
                       [&](std::size_t begin, std::size_t end, unsigned worker) {
                           for (std::size_t index = begin; index < end; ++index) {
                               step(batches_[index], workers_[worker]);
@@ -28,173 +29,111 @@ void Propagation::forBatches(FunctionRef<void(Batch&, Worker&)> step) {
 }
 
 void Propagation::prepare(const PairSteps& steps, const UpdateContext& context, Batch& batch,
-                          Tally& tally) {
-    Vector<Pair>& pairs = batch.listener->pairs;
-    const std::size_t end = std::min(pairs.size(), batch.firstSlot + batchSize);
+                          Worker& worker) {
     batch.count = 0;
-    std::uint32_t turn = batch.firstTurn;
-    for (std::size_t slot = batch.firstSlot; slot < end && batch.listener->moved; ++slot) {
-        if (const Source* source = context.sources.at(slot);
-            source != nullptr && source->seen.playing) {
-            prefetch(source->seen.traits.get(), offsetof(SourceTraits, given));
-            prefetch(&pairs[slot], sizeof(Pair) - sizeof(RayEnd));
-            prefetch(pairs[slot].tracker.get(), 1);
-        }
-    }
-    for (std::size_t slot = batch.firstSlot; slot < end; ++slot, ++turn) {
-        const Source* source = context.sources.at(slot);
-        if (source == nullptr) {
-            continue;
-        }
-        Pair& pair = pairs[slot];
-        if (!source->seen.playing) {
-            if (std::exchange(pair.live, false)) {
-                pair.untrace();
-            }
-            continue;
-        }
-        ++tally.playing;
-        const PairAtWork work{&pair, &source->seen, batch.listener};
-        if (steps.prepare(work, turn)) {
-            batch.awake[batch.count++] = work;
+    batch.loudest = 0;
+    for (const std::uint32_t slot : batch.slots) {
+        Pair& pair = batch.listener->pairs[slot];
+        PairWork& work = batch.awake[batch.count];
+        work.pair = &pair;
+        work.source = &context.sources.at(slot)->seen;
+        work.listener = batch.listener;
+        work.slot = slot;
+        if (steps.prepare(work, batch.firstTurn + slot, worker.scratch)) {
+            ++batch.count;
         } else {
-            tally.paths += pair.pathCount;
+            worker.tally.count(pair.paths);
         }
+        worker.tally.routed += pair.paths.on ? 1 : 0;
+        batch.loudest = std::max(batch.loudest, pair.loudness);
     }
 }
 
-void Propagation::follow(const PairSteps& steps, const Batch& batch, Worker& worker) {
-    if (batch.count == 0 || batch.listener->ear == nullptr) {
-        return;
-    }
-    Stopwatch watch;
-    const auto works = batch.work();
-    const auto ahead = [&](std::size_t index, void (PathTracker::*fetch)() const) {
-        if (index < works.size() && works[index].pair->routed) {
-            (*works[index].pair->tracker.*fetch)();
-        }
-    };
-    constexpr std::size_t lead = 2; // links between the stages
-    for (std::size_t index = 0; index < works.size() + 3 * lead; ++index) {
-        // An index before the first wraps round, past the end.
-        ahead(index, &PathTracker::prefetchLink);
-        ahead(index - lead, &PathTracker::prefetchPaths);
-        ahead(index - 2 * lead, &PathTracker::prefetchBends);
-        if (index < 3 * lead) {
-            continue;
-        }
-        const PairAtWork& work = works[index - 3 * lead];
-        if (work.pair->routed && steps.follow(work, worker.scratch)) {
-            ++worker.tally.searches;
+void Propagation::schedule(const UpdateContext& context, EarshotStats& stats) {
+    awake_.clear();
+    for (Batch& batch : batches_) {
+        batch.listener->loudest = std::max(batch.listener->loudest, batch.loudest);
+        for (PairWork& work : batch.work()) {
+            awake_.push_back(&work);
         }
     }
-    worker.tally.pathSeconds += watch.lap();
+    std::uint32_t routed = 0;
+    for (const Worker& worker : workers_) {
+        routed += worker.tally.routed;
+    }
+    const PathScheduler::Deferred deferred = pathScheduler_.share(context, awake_, routed);
+    stats.deferred_routes = deferred.follows;
+    stats.deferred_searches = deferred.searches;
+    if (context.settings.rayBudget > 0) {
+        stats.deferred_rays =
+            rayScheduler_.share(awake_, context.settings.rayBudget, physics.enabled());
+    }
 }
 
-void Propagation::finish(const PairSteps& steps, const Batch& batch, Tally& tally) {
+void Propagation::carryOut(const PairSteps& steps, const UpdateContext& context, Batch& batch,
+                           Worker& worker) {
     if (batch.count == 0) {
         return;
     }
+    Tally& tally = worker.tally;
     Stopwatch watch;
-    const auto works = batch.work();
-    for (const PairAtWork& work : works) {
-        if (work.pair->raysDue || !work.pair->rays.steady()) {
-            work.pair->rays.prefetchRays();
+    const std::span<const PairWork> works = batch.work();
+    for (std::size_t index = 0; index < works.size(); ++index) {
+        if (index + 2 < works.size() && works[index + 2].pair->paths.on) {
+            works[index + 2].pair->paths.tracker->prefetch();
         }
-    }
-    for (const PairAtWork& work : works) {
-        tally.rays += steps.trace(work);
-    }
-    tally.raySeconds += watch.lap();
-    for (const PairAtWork& work : works) {
-        steps.hear(work);
-        tally.paths += work.pair->pathCount;
+        if (works[index].pair->paths.on) {
+            tally.searches += steps.follow(works[index], worker.scratch).searched ? 1 : 0;
+        }
     }
     tally.pathSeconds += watch.lap();
-}
 
-std::uint32_t Propagation::shareSearches(const UpdateContext& context) {
-    if (context.settings.searchBudget == 0) {
-        return 0;
-    }
-    budget_.clear();
-    for (const Batch& batch : batches_) {
-        for (const auto& [pair, source, listener] : batch.work()) {
-            if (!pair->routed) {
-                continue;
-            }
-            if (pair->pathStatus == EARSHOT_PATH_OFF || pair->settling) {
-                budget_.spend(1);
-            } else if (pair->tracker->searchDue(context.paths.frame(), *listener->ear)) {
-                budget_.ask(1, importance(*source->traits, pair->placement), pair->searchWait,
-                            pair->maySearch);
-            } else {
-                pair->maySearch = false;
-            }
+    for (const PairWork& work : works) {
+        if (work.rayPlan != RayPlan::none || !work.pair->rays.group().steady()) {
+            work.pair->rays.group().prefetchRays();
         }
     }
-    return budget_.share(context.settings.searchBudget);
-}
+    for (const PairWork& work : works) {
+        steps.castRays(work);
+        tally.rays += work.pair->rays.castIn(context.number);
+    }
+    tally.raySeconds += watch.lap();
 
-std::uint32_t Propagation::shareRays(const UpdateContext& context) {
-    if (context.settings.rayBudget == 0) {
-        return 0;
+    for (const PairWork& work : works) {
+        steps.hear(work);
+        tally.count(work.pair->paths);
     }
-    constexpr float urgentBoost = 100;
-    budget_.clear();
-    for (const Batch& batch : batches_) {
-        for (const auto& [pair, source, listener] : batch.work()) {
-            const SourceTraits& traits = *source->traits;
-            if (pair->settling) {
-                budget_.spend(rayCost(traits));
-            } else if (pair->raysDue) {
-                const float boost = pair->raysUrgent ? urgentBoost : 1;
-                budget_.ask(rayCost(traits), boost * importance(traits, pair->placement),
-                            pair->rayWait, pair->mayCast);
-            }
-        }
-    }
-    return budget_.share(context.settings.rayBudget);
+    tally.pathSeconds += watch.lap();
 }
 
 void Propagation::run(const UpdateContext& context, Pool<Listener>& listeners,
                       EarshotStats& stats) {
     Stopwatch watch;
-    layOut(listeners, context.sources.slotCount());
+    layOut(context, listeners);
     for (Worker& worker : workers_) {
         worker.tally = {};
     }
-    rayTurns_.advance(context.seconds);
+    rayScheduler_.advance(context.seconds);
+    bool busy = !awake_.empty() || context.levelChanged;
     listeners.forEach([&](std::uint64_t, const Listener& listener) {
-        wasBusy_ = wasBusy_ || listener.moved || listener.settling || context.levelChanged;
+        busy = busy || listener.moved || listener.settling;
     });
 
-    const PairSteps steps(context, rayTurns_);
-    if (context.settings.rayBudget == 0 && context.settings.searchBudget == 0 &&
-        !physics.enabled()) {
-        forBatches([&](Batch& batch, Worker& worker) {
-            prepare(steps, context, batch, worker.tally);
-            follow(steps, batch, worker);
-            finish(steps, batch, worker.tally);
-        });
-    } else {
-        forBatches(
-            [&](Batch& batch, Worker& worker) { prepare(steps, context, batch, worker.tally); });
-        stats.deferred_searches = shareSearches(context);
-        forBatches([&](Batch& batch, Worker& worker) { follow(steps, batch, worker); });
-        stats.deferred_rays = shareRays(context);
-        if (physics.enabled()) {
-            physics.exchange(context, listeners);
-        }
-        forBatches([&](Batch& batch, Worker& worker) { finish(steps, batch, worker.tally); });
+    const PairSteps steps(context, rayScheduler_);
+    forBatches(busy, [&](Batch& batch, Worker& worker) { prepare(steps, context, batch, worker); });
+    schedule(context, stats);
+    if (physics.enabled()) {
+        physics.exchange(context, listeners, awake_);
     }
-    wasBusy_ = std::ranges::any_of(batches_, [](const Batch& batch) { return batch.count > 0; });
+    forBatches(!awake_.empty(),
+               [&](Batch& batch, Worker& worker) { carryOut(steps, context, batch, worker); });
 
+    stats.playing_sources = static_cast<std::uint32_t>(context.playing.size()) * listeners.count();
     for (const Worker& worker : workers_) {
-        stats.playing_sources += worker.tally.playing;
         stats.occlusion_rays += worker.tally.rays;
         stats.source_searches += worker.tally.searches;
         stats.routes += worker.tally.paths;
+        stats.estimated_routes += worker.tally.estimates;
     }
     // The caller's thread works from start to end, so its times stand for the elapsed ones.
     const Tally& own = workers_.front().tally;

@@ -1,9 +1,10 @@
-// Takes every pair through its steps, on the world's threads and within its budgets.
+// Takes every pair through its steps, on the world's threads: first all say what they want, then
+// the schedulers share out the work, and then all do what they were given.
 #pragma once
 
-#include "world/update/budget.h"
 #include "world/update/host_physics.h"
 #include "world/update/pair_steps.h"
+#include "world/update/path_scheduler.h"
 
 namespace earshot::detail {
 
@@ -13,6 +14,8 @@ public:
 
     // Adds its counts and times to `stats`.
     void run(const UpdateContext& context, Pool<Listener>& listeners, EarshotStats& stats);
+    // The calling thread's, for use between updates.
+    PathScratch& scratch() { return workers_.front().scratch; }
 
     HostPhysics physics;
 
@@ -23,17 +26,23 @@ private:
 
     struct Batch {
         Listener* listener = nullptr;
-        std::uint32_t firstSlot = 0;
-        std::uint32_t firstTurn = 0;
+        std::span<const std::uint32_t> slots;
+        std::uint32_t firstTurn = 0; // the listener's
+        float loudest = 0;
         std::uint32_t count = 0;
-        std::array<PairAtWork, batchSize> awake{};
+        std::array<PairWork, batchSize> awake{};
 
-        std::span<const PairAtWork> work() const { return {awake.data(), count}; }
+        std::span<PairWork> work() { return {awake.data(), count}; }
     };
 
     struct Tally {
-        std::uint32_t playing = 0, rays = 0, searches = 0, paths = 0;
+        std::uint32_t routed = 0, rays = 0, searches = 0, paths = 0, estimates = 0;
         double raySeconds = 0, pathSeconds = 0;
+
+        void count(const PairPaths& of) {
+            paths += of.count;
+            estimates += of.estimated ? 1 : 0;
+        }
     };
 
     struct alignas(64) Worker {
@@ -41,21 +50,20 @@ private:
         PathScratch scratch;
     };
 
-    void layOut(Pool<Listener>& listeners, std::size_t slots);
-    void forBatches(FunctionRef<void(Batch&, Worker&)> step);
+    void layOut(const UpdateContext& context, Pool<Listener>& listeners);
+    void forBatches(bool busy, FunctionRef<void(Batch&, Worker&)> step);
     static void prepare(const PairSteps& steps, const UpdateContext& context, Batch& batch,
-                        Tally& tally);
-    static void follow(const PairSteps& steps, const Batch& batch, Worker& worker);
-    static void finish(const PairSteps& steps, const Batch& batch, Tally& tally);
-    std::uint32_t shareSearches(const UpdateContext& context);
-    std::uint32_t shareRays(const UpdateContext& context);
+                        Worker& worker);
+    void schedule(const UpdateContext& context, EarshotStats& stats);
+    static void carryOut(const PairSteps& steps, const UpdateContext& context, Batch& batch,
+                         Worker& worker);
 
     Jobs& jobs_;
     Vector<Worker> workers_;
     Vector<Batch> batches_;
-    RayScheduler rayTurns_;
-    Budget budget_;
-    bool wasBusy_ = true;
+    Vector<PairWork*> awake_; // of all batches
+    RayScheduler rayScheduler_;
+    PathScheduler pathScheduler_;
 };
 
 } // namespace earshot::detail

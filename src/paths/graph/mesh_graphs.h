@@ -1,0 +1,38 @@
+// The edge graphs of doors and moving bodies, each in its mesh's own frame. A body may move as it
+// likes, and any number may share a mesh, with no graph built again. Any thread may use this.
+#pragma once
+
+#include <mutex>
+
+#include "paths/graph/graph_builder.h"
+
+namespace earshot::detail {
+
+class MeshGraphs {
+public:
+    explicit MeshGraphs(const GraphSettings& settings) : settings_(settings) {}
+
+    // The graph of a body's faces of one role, at its scale. Passable faces get nodes but no arcs.
+    // Null if it has not been built.
+    std::shared_ptr<const EdgeGraph> find(const Body& body, Role role);
+    Steps build(const Body& body, Role role, std::shared_ptr<const EdgeGraph>& graph);
+    // Call once for each search. It drops the graphs that none has used for a while.
+    void age();
+
+    // From the frame of a body's graph to the world, less the body's position.
+    static Mat3 rotationOf(const Body& body);
+
+private:
+    struct Entry {
+        std::weak_ptr<const Mesh> mesh;
+        std::shared_ptr<const EdgeGraph> graph;
+        std::uint64_t usedAt = 0;
+    };
+
+    GraphSettings settings_;
+    std::mutex mutex_;
+    HashMap<std::uint64_t, Entry> entries_; // by a hash of the mesh, its scale and its faces
+    std::uint64_t searches_ = 0;
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,156 @@
+#include "paths/query/query_search.h"
+
+#include <numeric>
+
+namespace earshot::detail {
+namespace {
+
+// A first search of the graph goes this many times as far as the farthest end, and so many metres
+// more. Nearly every way indoors is within that.
+constexpr double usualDetourFactor = 1.5;
+constexpr double usualDetour = 10;
+// Metres. Ears in so close a row, as on a map, start from the paths of the one before.
+constexpr double closeEars = 0.5;
+// Ends that one thread, or one step, answers in a row. Long runs gain most from close ears.
+constexpr std::size_t shortRun = 8;
+constexpr std::size_t longRun = 128;
+constexpr std::size_t fewestEndsForLongRuns = 1024;
+
+} // namespace
+
+QuerySearch::QuerySearch(Query::Attempt& attempt, From from, const RoutedSource& traits,
+                         std::span<FarEnd> ends)
+    : attempt_(attempt), context_(attempt.context), traits_(traits), ends_(ends),
+      open_(ends.size()), scratch_(attempt.helpers != nullptr ? attempt.helpers->threads() : 1) {
+    std::iota(open_.begin(), open_.end(), 0);
+    origin_.isSound = from == From::sound;
+    origin_.searchedHere = origin_.upToDate = true;
+    origin_.endpoint.update(context_, traits.position,
+                            {.ignored = traits.ignored, .holdsInSolid = true});
+}
+
+// Guards need to know how loud a noise is, and not to the centimetre which way it came.
+bool QuerySearch::graphSuffices() const {
+    const EdgeGraph::Coverage& coverage = context_.nav.graph->coverage;
+    return origin_.isSound && !context_.deterministic && coverage.linked && !coverage.hills;
+}
+
+Steps QuerySearch::searchGraph(double reach, bool rivals) {
+    SearchScope scope;
+    // A door or a moving body may make the loudest way any amount longer than the shortest.
+    const bool bounded = !context_.level->hasPassableFaces() && !context_.level->hasMovingSolids();
+    scope.reach = bounded ? reach : infinity;
+    scope.rivals = rivals;
+    scope.goals.emplace();
+    for (const std::size_t end : open_) {
+        scope.goals->add(ends_[end].position);
+    }
+    const std::shared_ptr<SearchSnapshot> snapshot =
+        makeShared<SearchSnapshot>(context_, origin_.endpoint.carried(), scope);
+    co_yield snapshot->run(usualDetourFactor * reach + usualDetour);
+    origin_.snapshot = snapshot;
+    ++origin_.searches;
+}
+
+// `farthest` becomes the length of the longest way, which no shortest path exceeds.
+Steps QuerySearch::searchAir(double& farthest) {
+    const Level& level = *context_.level;
+    Vector<Vec3> goals;
+    for (const std::size_t end : open_) {
+        goals.push_back(ends_[end].position);
+    }
+    const std::shared_ptr<Flood> flood =
+        makeShared<Flood>(context_.nav.air, level, origin_.endpoint.place());
+    co_yield flood->run(level, context_.floodReach(), goals);
+    if (context_.nav.air->hasUnmapped()) {
+        co_yield flood->findUnmapped(level, goals, attempt_.unmapped);
+    }
+    for (const Vec3& goal : goals) {
+        farthest = std::max(farthest, flood->length(goal, flood->enter(goal, level)));
+    }
+    origin_.flood = flood;
+    ++origin_.floods;
+    ++origin_.searches;
+}
+
+void QuerySearch::answer(std::size_t begin, std::size_t end, Effort effort, PathScratch& scratch) {
+    PathTracker tracker;
+    for (std::size_t index = begin; index < end; ++index) {
+        FarEnd& far = ends_[open_[index]];
+        const RoutedSource source{far.position, traits_.attenuation, traits_.ignored};
+        if (effort == Effort::exact && index > begin &&
+            glm::distance(ends_[open_[index - 1]].position, far.position) < closeEars) {
+            tracker.resettle();
+        } else {
+            tracker.reset(0, context_.time);
+        }
+        if (effort == Effort::estimate) {
+            tracker.update(context_, origin_, source, PathTracker::cheapPlan, scratch);
+        }
+        if (effort == Effort::exact || !tracker.estimated() || !tracker.trusted()) {
+            tracker.update(context_, origin_, source, {}, scratch);
+        }
+        far.status = tracker.status();
+        if (answered(far.status)) {
+            far.hearing = tracker.hear(context_, origin_, source, far.straight);
+        }
+        if (!origin_.isSound) {
+            tracker.points(0, far.points);
+        }
+    }
+}
+
+Steps QuerySearch::answerOpenEnds(Effort effort) {
+    if (attempt_.helpers != nullptr) {
+        attempt_.helpers->parallelFor(open_.size(),
+                                      open_.size() < fewestEndsForLongRuns ? shortRun : longRun,
+                                      [&](std::size_t begin, std::size_t end, unsigned worker) {
+                                          answer(begin, end, effort, scratch_[worker]);
+                                      });
+    } else {
+        for (std::size_t begin = 0; begin < open_.size(); begin += shortRun) {
+            answer(begin, std::min(begin + shortRun, open_.size()), effort, scratch_[0]);
+            co_yield Pause{};
+        }
+    }
+    // A door on the straight line may have a louder way round it, which only a search can tell.
+    std::erase_if(open_, [&](std::size_t index) {
+        const FarEnd& far = ends_[index];
+        return far.status != EARSHOT_PATH_PENDING &&
+               (origin_.snapshot || far.status != EARSHOT_PATH_UNREACHABLE) &&
+               (origin_.snapshot || far.status != EARSHOT_PATH_DIRECT ||
+                context_.level->energyThroughDoors(far.position, traits_.position,
+                                                   context_.settings.layers) == Bands(1));
+    });
+}
+
+Steps QuerySearch::run() {
+    // With no search yet, this answers the ends that are in plain sight.
+    co_yield answerOpenEnds(Effort::exact);
+    if (!context_.nav.air) {
+        co_return;
+    }
+    if (!open_.empty() && graphSuffices()) {
+        double farthest = 0;
+        for (const std::size_t end : open_) {
+            farthest = std::max(farthest, glm::distance(ends_[end].position, traits_.position));
+        }
+        co_yield searchGraph(usualDetourFactor * farthest + usualDetour, false);
+        co_yield answerOpenEnds(Effort::estimate);
+    }
+    if (!open_.empty()) {
+        double farthest = 0;
+        co_yield searchAir(farthest);
+        co_yield searchGraph(farthest, true);
+        co_yield answerOpenEnds(Effort::exact);
+    }
+}
+
+Steps PathQuery::run(Attempt& attempt) {
+    RoutedSource ear;
+    ear.position = to_;
+    QuerySearch search(attempt, QuerySearch::From::ear, ear, std::span(&from_, 1));
+    co_yield search.run();
+}
+
+} // namespace earshot::detail

@@ -1,0 +1,178 @@
+#include "paths/track/path_estimator.h"
+
+#include <numbers>
+
+namespace earshot::detail {
+namespace {
+
+// Metres round a source in which it looks for a node: a room, then a hall, then a square.
+constexpr std::array searchRadii{6.0, 18.0, 54.0};
+// Metres. The flood's way is always longer than the true path, so if it is shorter than the graph's
+// by this much, the graph has missed a way.
+constexpr double floodWinsBy = 0.5;
+// Metres of detour from which diffraction has levelled off, so that even a way through voxels will
+// do.
+constexpr float levelledOff = 8;
+// Sliding that gains more than this, in metres and as a share of the length, has cut through
+// something.
+constexpr double mostSlideGain = 1.5;
+constexpr double mostSlideShare = 0.05;
+
+} // namespace
+
+void PathEstimator::gather(const SearchGraph& graph, const ShortestPathTree& tree,
+                           const Vec3& source, double radius) {
+    near_.clear();
+    const auto within = static_cast<float>(radius * radius);
+    const auto add = [&](const NodeCell& cell) {
+        for (const std::uint32_t index : cell.nodes) {
+            const EdgeNode& node = graph.node(index);
+            const Vec3f leg(source - node.point);
+            const float squared = glm::dot(leg, leg);
+            if (squared < within && node.tangent(leg) && tree.labelCount(index) > 0) {
+                near_.push_back({index, std::sqrt(squared), NearNode::Sight::untested});
+            }
+        }
+    };
+    for (const NodeCell& cell : graph.fixed().cells) {
+        if (lengthSquared(glm::max(glm::abs(cell.centre - source) - NodeCell::size / 2, 0.0)) <
+            within) {
+            add(cell);
+        }
+    }
+    // These may be turned, so they are taken as balls.
+    const double outer = radius + std::numbers::sqrt3 * NodeCell::size / 2;
+    for (const NodeCell& cell : graph.placedCells()) {
+        if (lengthSquared(cell.centre - source) < outer * outer) {
+            add(cell);
+        }
+    }
+}
+
+PathEstimator::Way PathEstimator::bestIn(const ShortestPathTree& tree, const Vec3& source,
+                                         SightTester& sight) {
+    const SearchGraph& graph = tree.graph();
+    Way best{&tree};
+    const auto offer = [&](std::uint32_t label, float distance) {
+        const ShortestPathTree::Label& way = tree.label(label);
+        const float cost =
+            way.cost + distance + tree.legCost(source, graph.node(way.node).position());
+        const bool better = cost < best.cost;
+        best = better ? Way{&tree, label, cost, way.length + distance} : best;
+        return better;
+    };
+    for (NearNode& near : near_) {
+        if (tree.leastCost(near.node) + near.distance >= best.cost) {
+            continue;
+        }
+        if (near.sight == NearNode::Sight::untested) {
+            near.sight = sight.sees(graph.node(near.node).position()) ? NearNode::Sight::seen
+                                                                      : NearNode::Sight::hidden;
+        }
+        if (near.sight == NearNode::Sight::seen) {
+            offer(tree.bestLabel(near.node), near.distance);
+        }
+    }
+    // The true first bend may be farther off, along the same way.
+    while (!std::isinf(best.cost) && tree.label(best.label).parent != ShortestPathTree::none) {
+        const std::uint32_t parent = tree.label(best.label).parent;
+        const EdgeNode& next = graph.node(tree.label(parent).node);
+        if (!sight.sees(next.position()) ||
+            !offer(parent, static_cast<float>(glm::distance(source, next.point)))) {
+            break;
+        }
+    }
+    return best.cost < tree.completeBelow() ? best : Way{};
+}
+
+PathEstimator::Way PathEstimator::findWay(const SearchRequest& request) {
+    const SearchSnapshot& snapshot = *request.origin.snapshot;
+    const ShortestPathTree& main = snapshot.main();
+    const Vec3 source = request.sourceThen();
+    SightTester sight(snapshot.graph().level(), Obstacles::mapped(snapshot.graph().layers()),
+                      source);
+    Way best;
+    for (const double radius : searchRadii) {
+        gather(snapshot.graph(), main, source, radius);
+        best = bestIn(main, source, sight);
+        const auto seen = [](const NearNode& near) { return near.sight == NearNode::Sight::seen; };
+        if (std::ranges::any_of(near_, seen) ||
+            main.completeBelow() < std::numeric_limits<float>::infinity()) {
+            break;
+        }
+    }
+    const auto loudness = [&](const Way& way) {
+        return loudnessOf(way.length, way.tree->passedBy(way.cost, way.length), request.ends);
+    };
+    for (const ShortestPathTree& tree : snapshot.others()) {
+        if (best.tree != nullptr && best.cost > best.length && tree.weighsDoors()) {
+            const Way other = bestIn(tree, source, sight);
+            best = other.tree != nullptr && loudness(other) > loudness(best) ? other : best;
+        }
+    }
+    request.shortener.collision.rays += sight.rays();
+    return best;
+}
+
+std::optional<PathEstimator::Estimate> PathEstimator::fromGraph(const SearchRequest& request) {
+    const Way way = findWay(request);
+    if (way.tree == nullptr) {
+        return std::nullopt;
+    }
+
+    Bands passed = 1;
+    if (way.cost > way.length) {
+        const SearchGraph& graph = way.tree->graph();
+        DoorTally doors(graph.level(), graph.layers(), request.ends.ignored);
+        addDoorsOfWay(request, *way.tree, way.label, doors);
+        passed = doors.energy();
+    }
+
+    seed_.trace(request, *way.tree, way.label);
+    chain_ = seed_.chain;
+    request.shortener.guess(chain_);
+    const double before = lengthOf(seed_.chain);
+    const bool sound =
+        chain_.size() > 2 && before - lengthOf(chain_) < mostSlideGain + mostSlideShare * before;
+    Path path = Path::estimate(sound ? chain_ : seed_.chain, passed, request.context, request.ends);
+    const bool trusted = sound && path.detour(request.ends.distance) >= deepShadow;
+    return Estimate{std::move(path), trusted};
+}
+
+std::optional<PathEstimator::Estimate> PathEstimator::fromFlood(const SearchRequest& request,
+                                                                const AirEntries& entries) {
+    traceFlood(request, entries, corners_, chain_);
+    if (chain_.size() == 2 || !request.shortener.clear(chain_)) {
+        return std::nullopt;
+    }
+    DoorTally doors(*request.context.level, request.context.settings.layers, request.ends.ignored);
+    for (std::size_t i = 1; i < chain_.size(); ++i) {
+        doors.addLeg(chain_[i - 1].at, chain_[i].at);
+    }
+    Path path = Path::estimate(chain_, doors.energy(), request.context, request.ends);
+    const bool trusted = path.detour(request.ends.distance) >= levelledOff && path.doors() == 0;
+    return Estimate{std::move(path), trusted};
+}
+
+std::optional<PathEstimator::Estimate> PathEstimator::estimate(const SearchRequest& request) {
+    const SearchOrigin& origin = request.origin;
+    const PathEnds& ends = request.ends;
+    std::optional<Estimate> best = origin.snapshot ? fromGraph(request) : std::nullopt;
+    // The flood knows nothing of doors, so its way is no better for being shorter than one round
+    // them.
+    if (!origin.flood || (best && origin.snapshot->graph().hasDoors())) {
+        return best;
+    }
+    const AirEntries entries = origin.flood->enter(ends.source, *request.context.level);
+    const double length = origin.flood->length(ends.source, entries) +
+                          glm::distance(origin.flood->origin(), ends.listener);
+    if (length + floodWinsBy < (best ? best->path.length() : infinity) &&
+        !origin.flood->crossesUnmapped(ends.source, entries)) {
+        if (std::optional<Estimate> flooded = fromFlood(request, entries)) {
+            return flooded;
+        }
+    }
+    return best;
+}
+
+} // namespace earshot::detail

@@ -1,0 +1,191 @@
+#include "paths/track/source_search.h"
+
+namespace earshot::detail {
+namespace {
+
+constexpr Reach firstLook{400, 200};
+constexpr Reach nextLook{0, 0};
+// Metres that a source may move before it looks for nodes again, and before it starts from nothing.
+constexpr double lookServesWithin = 0.5;
+constexpr double lookStartsWithin = 3;
+constexpr std::size_t fewestToSpreadFrom = 4;
+// Metres by which a way through a node may be shorter or longer than the shortest path, and still
+// be worth a moving source's ray. One that is far shorter cannot be in sight.
+constexpr float mostShorter = 1.5F;
+constexpr float mostLonger = ShortestPathTree::window + 1;
+// Seconds after its last move for which a source counts as moving, and looks only roughly.
+constexpr double movingFor = 0.5;
+constexpr double glancingFor = 0.1;
+
+} // namespace
+
+void SourceSearch::reset() {
+    visible_.forget();
+    retry();
+    time_ = -infinity;
+    entriesFlood_ = 0;
+    inSolid_.reset();
+    needsMapping_ = false;
+}
+
+void SourceSearch::retry() {
+    triedFlood_ = 0;
+    failure_.reset();
+}
+
+bool SourceSearch::isCold(const SearchOrigin& origin) const {
+    return origin.snapshot && !visible_.holdsFor(origin.snapshot->graph().fixed());
+}
+
+void SourceSearch::look(const SearchRequest& request, bool exactly,
+                        VisibleNodes::Scratch& scratch) {
+    const SearchGraph& graph = request.origin.snapshot->graph();
+    const Vec3 place = request.sourceThen();
+    const double moved = glm::distance(visible_.point(), place);
+    const bool holds = visible_.holdsFor(graph.fixed());
+    if (holds && moved == 0 && !(exactly && glanced_)) {
+        return;
+    }
+    const bool nearby = holds && !exactly && moved < lookStartsWithin &&
+                        !graph.level().blocked(visible_.point(), place, request.context.solids());
+    if (nearby && moved <= lookServesWithin) {
+        return;
+    }
+    glanced_ = nearby && visible_.seen().size() >= fewestToSpreadFrom;
+    // A moving source soon looks again, so it need not know of nodes that lead nowhere useful.
+    const float shortest = request.set.shortestLength();
+    const bool choosy = glanced_ && !std::isinf(shortest) && !graph.hasMovers() &&
+                        std::ranges::none_of(request.set.paths, &Path::doors);
+    const auto matters = [&](std::uint32_t node, float distance) {
+        const float excess = request.origin.snapshot->main().leastCost(node) + distance - shortest;
+        return !choosy || (excess > -mostShorter && excess < mostLonger);
+    };
+    request.shortener.collision.rays +=
+        visible_.scan(graph.fixed(), graph.level(), graph.layers(), place,
+                      glanced_ ? nextLook : firstLook, glanced_, matters, scratch);
+}
+
+void SourceSearch::searchGraph(const SearchRequest& request, bool exactly, PathScratch& scratch) {
+    const SearchSnapshot& snapshot = *request.origin.snapshot;
+    look(request, exactly, scratch.visible);
+    scratch.finder.consider(request, snapshot.main(), visible_);
+    for (const ShortestPathTree& tree : snapshot.others()) {
+        if (tree.weighsDoors() ? !request.set.hasOpenPath() : !request.set.hasDirect()) {
+            scratch.finder.consider(request, tree, visible_);
+        }
+    }
+}
+
+double SourceSearch::floodLength(const SearchRequest& request) {
+    const Flood& flood = *request.origin.flood;
+    const Vec3& source = request.ends.source;
+    if (entriesFlood_ != request.origin.floods || entered_ != source) {
+        entries_ = flood.enter(source, *request.context.level);
+        entriesFlood_ = request.origin.floods;
+        entered_ = source;
+        inSolid_.reset();
+    }
+    return flood.length(source, entries_) + glm::distance(flood.origin(), request.ends.listener);
+}
+
+// The air answers where the edge graph has nothing, or misses a way, and says why there is none.
+void SourceSearch::searchAir(const SearchRequest& request, PathFinder& finder) {
+    const SearchOrigin& origin = request.origin;
+    const double length = floodLength(request);
+    const float shortest = request.set.shortestLength();
+    const bool changed = origin.changedAt > time_ || request.ends.source != source_.world;
+    if (length < shortest && (triedFlood_ != origin.floods || (std::isinf(shortest) && changed))) {
+        triedFlood_ = origin.floods;
+        needsMapping_ = origin.flood->crossesUnmapped(request.ends.source, entries_);
+        if (!needsMapping_) {
+            finder.considerFlood(request, entries_);
+        }
+    }
+    if (std::isinf(request.set.shortestLength())) {
+        noteFailure(request, length);
+    }
+}
+
+void SourceSearch::noteFailure(const SearchRequest& request, double length) {
+    const PathContext& context = request.context;
+    const Flood& flood = *request.origin.flood;
+    needsMapping_ = length < infinity && flood.crossesUnmapped(request.ends.source, entries_);
+    if (needsMapping_) {
+        failure_ = EARSHOT_PATH_NOT_READY;
+    } else if (flood.air().joined(entries_, flood.entries()) &&
+               length > context.settings.maxLength) {
+        failure_ = EARSHOT_PATH_TOO_LONG;
+    } else if (length < infinity) {
+        failure_ = EARSHOT_PATH_UNREACHABLE; // something that moves is in the way
+    } else {
+        if (!inSolid_) {
+            inSolid_ = isInsideSolid(*context.level, context.solids(), request.ends.source);
+        }
+        failure_ = *inSolid_ || request.origin.endpoint.inside() ? EARSHOT_PATH_IN_SOLID
+                                                                 : EARSHOT_PATH_UNREACHABLE;
+    }
+}
+
+void SourceSearch::explain(const SearchRequest& request) {
+    if (!request.origin.flood) {
+        return;
+    }
+    const double length = floodLength(request);
+    if (length == infinity ||
+        request.origin.flood->crossesUnmapped(request.ends.source, entries_)) {
+        noteFailure(request, length);
+    }
+}
+
+void SourceSearch::run(SearchRequest request, SearchScheduler::Due kind, double sourceMovedAt,
+                       PathScratch& scratch) {
+    const PathContext& context = request.context;
+    const SearchOrigin& origin = request.origin;
+    const PathEnds& ends = request.ends;
+    PathSet& set = request.set;
+    const bool final = kind == SearchScheduler::Due::final;
+
+    const Vec3 sourceWas = source_.in(*context.level);
+    const Vec3 listenerWas = listener_.in(*context.level);
+    const double levelMoved = origin.changedAt > time_ ? origin.searchPeriod : 0;
+    set.age(ends.listener - listenerWas, glm::distance(ends.source, sourceWas) +
+                                             glm::distance(ends.listener, listenerWas) +
+                                             levelMoved);
+    const bool fromNothing = final || set.hasEstimate();
+    if (fromNothing || isCold(origin)) {
+        set.forgetAttempts();
+    }
+    if (fromNothing) {
+        set.setAside(scratch.earlier);
+        triedFlood_ = 0;
+    } else if (kind == SearchScheduler::Due::first) {
+        for (Path& path : set.paths) {
+            path.finish(context, ends, scratch.shortener);
+        }
+    }
+
+    // The ears of a sound are places in a row, each of which starts from the paths of the last.
+    const double stillFor = origin.isSound ? glancingFor : context.time - sourceMovedAt;
+    request.sourceMoves = stillFor < movingFor && !origin.isSound && !final;
+    request.thorough = final || (kind == SearchScheduler::Due::first && !origin.isSound) ||
+                       (std::isinf(set.shortestLength()) && !fromNothing);
+    failure_.reset();
+    needsMapping_ = false;
+    const bool inOpenSight = set.isOpenInSight();
+    if (origin.snapshot && !inOpenSight && ends.distance <= context.settings.maxLength) {
+        searchGraph(request, stillFor > glancingFor, scratch);
+    }
+    if (origin.flood && !set.hasDirect()) {
+        searchAir(request, scratch.finder);
+    }
+    set.prune(ends, request.sourceMoves);
+    if (fromNothing) {
+        // A search that is behind a moving door may lack a way that is there.
+        set.inherit(scratch.earlier, !origin.upToDate);
+    }
+    source_ = ends.carriedSource;
+    listener_ = ends.carriedListener;
+    time_ = context.time;
+}
+
+} // namespace earshot::detail

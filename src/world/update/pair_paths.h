@@ -1,0 +1,30 @@
+// The paths of one source and listener, and what they last gave.
+#pragma once
+
+#include "paths/track/path_tracker.h"
+
+namespace earshot::detail {
+
+struct PairPaths {
+    bool on = false;
+    bool estimated = false;
+    std::uint8_t count = 0;
+    std::int32_t status = EARSHOT_PATH_OFF;
+    std::uint32_t followWaited = 0; // updates for which each kind of work has been put off
+    std::uint32_t searchWaited = 0;
+    const Hearing* hearing = nullptr;     // the tracker's, if the status is answered()
+    std::shared_ptr<PathTracker> tracker; // kept for its memory while the source is stopped
+
+    // See SearchScheduler for `turn`.
+    void restart(std::uint32_t turn, double time) {
+        stop();
+        if (tracker == nullptr) {
+            tracker = makeShared<PathTracker>();
+        }
+        tracker->reset(turn, time);
+        on = true;
+    }
+    void stop() { *this = {.tracker = std::move(tracker)}; }
+};
+
+} // namespace earshot::detail

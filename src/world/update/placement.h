@@ -1,0 +1,29 @@
+// What follows from where a source and a listener are, with no look at the level.
+#pragma once
+
+#include "world/objects/settings.h"
+#include "world/objects/source.h"
+
+namespace earshot::detail {
+
+struct Placement {
+    Vec3 position{0};
+    Vec3f direction{0, 0, -1};
+    float distance = 0;
+    float distanceGain = 0;
+    float cone = 1;
+};
+
+Placement place(const SourceView& source, const Vec3& listener);
+
+// Whether a source costs any ray or search.
+inline bool needsRays(const SourceView& source, const Placement& at, const Settings& settings) {
+    return source.traits->rayMode != EARSHOT_OCCLUSION_IGNORE && at.distanceGain > 0 &&
+           at.distance <= settings.maxDistance;
+}
+
+inline RoutedSource routedSource(const SourceTraits& traits, const Placement& at) {
+    return {at.position, &traits.attenuation, traits.ignored};
+}
+
+} // namespace earshot::detail
