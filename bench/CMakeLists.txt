@@ -16,12 +16,26 @@ endif()
 find_package(embree REQUIRED)
 find_package(glm REQUIRED)
 
+# The office and the raw ray, which are the yardstick of the world's tables and of the loads.
+set(office world/office.cpp world/raw_rays.cpp world/storey.cpp world/workload.cpp)
+list(TRANSFORM office PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+add_library(bench_office STATIC ${office})
+earshot_strict(bench_office)
+target_link_libraries(bench_office PUBLIC bench_table earshot_scene_tools embree glm::glm)
+target_compile_definitions(bench_office PRIVATE EARSHOT_EMBREE_MAJOR=${embree_VERSION_MAJOR})
+
+file(GLOB sources CONFIGURE_DEPENDS loads/*.cpp)
+add_executable(bench_loads ${sources})
+earshot_strict(bench_loads)
+target_link_libraries(bench_loads PRIVATE bench_office)
+
 file(GLOB sources CONFIGURE_DEPENDS world/*.cpp)
+list(REMOVE_ITEM sources ${office})
 add_executable(bench_world ${sources})
 earshot_strict(bench_world)
-set_target_properties(bench_world PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_link_libraries(bench_world PRIVATE bench_table earshot_scene_tools embree glm::glm)
-target_compile_definitions(bench_world PRIVATE EARSHOT_EMBREE_MAJOR=${embree_VERSION_MAJOR})
+target_link_libraries(bench_world PRIVATE bench_office)
+set_target_properties(bench_office bench_loads bench_world PROPERTIES UNITY_BUILD ON
+                      UNITY_BUILD_BATCH_SIZE 0)
 
 set(EARSHOT_STEAM_AUDIO "" CACHE PATH "An installed Steam Audio SDK, to measure beside Earshot")
 if(EARSHOT_STEAM_AUDIO)

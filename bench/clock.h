@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <numeric>
 #include <vector>
 
 namespace bench {
@@ -24,5 +25,9 @@ inline double quantile(std::vector<double> values, double share) {
 }
 
 inline double median(const std::vector<double>& values) { return quantile(values, 0.5); }
+
+inline double mean(const std::vector<double>& values) {
+    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
 
 } // namespace bench
