@@ -91,6 +91,21 @@ void Renderer::startBlock(std::span<const EarshotVoiceInput> inputs, std::size_t
     }
 }
 
+// Many voices outgrow the cache, and in a short block fetching one takes longer than rendering it.
+// So the next few are fetched meanwhile, each one step further than the voice after it.
+void Renderer::prefetchAfter(std::size_t index, std::size_t frames) const {
+    const std::span next = std::span(playing_).subspan(index + 1);
+    if (next.size() > 2) {
+        next[2]->occupant->voice.prefetchState();
+    }
+    if (next.size() > 1) {
+        next[1]->occupant->voice.prefetchTaps();
+    }
+    if (!next.empty()) {
+        next[0]->occupant->voice.prefetchHistory(frames);
+    }
+}
+
 void Renderer::finishBlock() {
     ChannelSet inUse = 0;
     for (Slot* slot : playing_) {
@@ -108,7 +123,9 @@ void Renderer::process(std::span<const EarshotVoiceInput> inputs, float* output,
     startBlock(inputs, frames);
     for (std::size_t done = 0; done < frames; done += chunkFrames) {
         Chunk chunk = mixer_.startChunk(std::min(chunkFrames, frames - done));
-        for (Slot* slot : playing_) {
+        for (std::size_t i = 0; i < playing_.size(); ++i) {
+            const Slot* slot = playing_[i];
+            prefetchAfter(i, chunk.frames);
             slot->occupant->voice.render(slot->samples != nullptr ? slot->samples + done : nullptr,
                                          chunk);
         }

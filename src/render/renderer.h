@@ -48,6 +48,7 @@ private:
 
     Slot& slotOf(std::uint64_t id) { return slots_[id % slotLimit]; }
     void startBlock(std::span<const EarshotVoiceInput> inputs, std::size_t frames);
+    void prefetchAfter(std::size_t index, std::size_t frames) const;
     void finishBlock();
 
     static constexpr std::uint64_t slotLimit = 1U << 16U;

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "base/memory.h"
+#include "base/prefetch.h"
 #include "render/signal.h"
 
 namespace earshot::detail {
@@ -42,6 +43,11 @@ public:
     const float* delayed(std::size_t delay) const { return view().delayed(delay); }
     // The same for the chunk that is about to be pushed; the delay is at least a chunk.
     const float* upcoming(std::size_t delay) const { return &samples_[(next_ - delay) & mask_]; }
+
+    // Starts to fetch what `upcoming` points to. With no delay, that is where the next push lands.
+    void prefetchUpcoming(std::size_t delay, std::size_t frames) const {
+        prefetch(upcoming(delay), frames * sizeof(float));
+    }
 
     void clear() { std::fill(samples_.begin(), samples_.end(), 0.F); }
 

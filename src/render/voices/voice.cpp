@@ -7,8 +7,8 @@ namespace {
 constexpr float shortestGlide = 0.012F, longestGlide = 0.035F, longestBlockGlide = 0.1F;
 constexpr float cutSeconds = 0.004F;
 constexpr float releaseSeconds = 0.019F;
-// Interpolation looks one frame ahead.
-constexpr std::size_t leastDelay = 1;
+// Interpolation draws a curve through four frames, and so looks one frame ahead.
+constexpr std::size_t curveFrames = 4, leastDelay = 1;
 
 // Reads a chunk of a voice's history. Taps often share a delay, so the latest few are kept.
 class DelayReader {
@@ -47,7 +47,7 @@ private:
 Voice::Voice(const Panner& panner, float longestTravel)
     : panner_(panner), travel_{std::ceil(longestTravel * panner.rate())} {
     const auto longest = static_cast<std::size_t>(travel_.longest + panner.longestLag());
-    memory_ = longest > 0 ? longest + leastDelay + 4 : 0;
+    memory_ = longest > 0 ? longest + leastDelay + curveFrames : 0;
     silentFrames_ = memory_ + 1;
     if (memory_ > 0) {
         history_ = History(memory_);
@@ -169,6 +169,27 @@ ChannelSet Voice::channels() const {
         used |= only(tap.channel);
     }
     return used;
+}
+
+void Voice::prefetchState() const {
+    const auto* start = reinterpret_cast<const char*>(this);
+    prefetch(start, reinterpret_cast<const char*>(taps_.data()) - start);
+}
+
+void Voice::prefetchTaps() const { prefetch(taps_.data(), tapCount_ * sizeof(Tap)); }
+
+void Voice::prefetchHistory(std::size_t frames) const {
+    if (memory_ == 0 || silentFrames_ > memory_) {
+        return;
+    }
+    history_.prefetchUpcoming(0, frames);
+    std::int64_t fetched = 0;
+    for (const Tap& tap : std::span(taps_.data(), tapCount_)) {
+        if (const auto delay = static_cast<std::int64_t>(tap.travel.back()); delay != fetched) {
+            history_.prefetchUpcoming(delay + curveFrames, frames + curveFrames);
+            fetched = delay;
+        }
+    }
 }
 
 // False if there is nothing to hear, in this chunk or still on its way.

@@ -26,6 +26,11 @@ public:
     // Null samples are silence.
     void render(const float* samples, Chunk& chunk);
 
+    // Each starts to fetch memory that `render` needs, and reads what the one before it fetched.
+    void prefetchState() const;
+    void prefetchTaps() const;
+    void prefetchHistory(std::size_t frames) const;
+
     bool finished() const { return released_ && tapCount_ == 0; }
     ChannelSet channels() const;
 
