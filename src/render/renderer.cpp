@@ -6,6 +6,9 @@
 namespace earshot::detail {
 namespace {
 
+// How many voices ahead memory is fetched while they are aimed: first what says where the rest is.
+constexpr std::size_t farLead = 8, nearLead = 2;
+
 std::optional<Head> headFor(const RendererOptions& options) {
     if (options.output != Output::Binaural) {
         return std::nullopt;
@@ -21,6 +24,7 @@ Renderer::Renderer(const RendererOptions& options)
       serial_(std::uint64_t{reinterpret_cast<std::uintptr_t>(this)} * 0x9E3779B97F4A7C15U >> 17U),
       mixer_(options.output, options.rate, options.maxReverbs) {
     playing_.reserve(options.maxVoices);
+    news_.reserve(options.maxVoices);
 }
 
 std::uint64_t Renderer::createVoice(float longestTravel) {
@@ -35,7 +39,9 @@ std::uint64_t Renderer::createVoice(float longestTravel) {
              static_cast<unsigned>(used));
     }
     Slot& slot = slots_[index];
-    slot.occupant = makeShared<Occupant>(panner_, longestTravel);
+    slot.occupant = makeShared<Occupant>(panner_, std::ceil(longestTravel * panner_.rate()));
+    slot.posts.store(0, std::memory_order_relaxed);
+    slot.postsSeen = 0;
     slot.destroyed.store(false, std::memory_order_relaxed);
     const std::uint64_t id = ++serial_ * slotLimit + index;
     slot.id.store(id, std::memory_order_release);
@@ -56,8 +62,18 @@ void Renderer::destroyVoice(std::uint64_t id) {
     slotOf(id).destroyed.store(true, std::memory_order_release);
 }
 
+// Sounds are panned here. On the audio thread, that work would all land in the one block after a
+// game's frame, however short that block is.
 void Renderer::post(std::uint64_t id, const Sound& sound) {
-    slotOf(id).occupant->sounds.post(sound);
+    Slot& slot = slotOf(id);
+    Occupant& occupant = *slot.occupant;
+    if (occupant.latest != sound) {
+        const FlushDenormals flush;
+        occupant.latest = sound;
+        panner_.pan(sound, occupant.travel, occupant.sounds.draft());
+        occupant.sounds.postDraft();
+    }
+    slot.posts.store(slot.posts.load(std::memory_order_relaxed) + 1, std::memory_order_release);
 }
 
 void Renderer::post(const MixSettings& settings) {
@@ -70,17 +86,23 @@ void Renderer::startBlock(std::span<const EarshotVoiceInput> inputs, std::size_t
         mixer_.apply(*settings);
     }
     playing_.clear();
+    news_.clear();
     for (Slot& slot : std::span(slots_.data(), slotsUsed_.load(std::memory_order_acquire))) {
         if (slot.id.load(std::memory_order_acquire) == 0) {
             continue;
         }
         playing_.push_back(&slot);
         slot.samples = nullptr;
-        if (const Sound* sound = slot.occupant->sounds.take()) {
-            slot.occupant->voice.aim(*sound, mixer_.reverbs(), frames);
+        if (const std::uint32_t posts = slot.posts.load(std::memory_order_acquire);
+            posts != slot.postsSeen) {
+            slot.postsSeen = posts;
+            news_.push_back({slot.occupant.get(), nullptr});
         }
-        if (slot.destroyed.load(std::memory_order_acquire)) {
-            slot.occupant->voice.release();
+    }
+    aimVoices(frames);
+    for (Slot* slot : playing_) {
+        if (slot->destroyed.load(std::memory_order_acquire)) {
+            slot->occupant->voice.release();
         }
     }
     for (const EarshotVoiceInput& input : inputs) {
@@ -88,6 +110,29 @@ void Renderer::startBlock(std::span<const EarshotVoiceInput> inputs, std::size_t
         if (id % slotLimit < slots_.size() && slotOf(id).id.load(std::memory_order_relaxed) == id) {
             slotOf(id).samples = input.samples;
         }
+    }
+}
+
+// All sounds are taken first, so that each can be fetched before its voice is aimed.
+void Renderer::aimVoices(std::size_t frames) {
+    for (std::size_t i = 0; i < news_.size(); ++i) {
+        if (i + farLead < news_.size()) {
+            news_[i + farLead].occupant->sounds.prefetchState();
+        }
+        news_[i].sound = news_[i].occupant->sounds.take();
+    }
+    for (std::size_t i = 0; i < news_.size(); ++i) {
+        if (i + farLead < news_.size()) {
+            news_[i + farLead].occupant->voice.prefetchState();
+        }
+        if (i + nearLead < news_.size()) {
+            const News& later = news_[i + nearLead];
+            later.occupant->voice.prefetchTaps();
+            if (later.sound != nullptr) {
+                later.sound->prefetchUsualFeeds();
+            }
+        }
+        news_[i].occupant->voice.aim(news_[i].sound, mixer_.reverbs(), frames);
     }
 }
 

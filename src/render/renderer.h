@@ -33,21 +33,36 @@ public:
 
 private:
     struct Occupant {
-        Occupant(const Panner& panner, float longestTravel) : voice(panner, longestTravel) {}
+        // `longestTravel` is in frames.
+        Occupant(const Panner& panner, float longestTravel)
+            : voice(panner, longestTravel), travel{longestTravel} {}
         Voice voice;
-        Mailbox<Sound> sounds;
+        Mailbox<PannedSound> sounds;
+        // The game thread's.
+        Travel travel;
+        std::optional<Sound> latest;
     };
     // The game thread fills a slot and then sets its id. The audio thread clears the id once the
     // voice has faded, and leaves the memory for the game thread to free.
     struct Slot {
         std::atomic<std::uint64_t> id{0};
         std::atomic<bool> destroyed{false};
+        std::atomic<std::uint32_t> posts{0}; // how many sounds it was given, repeats too
         std::shared_ptr<Occupant> occupant;
-        const float* samples = nullptr; // the audio thread's
+        // The audio thread's.
+        std::uint32_t postsSeen = 0;
+        const float* samples = nullptr;
+    };
+
+    // A voice that was given a sound since the last block.
+    struct News {
+        Occupant* occupant;
+        const PannedSound* sound; // null for a repeat
     };
 
     Slot& slotOf(std::uint64_t id) { return slots_[id % slotLimit]; }
     void startBlock(std::span<const EarshotVoiceInput> inputs, std::size_t frames);
+    void aimVoices(std::size_t frames);
     void prefetchAfter(std::size_t index, std::size_t frames) const;
     void finishBlock();
 
@@ -66,6 +81,7 @@ private:
     // The audio thread's.
     Mixer mixer_;
     Vector<Slot*> playing_;
+    Vector<News> news_;
 };
 
 } // namespace earshot::detail

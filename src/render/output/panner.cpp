@@ -7,15 +7,6 @@ constexpr float metresPerSecond = 343;
 // Keeps 0 out of divisions. Its square is still a normal float.
 constexpr float noEnergy = 1e-18F;
 
-Feed& feedFor(Feeds& feeds, std::uint64_t arrival, std::uint32_t channel, float travel, float lag) {
-    for (Feed& feed : feeds) {
-        if (feed.arrival == arrival && feed.channel == channel) {
-            return feed;
-        }
-    }
-    return feeds.items[feeds.count++] = {arrival, channel, travel, lag, {}};
-}
-
 EarGains perRow(const Bands& bands) {
     EarGains rows;
     for (std::size_t row = 0; row < earRowCount; ++row) {
@@ -82,7 +73,7 @@ EarResponse Panner::responseTo(const Vec3f& direction, float diffuse) const {
 
 // Turns an ear's energies into gains. Copies of one signal add by amplitude in the bands where
 // their delays are alike, so there they are turned down until the energy is right.
-void Panner::settleEar(std::uint32_t ear, const Bands& kept, Feeds& feeds) const {
+void Panner::settleEar(std::uint32_t ear, const Bands& kept, DryFeeds& feeds) const {
     std::array<Feed*, EARSHOT_MAX_ARRIVALS> own{};
     std::size_t count = 0;
     EarGains wanted{};
@@ -116,7 +107,9 @@ void Panner::settleEar(std::uint32_t ear, const Bands& kept, Feeds& feeds) const
     }
 }
 
-void Panner::pan(const Sound& sound, Travel& travel, ReverbBank& reverbs, Feeds& feeds) const {
+void Panner::pan(const Sound& sound, Travel& travel, PannedSound& panned) const {
+    DryFeeds& feeds = panned.dry;
+    feeds.count = 0;
     const bool delayed = travel.longest > 0;
     // Whole frames: a source at rest then needs no interpolation, and loses no treble to it.
     const auto travelOf = [&](const Sound::Part& part) {
@@ -134,7 +127,7 @@ void Panner::pan(const Sound& sound, Travel& travel, ReverbBank& reverbs, Feeds&
             const float lag =
                 std::max(rate_ * (ear == leftChannel ? response.leftLag : -response.leftLag), 0.F);
             const std::uint64_t arrival = delayed || lag > 0 ? part.id : Feed::undelayed;
-            Feed& feed = feedFor(feeds, arrival, ear, travelOf(part), lag);
+            Feed& feed = feeds.findOrAdd(arrival, ear, travelOf(part), lag);
             for (std::size_t row = 0; row < earRowCount; ++row) {
                 feed.gains[row] += energy[row] * response.energy[ear][row];
             }
@@ -153,31 +146,15 @@ void Panner::pan(const Sound& sound, Travel& travel, ReverbBank& reverbs, Feeds&
 
     const Sound::Part& lead = sound.parts[shares.lead];
     travel.lead = lead.id;
-    const auto send = [&](std::uint32_t channel, const Bands& gains) {
-        Feed& feed =
-            feedFor(feeds, delayed ? lead.id : Feed::undelayed, channel, travelOf(lead), 0);
-        for (std::size_t band = 0; band < bandCount; ++band) {
-            feed.gains[band] += gains[band];
-        }
-    };
+    panned.epoch = sound.epoch;
+    panned.wetArrival = delayed ? lead.id : Feed::undelayed;
+    panned.wetTravel = travelOf(lead);
+    panned.wet = sound.wet;
+    panned.sendCount = sound.sendCount;
+    panned.sends = sound.sends;
     if (sum(side) > 0) {
-        send(sideChannel, sqrt(side));
-    }
-    if (sum(sound.wet) == 0) {
-        return;
-    }
-    float sent = 0;
-    for (std::size_t i = 0; i < sound.sendCount; ++i) {
-        sent += sound.sends[i].amount;
-    }
-    for (std::size_t i = 0; i < sound.sendCount; ++i) {
-        if (sound.sends[i].amount > 0) {
-            send(reverbs.channelFor(sound.sends[i]),
-                 sound.wet * (sound.sends[i].amount / std::max(sent, 1.F)));
-        }
-    }
-    if (sent < 1) {
-        send(firstReverbChannel, sound.wet * (1 - sent));
+        Feed& feed = feeds.findOrAdd(panned.wetArrival, sideChannel, panned.wetTravel, 0);
+        std::ranges::copy(sqrt(side).values, feed.gains.begin());
     }
 }
 

@@ -1,5 +1,7 @@
 #include "render/reverb/reverb_bank.h"
 
+#include <span>
+
 namespace earshot::detail {
 namespace {
 
@@ -29,6 +31,31 @@ Space spaceOfSurroundings(float meanFreePath, float openness, float decayTime,
 
 ReverbBank::ReverbBank(float rate, std::size_t forEnvironments)
     : reverbs_(forEnvironments + 1, Reverb(rate)), environments_(forEnvironments + 1) {}
+
+void ReverbBank::route(const PannedSound& panned, WetFeeds& feeds) {
+    if (sum(panned.wet) == 0) {
+        return;
+    }
+    const auto add = [&](std::uint32_t channel, float share) {
+        Feed& feed = feeds.findOrAdd(panned.wetArrival, channel, panned.wetTravel, 0);
+        for (std::size_t band = 0; band < bandCount; ++band) {
+            feed.gains[band] += panned.wet[band] * share;
+        }
+    };
+    const std::span sends(panned.sends.data(), panned.sendCount);
+    float sent = 0;
+    for (const Sound::Send& send : sends) {
+        sent += send.amount;
+    }
+    for (const Sound::Send& send : sends) {
+        if (send.amount > 0) {
+            add(channelFor(send), send.amount / std::max(sent, 1.F));
+        }
+    }
+    if (sent < 1) {
+        add(firstReverbChannel, 1 - sent);
+    }
+}
 
 std::uint32_t ReverbBank::channelFor(const Sound::Send& send) {
     std::size_t own = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/reverb/reverb.h"
+#include "render/voices/panned_sound.h"
 
 namespace earshot::detail {
 
@@ -17,11 +18,14 @@ public:
     std::size_t size() const { return reverbs_.size(); }
     Reverb& operator[](std::size_t index) { return reverbs_[index]; }
 
-    std::uint32_t channelFor(const Sound::Send& send);
+    // Shares a voice's wet signal among the reverbs, and adds the feeds for that.
+    void route(const PannedSound& panned, WetFeeds& feeds);
     // Frees the reverbs of all other channels, as soon as they are silent.
     void keepOnly(ChannelSet inUse) { inUse_ = inUse; }
 
 private:
+    std::uint32_t channelFor(const Sound::Send& send);
+
     Vector<Reverb> reverbs_;
     Vector<std::uint64_t> environments_;
     ChannelSet inUse_ = 0;

@@ -4,17 +4,25 @@
 #include <atomic>
 #include <cstdint>
 
+#include "base/prefetch.h"
+
 namespace earshot::detail {
 
 // A triple buffer: hands the latest value from one thread to another, and neither ever waits.
 template <class T> class Mailbox {
 public:
     void post(const T& value) {
-        copies_[writing_] = value;
+        draft() = value;
+        postDraft();
+    }
+
+    // For a value that is written in place. The draft starts as some older value.
+    T& draft() { return copies_[writing_]; }
+    void postDraft() {
         writing_ = spare_.exchange(writing_ | unread, std::memory_order_acq_rel) & ~unread;
     }
 
-    // Null if nothing was posted since the last call. Valid until the next.
+    // Null if nothing was posted since the last call. Valid until another value is taken.
     const T* take() {
         if ((spare_.load(std::memory_order_relaxed) & unread) == 0) {
             return nullptr;
@@ -22,6 +30,9 @@ public:
         reading_ = spare_.exchange(reading_, std::memory_order_acq_rel) & ~unread;
         return &copies_[reading_];
     }
+
+    // Starts to fetch what `take` reads.
+    void prefetchState() const { prefetch(&spare_, sizeof spare_); }
 
 private:
     static constexpr std::uint32_t unread = 4;

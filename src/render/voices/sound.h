@@ -1,4 +1,4 @@
-// What crosses from the game thread to the audio thread, checked and in metres.
+// What a host gives a renderer, checked and in metres.
 #pragma once
 
 #include <array>

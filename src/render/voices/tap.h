@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/kernels.h"
-#include "render/output/panner.h"
+#include "render/voices/panned_sound.h"
 
 namespace earshot::detail {
 

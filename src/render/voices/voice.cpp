@@ -45,8 +45,8 @@ private:
 } // namespace
 
 Voice::Voice(const Panner& panner, float longestTravel)
-    : panner_(panner), travel_{std::ceil(longestTravel * panner.rate())} {
-    const auto longest = static_cast<std::size_t>(travel_.longest + panner.longestLag());
+    : rate_(panner.rate()), longestTravel_(longestTravel) {
+    const auto longest = static_cast<std::size_t>(longestTravel_ + panner.longestLag());
     memory_ = longest > 0 ? longest + leastDelay + curveFrames : 0;
     silentFrames_ = memory_ + 1;
     if (memory_ > 0) {
@@ -54,38 +54,43 @@ Voice::Voice(const Panner& panner, float longestTravel)
     }
 }
 
-void Voice::aim(const Sound& sound, ReverbBank& reverbs, std::size_t blockFrames) {
-    const float rate = panner_.rate();
+void Voice::aim(const PannedSound* fresh, ReverbBank& reverbs, std::size_t blockFrames) {
     const auto interval = static_cast<float>(sinceAimed_);
     sinceAimed_ = 0;
     // The same result is still taken now and then, since a better reverb may have come free.
-    const bool needless = aimed_ && static_cast<float>(sincePanned_) < rate / 4 && sound == sound_;
+    const bool needless = fresh == nullptr && static_cast<float>(sinceGlideBegan_) < rate_ / 4;
     if (released_ || needless) {
         return;
     }
-    sincePanned_ = 0;
-    float glide = std::max(std::clamp(interval, shortestGlide * rate, longestGlide * rate),
-                           std::min(static_cast<float>(blockFrames), longestBlockGlide * rate));
-    if (!aimed_ || sound.epoch != sound_.epoch) {
-        // Out of silence nothing can click, and a fade would blunt the attack.
-        const bool silent = silentFrames_ > memory_;
-        glide = silent ? 1 : cutSeconds * rate;
-        tapCount_ = silent ? 0 : tapCount_;
-        retireAll(1 / glide);
+    sinceGlideBegan_ = 0;
+    float glide = std::max(std::clamp(interval, shortestGlide * rate_, longestGlide * rate_),
+                           std::min(static_cast<float>(blockFrames), longestBlockGlide * rate_));
+    if (fresh != nullptr) {
+        if (sound_ == nullptr || fresh->epoch != epoch_) {
+            // Out of silence nothing can click, and a fade would blunt the attack.
+            const bool silent = silentFrames_ > memory_;
+            glide = silent ? 1 : cutSeconds * rate_;
+            tapCount_ = silent ? 0 : tapCount_;
+            retireAll(1 / glide);
+        }
+        sound_ = fresh;
+        epoch_ = fresh->epoch;
     }
-    aimed_ = true;
-    sound_ = sound;
 
-    Feeds feeds;
-    panner_.pan(sound, travel_, reverbs, feeds);
+    const DryFeeds& dry = sound_->dry;
+    WetFeeds wet;
+    reverbs.route(*sound_, wet);
+    const auto feedAt = [&](std::size_t i) -> const Feed& {
+        return i < dry.count ? dry.items[i] : wet.items[i - dry.count];
+    };
     const float perFrame = 1 / glide;
     // A delay that changes at more than half the speed of sound has jumped: that is crossfaded.
-    const float leap = 0.5F * std::min(interval, 0.1F * rate) + 0.002F * rate;
+    const float leap = 0.5F * std::min(interval, 0.1F * rate_) + 0.002F * rate_;
     std::uint32_t continued = 0; // a bit for each tap
-    std::uint32_t fresh = 0;     // a bit for each feed
+    std::uint32_t untapped = 0;  // a bit for each feed
     const Tap* sibling = nullptr;
-    for (std::size_t i = 0; i < feeds.count; ++i) {
-        const Feed& feed = feeds.items[i];
+    for (std::size_t i = 0; i < dry.count + wet.count; ++i) {
+        const Feed& feed = feedAt(i);
         Tap* tap = tapFor(feed);
         if (tap != nullptr && std::abs(tap->travelTarget - feed.travel) > leap) {
             tap->fadeOut(perFrame);
@@ -93,7 +98,7 @@ void Voice::aim(const Sound& sound, ReverbBank& reverbs, std::size_t blockFrames
             tap = nullptr;
         }
         if (tap == nullptr) {
-            fresh |= 1U << i;
+            untapped |= 1U << i;
             continue;
         }
         tap->aim(feed, perFrame);
@@ -104,14 +109,14 @@ void Voice::aim(const Sound& sound, ReverbBank& reverbs, std::size_t blockFrames
     for (std::size_t i = 0; i < tapCount_; ++i) {
         if ((continued >> i & 1U) == 0 && !taps_[i].retired) {
             taps_[i].fadeOut(perFrame);
-            if (sibling == nullptr && travel_.longest > 0) {
+            if (sibling == nullptr && longestTravel_ > 0) {
                 sibling = &taps_[i];
             }
         }
     }
-    for (std::size_t i = 0; fresh >> i != 0; ++i) {
-        if ((fresh >> i & 1U) != 0) {
-            startTap(feeds.items[i], sibling, perFrame);
+    for (std::size_t i = 0; untapped >> i != 0; ++i) {
+        if ((untapped >> i & 1U) != 0) {
+            startTap(feedAt(i), sibling, perFrame);
         }
     }
 }
@@ -119,7 +124,7 @@ void Voice::aim(const Sound& sound, ReverbBank& reverbs, std::size_t blockFrames
 void Voice::release() {
     if (!released_) {
         released_ = true;
-        retireAll(1 / (releaseSeconds * panner_.rate()));
+        retireAll(1 / (releaseSeconds * rate_));
     }
 }
 
@@ -150,7 +155,7 @@ void Voice::startTap(const Feed& feed, const Tap* sibling, float perFrame) {
     for (std::size_t stage = 0; stage < tap.travel.size(); ++stage) {
         const double behind =
             sibling != nullptr ? sibling->travel[stage] - sibling->travelTarget : 0;
-        tap.travel[stage] = std::clamp<double>(feed.travel + behind, 0, travel_.longest);
+        tap.travel[stage] = std::clamp<double>(feed.travel + behind, 0, longestTravel_);
     }
     tap.aim(feed, perFrame);
     if (tapCount_ < tapCapacity) {
@@ -212,7 +217,7 @@ void Voice::render(const float* samples, Chunk& chunk) {
     Row input;
     const bool audible = takeInput(samples, chunk, input);
     sinceAimed_ += chunk.frames;
-    sincePanned_ += chunk.frames;
+    sinceGlideBegan_ += chunk.frames;
     DelayReader reader(history_, chunk);
     for (std::size_t i = 0; i < tapCount_;) {
         Tap& tap = taps_[i];

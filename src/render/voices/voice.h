@@ -1,6 +1,10 @@
 #pragma once
 
+#include <span>
+
 #include "render/batch.h"
+#include "render/output/panner.h"
+#include "render/reverb/reverb_bank.h"
 #include "render/voices/tap.h"
 
 namespace earshot::detail {
@@ -17,11 +21,12 @@ struct Chunk {
 // One sound on the audio thread.
 class Voice {
 public:
-    // `longestTravel` is in seconds, and 0 for no propagation delay.
+    // `longestTravel` is in frames, and 0 for no propagation delay.
     Voice(const Panner& panner, float longestTravel);
 
-    // Call before a block, with its length.
-    void aim(const Sound& sound, ReverbBank& reverbs, std::size_t blockFrames);
+    // Call before a block, with its length. The sound must last until another is given, and
+    // null means that the last one was given again.
+    void aim(const PannedSound* fresh, ReverbBank& reverbs, std::size_t blockFrames);
     void release();
     // Null samples are silence.
     void render(const float* samples, Chunk& chunk);
@@ -35,26 +40,27 @@ public:
     ChannelSet channels() const;
 
 private:
-    // Room for every feed, and as many that are fading.
-    static constexpr std::size_t tapCapacity = 2 * Feeds::capacity;
+    // Room for every feed, and at least as many that are fading. `aim` has a bit for each.
+    static constexpr std::size_t tapCapacity = 32;
+    static_assert(tapCapacity >= 2 * (DryFeeds::capacity + WetFeeds::capacity));
 
     void retireAll(float perFrame);
     Tap* tapFor(const Feed& feed);
     void startTap(const Feed& feed, const Tap* sibling, float perFrame);
     bool takeInput(const float* samples, const Chunk& chunk, Row& input);
 
-    const Panner& panner_;
-    Travel travel_;
+    float rate_;
+    float longestTravel_; // frames
+    const PannedSound* sound_ = nullptr;
     std::size_t memory_;       // frames for which a sample may still be heard; 0: no history
     std::size_t silentFrames_; // in a row, up to now
     std::size_t sinceAimed_ = 0;
-    std::size_t sincePanned_ = 0;
+    std::size_t sinceGlideBegan_ = 0;
     std::size_t tapCount_ = 0;
-    bool aimed_ = false;
+    std::uint32_t epoch_ = 0;
     bool released_ = false;
     History history_;
     std::array<Tap, tapCapacity> taps_;
-    Sound sound_;
 };
 
 } // namespace earshot::detail
