@@ -10,17 +10,13 @@ class Batch {
 public:
     Batch(Row* rows, std::size_t rowCount) : rows_(rows), rowCount_(rowCount) {}
 
-    // A gliding gain is two signals: the samples, and the samples under the ramp.
-    void add(const Kernels& kernels, const float* samples, std::size_t frames, const Ramp& ramp,
-             const EarGains& from, const EarGains& change) {
-        if (count_ + 2 > capacity) {
+    // The signal is not copied, and must stay as it is until the next flush.
+    void add(const Kernels& kernels, const Row& signal, std::size_t frames, const EarGains& gains) {
+        if (count_ == capacity) {
             flush(kernels, frames);
         }
-        kernels.split(samples, frames, ramp, &signals_[count_]);
-        gains_[count_++] = from;
-        if (ramp.step > 0) {
-            gains_[count_++] = change;
-        }
+        signals_[count_] = &signal;
+        gains_[count_++] = gains;
     }
 
     void flush(const Kernels& kernels, std::size_t frames) {
@@ -31,13 +27,23 @@ public:
     }
 
 private:
-    static constexpr std::size_t capacity = 16;
+    static constexpr std::size_t capacity = 24;
 
-    std::array<Row, capacity> signals_{};
+    std::array<const Row*, capacity> signals_{};
     std::array<EarGains, capacity> gains_{};
     Row* rows_;
     std::size_t rowCount_;
     std::size_t count_ = 0;
+};
+
+// The signals that batches point to. One serves every channel that hears it, which keeps them all
+// in the first-level cache.
+struct SignalPool {
+    static constexpr std::size_t capacity = 12;
+
+    // A gliding gain is two signals: the samples, and the samples under the ramp.
+    std::array<std::array<Row, 2>, capacity> pairs{};
+    std::size_t used = 0;
 };
 
 } // namespace earshot::detail

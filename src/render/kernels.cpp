@@ -70,7 +70,7 @@ void split(const float* samples, std::size_t frames, Ramp ramp, Row* pair) {
 }
 
 // A matrix product, with four rows by two vectors of it in registers.
-void mix(const Row* signals, const EarGains* gains, std::size_t count, std::size_t frames,
+void mix(const Row* const* signals, const EarGains* gains, std::size_t count, std::size_t frames,
          Row* rows, std::size_t rowCount) {
     for (std::size_t row = 0; row < rowCount; row += 4) {
         for (std::size_t t = 0; t < frames; t += 2 * width) {
@@ -80,8 +80,8 @@ void mix(const Row* signals, const EarGains* gains, std::size_t count, std::size
                 sums[i][1] = load(&rows[row + i][t + width]);
             }
             for (std::size_t signal = 0; signal < count; ++signal) {
-                const Floats early = load(&signals[signal][t]);
-                const Floats late = load(&signals[signal][t + width]);
+                const Floats early = load(signals[signal]->data() + t);
+                const Floats late = load(signals[signal]->data() + t + width);
                 for (std::size_t i = 0; i < 4; ++i) {
                     const Floats gain = all(gains[signal][row + i]);
                     sums[i][0] = hn::MulAdd(early, gain, sums[i][0]);

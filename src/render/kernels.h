@@ -48,11 +48,12 @@ struct Shelves {
 struct Kernels {
     // Copies and pads samples, with 0 for any that is NaN or absurd. False if all are 0.
     bool (*clean)(const float* samples, std::size_t frames, Row& out);
-    // Fills two rows: with the samples, and with the samples times the ramp.
+    // Fills two rows: with the samples, and with the samples times the ramp. The samples may
+    // already be the first row.
     void (*split)(const float* samples, std::size_t frames, Ramp ramp, Row* pair);
     // Adds each signal to each row, at its gain for that row. Rows come in fours.
-    void (*mix)(const Row* signals, const EarGains* gains, std::size_t count, std::size_t frames,
-                Row* rows, std::size_t rowCount);
+    void (*mix)(const Row* const* signals, const EarGains* gains, std::size_t count,
+                std::size_t frames, Row* rows, std::size_t rowCount);
     // Adds samples to a row, at a gain that moves across the chunk.
     void (*addFading)(const float* samples, float from, float to, std::size_t frames, Row& out);
     // Reads the latest chunk through a delay that glides. Delays are at least one frame.

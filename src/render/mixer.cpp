@@ -44,16 +44,15 @@ void Mixer::apply(const MixSettings& settings) {
 Chunk Mixer::startChunk(std::size_t frames) {
     started_ = true;
     const double seconds = static_cast<double>(frames) / rate_;
-    return {kernels_, batches_.data(), frames, 1 - std::exp(-seconds / travelSmoothingSeconds)};
+    return {kernels_, batches_, pool_, frames, 1 - std::exp(-seconds / travelSmoothingSeconds)};
 }
 
-// Mixes what is still waiting, and returns the channels that were fed lately.
+// Returns the channels that were fed lately.
 ChannelSet Mixer::updateAwake(const Chunk& chunk) {
     ChannelSet awake = 0;
     for (std::size_t channel = 0; channel < channelCount_; ++channel) {
         float& left = ringingFor_[channel];
         if ((chunk.fed & only(channel)) != 0) {
-            batches_[channel].flush(kernels_, chunk.frames);
             left = filterTailSeconds;
         }
         if (left <= 0) {
@@ -89,8 +88,9 @@ void Mixer::joinBands(ChannelSet awake, std::size_t frames) {
     }
 }
 
-void Mixer::finishChunk(const Chunk& chunk, float* output) {
+void Mixer::finishChunk(Chunk& chunk, float* output) {
     const std::size_t frames = chunk.frames;
+    chunk.flush();
     const ChannelSet awake = updateAwake(chunk);
     joinBands(awake, frames);
 

@@ -17,7 +17,7 @@ public:
 
     Chunk startChunk(std::size_t frames);
     // Writes interleaved frames.
-    void finishChunk(const Chunk& chunk, float* output);
+    void finishChunk(Chunk& chunk, float* output);
 
 private:
     struct Fader {
@@ -40,6 +40,7 @@ private:
     Splits splits_;
     Vector<Row> rows_;
     Vector<Batch> batches_;
+    SignalPool pool_;
     Vector<CrossoverState> crossovers_;
     Vector<float> ringingFor_; // seconds, for each channel's filters
     Vector<Pinna> pinnae_;

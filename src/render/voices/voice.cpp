@@ -10,36 +10,56 @@ constexpr float releaseSeconds = 0.019F;
 // Interpolation draws a curve through four frames, and so looks one frame ahead.
 constexpr std::size_t curveFrames = 4, leastDelay = 1;
 
-// Reads a chunk of a voice's history. Taps often share a delay, so the latest few are kept.
-class DelayReader {
+// Puts what a voice's taps hear into the pool. Taps with the same delay and ramp, such as those of
+// one arrival in both ears and the reverb, share a pair of rows.
+class TapReader {
 public:
-    DelayReader(const History& history, const Chunk& chunk) : history_(history), chunk_(chunk) {}
+    // With no history, every tap hears the input.
+    TapReader(const History* history, const Row& input, Chunk& chunk)
+        : history_(history), input_(input), chunk_(chunk), first_(chunk.pool.used) {}
 
-    const float* read(double from, double to) {
-        const auto whole = static_cast<std::int64_t>(from);
-        if (from == to && from == static_cast<double>(whole)) {
-            return history_.delayed(whole + leastDelay);
-        }
-        for (std::size_t i = 0; i < std::min(reads_, kept); ++i) {
-            if (delays_[i][0] == from && delays_[i][1] == to) {
-                return signals_[i].data();
+    // The delay glides between the two values.
+    const std::array<Row, 2>& read(double from, double to, const Ramp& ramp) {
+        SignalPool& pool = chunk_.pool;
+        for (std::size_t i = first_; i < pool.used; ++i) {
+            if (keys_[i].from == from && keys_[i].to == to && keys_[i].progress == ramp.progress &&
+                keys_[i].step == ramp.step) {
+                return pool.pairs[i];
             }
         }
-        const std::size_t i = reads_++ % kept;
-        delays_[i] = {from, to};
-        chunk_.kernels.glide(history_, from + leastDelay, to + leastDelay, chunk_.frames,
-                             signals_[i]);
-        return signals_[i].data();
+        if (pool.used == SignalPool::capacity) {
+            chunk_.flush();
+            first_ = 0;
+        }
+        keys_[pool.used] = {from, to, ramp.progress, ramp.step};
+        std::array<Row, 2>& pair = pool.pairs[pool.used++];
+        chunk_.kernels.split(delayed(from, to, pair[0]), chunk_.frames, ramp, pair.data());
+        return pair;
     }
 
 private:
-    static constexpr std::size_t kept = 8;
+    struct Key {
+        double from, to;
+        float progress, step;
+    };
 
-    const History& history_;
-    const Chunk& chunk_;
-    std::size_t reads_ = 0;
-    std::array<std::array<double, 2>, kept> delays_;
-    std::array<Row, kept> signals_;
+    const float* delayed(double from, double to, Row& scratch) const {
+        if (history_ == nullptr) {
+            return input_.data();
+        }
+        const auto whole = static_cast<std::int64_t>(from);
+        if (from == to && from == static_cast<double>(whole)) {
+            return history_->delayed(whole + leastDelay);
+        }
+        chunk_.kernels.glide(*history_, from + leastDelay, to + leastDelay, chunk_.frames, scratch);
+        return scratch.data();
+    }
+
+    const History* history_;
+    const Row& input_;
+    Chunk& chunk_;
+    std::size_t first_; // of this voice's pairs in the pool
+    std::array<Key, SignalPool::capacity> keys_;
 };
 
 } // namespace
@@ -218,15 +238,18 @@ void Voice::render(const float* samples, Chunk& chunk) {
     const bool audible = takeInput(samples, chunk, input);
     sinceAimed_ += chunk.frames;
     sinceGlideBegan_ += chunk.frames;
-    DelayReader reader(history_, chunk);
+    TapReader reader(memory_ > 0 ? &history_ : nullptr, input, chunk);
     for (std::size_t i = 0; i < tapCount_;) {
         Tap& tap = taps_[i];
         const double before = tap.delay();
         const double after = tap.travelOn(chunk.frames, chunk.travelShare);
         if (audible) {
-            const float* signal = memory_ > 0 ? reader.read(before, after) : input.data();
-            chunk.batches[tap.channel].add(chunk.kernels, signal, chunk.frames, tap.ramp, tap.from,
-                                           tap.change);
+            const auto& [plain, ramped] = reader.read(before, after, tap.ramp);
+            Batch& batch = chunk.batches[tap.channel];
+            batch.add(chunk.kernels, plain, chunk.frames, tap.from);
+            if (tap.ramp.step > 0) {
+                batch.add(chunk.kernels, ramped, chunk.frames, tap.change);
+            }
             chunk.fed |= only(tap.channel);
         }
         tap.rampOn(chunk.frames);

@@ -12,10 +12,19 @@ namespace earshot::detail {
 // What all voices are mixed into, for one chunk.
 struct Chunk {
     const Kernels& kernels;
-    Batch* batches; // for each channel
+    std::span<Batch> batches; // for each channel
+    SignalPool& pool;
     std::size_t frames;
     double travelShare;
     ChannelSet fed = 0;
+
+    // Mixes every signal that is waiting, which empties the pool.
+    void flush() {
+        for (Batch& batch : batches) {
+            batch.flush(kernels, frames);
+        }
+        pool.used = 0;
+    }
 };
 
 // One sound on the audio thread.
