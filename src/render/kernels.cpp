@@ -125,6 +125,8 @@ HWY_INLINE void glideBy(D d, const History& history, double from, double step, s
     constexpr std::int64_t one = 1 << 24; // delays are in fixed point
     const double leastStep = std::min(step, step * span);
     const auto stride = static_cast<std::int64_t>(step * span * one);
+    // Below this fraction of a frame, all lanes have the same four samples, and none need choose.
+    const std::int64_t leastToCross = one - std::abs(stride);
     const auto drift = hn::MulAdd(hn::Iota(d, 1), hn::Set(d, static_cast<float>(step)),
                                   hn::Set(d, static_cast<float>(-leastStep)));
     const auto whole = hn::Set(d, 1.F);
@@ -134,6 +136,12 @@ HWY_INLINE void glideBy(D d, const History& history, double from, double step, s
         const float* x = past.delayed(static_cast<std::size_t>(least >> 24) + 3 - t);
         const auto back = hn::MulAdd(hn::Set(d, static_cast<float>(least & (one - 1))),
                                      hn::Set(d, 1.F / one), drift);
+        if ((least & (one - 1)) < leastToCross) {
+            hn::StoreU(curveAt(d, hn::LoadU(d, x + 1), hn::LoadU(d, x + 2), hn::LoadU(d, x + 3),
+                               hn::LoadU(d, x + 4), back),
+                       d, &out[t]);
+            continue;
+        }
         const auto over = back >= whole;
         hn::Vec<D> near[4];
         for (std::size_t i = 0; i < 4; ++i) {
