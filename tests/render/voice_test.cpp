@@ -100,6 +100,31 @@ TEST(Glides, TheBlockSizeDoesNotChangeWhatIsHeard) {
     }
 }
 
+TEST(Glides, OnlyTheLatestResultCountsHoweverOftenItIsGiven) {
+    const auto heard = [](bool restless) {
+        Studio studio(EARSHOT_OUTPUT_STEREO);
+        studio.set(drySound(flat(1), left));
+        studio.play(tone(500, 0.1));
+        if (restless) {
+            studio.set(wetSound(0.5F));
+            studio.set(drySound(flat(0.1F), ahead));
+        }
+        studio.set(drySound(flat(0.5F), right));
+        // Long enough for a repeated result to be taken again.
+        return studio.play(tone(500, 0.6), 64, [&](double) {
+            if (restless) {
+                studio.set(drySound(flat(0.5F), right));
+            }
+        });
+    };
+    const Heard once = heard(false);
+    const Heard often = heard(true);
+    EXPECT_NEAR(level(slice(once.right, 0.2, 0.6)), -6.02, 0.05);
+    EXPECT_GT(correlation(once.left, often.left), 0.999999);
+    EXPECT_GT(correlation(once.right, often.right), 0.999999);
+    EXPECT_NEAR(level(once.right), level(often.right), 0.001);
+}
+
 TEST(Glides, SwitchingNeverClicks) {
     for (const size_t block : {1, 64, 441, 4096}) {
         Studio studio;
