@@ -176,9 +176,7 @@ TEST(Crossings, OpennessPassesItsShareOfTheEnergy) {
     EXPECT_NEAR(found.gains[2] * found.gains[2], 0.325, 1e-5);
     EXPECT_FLOAT_EQ(found.value, 0.6F);
     EXPECT_FALSE(found.crossesSolid);
-    const Passage passage = stage.commit().passage({0, 0, 0}, {4, 0, 0}, ~0U, {});
-    EXPECT_NEAR(passage.energy[2], 0.325, 1e-5);
-    EXPECT_EQ(passage.doors, doorBit(id));
+    EXPECT_NEAR(stage.commit().energyThroughDoors({0, 0, 0}, {4, 0, 0}, ~0U)[2], 0.325, 1e-5);
     door.openness = 1;
     stage.builder.set(id, door);
     EXPECT_EQ(stage.ray({0, 0, 0}, {4, 0, 0}), Transmission{});

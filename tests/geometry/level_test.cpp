@@ -170,11 +170,19 @@ TEST(Level, PassableFacesStopARayOnlyIfTheirDoorIsShut) {
     EXPECT_NEAR(level.firstHit(from, to, obstacles)->along, 0.75, 1e-6);
     obstacles.resting = false;
     EXPECT_FALSE(level.blocked(from, to, obstacles));
-    obstacles.doors = doorBit(id);
+    obstacles.doors = true;
     EXPECT_NEAR(level.firstHit(from, to, obstacles)->along, 0.5, 1e-6);
     EXPECT_EQ(level.find(id)->role(level.firstHit(from, to, obstacles)->face), Role::passable);
-    EXPECT_NEAR(level.passage(from, to, ~0U, {}).energy[0], 0.1, 1e-5);
-    EXPECT_EQ(level.passage(from, to, 2, {}).doors, 0U);
+    obstacles.passed = std::span(&id, 1);
+    EXPECT_FALSE(level.blocked(from, to, obstacles));
+    EXPECT_NEAR(level.energyThroughDoors(from, to, ~0U)[0], 0.1, 1e-5);
+    EXPECT_EQ(level.energyThroughDoors(from, to, 2), Bands(1));
+}
+
+int changesInLastVersion(const Level& level, ChangeKind least) {
+    int count = 0;
+    level.changes().forEachSince(level.version() - 1, least, [&](const Bounds&) { ++count; });
+    return count;
 }
 
 TEST(LevelBuilder, AMovingBodyLeavesTheAirUntilItRests) {
@@ -194,26 +202,31 @@ TEST(LevelBuilder, AMovingBodyLeavesTheAirUntilItRests) {
     restingOnly.moving = false;
     EXPECT_FALSE(step().blocked({0, 0, 0}, {4, 0, 0}, restingOnly));
     EXPECT_TRUE(step().blocked({0, 0, 0}, {4, 0, 0}, {}));
-    EXPECT_EQ(step().changes().size(), 1U);
+    EXPECT_EQ(changesInLastVersion(step(), ChangeKind::obstacle), 1);
     EXPECT_TRUE(stage.commit(0.2).hasMovingSolids());
     EXPECT_FALSE(stage.commit(0.05).hasMovingSolids());
     EXPECT_EQ(stage.commit().restingVersion(), added + 3);
 }
 
-TEST(LevelBuilder, ChangesStayWithinTheUnrestOfTheirVersion) {
+TEST(LevelBuilder, AChangeTouchesOnlyWhatIsNearItUntilItIsForgotten) {
     Stage stage;
     ObjectState crate = stage.object(Soup().box(Vec3(0), Vec3(1)));
     const ObjectId id = stage.add(crate);
-    std::map<std::uint64_t, Bounds> first;
-    for (int step = 0; step < 200; ++step) {
-        crate.position.x = 0.02 * step;
-        stage.builder.set(id, crate);
-        const Level& level = stage.commit();
-        const Bounds& region =
-            first.emplace(level.dirtyVersion(), level.dirtyRegions()[0]).first->second;
-        EXPECT_TRUE(region.contains(crate.position) && region.contains(crate.position + 1.0));
-    }
-    EXPECT_LT(first.size(), 20U);
+    const std::uint64_t first = stage.commit().version();
+    const Bounds near{{0.5, 0.5, 0.5}, {0.6, 0.6, 0.6}};
+    const Bounds far{{50, 0, 0}, {51, 1, 1}};
+    const auto push = [&](int steps) -> const ChangeLog& {
+        for (int step = 0; step < steps; ++step) {
+            crate.position.x += 0.2;
+            stage.builder.set(id, crate);
+            stage.commit();
+        }
+        return stage.commit().changes();
+    };
+    EXPECT_TRUE(push(10).touch(near, first, ChangeKind::obstacle));
+    EXPECT_FALSE(push(0).touch(far, first, ChangeKind::raysOnly));
+    EXPECT_FALSE(push(0).touch(near, first + 5, ChangeKind::raysOnly));
+    EXPECT_TRUE(push(100).touch(far, first, ChangeKind::raysOnly));
 }
 
 TEST(LevelBuilder, DoorsAndLossesDoNotTouchTheAir) {
@@ -235,7 +248,8 @@ TEST(LevelBuilder, DoorsAndLossesDoNotTouchTheAir) {
     const Level& second = stage.commit();
     EXPECT_EQ(second.version(), first->version() + 1);
     EXPECT_EQ(second.restingVersion(), first->restingVersion());
-    EXPECT_EQ(second.changes().size(), 2U);
+    EXPECT_EQ(changesInLastVersion(second, ChangeKind::obstacle), 2);
+    EXPECT_EQ(changesInLastVersion(second, ChangeKind::mapped), 0);
     EXPECT_EQ(first->find(id)->materials[0], Material());
 }
 
@@ -243,13 +257,20 @@ TEST(LevelBuilder, RemovingAMeshReturnsItsMemory) {
     Stage stage;
     stage.add(Soup().slab(1, 2));
     stage.commit();
-    const std::int64_t before = stage.heap.bytes;
-    const ObjectId id = stage.add(Soup().slab(3, 4).slab(5, 6));
-    stage.commit();
-    EXPECT_GT(stage.heap.bytes, before);
-    stage.builder.remove(id);
-    stage.commit();
-    EXPECT_EQ(stage.heap.bytes, before);
+    const auto addAndRemove = [&] {
+        const std::int64_t before = stage.heap.bytes;
+        const ObjectId id = stage.add(Soup().slab(3, 4).slab(5, 6));
+        stage.commit();
+        EXPECT_GT(stage.heap.bytes, before);
+        stage.builder.remove(id);
+        stage.commit();
+        return stage.heap.bytes - before;
+    };
+    // The log of changes grows for its first few dozen versions.
+    for (int round = 0; round < 40; ++round) {
+        addAndRemove();
+    }
+    EXPECT_EQ(addAndRemove(), 0);
 }
 
 } // namespace

@@ -143,7 +143,11 @@ TEST(Budgets, OneTooSmallForAnySourceStillMakesProgress) {
     const EarshotSource first = stage.add(sourceAt({4, 0, 0}, EARSHOT_OCCLUSION_MULTI_RAY));
     const EarshotSource second = stage.add(sourceAt({5, 0, 0}, EARSHOT_OCCLUSION_MULTI_RAY));
     stage.run(1);
-    EXPECT_EQ(stage.stats().occlusion_rays, 10U) << "new sources do not wait";
+    EXPECT_EQ(stage.stats().occlusion_rays, 1U) << "the louder gets its centre ray";
+    EXPECT_EQ(stage.heard(first).occlusion, 0);
+    EXPECT_EQ(stage.heard(second).occlusion, 0.5) << "the other gets a guess";
+    stage.run(3);
+    EXPECT_EQ(stage.heard(second).occlusion, 0);
     stage.addWall(2);
     stage.run(2);
     EXPECT_EQ(stage.heard(first).occlusion + stage.heard(second).occlusion, 2);

@@ -127,7 +127,7 @@ void HostPhysics::exchange(const UpdateContext& context, Pool<Listener>& listene
     hostRays_.clear();
     for (PairWork* work : works) {
         if (std::exchange(work->rayPlan, RayPlan::none) == RayPlan::all &&
-            work->pair->rays.wanted() && work->pair->rays.awaitedBatch == 0) {
+            work->pair->rays.awaitedBatch == 0) {
             ask(context, *work, batch);
         }
     }

@@ -72,10 +72,6 @@ void PairSteps::prepareRays(PairWork& work, std::uint32_t turn) const {
     if (work.moved || context_.levelChanged) {
         pair.rays.noteChange();
     }
-    // Its outer rays were cast without their gains, which now have to stand in for the paths.
-    if (!answered(pair.paths.status) && pair.rays.group().lacksGains()) {
-        pair.rays.invalidate();
-    }
     if (pair.rays.state() == PairRays::State::stale &&
         (pair.placement.distance <= context_.settings.syncDistance || rayTurns_.isTurnOf(turn))) {
         ProbePlaces probes;
@@ -151,15 +147,21 @@ void PairSteps::castRays(const PairWork& work) const {
     Pair& pair = *work.pair;
     const SourceTraits& traits = *work.source->traits;
     const bool routed = pair.paths.on && answered(pair.paths.tracker->status());
-    if (work.rayPlan == RayPlan::guess) {
+    RayPlan plan = work.rayPlan;
+    // Its outer rays were cast without their gains, which now have to stand in for the paths.
+    if (!routed && pair.rays.group().lacksGains()) {
+        pair.rays.invalidate();
+        plan = context_.settings.rayBudget == 0 ? RayPlan::all : plan;
+    }
+    if (plan == RayPlan::guess) {
         pair.rays.guess({pair.placement.position, work.listener->viewpoint.position},
                         routed ? silenced : halfHidden, context_.number);
-    } else if (work.rayPlan != RayPlan::none) {
+    } else if (plan != RayPlan::none) {
         ProbePlaces probes;
         RayRequest request =
             aimedRequest(*work.source, pair.placement.position, context_.host, probes);
         request.centreOnlyHeard = routed;
-        if (work.rayPlan == RayPlan::all) {
+        if (plan == RayPlan::all) {
             pair.rays.cast(context_.level, request, work.listener->rayEnd, context_.number);
         } else {
             pair.rays.castCentre(context_.level, request, work.listener->rayEnd, context_.number);
