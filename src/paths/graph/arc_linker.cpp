@@ -19,14 +19,14 @@ constexpr std::size_t raysPerLinkStep = 2000;
 std::uint32_t ArcLinker::addCell(const Vec3& centre, std::span<const EdgeNode> nodes,
                                  std::size_t landmarks) {
     assert(!nodes.empty() && landmarks <= nodes.size());
-    NodeCell added{centre, {}, landmarks};
+    NodeCell added{centre, {}, {}, landmarks};
     for (const EdgeNode& node : nodes) {
         if (freeNodes_.empty()) {
             freeNodes_.push_back(static_cast<std::uint32_t>(nodes_.size()));
             nodes_.emplace_back();
             arcs_.emplace_back();
         }
-        added.nodes.push_back(freeNodes_.back());
+        added.add(freeNodes_.back(), node);
         nodes_[freeNodes_.back()] = node;
         freeNodes_.pop_back();
     }

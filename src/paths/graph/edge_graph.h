@@ -33,7 +33,14 @@ struct NodeCell {
 
     Vec3 centre{0};
     Vector<std::uint32_t> nodes;
+    Vector<Vec3f>
+        offsets; // of each node from the centre, so that a look round need not read the nodes
     std::size_t landmarks = 0;
+
+    void add(std::uint32_t index, const EdgeNode& node) {
+        nodes.push_back(index);
+        offsets.emplace_back(node.point - centre);
+    }
 };
 
 // How far to look from a point, counted in nodes, so that cost does not depend on the detail.

@@ -18,6 +18,8 @@ constexpr double clockRounding = 1e-9;
 // That is a few rooms each way, in about a millisecond.
 constexpr std::size_t nearbyLabels = 1500;
 constexpr double nearbyRadius = 16;
+// While things move, at least this many labels have rivals. That is all of a house.
+constexpr std::size_t taperedLabels = 3000;
 
 // The flood only says where to look, so it serves a walking listener for some metres: more if it
 // is large, so that flooding costs no more for each metre walked.
@@ -31,8 +33,10 @@ constexpr std::size_t longestTrail = 256;
 
 class ListenerSearch::GraphTask final : public Task {
 public:
-    GraphTask(const PathContext& context, const CarriedPoint& origin, const SearchScope& scope)
-        : Task(Lane::listeners), snapshot(makeShared<SearchSnapshot>(context, origin, scope)),
+    GraphTask(const PathContext& context, const CarriedPoint& origin, const SearchScope& scope,
+              SearchSnapshot::Extent extent)
+        : Task(Lane::listeners),
+          snapshot(makeShared<SearchSnapshot>(context, origin, scope, extent)),
           meshGraphs_(context.nav.meshGraphs) {}
 
     std::shared_ptr<SearchSnapshot> snapshot;
@@ -101,7 +105,9 @@ void ListenerSearch::move(const PathContext& context, const Vec3& position, bool
         endpoint.reset();
     }
     endpoint.update(context, position, {.holdsInSolid = true});
-    origin_.movedAt = endpoint.moved() > 0 ? context.time : origin_.movedAt;
+    origin_.movedAt = teleported             ? -infinity
+                      : endpoint.moved() > 0 ? context.time
+                                             : origin_.movedAt;
     origin_.crossedAt = endpoint.crossed() ? context.time : origin_.crossedAt;
     origin_.moves += teleported || endpoint.place() != before.world || position != wasAt ? 1 : 0;
     if (teleported || endpoint.crossed() || graph_.trail.corners().size() > longestTrail ||
@@ -126,8 +132,7 @@ void ListenerSearch::move(const PathContext& context, const Vec3& position, bool
 
 bool ListenerSearch::graphIsFromHere(const PathContext& context) const {
     const SearchSnapshot* snapshot = origin_.snapshot.get();
-    return snapshot != nullptr && snapshot->hasRivals() &&
-           graph_.scopeVersion == context.scopeVersion &&
+    return snapshot != nullptr && graph_.scopeVersion == context.scopeVersion &&
            &snapshot->graph().fixed() == context.nav.graph.get() &&
            origin_.endpoint.isAt(snapshot->origin(), *context.level);
 }
@@ -137,7 +142,8 @@ void ListenerSearch::searchNearby(const PathContext& context) {
     SearchScope scope;
     scope.rivals = false;
     scope.mostLabels = nearbyLabels;
-    const auto snapshot = makeShared<SearchSnapshot>(context, origin_.endpoint.carried(), scope);
+    const auto snapshot = makeShared<SearchSnapshot>(context, origin_.endpoint.carried(), scope,
+                                                     SearchSnapshot::Extent::nearby);
     snapshot->run(nearbyRadius).finish();
     origin_.snapshot = snapshot;
     graph_.trail.start(snapshot->origin());
@@ -170,7 +176,13 @@ void ListenerSearch::searchGraph(const PathContext& context, Jobs& jobs) {
     if (jumped && !context.deterministic) {
         searchNearby(context);
     }
-    const bool stale = !graphIsFromHere(context) || origin_.changedAt > graph_.startedAt;
+    const bool fromHere = graphIsFromHere(context);
+    const bool full = fromHere && origin_.snapshot->isFull();
+    // A listener that has stopped gets one full search, and another once the level is still too.
+    const bool hadFull = full || (fromHere && hadFullSearchHere_);
+    const bool wantsFull = context.time - origin_.movedAt > stoppedAfter &&
+                           (!hadFull || context.time - origin_.changedAt > stoppedAfter);
+    const bool stale = !fromHere || origin_.changedAt > graph_.startedAt || (wantsFull && !full);
     const bool early = jumped || (newMaps && context.deterministic);
     if (graph_.task || !stale ||
         (!early && context.time - graph_.startedAt < origin_.searchPeriod - clockRounding)) {
@@ -180,7 +192,14 @@ void ListenerSearch::searchGraph(const PathContext& context, Jobs& jobs) {
     SearchScope scope;
     // Rivals take most of a search's time, and after a jump the far sources are waiting.
     scope.rivals = context.deterministic || !jumped;
-    auto task = makeShared<GraphTask>(context, origin_.endpoint.carried(), scope);
+    const bool tapered = scope.rivals && !wantsFull;
+    if (tapered) {
+        scope.mostLabels = taperedLabels;
+        scope.leastReach = loudReach_ + ShortestPathTree::window;
+    }
+    auto task = makeShared<GraphTask>(context, origin_.endpoint.carried(), scope,
+                                      tapered ? SearchSnapshot::Extent::tapered
+                                              : SearchSnapshot::Extent::full);
     graph_.taskTrail.start(origin_.endpoint.carried());
     const bool waits = context.deterministic && early;
     if (!waits) {
@@ -279,11 +298,14 @@ void ListenerSearch::search(const PathContext& context, Jobs& jobs, Goals goals)
     }
     origin_.trailFromSnapshot = graph_.trail.corners();
     origin_.trailFromFlood = air_.trail.corners();
-    origin_.searchedHere = graphIsFromHere(context) && floodServes(context) &&
+    const bool fromHere = graphIsFromHere(context);
+    const bool full = fromHere && origin_.snapshot->isFull();
+    hadFullSearchHere_ = full || (fromHere && hadFullSearchHere_);
+    origin_.searchedHere = hadFullSearchHere_ && floodServes(context) &&
                            (origin_.flood->origin() == origin_.endpoint.place() ||
                             origin_.endpoint.carried().carrier != 0);
     origin_.upToDate =
-        origin_.searchedHere && !graph_.task && origin_.changedAt <= graph_.startedAt;
+        origin_.searchedHere && full && !graph_.task && origin_.changedAt <= graph_.startedAt;
 }
 
 bool ListenerSearch::needsMapping(const PathContext& context) const {

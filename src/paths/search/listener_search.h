@@ -23,6 +23,10 @@ public:
     // Trackers on several threads may call this at once.
     void checkGoals() { goalsUnchecked_ = true; }
 
+    // Metres: the longest path that is loud. While things move, searches are thorough only that
+    // far.
+    void setLoudReach(double metres) { loudReach_ = metres; }
+
     const SearchOrigin& origin() const { return origin_; }
     // Where the ways to its sources lead through air that is not mapped. The caller clears it.
     Vector<Segment>& unmapped() { return unmapped_; }
@@ -74,6 +78,8 @@ private:
     Standing<FloodTask> air_;
 
     std::uint64_t levelVersion_ = 0;
+    double loudReach_ = 0;
+    bool hadFullSearchHere_ = false;
 
     std::atomic<bool> goalsUnchecked_{false};
     bool awaitsMapping_ = true; // the last check found a way through air that is not mapped

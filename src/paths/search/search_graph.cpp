@@ -63,14 +63,15 @@ void SearchGraph::place(const Body& body, Role role,
         if (!small || cells_.size() == firstCell) {
             cells_.push_back({small ? body.bounds.centre() : body.position + turn * own.centre,
                               {},
+                              {},
                               linked && !small ? own.landmarks : 0});
             linkedBodyOfCell_.push_back(linked ? body.id : 0);
         }
         for (const std::uint32_t index : own.nodes) {
             if (linked) {
-                cells_.back().nodes.push_back(offset + index);
+                cells_.back().add(offset + index, placed_[offset + index - fixedCount()]);
             } else if (const EdgeNode node = placed(graph->nodes[index]); isExposed(body, node)) {
-                cells_.back().nodes.push_back(count());
+                cells_.back().add(count(), node);
                 placed_.push_back(node);
                 ownArcs_.emplace_back();
             }
@@ -136,7 +137,7 @@ void SearchGraph::index(const Vector<CrossArc>& arcs) {
     }
 }
 
-Steps SearchGraph::build(Bounds region) {
+Steps SearchGraph::build(Bounds region, Bounds doorRegion) {
     struct Part {
         const Body* body;
         Role role;
@@ -144,7 +145,12 @@ Steps SearchGraph::build(Bounds region) {
     Vector<Part> parts;
     const Obstacles unmapped{.layers = layers_, .resting = false, .slim = false, .doors = true};
     level_->anyObstacleNear(region, unmapped, [&](const Body& body, Role role) {
-        parts.push_back({&body, role});
+        (role == Role::solid ? hasMovers_ : hasDoors_) = true;
+        if (role == Role::solid || body.bounds.overlaps(doorRegion)) {
+            parts.push_back({&body, role});
+        } else {
+            hasAllDoorNodes_ = false;
+        }
         return false;
     });
     // By place, so that the order in which the bodies were made does not matter.
@@ -161,7 +167,7 @@ Steps SearchGraph::build(Bounds region) {
             co_yield meshGraphs_->build(*part.body, part.role, graph);
         }
         place(*part.body, part.role, graph);
-        (part.role == Role::solid ? hasMovers_ : hasDoors_) = true;
+
         solidCount_ =
             part.role == Role::solid ? static_cast<std::uint32_t>(placed_.size()) : solidCount_;
         if (work.add(raysPerPlacedNode * graph->nodes.size())) {

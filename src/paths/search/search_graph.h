@@ -17,13 +17,16 @@ public:
     explicit SearchGraph(const PathContext& context)
         : level_(context.level), fixed_(context.nav.graph), meshGraphs_(context.nav.meshGraphs),
           layers_(context.settings.layers) {}
-    // Takes in the doors and moving bodies that overlap a region.
-    Steps build(Bounds region);
+    // Takes in the doors and moving bodies that overlap a region. Only the doors in `doorRegion`
+    // get nodes.
+    Steps build(Bounds region, Bounds doorRegion);
+    Steps build(const Bounds& region) { return build(region, region); }
 
     const Level& level() const { return *level_; }
     std::uint32_t layers() const { return layers_; }
     const EdgeGraph& fixed() const { return *fixed_; }
     bool hasDoors() const { return hasDoors_; }
+    bool hasAllDoorNodes() const { return hasAllDoorNodes_; }
     bool hasMovers() const { return hasMovers_; }
 
     // The level's own nodes are numbered first, then those of moving bodies, then those of doors.
@@ -69,6 +72,7 @@ private:
     std::shared_ptr<MeshGraphs> meshGraphs_;
     std::uint32_t layers_;
     bool hasDoors_ = false;
+    bool hasAllDoorNodes_ = true;
     bool hasMovers_ = false;
 
     Vector<std::shared_ptr<const EdgeGraph>> linkedGraphs_; // that hold ownArcs_

@@ -11,12 +11,14 @@ constexpr Reach originReach{1200, 600};
 // a listener. By the second, an open way wins over a pane of glass at any usual length.
 constexpr float usualMetresPerDecibel = 1;
 constexpr float waryMetresPerDecibel = 20;
+// Metres within which even a tapered search goes round the leaves of doors.
+constexpr double leastDoorRadius = 14;
 
 } // namespace
 
 SearchSnapshot::SearchSnapshot(const PathContext& context, const CarriedPoint& origin,
-                               const SearchScope& scope)
-    : graph_(context), origin_(origin), scope_(scope) {
+                               const SearchScope& scope, Extent extent)
+    : graph_(context), origin_(origin), scope_(scope), extent_(extent) {
     scope_.origin = origin.world;
     scope_.reach = std::min(scope.reach, context.settings.maxLength) + ShortestPathTree::window;
 }
@@ -42,26 +44,30 @@ void SearchSnapshot::findStarts(Vector<SeenNode>& starts) const {
 }
 
 Steps SearchSnapshot::run(double radius) {
-    const Bounds region =
-        Bounds::spanning(scope_.origin, scope_.origin).grown(std::min(radius, scope_.reach));
-    co_yield graph_.build(region);
+    const Bounds here = Bounds::spanning(scope_.origin, scope_.origin);
+    radius = std::min(radius, scope_.reach);
+    const double doorRadius = extent_ == Extent::tapered
+                                  ? std::min(radius, std::max(leastDoorRadius, scope_.leastReach))
+                                  : radius;
+    co_yield graph_.build(here.grown(radius), here.grown(doorRadius));
     Vector<SeenNode> starts;
     findStarts(starts);
     co_yield Pause{};
 
-    trees_.reserve(3);
     SearchScope scope = scope_;
     scope.metresPerDecibel = graph_.hasDoors() ? usualMetresPerDecibel : 0;
-    co_yield trees_.emplace_back(graph_, scope).run(starts);
-    if (!graph_.hasDoors()) {
-        co_return;
-    }
+    co_yield main_.emplace(graph_, scope).run(starts);
+
     scope.rivals = false;
-    scope.metresPerDecibel = 0;
-    co_yield trees_.emplace_back(graph_, scope).run(starts);
-    if (main().hasCrossedDoors()) {
-        scope.metresPerDecibel = waryMetresPerDecibel;
-        co_yield trees_.emplace_back(graph_, scope).run(starts);
+    if (graph_.hasDoors()) {
+        scope.metresPerDecibel = 0;
+        co_yield throughDoors_.emplace(graph_, scope).run(starts);
+    }
+    const bool goesOn = extent_ == Extent::tapered && !main().complete();
+    if (goesOn || main().hasCrossedDoors()) {
+        scope.metresPerDecibel = graph_.hasDoors() ? waryMetresPerDecibel : 0;
+        scope.mostLabels = goesOn ? SearchScope().mostLabels : scope.mostLabels;
+        co_yield wide_.emplace(graph_, scope).run(starts);
     }
 }
 

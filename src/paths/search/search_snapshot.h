@@ -9,9 +9,15 @@ namespace earshot::detail {
 // their paths. Immutable once it has run.
 class SearchSnapshot {
 public:
+    enum class Extent : std::uint8_t {
+        nearby,  // only as far as `scope.mostLabels` allows
+        tapered, // in full that far, and beyond with no rivals and no way round a door's leaf
+        full
+    };
+
     // `scope` gives the origin and the limits; what doors cost is settled here.
-    SearchSnapshot(const PathContext& context, const CarriedPoint& origin,
-                   const SearchScope& scope);
+    SearchSnapshot(const PathContext& context, const CarriedPoint& origin, const SearchScope& scope,
+                   Extent extent = Extent::full);
     SearchSnapshot(const SearchSnapshot&) = delete;
     SearchSnapshot& operator=(const SearchSnapshot&) = delete;
     // Doors and moving bodies count within `radius` metres of the origin.
@@ -19,14 +25,22 @@ public:
 
     const SearchGraph& graph() const { return graph_; }
     const CarriedPoint& origin() const { return origin_; }
-    bool hasRivals() const { return scope_.rivals; }
+    bool isFull() const {
+        return scope_.rivals && (extent_ == Extent::full || main().complete()) &&
+               graph_.hasAllDoorNodes();
+    }
 
     // Whether a way through a door or a way round it is louder depends on the source's distance
-    // model. So with doors there are up to three trees, and each source takes the best of each.
-    const ShortestPathTree& main() const { return trees_.front(); }
-    // The shortest ways whatever their doors, then those that go very far to avoid doors.
-    std::span<const ShortestPathTree> others() const { return std::span(trees_).subspan(1); }
-    std::span<const ShortestPathTree> trees() const { return trees_; }
+    // model. So there are up to three trees, and each source takes the best of each.
+    const ShortestPathTree& main() const { return *main_; }
+    // The shortest ways, whatever their doors. Null with no doors.
+    const ShortestPathTree* throughDoors() const {
+        return throughDoors_ ? &*throughDoors_ : nullptr;
+    }
+    // The ways that go very far to avoid doors, and those beyond the main tree. Null with neither.
+    const ShortestPathTree* wide() const { return wide_ ? &*wide_ : nullptr; }
+    // The one that reaches farthest.
+    const ShortestPathTree& widest() const { return wide_ && !main().complete() ? *wide_ : main(); }
 
 private:
     void findStarts(Vector<SeenNode>& starts) const;
@@ -34,7 +48,8 @@ private:
     SearchGraph graph_;
     CarriedPoint origin_;
     SearchScope scope_;
-    Vector<ShortestPathTree> trees_;
+    Extent extent_;
+    std::optional<ShortestPathTree> main_, throughDoors_, wide_;
 };
 
 } // namespace earshot::detail

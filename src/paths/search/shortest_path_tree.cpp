@@ -52,13 +52,14 @@ Steps ShortestPathTree::run(std::span<const SeenNode> starts) {
     }
     StepCounter work(labelsPerStep);
     for (auto bucket = open_.pop(); !bucket.empty(); bucket = open_.pop()) {
-        if (work.total() > scope_.mostLabels) {
+        if (work.total() > scope_.mostLabels && open_.floor() > scope_.leastReach) {
             completeBelow_ = open_.floor();
             break;
         }
         for (const std::uint32_t index : bucket) {
             const std::span<const Arc> arcs = graph_.ownArcs(labels_[index].node).list;
             prefetch(arcs.data(), arcs.size_bytes());
+            prefetch(&graph_.node(labels_[index].node).tolerance, 1);
         }
         for (const std::uint32_t index : bucket) {
             settle(index);
@@ -173,10 +174,22 @@ void ShortestPathTree::expand(std::uint32_t from, SearchGraph::Arcs arcs) {
     while (begin != end && holds(end[-1])) {
         followHeld(*--end);
     }
-    for (const bool shortest = here.cost <= costs_[here.node]; shortest && begin != end; ++begin) {
-        if (here.cost + begin->length < costs[begin->to]) {
-            follow(*begin, false);
+    if (here.cost > costs_[here.node]) {
+        return;
+    }
+    const auto followSlack = [&](const Arc& arc) {
+        if (here.cost + arc.length < costs[arc.to]) {
+            follow(arc, false);
         }
+    };
+    const auto nearlyHolds = [&](const Arc& arc) {
+        return EdgeNode::wraps(here.angle, arc.here * Arc::angleUnit, tolerance + scope_.mostSlack);
+    };
+    while (begin != end && nearlyHolds(*begin)) {
+        followSlack(*begin++);
+    }
+    while (begin != end && nearlyHolds(end[-1])) {
+        followSlack(*--end);
     }
 }
 

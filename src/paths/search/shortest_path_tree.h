@@ -20,9 +20,14 @@ struct SearchScope {
     double reach = infinity;     // metres along a way
     std::optional<Bounds> goals; // makes it an A* towards these
     bool rivals = true;
+    // Radians by which a way may turn away from an edge, where the graph may lack a straighter arc.
+    // A small angle saves most of the arcs, but may leave a far node with a longer way, or none.
+    float mostSlack = 4;
     // The length that a door's loss at 1 kHz counts as. At 0, doors are not there at all.
     float metresPerDecibel = 0;
-    std::size_t mostLabels = ~std::size_t{0}; // it stops once it has settled this many
+    // It stops once it has settled this many labels, and all that cost up to `leastReach`.
+    std::size_t mostLabels = ~std::size_t{0};
+    double leastReach = 0;
 };
 
 class ShortestPathTree {
@@ -64,6 +69,7 @@ public:
     bool hasCrossedDoors() const { return crossedDoors_; }
     // Every way that costs less than this has been found.
     float completeBelow() const { return completeBelow_; }
+    bool complete() const { return std::isinf(completeBelow_); }
 
     float leastCost(std::uint32_t node) const { return costs_[node]; }
     // A node's labels are `labelCount` in a row. One that was discarded has an infinite cost.

@@ -219,7 +219,11 @@ void Path::follow(const PathContext& context, const PathEnds& ends, bool wrapsSl
     }
     clear =
         clear && (testsSlim ? shortener.clear(chain_) : !touched || legsClear(least, collision));
-    if (!clear) {
+    // In a level that stands still, a path that cannot follow its end has met a crack or a dead
+    // end.
+    if (!clear && !touched && !testsSlim) {
+        lose();
+    } else if (!clear) {
         repair(shortener);
     }
     if (!live()) {

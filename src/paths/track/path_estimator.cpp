@@ -25,12 +25,12 @@ void PathEstimator::gather(const SearchGraph& graph, const ShortestPathTree& tre
     near_.clear();
     const auto within = static_cast<float>(radius * radius);
     const auto add = [&](const NodeCell& cell) {
-        for (const std::uint32_t index : cell.nodes) {
-            const EdgeNode& node = graph.node(index);
-            const Vec3f leg(source - node.point);
+        const Vec3f fromCentre(source - cell.centre);
+        for (std::size_t place = 0; place < cell.nodes.size(); ++place) {
+            const Vec3f leg = fromCentre - cell.offsets[place];
             const float squared = glm::dot(leg, leg);
-            if (squared < within && node.tangent(leg) && tree.labelCount(index) > 0) {
-                near_.push_back({index, std::sqrt(squared), NearNode::Sight::untested});
+            if (squared < within && !std::isinf(tree.leastCost(cell.nodes[place]))) {
+                near_.push_back({cell.nodes[place], std::sqrt(squared), NearNode::Sight::untested});
             }
         }
     };
@@ -66,8 +66,10 @@ PathEstimator::Way PathEstimator::bestIn(const ShortestPathTree& tree, const Vec
             continue;
         }
         if (near.sight == NearNode::Sight::untested) {
-            near.sight = sight.sees(graph.node(near.node).position()) ? NearNode::Sight::seen
-                                                                      : NearNode::Sight::hidden;
+            const EdgeNode& node = graph.node(near.node);
+            near.sight = node.tangent(Vec3f(source - node.point)) && sight.sees(node.position())
+                             ? NearNode::Sight::seen
+                             : NearNode::Sight::hidden;
         }
         if (near.sight == NearNode::Sight::seen) {
             offer(tree.bestLabel(near.node), near.distance);
@@ -87,28 +89,29 @@ PathEstimator::Way PathEstimator::bestIn(const ShortestPathTree& tree, const Vec
 
 PathEstimator::Way PathEstimator::findWay(const SearchRequest& request) {
     const SearchSnapshot& snapshot = *request.origin.snapshot;
-    const ShortestPathTree& main = snapshot.main();
+    const ShortestPathTree& widest = snapshot.widest();
     const Vec3 source = request.sourceThen();
     SightTester sight(snapshot.graph().level(), Obstacles::mapped(snapshot.graph().layers()),
                       source);
     Way best;
     for (const double radius : searchRadii) {
-        gather(snapshot.graph(), main, source, radius);
-        best = bestIn(main, source, sight);
+        gather(snapshot.graph(), widest, source, radius);
+        best = bestIn(widest, source, sight);
         const auto seen = [](const NearNode& near) { return near.sight == NearNode::Sight::seen; };
-        if (std::ranges::any_of(near_, seen) ||
-            main.completeBelow() < std::numeric_limits<float>::infinity()) {
+        if (std::ranges::any_of(near_, seen) || !widest.complete()) {
             break;
         }
     }
-    const auto loudness = [&](const Way& way) {
-        return loudnessOf(way.length, way.tree->passedBy(way.cost, way.length), request.ends);
-    };
-    for (const ShortestPathTree& tree : snapshot.others()) {
-        if (best.tree != nullptr && best.cost > best.length && tree.weighsDoors()) {
-            const Way other = bestIn(tree, source, sight);
-            best = other.tree != nullptr && loudness(other) > loudness(best) ? other : best;
-        }
+    // The two trees that weigh doors differ in how far they go to avoid one.
+    const ShortestPathTree* second =
+        &widest == &snapshot.main() ? snapshot.wide() : &snapshot.main();
+    if (best.tree != nullptr && second != nullptr && second->weighsDoors() &&
+        (best.cost > best.length || second == &snapshot.main())) {
+        const auto loudness = [&](const Way& way) {
+            return loudnessOf(way.length, way.tree->passedBy(way.cost, way.length), request.ends);
+        };
+        const Way other = bestIn(*second, source, sight);
+        best = other.tree != nullptr && loudness(other) > loudness(best) ? other : best;
     }
     request.shortener.collision.rays += sight.rays();
     return best;
@@ -134,9 +137,31 @@ std::optional<PathEstimator::Estimate> PathEstimator::fromGraph(const SearchRequ
     const double before = lengthOf(seed_.chain);
     const bool sound =
         chain_.size() > 2 && before - lengthOf(chain_) < mostSlideGain + mostSlideShare * before;
-    Path path = Path::estimate(sound ? chain_ : seed_.chain, passed, request.context, request.ends);
-    const bool trusted = sound && path.detour(request.ends.distance) >= deepShadow;
-    return Estimate{std::move(path), trusted};
+    bool trusted = sound && lengthOf(chain_) - request.ends.distance >= deepShadow;
+    if (!sound) {
+        chain_ = seed_.chain;
+    }
+    // Otherwise a few centimetres matter, so it is pulled tight against the level, where that is
+    // easy.
+    PathShortener& shortener = request.shortener;
+    shortener.collision.obstacles = request.context.solids();
+    if (!trusted && way.cost == way.length &&
+        (sound ? shortener.complete(chain_) : clearAtNodes(request))) {
+        shortener.tighten(chain_, false);
+        trusted = true;
+    }
+    if (chain_.size() == 2) {
+        chain_ = seed_.chain; // it goes round a door's leaf, which tightening did not see
+    }
+    return Estimate{Path::estimate(chain_, passed, request.context, request.ends), trusted};
+}
+
+// Makes chain_ go by the places that the seed's nodes are seen from. True if that is clear.
+bool PathEstimator::clearAtNodes(const SearchRequest& request) {
+    for (std::size_t i = 0; i < seed_.nodes.size(); ++i) {
+        chain_[i + 1] = Bend::loose(seed_.nodes[i].position());
+    }
+    return request.shortener.clear(chain_);
 }
 
 std::optional<PathEstimator::Estimate> PathEstimator::fromFlood(const SearchRequest& request,

@@ -156,7 +156,7 @@ bool PathFinder::worthTrying(const SearchRequest& request, const ShortestPathTre
     return alike < (request.thorough || request.sourceMoves ? 3 : 1);
 }
 
-void PathFinder::consider(const SearchRequest& request, const ShortestPathTree& tree,
+bool PathFinder::consider(const SearchRequest& request, const ShortestPathTree& tree,
                           const VisibleNodes& visible) {
     collect(request, tree, visible);
     const bool throughDoors = tree.graph().hasDoors() && !tree.weighsDoors();
@@ -170,6 +170,7 @@ void PathFinder::consider(const SearchRequest& request, const ShortestPathTree& 
             tryCandidate(request, tree, candidate, visible.point());
         }
     }
+    return !candidates_.empty();
 }
 
 // Settles which doors the seed goes through, and gives the share of energy that they pass.

@@ -9,7 +9,8 @@ namespace earshot::detail {
 class PathFinder {
 public:
     // Adds the best ways of a tree that the set lacks. `visible` is from at or near the source.
-    void consider(const SearchRequest& request, const ShortestPathTree& tree,
+    // False if the tree has no way for it at all.
+    bool consider(const SearchRequest& request, const ShortestPathTree& tree,
                   const VisibleNodes& visible);
     // Adds the way through the air's boxes.
     void considerFlood(const SearchRequest& request, const AirEntries& entries);

@@ -13,13 +13,15 @@ using Due = SearchScheduler::Due;
 // before there is a measure of it.
 constexpr std::uint32_t workPerFollow = 3;
 constexpr std::uint32_t workPerEstimate = 25;
-constexpr std::uint32_t workPerSearch = 15;
+constexpr std::uint32_t workPerSearch = 50;
 constexpr std::uint32_t usualEstimate = 45;
-constexpr std::uint32_t usualColdSearch = 200;
+constexpr std::uint32_t usualColdSearch = 250;
 constexpr std::uint32_t usualFullSearch = 500;
 // The weight of the latest measure in a running mean.
 constexpr float latestShare = 0.25F;
 
+// A way that seems to carry this many times the energy, 3 dB more, is looked into at once.
+constexpr float worthSearching = 2;
 // Metres that a source moves before its estimate is made again.
 constexpr double estimateServesWithin = 0.5;
 // Metres. A source this near may come into view through any gap, so its line of sight is always
@@ -102,7 +104,7 @@ bool PathTracker::isTouched(const PathContext& context, const SearchOrigin& orig
 }
 
 PathTracker::Demand PathTracker::demand(const PathContext& context, const SearchOrigin& origin,
-                                        bool sourceChanged) {
+                                        const RoutedSource& source, bool sourceChanged) {
     Demand demand;
     const bool news = seen_.originSearches != origin.searches;
     const bool unanswered = !answered(status_) && status_ < EARSHOT_PATH_OUTSIDE_VOLUME;
@@ -118,7 +120,7 @@ PathTracker::Demand PathTracker::demand(const PathContext& context, const Search
     behind_ = demand.follow > 0;
 
     const Due due = scheduler_.due(context, origin);
-    demand.rough = estimate_ == Estimate::rough || status_ == EARSHOT_PATH_PENDING;
+    demand.rough = estimate_ == Estimate::rough || unanswered;
     demand.final = due == Due::final;
     demand.optional = estimate_ == Estimate::trusted && !demand.final;
     if (due == Due::first || due == Due::final || estimated() ||
@@ -128,6 +130,12 @@ PathTracker::Demand PathTracker::demand(const PathContext& context, const Search
         demand.search = !set_.isOpenInSight() && search_.isCold(origin)
                             ? usualColdSearch
                             : static_cast<std::uint32_t>(searchWork_);
+        if (std::exchange(seen_.offersOf, origin.searches) != origin.searches) {
+            const PathEnds ends = roughEnds(source);
+            offeredLouder_ =
+                search_.loudestOffer(origin, ends) > worthSearching * mainLoudness(ends);
+        }
+        demand.rough = demand.rough || offeredLouder_;
     }
     return demand;
 }
@@ -256,6 +264,8 @@ void PathTracker::search(Step& step, Due kind) {
     scheduler_.noteSearched(context, origin, kind);
     estimate_ = Estimate::none;
     seen_.originSearches = origin.searches;
+    offeredLouder_ = false;
+    seen_.offersOf = origin.searches;
     step.outcome.searched = true;
     step.outcome.searchWork = workPerSearch + rays - raysBefore;
     searchWork_ +=
@@ -319,7 +329,9 @@ void PathTracker::serve(Step& step) {
     const bool stale =
         seen_.originSearches != origin.searches ||
         glm::distance(estimatedAt_.in(*context.level), endpoint_.place()) > estimateServesWithin;
-    const bool pathless = std::isinf(set_.shortestLength()) && !search_.failure();
+    const bool pathless =
+        std::isinf(set_.shortestLength()) &&
+        search_.failure().value_or(EARSHOT_PATH_NOT_READY) == EARSHOT_PATH_NOT_READY;
     const bool lacksWayRound = scheduler_.fresh() && set_.hasDirect() && !set_.isOpenInSight();
     if (canSearch && (bereft || (stale && (estimated() || pathless || lacksWayRound))) &&
         !estimate(step, Estimate::rough)) {
@@ -454,16 +466,23 @@ const Hearing& PathTracker::hear(const PathContext& context, const SearchOrigin&
     return hearing;
 }
 
-float PathTracker::gain(const RoutedSource& source) const {
-    if (!main_) {
-        return 0;
-    }
+// Enough for loudnessOf().
+PathEnds PathTracker::roughEnds(const RoutedSource& source) const {
     PathEnds ends;
     ends.distance = apart_;
     ends.attenuation = source.attenuation;
-    const Path& path = set_.paths[*main_];
-    return std::sqrt(loudnessOf(path.length(), path.passed()[kilohertzBand], ends) /
-                     loudnessOf(apart_, 1, ends));
+    return ends;
+}
+
+float PathTracker::mainLoudness(const PathEnds& ends) const {
+    return main_ ? loudnessOf(set_.paths[*main_].length(),
+                              set_.paths[*main_].passed()[kilohertzBand], ends)
+                 : 0;
+}
+
+float PathTracker::gain(const RoutedSource& source) const {
+    const PathEnds ends = roughEnds(source);
+    return std::sqrt(mainLoudness(ends) / loudnessOf(apart_, 1, ends));
 }
 
 std::uint32_t PathTracker::pathCount() const {

@@ -47,7 +47,8 @@ public:
     void resettle();
 
     // `sourceChanged`: it has moved, or its traits have.
-    Demand demand(const PathContext& context, const SearchOrigin& origin, bool sourceChanged);
+    Demand demand(const PathContext& context, const SearchOrigin& origin,
+                  const RoutedSource& source, bool sourceChanged);
     Outcome update(const PathContext& context, const SearchOrigin& origin,
                    const RoutedSource& source, Plan plan, PathScratch& scratch);
     // Call after each update() whose status is answered().
@@ -85,6 +86,8 @@ private:
     void search(Step& step, SearchScheduler::Due kind);
     bool estimate(Step& step, Estimate least);
     bool isTouched(const PathContext& context, const SearchOrigin& origin);
+    PathEnds roughEnds(const RoutedSource& source) const;
+    float mainLoudness(const PathEnds& ends) const;
     bool inDeepShadow() const { return main_ && set_.paths[*main_].detour(apart_) >= deepShadow; }
     void conclude(const PathContext& context, const SearchOrigin& origin, const PathEnds& ends,
                   bool inVolume);
@@ -96,15 +99,17 @@ private:
         std::uint64_t settingsVersion = 0;
         std::uint64_t originMoves = 0;
         std::uint64_t originSearches = 0; // when it last took an estimate
+        std::uint64_t offersOf = 0;       // the origin's searches, when it last set offeredLouder_
     } seen_;
     SearchScheduler scheduler_;
     PathSet set_;
     std::optional<std::size_t> main_;
     std::int32_t status_ = EARSHOT_PATH_OFF;
     Estimate estimate_ = Estimate::none;
-    bool behind_ = true;        // it has coasted since it was last served
-    bool sightChanged_ = false; // since the occlusion rays were last cast
-    float followWork_ = 0;      // these two are running means
+    bool behind_ = true;         // it has coasted since it was last served
+    bool offeredLouder_ = false; // the origin's search seems to have a louder way
+    bool sightChanged_ = false;  // since the occlusion rays were last cast
+    float followWork_ = 0;       // these two are running means
     float searchWork_ = 0;
     float apart_ = 0;  // metres between the ends
     float moved_ = 0;  // by both ends, in this update

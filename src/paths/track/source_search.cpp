@@ -57,7 +57,8 @@ void SourceSearch::look(const SearchRequest& request, bool exactly,
     const bool choosy = glanced_ && !std::isinf(shortest) && !graph.hasMovers() &&
                         std::ranges::none_of(request.set.paths, &Path::doors);
     const auto matters = [&](std::uint32_t node, float distance) {
-        const float excess = request.origin.snapshot->main().leastCost(node) + distance - shortest;
+        const float excess =
+            request.origin.snapshot->widest().leastCost(node) + distance - shortest;
         return !choosy || (excess > -mostShorter && excess < mostLonger);
     };
     request.shortener.collision.rays +=
@@ -68,12 +69,29 @@ void SourceSearch::look(const SearchRequest& request, bool exactly,
 void SourceSearch::searchGraph(const SearchRequest& request, bool exactly, PathScratch& scratch) {
     const SearchSnapshot& snapshot = *request.origin.snapshot;
     look(request, exactly, scratch.visible);
-    scratch.finder.consider(request, snapshot.main(), visible_);
-    for (const ShortestPathTree& tree : snapshot.others()) {
-        if (tree.weighsDoors() ? !request.set.hasOpenPath() : !request.set.hasDirect()) {
-            scratch.finder.consider(request, tree, visible_);
-        }
+    const bool reached = scratch.finder.consider(request, snapshot.main(), visible_);
+    if (snapshot.throughDoors() != nullptr && !request.set.hasDirect()) {
+        scratch.finder.consider(request, *snapshot.throughDoors(), visible_);
     }
+    if (snapshot.wide() != nullptr && (!reached || !request.set.hasOpenPath())) {
+        scratch.finder.consider(request, *snapshot.wide(), visible_);
+    }
+}
+
+float SourceSearch::loudestOffer(const SearchOrigin& origin, const PathEnds& ends) const {
+    if (!origin.snapshot || isCold(origin) || visible_.seen().empty()) {
+        return 0;
+    }
+    const ShortestPathTree& tree = origin.snapshot->widest();
+    const auto costVia = [&](const SeenNode& seen) {
+        return tree.leastCost(seen.node) + seen.distance;
+    };
+    const SeenNode& best = *std::ranges::min_element(visible_.seen(), {}, costVia);
+    if (std::isinf(costVia(best))) {
+        return 0;
+    }
+    const ShortestPathTree::Label& way = tree.label(tree.bestLabel(best.node));
+    return loudnessOf(way.length + best.distance, tree.passedBy(way.cost, way.length), ends);
 }
 
 double SourceSearch::floodLength(const SearchRequest& request) {

@@ -31,6 +31,9 @@ public:
 
     // An EARSHOT_PATH_* that says why the last search found nothing, if that is known.
     std::optional<std::int32_t> failure() const { return failure_; }
+    // The loudnessOf() the best way through the nodes that it last saw, with no ray cast; 0 if
+    // unknown.
+    float loudestOffer(const SearchOrigin& origin, const PathEnds& ends) const;
     // Whether it would have to look for its nodes from nothing.
     bool isCold(const SearchOrigin& origin) const;
     // Whether the flood's way to it was just found to lead through air that is not mapped.

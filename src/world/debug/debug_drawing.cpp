@@ -129,7 +129,7 @@ private:
     }
 
     void drawPaths(const Pair& pair) {
-        if (!pair.paths.on || !wants(EARSHOT_DRAW_ROUTES, mainPathColor)) {
+        if (!pair.paths.on() || !wants(EARSHOT_DRAW_ROUTES, mainPathColor)) {
             return;
         }
         if (const char* trouble = pathTrouble(pair.paths.status)) {

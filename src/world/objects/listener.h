@@ -28,7 +28,7 @@ struct Listener {
     double step = 0; // metres moved
     Viewpoint viewpoint;
     RayEnd rayEnd;
-    float loudest = 0; // of its pairs
+    float energy = 0; // the sum of the squares of its pairs' loudness
     std::shared_ptr<ListenerSearch> search;
     Vector<Pair> pairs; // by the source's slot
 };

@@ -6,7 +6,16 @@
 namespace earshot::detail {
 
 struct PairPaths {
-    bool on = false;
+    enum class State : std::uint8_t {
+        off,
+        awake,
+        dozing // it is quiet, and was refused work: it asks again, and is heard again, only every
+               // few updates
+    };
+
+    bool on() const { return state != State::off; }
+
+    State state = State::off;
     bool estimated = false;
     std::uint8_t count = 0;
     std::int32_t status = EARSHOT_PATH_OFF;
@@ -22,7 +31,7 @@ struct PairPaths {
             tracker = makeShared<PathTracker>();
         }
         tracker->reset(turn, time);
-        on = true;
+        state = State::awake;
     }
     void stop() { *this = {.tracker = std::move(tracker)}; }
 };

@@ -11,6 +11,8 @@ constexpr double sideChange = 0.02;
 // taken to be half hidden and 12 dB down.
 constexpr Transmission halfHidden{0.25F, 0.5F, true};
 
+constexpr std::uint64_t dozeUpdates = 4;
+
 // A hidden source may be heard at any moment, so it never counts as more than 40 dB down.
 constexpr float leastHeardShare = 0.01F;
 
@@ -62,9 +64,17 @@ void PairSteps::relocate(const PairWork& work, std::uint32_t turn) const {
     }
     if (!source.traits->pathing) {
         pair.paths.stop();
-    } else if (afresh || !pair.paths.on) {
+    } else if (afresh || !pair.paths.on()) {
         pair.paths.restart(turn, context_.paths.time);
     }
+}
+
+// Distance matters only to how much of the rays' blockage counts as obstruction.
+bool PairSteps::dependsOnDistance(const PairWork& work) const {
+    const Blockage& blockage = work.pair->blockage;
+    return blockage.obstruction > 0 || blockage.dry != blockage.wet ||
+           context_.settings.fullObstructionDistance == 0 || context_.settingsChanged ||
+           work.source->changedAt == context_.number;
 }
 
 void PairSteps::prepareRays(PairWork& work, std::uint32_t turn) const {
@@ -88,20 +98,20 @@ void PairSteps::preparePaths(PairWork& work, PathScratch& scratch) const {
     PathTracker& tracker = *pair.paths.tracker;
     const PathContext& paths = context_.paths;
     const SearchOrigin& origin = work.listener->search->origin();
-    work.demand = tracker.demand(paths, origin, work.source->changedAt == context_.number);
+    const RoutedSource source = routedSource(*work.source->traits, pair.placement);
+    work.demand = tracker.demand(paths, origin, source, work.source->changedAt == context_.number);
     if (!work.demand.first || (paths.deterministic && context_.settings.searchBudget == 0)) {
         return;
     }
     // A new source takes an estimate first. That says how loud it is, and so how soon it needs
     // more.
-    const RoutedSource source = routedSource(*work.source->traits, pair.placement);
     pair.paths.hearing = nullptr;
     pair.paths.status = EARSHOT_PATH_PENDING;
     if (tracker.update(paths, origin, source, PathTracker::cheapPlan, scratch).needsMapping) {
         work.listener->search->checkGoals();
     }
     pair.loudness = loudnessAt(work, tracker.gain(source));
-    work.demand = tracker.demand(paths, origin, false);
+    work.demand = tracker.demand(paths, origin, source, false);
     work.demand.first = true;
     work.demand.follow = 0;
 }
@@ -121,13 +131,20 @@ bool PairSteps::prepare(PairWork& work, std::uint32_t turn, PathScratch& scratch
         return false;
     }
     prepareRays(work, turn);
-    work.demand = {};
-    if (pair.paths.on) {
+    PairPaths& paths = pair.paths;
+    const bool dozes =
+        paths.state == PairPaths::State::dozing && (context_.number + turn) % dozeUpdates != 0;
+    work.routed = paths.on() && !dozes;
+    if (work.routed) {
         preparePaths(work, scratch);
+    } else if (dozes) {
+        paths.followWaited += paths.followWaited > 0 ? 1 : 0;
+        paths.searchWaited += paths.searchWaited > 0 ? 1 : 0;
     }
-    return work.moved || work.rayPlan != RayPlan::none || !pair.rays.group().steady() ||
-           pair.rays.awaitedBatch != 0 || work.demand.any() ||
-           (pair.paths.on && !pair.paths.tracker->steady());
+    return (work.moved && (!dozes || dependsOnDistance(work))) || work.rayPlan != RayPlan::none ||
+           !pair.rays.group().steady() || pair.rays.awaitedBatch != 0 ||
+           (work.routed && (work.demand.any() || !paths.tracker->steady() ||
+                            paths.state == PairPaths::State::dozing));
 }
 
 PathTracker::Outcome PairSteps::follow(const PairWork& work, PathScratch& scratch) const {
@@ -146,7 +163,7 @@ PathTracker::Outcome PairSteps::follow(const PairWork& work, PathScratch& scratc
 void PairSteps::castRays(const PairWork& work) const {
     Pair& pair = *work.pair;
     const SourceTraits& traits = *work.source->traits;
-    const bool routed = pair.paths.on && answered(pair.paths.tracker->status());
+    const bool routed = answered(work.routed ? pair.paths.tracker->status() : pair.paths.status);
     RayPlan plan = work.rayPlan;
     // Its outer rays were cast without their gains, which now have to stand in for the paths.
     if (!routed && pair.rays.group().lacksGains()) {
@@ -167,12 +184,7 @@ void PairSteps::castRays(const PairWork& work) const {
             pair.rays.castCentre(context_.level, request, work.listener->rayEnd, context_.number);
         }
     }
-    // Distance matters only to how much of the blockage counts as obstruction.
-    const bool rescaled =
-        work.moved && (pair.blockage.obstruction > 0 || pair.blockage.dry != pair.blockage.wet ||
-                       context_.settings.fullObstructionDistance == 0 || context_.settingsChanged ||
-                       work.source->changedAt == context_.number);
-    if (pair.rays.smooth(smoothing_, context_.number) || rescaled) {
+    if (pair.rays.smooth(smoothing_, context_.number) || (work.moved && dependsOnDistance(work))) {
         pair.blockage =
             blockageOf(pair.rays.group(), traits, pair.placement.distance, context_.settings);
     }
@@ -181,7 +193,7 @@ void PairSteps::castRays(const PairWork& work) const {
 void PairSteps::hear(const PairWork& work) const {
     Pair& pair = *work.pair;
     PairPaths& paths = pair.paths;
-    if (paths.on) {
+    if (work.routed) {
         PathTracker& tracker = *paths.tracker;
         if (answered(tracker.status())) {
             paths.hearing = &tracker.hear(context_.paths, work.listener->search->origin(),
@@ -192,6 +204,9 @@ void PairSteps::hear(const PairWork& work) const {
         paths.status = tracker.status();
         paths.count = static_cast<std::uint8_t>(tracker.pathCount());
         paths.estimated = tracker.estimated();
+        // One that is still gliding stays awake, so that dozing makes no step.
+        paths.state =
+            work.refused && tracker.steady() ? PairPaths::State::dozing : PairPaths::State::awake;
     }
     pair.loudness = loudnessAt(
         work, (paths.hearing != nullptr ? paths.hearing->dry : pair.blockage.dry)[kilohertzBand]);

@@ -20,6 +20,7 @@ public:
 
 private:
     void relocate(const PairWork& work, std::uint32_t turn) const;
+    bool dependsOnDistance(const PairWork& work) const;
     void prepareRays(PairWork& work, std::uint32_t turn) const;
     void preparePaths(PairWork& work, PathScratch& scratch) const;
 

@@ -19,6 +19,8 @@ struct UpdateContext {
     bool settingsChanged;
 };
 
+class Allowance;
+
 enum class RayPlan : std::uint8_t { none, guess, centre, all };
 
 // It lasts for one update. PairSteps::prepare() says what is wanted, and the schedulers what is
@@ -28,11 +30,16 @@ struct PairWork {
     const SourceView* source = nullptr;
     const Listener* listener = nullptr;
     std::uint32_t slot = 0;
-    bool moved = false; // either end, or anything else that its placement depends on
+    bool moved = false;  // either end, or anything else that its placement depends on
+    bool routed = false; // its paths take part in this update
     PathTracker::Demand demand;
 
     PathTracker::Plan pathPlan;
+    bool refused = false; // it is quiet, and gets none of the work that it wants
     RayPlan rayPlan = RayPlan::none;
+    Allowance* followPayer = nullptr; // null: that work is free
+    Allowance* searchPayer = nullptr;
+    PathTracker::Outcome outcome;
 };
 
 } // namespace earshot::detail

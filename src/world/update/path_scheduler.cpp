@@ -3,22 +3,22 @@
 namespace earshot::detail {
 namespace {
 
-// A pair is loud if it has this share of the amplitude of its listener's loudest: 20 dB less.
-constexpr float loudShare = 0.1F;
+// A pair is loud if it has this share of all the energy at its listener: 20 dB less. So few can be.
+constexpr float loudShare = 0.01F;
 
-// Work in one update. The quiet pairs get a fixed amount, and some for each routed pair, which
-// keeps their waits short however many they are.
-struct Allowance {
+// Work in one update: a fixed amount, and some for each routed pair, which keeps the waits short
+// however many there are.
+struct Rate {
     double fixed;
     double perPair;
-    std::uint64_t of(std::uint32_t pairs) const {
-        return static_cast<std::uint64_t>(fixed + perPair * pairs);
-    }
+    double of(std::uint32_t pairs) const { return fixed + perPair * pairs; }
 };
-constexpr Allowance followAllowance{700, 0.5};
-constexpr Allowance searchAllowance{900, 0.3};
-// For the searches of loud pairs, and of those with no answer that can be trusted.
-constexpr std::uint64_t urgentAllowance = 8000;
+constexpr Rate followRate{300, 0.5};
+constexpr Rate searchRate{250, 0.2};
+// For the searches of loud pairs, and of those with no answer that can be trusted. It is saved up
+// for bursts.
+constexpr Rate urgentRate{600, 0.2};
+constexpr double mostUrgentSaved = 6000;
 
 // Weights, against a routine search.
 constexpr float urgentWeight = 100;
@@ -28,74 +28,119 @@ constexpr float leastWeight = 1e-3F;
 // The root keeps the waits of the loudest and the quietest within about ten times of each other.
 float pathWeightOf(const PairWork& work) { return std::sqrt(work.pair->loudness) + leastWeight; }
 
-void grantFollow(PairWork& work) {
-    const bool waited = std::exchange(work.pair->paths.followWaited, 0) > 1;
-    work.pathPlan.service = waited ? Service::economy : Service::full;
+bool isLoud(const PairWork& work) {
+    return work.pair->loudness * work.pair->loudness >= loudShare * work.listener->energy;
 }
 
-void grantSearch(PairWork& work) {
+void grantFollow(PairWork& work, Allowance* payer) {
+    const bool waited = std::exchange(work.pair->paths.followWaited, 0) > 1;
+    work.pathPlan.service = waited && payer != nullptr ? Service::economy : Service::full;
+    work.followPayer = payer;
+    work.refused = false;
+}
+
+void grantSearch(PairWork& work, Allowance* payer) {
+    if (work.pathPlan.service == Service::coast) {
+        work.followPayer = payer;
+    }
     work.pair->paths.followWaited = work.pair->paths.searchWaited = 0;
     work.pathPlan.service = Service::full;
     work.pathPlan.search = true;
+    work.searchPayer = payer;
+    work.refused = false;
 }
 
 } // namespace
 
-PathScheduler::Deferred PathScheduler::share(const UpdateContext& context,
-                                             std::span<PairWork* const> works,
-                                             std::uint32_t routed) {
-    const std::uint32_t searchBudget = context.settings.searchBudget;
-    // A deterministic world settles exactly, whatever that costs.
-    const bool settlesExactly = context.paths.deterministic && searchBudget == 0;
-    follows_.clear();
-    urgentSearches_.clear();
-    searches_.clear();
+void PathScheduler::ask(const UpdateContext& context, PairWork& work) {
+    PairPaths& paths = work.pair->paths;
+    const PathTracker::Demand& demand = work.demand;
+    const bool unlimited = context.settings.searchBudget == 0;
+    const bool loud = isLoud(work);
+    const float weight = pathWeightOf(work);
+    work.pathPlan = {Service::coast, false, loud && unlimited};
+    work.followPayer = work.searchPayer = nullptr;
+    const bool searches = demand.search > 0 && !(demand.optional && !loud && crowded_);
+    work.refused = !loud && !demand.rough && (demand.follow > 0 || searches);
+    paths.followWaited = demand.follow > 0 ? paths.followWaited : 0;
+    paths.searchWaited = searches ? paths.searchWaited : 0;
+
+    if (demand.follow > 0 && (loud || demand.first)) {
+        grantFollow(work, nullptr);
+    } else if (demand.follow > 0) {
+        follows_.claims.ask(work, demand.follow, weight, paths.followWaited++);
+    }
+
+    if (!searches) {
+        return;
+    }
+    if (context.paths.deterministic && unlimited && (demand.first || demand.final)) {
+        grantSearch(work, nullptr); // such a world settles exactly, whatever that costs
+    } else if (unlimited && (loud || demand.rough)) {
+        urgentSearches_.claims.ask(work, demand.search, weight, paths.searchWaited++);
+    } else {
+        const float kind = demand.rough || (demand.first && loud) ? urgentWeight
+                           : demand.optional && !loud             ? optionalWeight
+                                                                  : 1;
+        searches_.claims.ask(work, demand.search, weight * kind, paths.searchWaited++);
+    }
+}
+
+void PathScheduler::share(const UpdateContext& context, std::span<PairWork* const> works,
+                          std::uint32_t routed) {
+    for (Queue* queue : {&follows_, &urgentSearches_, &searches_}) {
+        queue->claims.clear();
+    }
+    const Listener* listener = nullptr;
+    double loudReach = 0;
     for (PairWork* work : works) {
-        PairPaths& paths = work->pair->paths;
-        const PathTracker::Demand& demand = work->demand;
-        const bool loud = work->pair->loudness >= loudShare * work->listener->loudest;
-        const float weight = pathWeightOf(*work);
-        work->pathPlan = {Service::coast, false, loud && searchBudget == 0};
-
-        if (demand.follow > 0 && (loud || demand.first)) {
-            paths.followWaited = 0;
-            grantFollow(*work);
-        } else if (demand.follow > 0) {
-            follows_.ask(*work, demand.follow, weight, paths.followWaited++);
-        }
-
-        if (demand.search == 0) {
-            continue;
-        }
-        const bool urgent = loud || demand.rough;
-        if (settlesExactly && (demand.first || demand.final)) {
-            grantSearch(*work);
-        } else if (urgent && searchBudget == 0) {
-            urgentSearches_.ask(*work, demand.search, weight, paths.searchWaited++);
-        } else {
-            const float kind = demand.first || demand.rough ? urgentWeight
-                               : demand.optional && !loud   ? optionalWeight
-                                                            : 1;
-            searches_.ask(*work, demand.search, weight * kind, paths.searchWaited++);
+        loudReach = std::exchange(listener, work->listener) == work->listener ? loudReach : 0;
+        if (work->routed) {
+            ask(context, *work);
+            const Hearing* hearing = work->pair->paths.hearing;
+            loudReach = hearing != nullptr && isLoud(*work)
+                            ? std::max<double>(loudReach, hearing->pathLength)
+                            : loudReach;
+            listener->search->setLoudReach(loudReach);
         }
     }
 
-    const std::uint64_t forFollows = followAllowance.of(routed);
-    const std::uint64_t followed = follows_.share({forFollows}, &grantFollow);
-    urgentSearches_.share({urgentAllowance}, &grantSearch);
-    Budget::Limit limit{searchAllowance.of(routed) + forFollows - std::min(forFollows, followed)};
-    if (searchBudget > 0) {
-        limit = {limit.cost + urgentAllowance, searchBudget};
-    }
-    searches_.share(limit, &grantSearch);
+    const double forFollows = followRate.of(routed);
+    follows_.allowance.refill(forFollows, 2 * forFollows);
+    const std::uint64_t followed =
+        follows_.claims.share(follows_.allowance.limit(),
+                              [&](PairWork& work) { grantFollow(work, &follows_.allowance); });
+    crowded_ = !follows_.claims.refused().empty();
 
-    Deferred deferred;
-    for (const Budget::Claim& claim : follows_.refused()) {
-        deferred.follows += claim.work->pathPlan.service == Service::coast ? 1 : 0;
+    urgentSearches_.allowance.refill(urgentRate.of(routed),
+                                     mostUrgentSaved + urgentRate.of(routed));
+    urgentSearches_.claims.share(urgentSearches_.allowance.limit(), [&](PairWork& work) {
+        grantSearch(work, &urgentSearches_.allowance);
+    });
+
+    // Searches get whatever following leaves, and all that is for urgent ones if the host counts
+    // them.
+    const std::uint32_t searchBudget = context.settings.searchBudget;
+    const double forSearches =
+        searchRate.of(routed) +
+        (crowded_ ? 0 : std::max(0.0, forFollows - static_cast<double>(followed))) +
+        (searchBudget > 0 ? urgentRate.of(routed) : 0);
+    searches_.allowance.refill(forSearches,
+                               2 * forSearches + (searchBudget > 0 ? mostUrgentSaved : 0));
+    Budget::Limit limit = searches_.allowance.limit();
+    limit.claims = searchBudget > 0 ? searchBudget : limit.claims;
+    searches_.claims.share(limit, [&](PairWork& work) { grantSearch(work, &searches_.allowance); });
+}
+
+void PathScheduler::charge(std::span<PairWork* const> works) {
+    for (const PairWork* work : works) {
+        if (work->routed && work->followPayer != nullptr) {
+            work->followPayer->spend(work->outcome.followWork);
+        }
+        if (work->routed && work->searchPayer != nullptr) {
+            work->searchPayer->spend(work->outcome.searchWork);
+        }
     }
-    deferred.searches =
-        static_cast<std::uint32_t>(urgentSearches_.refused().size() + searches_.refused().size());
-    return deferred;
 }
 
 } // namespace earshot::detail

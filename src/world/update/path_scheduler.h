@@ -7,21 +7,46 @@
 
 namespace earshot::detail {
 
-class PathScheduler {
+// Work that may be done in each update. What is not used can be saved up, and an overrun is paid
+// back.
+class Allowance {
 public:
-    struct Deferred {
-        std::uint32_t follows = 0;
-        std::uint32_t searches = 0;
-    };
-
-    // Sets each pair's pathPlan. `routed` counts the pairs with paths, those at rest included.
-    Deferred share(const UpdateContext& context, std::span<PairWork* const> works,
-                   std::uint32_t routed);
+    void refill(double perUpdate, double most) {
+        // A debt is forgiven past a few updates' worth, so that one hard search stops nothing for
+        // long.
+        constexpr double longestDebt = 4;
+        balance_ = std::clamp(balance_ + perUpdate, -longestDebt * perUpdate, most);
+    }
+    void spend(double work) { balance_ -= work; }
+    std::uint64_t balance() const { return static_cast<std::uint64_t>(std::max(balance_, 0.0)); }
+    Budget::Limit limit() const { return {.cost = balance(), .alwaysOne = balance_ > 0}; }
 
 private:
-    Budget follows_;
-    Budget urgentSearches_;
-    Budget searches_;
+    double balance_ = infinity;
+};
+
+class PathScheduler {
+public:
+    // Sets each pair's pathPlan. `routed` counts the pairs with paths, those at rest included.
+    void share(const UpdateContext& context, std::span<PairWork* const> works,
+               std::uint32_t routed);
+
+    // After the work is done: takes what it really cost from the allowances.
+    static void charge(std::span<PairWork* const> works);
+
+private:
+    // One kind of work.
+    struct Queue {
+        Budget claims;
+        Allowance allowance;
+    };
+
+    void ask(const UpdateContext& context, PairWork& work);
+
+    Queue follows_;
+    Queue urgentSearches_;
+    Queue searches_;
+    bool crowded_ = false; // follows were refused in the last update
 };
 
 } // namespace earshot::detail

@@ -9,7 +9,7 @@ void Propagation::layOut(const UpdateContext& context, Pool<Listener>& listeners
     batches_.resize(listeners.count() * ((slots.size() + batchSize - 1) / batchSize));
     auto batch = batches_.begin();
     listeners.forEach([&](std::uint64_t id, Listener& listener) {
-        listener.loudest = 0;
+        listener.energy = 0;
         for (std::size_t first = 0; first < slots.size(); first += batchSize, ++batch) {
             batch->listener = &listener;
             batch->slots = slots.subspan(first, std::min(batchSize, slots.size() - first));
@@ -31,7 +31,7 @@ void Propagation::forBatches(bool busy, FunctionRef<void(Batch&, Worker&)> step)
 void Propagation::prepare(const PairSteps& steps, const UpdateContext& context, Batch& batch,
                           Worker& worker) {
     batch.count = 0;
-    batch.loudest = 0;
+    batch.energy = 0;
     for (const std::uint32_t slot : batch.slots) {
         Pair& pair = batch.listener->pairs[slot];
         PairWork& work = batch.awake[batch.count];
@@ -44,15 +44,15 @@ void Propagation::prepare(const PairSteps& steps, const UpdateContext& context, 
         } else {
             worker.tally.count(pair.paths);
         }
-        worker.tally.routed += pair.paths.on ? 1 : 0;
-        batch.loudest = std::max(batch.loudest, pair.loudness);
+        worker.tally.routed += pair.paths.on() ? 1 : 0;
+        batch.energy += pair.loudness * pair.loudness;
     }
 }
 
 void Propagation::schedule(const UpdateContext& context, EarshotStats& stats) {
     awake_.clear();
     for (Batch& batch : batches_) {
-        batch.listener->loudest = std::max(batch.listener->loudest, batch.loudest);
+        batch.listener->energy += batch.energy;
         for (PairWork& work : batch.work()) {
             awake_.push_back(&work);
         }
@@ -61,9 +61,7 @@ void Propagation::schedule(const UpdateContext& context, EarshotStats& stats) {
     for (const Worker& worker : workers_) {
         routed += worker.tally.routed;
     }
-    const PathScheduler::Deferred deferred = pathScheduler_.share(context, awake_, routed);
-    stats.deferred_routes = deferred.follows;
-    stats.deferred_searches = deferred.searches;
+    pathScheduler_.share(context, awake_, routed);
     if (context.settings.rayBudget > 0) {
         stats.deferred_rays =
             rayScheduler_.share(awake_, context.settings.rayBudget, physics.enabled());
@@ -77,13 +75,14 @@ void Propagation::carryOut(const PairSteps& steps, const UpdateContext& context,
     }
     Tally& tally = worker.tally;
     Stopwatch watch;
-    const std::span<const PairWork> works = batch.work();
+    const std::span<PairWork> works = batch.work();
     for (std::size_t index = 0; index < works.size(); ++index) {
-        if (index + 2 < works.size() && works[index + 2].pair->paths.on) {
+        if (index + 2 < works.size() && works[index + 2].routed) {
             works[index + 2].pair->paths.tracker->prefetch();
         }
-        if (works[index].pair->paths.on) {
-            tally.searches += steps.follow(works[index], worker.scratch).searched ? 1 : 0;
+        if (works[index].routed) {
+            works[index].outcome = steps.follow(works[index], worker.scratch);
+            tally.searches += works[index].outcome.searched ? 1 : 0;
         }
     }
     tally.pathSeconds += watch.lap();
@@ -128,11 +127,15 @@ void Propagation::run(const UpdateContext& context, Pool<Listener>& listeners,
     forBatches(!awake_.empty(),
                [&](Batch& batch, Worker& worker) { carryOut(steps, context, batch, worker); });
 
+    PathScheduler::charge(awake_);
+
     stats.playing_sources = static_cast<std::uint32_t>(context.playing.size()) * listeners.count();
     for (const Worker& worker : workers_) {
         stats.occlusion_rays += worker.tally.rays;
         stats.source_searches += worker.tally.searches;
         stats.routes += worker.tally.paths;
+        stats.deferred_routes += worker.tally.deferredFollows;
+        stats.deferred_searches += worker.tally.deferredSearches;
         stats.estimated_routes += worker.tally.estimates;
     }
     // The caller's thread works from start to end, so its times stand for the elapsed ones.

@@ -28,7 +28,7 @@ private:
         Listener* listener = nullptr;
         std::span<const std::uint32_t> slots;
         std::uint32_t firstTurn = 0; // the listener's
-        float loudest = 0;
+        float energy = 0;
         std::uint32_t count = 0;
         std::array<PairWork, batchSize> awake{};
 
@@ -37,11 +37,14 @@ private:
 
     struct Tally {
         std::uint32_t routed = 0, rays = 0, searches = 0, paths = 0, estimates = 0;
+        std::uint32_t deferredFollows = 0, deferredSearches = 0;
         double raySeconds = 0, pathSeconds = 0;
 
         void count(const PairPaths& of) {
             paths += of.count;
             estimates += of.estimated ? 1 : 0;
+            deferredFollows += of.followWaited > 0 ? 1 : 0;
+            deferredSearches += of.searchWaited > 0 ? 1 : 0;
         }
     };
 
