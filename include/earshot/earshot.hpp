@@ -188,6 +188,15 @@ public:
               EarshotResult* out) {
         return check(earshot_hear(world_, &sound, ears, count, 0, out, sizeof(*out)));
     }
+    EarshotHearQuery requestHear(const EarshotSourceDef& sound, const EarshotVec3* ears,
+                                 uint32_t count) {
+        return fetch<EarshotHearQuery>(earshot_hear_request, &sound, ears, count, size_t{0});
+    }
+    // True once the answer is in, and only then is `out` written.
+    bool pollHear(EarshotHearQuery query, EarshotResult* out, uint32_t count) {
+        return fetch<int32_t>(earshot_hear_poll, query, out, count, sizeof(*out)) != 0;
+    }
+    bool cancelHear(EarshotHearQuery query) { return check(earshot_hear_cancel(world_, query)); }
 
     DebugDrawing draw(const EarshotDebugDef& what) {
         return fetch<DebugDrawing>(earshot_debug_draw, &what);

@@ -15,6 +15,7 @@ internal static class Program {
             AgreesWithTheTool(house, double.Parse(args[2], CultureInfo.InvariantCulture));
             OpeningTheDoorIsHeard(house);
             AFrameMakesNoGarbage(house);
+            ARequestIsAnsweredWithinTheUpdates();
             MistakesThrow(house);
         }
         return failures;
@@ -88,6 +89,34 @@ internal static class Program {
             Expect(garbage == 0, $"200 frames allocate {garbage} bytes");
             Expect(volume == 1 && heard[0].Dry[0] > 0 && output.Max() > 0.05, "and make sound");
             Expect(GC.GetAllocatedBytesForCurrentThread() > before, "while printing does allocate");
+        }
+    }
+
+    private static void ARequestIsAnsweredWithinTheUpdates() {
+        var def = EarshotWorldDef.Default();
+        def.BackgroundSlice = 1;
+        using (var world = new World(def)) {
+            var screen = EarshotObjectDef.Default();
+            screen.Mesh = world.CreateBox(new EarshotVec3(4, -9, -9), new EarshotVec3(4, 9, 3));
+            world.CreateObject(screen);
+            world.Update(0);
+            var shout = EarshotSourceDef.Default();
+            shout.Pathing = 1;
+            var ears = new[] { new EarshotVec3(8, 0, 0), new EarshotVec3(0, 2, 0) };
+            var heard = new EarshotResult[2];
+            EarshotHearQuery query = world.RequestHear(shout, ears, 2);
+            Expect(!world.Poll(query, heard, 2) && heard[0].Size == 0, "a request waits");
+            for (int frame = 0; frame < 30; ++frame) {
+                world.Update(1 / 60.0);
+            }
+            Expect(world.Poll(query, heard, 2) && Math.Abs(heard[0].PathLength - 10) < 0.05 &&
+                       heard[1].PathStatus == Constants.PathDirect,
+                   $"and then goes {heard[0].PathLength:F3} m round a screen, of 10");
+            EarshotStats stats = world.Stats;
+            Expect(stats.EdgeNodes > 0 && stats.FullCells == 0, "whose edges all fit the graph");
+            Throws<EarshotException>(() => world.Poll(query, heard, 1), "2 ears");
+            world.Cancel(query);
+            Throws<EarshotException>(() => world.Cancel(query), "earshot_hear_cancel");
         }
     }
 

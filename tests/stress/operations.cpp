@@ -251,6 +251,40 @@ void Operations::query() {
     }
 }
 
+void Operations::queryHearing() {
+    if (hearQueries_.empty() || (hearQueries_.size() < 3 && dice_.oneIn(3))) {
+        std::vector<EarshotVec3> ears(dice_.below(4));
+        std::ranges::generate(ears, [&] { return dice_.point(reach); });
+        const auto count = static_cast<std::uint32_t>(ears.size());
+        const EarshotHearQuery asked = world.requestHear(sourceDef(), ears.data(), count);
+        if (asked.id != 0) {
+            hearQueries_.push_back(asked);
+            earCounts_[asked.id] = count;
+        }
+        return;
+    }
+    const EarshotHearQuery asked = pick(hearQueries_);
+    const bool alive = earCounts_.contains(asked.id);
+    if (dice_.oneIn(3)) {
+        expect(world.cancelHear(asked) == alive, "only a live query can be cancelled");
+        std::erase_if(hearQueries_, [&](EarshotHearQuery other) { return other.id == asked.id; });
+        earCounts_.erase(asked.id);
+        dead_ = asked.id;
+        return;
+    }
+    const std::uint32_t count = alive && !dice_.oneIn(8) ? earCounts_[asked.id] : dice_.below(4);
+    std::vector<EarshotResult> heard(count);
+    const bool done = world.pollHear(asked, heard.data(), count);
+    expect(!done || (alive && count == earCounts_[asked.id]), "an answer is for all its ears");
+    for (const EarshotResult& result : heard) {
+        if (done) {
+            check(result);
+        } else {
+            expect(result.size == 0, "no result is written until the answer is in");
+        }
+    }
+}
+
 void Operations::read() {
     const EarshotListener listener = pick(listeners);
     results.resize(sources.size());
@@ -278,6 +312,8 @@ void Operations::step() {
         world.update(dice_.about(0, 0.05));
     } else if (roll < 22) {
         read();
+    } else if (roll < 24) {
+        queryHearing();
     } else if (roll < 44) {
         moveSomething();
     } else if (roll < 53) {

@@ -1,6 +1,7 @@
 // Random calls on one world, valid and not, with checks that must hold whatever they were.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,7 @@ private:
     void changeSettings();
     void moveSomething();
     void query();
+    void queryHearing();
     void read();
     void check(const EarshotResult& result);
     void check(const EarshotPath& path);
@@ -51,6 +53,8 @@ private:
     std::vector<EarshotObject> objects_;
     std::vector<EarshotEnvironment> environments_;
     std::vector<EarshotPathQuery> queries_;
+    std::vector<EarshotHearQuery> hearQueries_;
+    std::map<std::uint64_t, std::uint32_t> earCounts_; // by hear query
     std::uint64_t dead_ = 0;
 
     // What the last definition points to.

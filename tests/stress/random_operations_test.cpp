@@ -102,6 +102,7 @@ TEST(Stress, RandomOperationsKeepEveryPromiseAndLeaveNothingStale) {
         def.deterministic = static_cast<std::int32_t>(seed % 2);
         def.threads = 1 + dice.below(3);
         def.handedness = dice.choice(2);
+        def.background_slice = seed % 4 == 2 ? 0.001F : 0;
         Operations operations(dice, def);
         for (long count = 0; count < operationsPerWorld && operations.fault.empty(); ++count) {
             operations.step();

@@ -1,3 +1,4 @@
+#include <cstddef>
 #include <cstring>
 #include <limits>
 
@@ -122,6 +123,119 @@ TEST(Misuse, AStructFromANewerHeaderWorksUntilItUsesANewField) {
     newer.added = 1;
     stage.add(newer.known);
     expectRefusal(stage, EARSHOT_INVALID_ARGUMENT, "newer than this library");
+}
+
+TEST(Misuse, AHearQueryIsPolledWithItsOwnIdAndCount) {
+    Stage stage;
+    stage.run(1);
+    const std::array<EarshotVec3, 2> ears{{{1, 0, 0}, {2, 0, 0}}};
+    const EarshotHearQuery query = stage.requestHear(routedAt({0, 0, 0}), ears.data(), 2);
+    const EarshotPathQuery path = stage.requestPath({0, 0, 0}, {1, 0, 0});
+    std::array<EarshotResult, 3> heard{};
+    for (const std::uint32_t count : {0U, 1U, 3U}) {
+        EXPECT_FALSE(stage.pollHear(query, heard.data(), count));
+        expectRefusal(stage, EARSHOT_INVALID_ARGUMENT, "has 2 ears");
+    }
+    stage.pollHear({path.id}, heard.data(), 2);
+    expectRefusal(stage, EARSHOT_INVALID_ID, "another kind: path query");
+    stage.cancelHear({path.id});
+    expectRefusal(stage, EARSHOT_INVALID_ID, "another kind: path query");
+    stage.poll({query.id});
+    expectRefusal(stage, EARSHOT_INVALID_ID, "another kind: hearing query");
+    stage.cancel({query.id});
+    expectRefusal(stage, EARSHOT_INVALID_ID, "another kind: hearing query");
+    Stage other;
+    other.pollHear(query, heard.data(), 2);
+    expectRefusal(other, EARSHOT_INVALID_ID, "not from this world");
+    EXPECT_EQ(heard[0].size, 0U);
+
+    EXPECT_TRUE(stage.pollHear(query, heard.data(), 2));
+    EXPECT_FLOAT_EQ(heard[1].dry[0], 0.5F);
+    EXPECT_TRUE(stage.cancelHear(query));
+    stage.pollHear(query, heard.data(), 2);
+    expectRefusal(stage, EARSHOT_INVALID_ID, "destroyed");
+    stage.cancelHear(query);
+    expectRefusal(stage, EARSHOT_INVALID_ID, "destroyed");
+}
+
+TEST(Misuse, HearQueriesRefuseNullsAndBadEars) {
+    Stage stage;
+    const earshot::SourceDef sound = routedAt({0, 0, 0});
+    const EarshotVec3 ear{1, 0, 0};
+    const EarshotVec3 nowhere{notANumber, 0, 0};
+    const auto refused = [](EarshotStatus status, const std::string& cause) {
+        EXPECT_EQ(status, EARSHOT_INVALID_ARGUMENT) << cause;
+        EXPECT_NE(std::string(earshot_last_error()).find(cause), std::string::npos)
+            << earshot_last_error();
+    };
+    EarshotWorld* const world = stage.get();
+    EarshotHearQuery query{};
+    refused(earshot_hear_request(nullptr, &sound, &ear, 1, 0, &query), "world");
+    refused(earshot_hear_request(world, nullptr, &ear, 1, 0, &query), "sound");
+    refused(earshot_hear_request(world, &sound, nullptr, 1, 0, &query), "ears");
+    refused(earshot_hear_request(world, &sound, &nowhere, 1, 0, &query), "an ear");
+    refused(earshot_hear_request(world, &sound, &ear, 1, 1, &query), "stride");
+    refused(earshot_hear_request(world, &sound, &ear, 1, 0, nullptr), "query");
+    EXPECT_EQ(query.id, 0U);
+
+    query = stage.requestHear(sound, &ear, 1);
+    EarshotResult heard{};
+    std::int32_t done = 7;
+    refused(earshot_hear_poll(nullptr, query, &heard, 1, sizeof heard, &done), "world");
+    refused(earshot_hear_poll(world, query, nullptr, 1, sizeof heard, &done), "results");
+    refused(earshot_hear_poll(world, query, &heard, 1, 8, &done), "stride");
+    refused(earshot_hear_poll(world, query, &heard, 1, sizeof heard, nullptr), "done");
+    refused(earshot_hear_cancel(nullptr, query), "world");
+    EXPECT_EQ(done, 7);
+    EXPECT_EQ(heard.size, 0U);
+
+    EXPECT_TRUE(stage.pollHear(stage.requestHear(sound, nullptr, 0), nullptr, 0));
+}
+
+TEST(Misuse, ABackgroundSliceIsFromNoneToASecond) {
+    earshot::WorldDef def;
+    for (const float bad : {-0.001F, EARSHOT_DEFAULT, 1.001F, notANumber, endless}) {
+        def.background_slice = bad;
+        const earshot::World world(def);
+        EXPECT_EQ(world.status(), EARSHOT_INVALID_ARGUMENT) << bad;
+        EXPECT_EQ(world.get(), nullptr);
+        EXPECT_NE(std::strstr(earshot_last_error(), "background_slice"), nullptr);
+    }
+    for (const float good : {0.F, 1e-6F, 1.F}) {
+        def.background_slice = good;
+        EXPECT_EQ(Stage(def).def().background_slice, good);
+    }
+    def.reserved = 1;
+    EXPECT_EQ(earshot::World(def).status(), EARSHOT_INVALID_ARGUMENT);
+}
+
+TEST(Misuse, StructsOfTheFirstReleaseAreNotReadOrWrittenPastTheirEnd) {
+    EarshotWorldDef def{};
+    def.background_slice = -7;
+    def.reserved = 7;
+    ASSERT_EQ(earshot_world_def_init(&def, offsetof(EarshotWorldDef, background_slice)),
+              EARSHOT_OK);
+    Stage stage(def);
+    EXPECT_EQ(stage.def().background_slice, 0);
+    EXPECT_EQ(earshot_world_get_def(stage.get(), &def), EARSHOT_OK);
+    EXPECT_EQ(def.size, offsetof(EarshotWorldDef, background_slice));
+    EXPECT_EQ(def.background_slice, -7);
+    EXPECT_EQ(def.reserved, 7U);
+
+    stage.add(sourceAt({1, 0, 0}));
+    stage.run(1);
+    EarshotStats stats{};
+    stats.estimated_routes = stats.deferred_routes = stats.full_cells = stats.reserved = 7;
+    ASSERT_EQ(earshot_stats_init(&stats, offsetof(EarshotStats, estimated_routes)), EARSHOT_OK);
+    EXPECT_EQ(earshot_world_get_stats(stage.get(), &stats), EARSHOT_OK);
+    EXPECT_EQ(stats.size, offsetof(EarshotStats, estimated_routes));
+    EXPECT_EQ(stats.playing_sources, 1U);
+    for (const std::uint32_t beyond :
+         {stats.estimated_routes, stats.deferred_routes, stats.full_cells, stats.reserved}) {
+        EXPECT_EQ(beyond, 7U);
+    }
+    EXPECT_EQ(earshot_stats_init(&stats, offsetof(EarshotStats, search_seconds)),
+              EARSHOT_INVALID_ARGUMENT);
 }
 
 } // namespace

@@ -38,6 +38,9 @@ constexpr StatsRow statsRows[] = {
     {"edge nodes", statsField<&EarshotStats::edge_nodes>},
     {"tiles built so far", statsField<&EarshotStats::tiles_built>},
     {"memory, MB", statsField<&EarshotStats::memory>, 1.0 / (1 << 20), 1},
+    {"estimated routes", statsField<&EarshotStats::estimated_routes>},
+    {"deferred routes", statsField<&EarshotStats::deferred_routes>},
+    {"full cells", statsField<&EarshotStats::full_cells>},
 };
 
 } // namespace

@@ -82,6 +82,33 @@ namespace Earshot {
             }
         }
 
+        /// <summary>The same in the background. Cancel every query, finished or not.</summary>
+        public EarshotHearQuery RequestHear(EarshotSourceDef sound, EarshotVec3[] ears, int count,
+                                            SourceParts parts = null) {
+            EarshotHearQuery query;
+            using (pins)
+            fixed (EarshotVec3* places = ears) {
+                parts?.PinInto(pins, ref sound);
+                Check(earshot_hear_request(Handle, &sound, places, Count(count, ears, nameof(ears)),
+                                           UIntPtr.Zero, &query));
+            }
+            return query;
+        }
+
+        /// <summary>True once the answer is in, and only then are the results written. `count` is
+        /// the number of ears.</summary>
+        public bool Poll(EarshotHearQuery query, EarshotResult[] results, int count) {
+            int done;
+            fixed (EarshotResult* first = results) {
+                Check(earshot_hear_poll(Handle, query, first,
+                                        Count(count, results, nameof(results)),
+                                        (UIntPtr)sizeof(EarshotResult), &done));
+            }
+            return done != 0;
+        }
+
+        public void Cancel(EarshotHearQuery query) => Check(earshot_hear_cancel(Handle, query));
+
         public EarshotSurroundings GetSurroundings(EarshotListener listener) {
             var surroundings = EarshotSurroundings.Default();
             Check(earshot_listener_get_surroundings(Handle, listener, &surroundings));

@@ -97,6 +97,13 @@ namespace Earshot {
             Id = @id;
         }
     }
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct EarshotHearQuery {
+        public ulong Id;
+        public EarshotHearQuery(ulong @id) {
+            Id = @id;
+        }
+    }
     public static partial class Constants {
         public const int BandCount = 8;
         public const uint AllLayers = 0xFFFFFFFFu;

@@ -15,5 +15,11 @@ namespace Earshot {
         public static extern int earshot_path_cancel(WorldHandle world, EarshotPathQuery query);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int earshot_hear(WorldHandle world, EarshotSourceDef* sound, EarshotVec3* ears, uint count, UIntPtr ear_stride, EarshotResult* results, UIntPtr result_stride);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int earshot_hear_request(WorldHandle world, EarshotSourceDef* sound, EarshotVec3* ears, uint count, UIntPtr ear_stride, EarshotHearQuery* query);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int earshot_hear_poll(WorldHandle world, EarshotHearQuery query, EarshotResult* results, uint count, UIntPtr stride, int* done);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int earshot_hear_cancel(WorldHandle world, EarshotHearQuery query);
     }
 }

@@ -17,6 +17,8 @@ namespace Earshot {
         public IntPtr Allocate;
         public IntPtr Free;
         public IntPtr Submit;
+        public float BackgroundSlice;
+        public uint Reserved;
         public static EarshotWorldDef Default() {
             EarshotWorldDef value;
             Native.Check(Native.earshot_world_def_init(&value, (UIntPtr)sizeof(EarshotWorldDef)));
@@ -94,6 +96,10 @@ namespace Earshot {
         public double UpdateSeconds;
         public double AirSeconds;
         public double SearchSeconds;
+        public uint EstimatedRoutes;
+        public uint DeferredRoutes;
+        public uint FullCells;
+        public uint Reserved;
         public static EarshotStats Default() {
             EarshotStats value;
             Native.Check(Native.earshot_stats_init(&value, (UIntPtr)sizeof(EarshotStats)));

@@ -1,0 +1,59 @@
+// A site that is run as a game runs it, with its background work done between the updates.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "paths/site.h"
+
+enum class Mode : std::uint8_t { game, exact };
+
+// For the names of tests that run in both modes.
+inline void PrintTo(Mode mode, std::ostream* out) {
+    *out << (mode == Mode::game ? "default" : "deterministic");
+}
+
+// A job system whose jobs wait for runJobs().
+class JobQueue {
+public:
+    // Takes `def.user` for itself.
+    earshot::WorldDef serving(earshot::WorldDef def);
+    // The oldest first, up to `most`.
+    void runJobs(std::size_t most = ~std::size_t{0});
+
+    std::vector<std::function<void()>> jobs;
+    int warnings = 0;
+};
+
+struct Game : JobQueue, Site {
+    explicit Game(Mode mode = Mode::game)
+        : Site(serving(mode == Mode::exact ? deterministic() : earshot::WorldDef())) {}
+    ~Game() { runJobs(); }
+
+    // Updates, each followed by all the background work that it asked for.
+    void play(int frames);
+    // Plays until the level is mapped, and then for a second.
+    void load();
+};
+
+// At 1 kHz, against the source's own gain. Silence is -180.
+double levelOf(const EarshotResult& result);
+bool hasRoute(const EarshotResult& result);
+
+// At head height and clear of the walls, in a maze() of `count` rooms each way.
+Vec3 placeInMaze(Random& random, int count);
+// The same seed gives the same sources.
+std::vector<EarshotSource> addCrowd(Site& site, unsigned seed, int rooms, int count);
+std::vector<EarshotResult> resultsOf(Site& site, const std::vector<EarshotSource>& sources);
+
+// How far results are from those wanted.
+struct Mismatch {
+    // Counts the sources that are within `range` dB of the loudest, as heard or as wanted.
+    void add(std::span<const EarshotResult> heard, std::span<const EarshotResult> wanted,
+             double range, const std::string& when);
+    std::size_t countOver(double decibels) const;
+
+    std::vector<double> errors; // dB
+    double worst = 0;
+    std::string worstCase;
+};
