@@ -76,6 +76,16 @@ std::set<bool> sidesOfWays(const ShortestPathTree& tree, std::uint32_t node) {
     return sides;
 }
 
+std::vector<std::reference_wrapper<const ShortestPathTree>> treesOf(const SearchSnapshot& search) {
+    std::vector trees{std::cref(search.main())};
+    for (const ShortestPathTree* other : {search.throughDoors(), search.wide()}) {
+        if (other != nullptr) {
+            trees.emplace_back(*other);
+        }
+    }
+    return trees;
+}
+
 std::vector<double> plainDijkstra(const EdgeGraph& graph, std::span<const SeenNode> starts) {
     using Entry = std::pair<double, std::uint32_t>;
     std::vector<double> costs(graph.nodes.size(), infinity);
@@ -143,7 +153,8 @@ TEST(GraphSearch, GoesRoundAJambAndNeverThroughAWall) {
     const auto found = open.search();
     EXPECT_NEAR(found->main().leastCost(nodeOnFin(found->graph())), lengthByJamb(2),
                 ShortestPathTree::error);
-    EXPECT_TRUE(found->others().empty());
+    EXPECT_EQ(found->throughDoors(), nullptr);
+    EXPECT_EQ(found->wide(), nullptr);
 
     MappedLevel sealed(hallWithFin({}));
     const auto lost = sealed.search();
@@ -223,7 +234,8 @@ TEST(GraphSearch, ADoorCostsItsLossOnce) {
     level.addDoor(2, 6);
     const auto found = level.search();
     const std::uint32_t fin = nodeOnFin(found->graph());
-    for (const ShortestPathTree& tree : found->trees()) {
+    ASSERT_EQ(treesOf(*found).size(), 3U);
+    for (const ShortestPathTree& tree : treesOf(*found)) {
         ASSERT_GT(tree.labelCount(fin), 0U);
         const auto& way = tree.label(tree.bestLabel(fin));
         EXPECT_NEAR(way.length, lengthByJamb(2), ShortestPathTree::error);
@@ -240,7 +252,7 @@ TEST(GraphSearch, KeepsBothTheWayThroughADoorAndTheWayRoundIt) {
         const auto found = level.search();
         const std::uint32_t fin = nodeOnFin(found->graph());
         const auto hasWay = [&](double length) {
-            return std::ranges::any_of(found->trees(), [&](const ShortestPathTree& tree) {
+            return std::ranges::any_of(treesOf(*found), [&](const ShortestPathTree& tree) {
                 return std::abs(tree.label(tree.bestLabel(fin)).length - length) <
                        ShortestPathTree::error;
             });

@@ -109,8 +109,9 @@ TEST(Requests, CancellingSomeFreesThemAndLeavesTheRest) {
     std::vector<EarshotResult> heard(ears.size());
     const auto askAndCancel = [&] {
         std::vector<EarshotHearQuery> queries(100);
-        std::ranges::generate(
-            queries, [&] { return game.requestHear(routedAt({1, 1.5, 1}), ears.data(), 50); });
+        std::ranges::generate(queries, [&] {
+            return game.requestHear(routedAt({1, 1.5, 1}), ears.data(), 50);
+        });
         // Some are finished, some under way, and some still waiting.
         game.runJobs(3);
         const EarshotHearQuery kept = queries.back();
