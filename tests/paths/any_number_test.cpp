@@ -72,14 +72,16 @@ TEST_P(AnyNumber, DoorsMadeSixtyFourApartBothCountOnOneWay) {
 }
 
 TEST_P(AnyNumber, DoorsMadeSixtyFourApartAreSeparateWays) {
+    // The two ways mirror each other, so shutting both costs what one door does.
     game.add(hall({{-3, -2}, {2, 3}}));
     const double open = lossOf(settled());
     game.addDoor({-0.02, 0, -3}, {0.02, 2.1, -2}, 10);
     addHatches(63);
-    game.addDoor({-0.02, 0, 2}, {0.02, 2.1, 3}, 13);
+    game.addDoor({-0.02, 0, 2}, {0.02, 2.1, 3}, 10);
     const earshot::Result heard = settled();
     EXPECT_EQ(heard.arrival_count, 2U);
-    EXPECT_NEAR(lossOf(heard), open - 10 * std::log10((0.1 + 0.05) / 2), 0.3);
+    EXPECT_NEAR(lossOf(heard), open + 10, 0.3);
+    EXPECT_NEAR(heard.direction.z, 0, 0.01);
 }
 
 TEST_P(AnyNumber, TheLoudestWayWinsPastManyNearerPanes) {
