@@ -7,9 +7,6 @@ earshot::WorldDef JobQueue::serving(earshot::WorldDef def) {
     def.submit = [](void* user, EarshotJobFn run, void* job, std::int32_t) {
         static_cast<JobQueue*>(user)->jobs.emplace_back([run, job] { run(job); });
     };
-    def.log = [](void* user, std::int32_t level, const char*) {
-        static_cast<JobQueue*>(user)->warnings += level == EARSHOT_LOG_WARNING ? 1 : 0;
-    };
     return def;
 }
 

@@ -22,7 +22,6 @@ public:
     void runJobs(std::size_t most = ~std::size_t{0});
 
     std::vector<std::function<void()>> jobs;
-    int warnings = 0;
 };
 
 struct Game : JobQueue, Site {

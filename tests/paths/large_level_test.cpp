@@ -75,18 +75,18 @@ TEST(LargeLevel, AStrayVertexCostsNearlyNothing) {
     TownCost(soup).expectNear(TownCost(town()));
 }
 
-TEST(LargeLevel, ASmallMemoryBudgetKeepsTheVoxelsFineBesideTheListener) {
-    constexpr std::uint32_t budget = 3;
+// The most that Earshot builds for a listener who visits both ends of a maze, in bytes.
+std::uint64_t builtForVisits(std::uint32_t budget) {
     Random random(42);
     Game game;
     earshot::Volume volume;
     volume.memory_budget = budget;
     game.set(volume);
-    const Soup soup = maze(random, 24);
-    game.add(soup);
+    game.add(maze(random, 24));
     game.play(1);
     const std::uint64_t levelAlone = game.stats().memory;
 
+    std::uint64_t most = levelAlone;
     const EarshotSource source = game.addSource(Vec3(0));
     for (const Vec3& place : {Vec3(11, 1.5, 11), Vec3(106, 1.5, 101)}) {
         game.moveEar(place, EARSHOT_MOVE_TELEPORT);
@@ -94,9 +94,16 @@ TEST(LargeLevel, ASmallMemoryBudgetKeepsTheVoxelsFineBesideTheListener) {
         game.load();
         EXPECT_FLOAT_EQ(game.progress().voxel_size, 0.2F);
         EXPECT_EQ(game.heard(source).path_status, EARSHOT_PATH_FOUND);
-        EXPECT_LT(game.stats().memory, levelAlone + budget * megabyte);
+        most = std::max(most, game.stats().memory);
     }
-    EXPECT_GT(game.warnings, 0) << "the level must be too large for the budget";
+    return most - levelAlone;
+}
+
+TEST(LargeLevel, ASmallMemoryBudgetKeepsTheVoxelsFineBesideTheListener) {
+    EXPECT_LT(builtForVisits(3), 3 * megabyte);
+    const std::uint64_t withMore = builtForVisits(12);
+    EXPECT_LT(withMore, 12 * megabyte);
+    EXPECT_GT(withMore, 3 * megabyte) << "the level must be too large for the small budget";
 }
 
 TEST(LargeLevel, ANewOpeningIsHeardWithinHalfASecond) {
@@ -107,7 +114,7 @@ TEST(LargeLevel, ANewOpeningIsHeardWithinHalfASecond) {
     // Two booths, near and far, each with a lid for one side.
     std::vector<std::pair<EarshotSource, EarshotObject>> booths;
     for (const Vec3& corner : {Vec3(43.4, 1, 38.4), Vec3(73.4, 1, 68.4)}) {
-        Soup booth = Soup().box(Vec3(0), Vec3(1.2));
+        Soup booth = Soup().box(Vec3(0), Vec3(1.2)).insideOut();
         Soup lid;
         std::erase_if(booth.triangles, [&](const auto& triangle) {
             const bool side = triangle[0].x + triangle[1].x + triangle[2].x == 0;
