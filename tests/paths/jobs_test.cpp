@@ -2,6 +2,7 @@
 #include <stdexcept>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include <gtest/gtest.h>
 
@@ -190,6 +191,40 @@ TEST(BackgroundThreads, EndlessTasksStarveNoOtherLaneAndAreDroppedAtTheEnd) {
         }
     }
     EXPECT_EQ(log, "abc");
+    EXPECT_EQ(first.use_count() + second.use_count(), 2);
+    EXPECT_EQ(heap.bytes, 0);
+}
+
+TEST(HostJobs, TheEndStopsTheOneThatRunsAndLeavesNothingForThoseQueued) {
+    using Queue = std::vector<std::pair<EarshotJobFn, void*>>;
+    const EarshotSubmitFn submit = [](void* user, EarshotJobFn run, void* job, std::int32_t) {
+        static_cast<Queue*>(user)->emplace_back(run, job);
+    };
+    const auto first = std::make_shared<int>(0);
+    const auto second = std::make_shared<int>(0);
+    std::string log;
+    Queue queue;
+    Heap heap;
+    std::thread worker;
+    {
+        Jobs jobs(heap, 1, submit, &queue, true);
+        const auto task = std::make_shared<SpellingTask>(Lane::listeners, "abc", log);
+        jobs.start(task);
+        jobs.start(std::make_shared<EndlessTask>(first));
+        jobs.start(std::make_shared<EndlessTask>(second));
+        worker = std::thread([&] {
+            for (const auto& [run, job] : queue) {
+                run(job);
+            }
+        });
+        while (!task->done()) {
+            std::this_thread::yield();
+        }
+    }
+    worker.join();
+    EXPECT_EQ(queue.size(), 3U);
+    EXPECT_GT(*first, 0);
+    EXPECT_EQ(*second, 0);
     EXPECT_EQ(first.use_count() + second.use_count(), 2);
     EXPECT_EQ(heap.bytes, 0);
 }
