@@ -1,4 +1,6 @@
 // Long routes over a strategy game's map, against an exact search in the plane.
+#include <cstdio>
+
 #include "paths/site.h"
 
 namespace {
@@ -38,7 +40,8 @@ struct Block {
 // Blocks of grid cells from floor to ceiling, which overlap into blobs.
 class StrategyMap {
 public:
-    StrategyMap(Random& random, int count) {
+    // The blocks run `overshoot` metres on through the floor and the ceiling.
+    StrategyMap(Random& random, int count, double overshoot) {
         const auto cells = [&](double least, double most) {
             return mapCell * std::floor(random.between(least, most + 1));
         };
@@ -46,7 +49,7 @@ public:
         for (int index = 0; index < count; ++index) {
             const Spot min{cells(1, 94), cells(1, 94)};
             const Block block{min, {min.x + cells(1, 5), min.z + cells(1, 5)}};
-            soup.box({min.x, -1, min.z}, {block.max.x, mapHeight + 1, block.max.z});
+            soup.box({min.x, -overshoot, min.z}, {block.max.x, mapHeight + overshoot, block.max.z});
             blocks_.push_back(block.grown(skin));
         }
         for (const Block& block : blocks_) {
@@ -151,13 +154,13 @@ struct Excesses {
     std::string worstRoute;
 };
 
-TEST(StrategyMaps, LongRoutesAreNearlyTheShortest) {
+void expectNearlyShortest(std::initializer_list<int> blockCounts, double overshoot) {
     Random random(91);
     Excesses heard;
     Excesses asked;
-    for (const int blocks : {200, 300, 400}) {
+    for (const int blocks : blockCounts) {
         SCOPED_TRACE(std::to_string(blocks) + " blocks");
-        const StrategyMap map(random, blocks);
+        const StrategyMap map(random, blocks, overshoot);
         Site site;
         site.add(map.soup);
         const EarshotSource source = site.addSource(Vec3(1));
@@ -179,6 +182,13 @@ TEST(StrategyMaps, LongRoutesAreNearlyTheShortest) {
     }
     heard.expectSmall();
     asked.expectSmall();
+}
+
+TEST(StrategyMaps, LongRoutesAreNearlyTheShortest) { expectNearlyShortest({200, 300, 400}, 0); }
+
+// Most of the edges are then outside, in air that no route can reach.
+TEST(StrategyMaps, SoAreThoseAmongBlocksThatPierceTheFloorAndCeiling) {
+    expectNearlyShortest({200, 300}, 1);
 }
 
 } // namespace
