@@ -1,4 +1,5 @@
 // A bend hands over from facet to facet, however the facets lie against the voxels.
+#include <cstdio>
 #include <numbers>
 
 #include "paths/site.h"
@@ -7,7 +8,8 @@ namespace {
 
 TEST(Smoothness, DirectionGlidesBehindARoundPillarAtAnyTurnOfTheLevel) {
     Random random(81);
-    for (int trial = 0; trial < 20; ++trial) {
+    double widestStep = 0;
+    for (int trial = 0; trial < 40; ++trial) {
         const double angle = random.between(0, 2 * std::numbers::pi);
         const Vec3 x(std::cos(angle), 0, -std::sin(angle));
         const Mat3 turn(x, Vec3(0, 1, 0), glm::cross(x, Vec3(0, 1, 0)));
@@ -20,7 +22,9 @@ TEST(Smoothness, DirectionGlidesBehindARoundPillarAtAnyTurnOfTheLevel) {
             site.walk(turn * Vec3(2, 1.7, -1.5), turn * Vec3(2, 1.7, 1.5), source);
         EXPECT_LT(worst.degrees, 4) << "turned by " << angle << " radians";
         EXPECT_EQ(site.heardFrom(turn * Vec3(2, 1.7, 0), source).path_status, EARSHOT_PATH_FOUND);
+        widestStep = std::max(widestStep, worst.degrees);
     }
+    std::printf("the widest step is %.2f degrees in 2 cm\n", widestStep);
 }
 
 } // namespace
