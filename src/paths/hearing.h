@@ -66,10 +66,4 @@ inline bool answered(std::int32_t pathStatus) {
     return pathStatus >= EARSHOT_PATH_DIRECT && pathStatus <= EARSHOT_PATH_TOO_LONG;
 }
 
-struct PathAnswer {
-    std::int32_t status = EARSHOT_PATH_PENDING;
-    float obstruction = 1;
-    Vector<Vec3> points; // source first
-};
-
 } // namespace earshot::detail

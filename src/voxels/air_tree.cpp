@@ -14,9 +14,10 @@ constexpr int blockScale = 3;
 constexpr int coarsestGroundScale = 4;
 constexpr std::size_t mostGroundTriangles = 1024;
 
-// The air is mapped before any source needs it, until it has this many boxes. That holds a large
-// building whole, and keeps a flood of it within about 20 ms.
+// The air is mapped before any source needs it, until it has this many boxes or reaches this far.
+// That holds a large building whole, and keeps a flood of it within about 20 ms.
 constexpr std::size_t boxesMappedAhead = 60'000;
+constexpr double metresMappedAhead = 100;
 // Voxels round a requested way that are mapped with it, since the real way will differ a little.
 constexpr int requestMargin = 32;
 // Metres. This near to a listener, voxels grow only if what is this near does not fit the budget.
@@ -221,9 +222,11 @@ Steps AirTree::visitAll(const Level& level, const MapFocus& focus, std::size_t a
         // What is only nice to have leaves half of the budget to what is needed.
         const bool spare = bytes < settings_.memoryBudget / 2;
         const bool known = node.kind == AirNode::Kind::tile || node.kind == AirNode::Kind::branch;
-        const bool wanted = visit.distance <= std::max(focus.reach, nearListener) &&
-                            (visit.distance <= nearListener || node.requested ||
-                             (spare && (known || boxes < boxesMappedAhead)));
+        const bool wanted =
+            visit.distance <= std::max(focus.reach, nearListener) &&
+            (visit.distance <= nearListener || node.requested ||
+             (spare &&
+              (known || (boxes < boxesMappedAhead && visit.distance < metresMappedAhead))));
         const int leastScale = leastScaleAt(visit.distance);
         const bool isBlock = visit.cell.scale <= std::max(blockScale, leastScale);
         const bool due = node.stale || node.kind == AirNode::Kind::unmapped ||

@@ -70,9 +70,14 @@ TEST(LargeLevel, AFarSkyDomeCostsNearlyNothing) {
 }
 
 TEST(LargeLevel, AStrayVertexCostsNearlyNothing) {
-    // It draws a sliver out from the edge of the ground.
-    const Soup soup = town().add({Vec3(30, 0, 0), Vec3(30, 0, 1), Vec3(80'000, 36'000, 48'000)});
-    TownCost(soup).expectNear(TownCost(town()));
+    // It draws a sliver out from the edge of the ground. The near part of that is in the way of
+    // sound
+    // like any other face, but the 100 km beyond must cost no more than 200 m would.
+    const auto withSliver = [](double metres) {
+        const Vec3 root(30, 0, 0);
+        return town().add({root, root + Vec3(0, 0, 1), root + Vec3(0.8, 0.36, 0.48) * metres});
+    };
+    TownCost(withSliver(100'000)).expectNear(TownCost(withSliver(200)));
 }
 
 // The most that Earshot builds for a listener who visits both ends of a maze, in bytes.

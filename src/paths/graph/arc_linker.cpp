@@ -181,18 +181,25 @@ void ArcLinker::copyInto(EdgeGraph& graph) {
     graph.liveNodes = static_cast<std::uint32_t>(nodes_.size() - freeNodes_.size());
     graph.arcs.resize(nodes_.size());
     graph.arcOwners.reserve(nodes_.size());
-    for (std::size_t node = 0; node < nodes_.size(); ++node) {
+    auto sparse = makeShared<SparseArcs>();
+    sparse->reserve(nodes_.size(), sparseArcs_ ? sparseArcs_->arcCount() : 0);
+    for (std::uint32_t node = 0; node < nodes_.size(); ++node) {
         ArcList& list = arcs_[node];
         if (!list.arcs) {
+            sparse->keep({});
             continue;
         }
-        if (!std::exchange(list.shared, true)) {
+        if (std::exchange(list.shared, true)) {
+            sparse->keep(sparseArcs_->of(node));
+        } else {
             sortByAngle(*list.arcs);
             list.arcs->shrink_to_fit();
+            sparse->choose(*list.arcs, nodes_);
         }
         graph.arcs[node] = *list.arcs;
         graph.arcOwners.push_back(list.arcs);
     }
+    graph.sparseArcs = sparseArcs_ = std::move(sparse);
 }
 
 } // namespace earshot::detail

@@ -48,7 +48,8 @@ private:
 
     std::uint32_t layers_;
     Vector<EdgeNode> nodes_;
-    Vector<ArcList> arcs_; // by node
+    Vector<ArcList> arcs_;                         // by node
+    std::shared_ptr<const SparseArcs> sparseArcs_; // of the last snapshot
     Vector<std::uint32_t> freeNodes_;
     Vector<NodeCell> cells_;
     Vector<Vector<Partner>> partners_; // by cell

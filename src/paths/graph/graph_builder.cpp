@@ -30,14 +30,17 @@ Bounds surroundingsOf(const AirCell& cube) {
     return boundsOf(cube).grown(3 * EdgeNode::mostStandOff);
 }
 
-// The landmarks are the strongest nodes that face different ways. Moves them to the front.
-std::size_t chooseLandmarks(Vector<EdgeNode>& nodes) {
+// The landmarks are the strongest nodes that face different ways, or that a wall or a floor parts.
+// Moves them to the front.
+std::size_t chooseLandmarks(Vector<EdgeNode>& nodes, const Level& level,
+                            const Obstacles& obstacles) {
     constexpr std::size_t mostLandmarks = 6;
     constexpr float sameWay = 0.7F; // the cosine of 45 degrees
     std::size_t count = 0;
     for (std::size_t i = 0; i < nodes.size() && count < mostLandmarks; ++i) {
         if (std::ranges::none_of(std::span(nodes).first(count), [&](const EdgeNode& node) {
-                return glm::dot(node.outward, nodes[i].outward) > sameWay;
+                return glm::dot(node.outward, nodes[i].outward) > sameWay &&
+                       !level.blocked(node.position(), nodes[i].position(), obstacles);
             })) {
             nodes[i].range = EdgeNode().range;
             std::swap(nodes[i], nodes[count++]);
@@ -136,7 +139,8 @@ void GraphBuilder::findNodesIn(Pass& pass, Region& region, const Bounds& bounds)
         }
     }
     if (!nodes.empty()) {
-        const std::size_t landmarks = chooseLandmarks(nodes);
+        const std::size_t landmarks =
+            chooseLandmarks(nodes, pass.level, Obstacles::mapped(settings_.layers));
         region.cell = linker_.addCell(bounds.centre(), nodes, landmarks);
         (edited ? pass.replaced : unlinked_).push_back(region.cell);
         revised_.push_back(bounds);

@@ -71,17 +71,21 @@ void QueryQueue::advance(const PathContext& context, Jobs& jobs, NavDataBuilder&
     std::erase_if(active_, [&](const std::weak_ptr<QueryTicket>& held) {
         const std::shared_ptr<QueryTicket> ticket = held.lock();
         if (ticket) {
-            foci.hold(ticket->query_->origin());
+            if (ticket->query_->needsMaps()) {
+                foci.hold(ticket->query_->origin());
+            }
             advance(*ticket, context, jobs, nav);
         }
         return !ticket || ticket->state_ == QueryTicket::State::answered;
     });
     for (; !waiting_.empty() && active_.size() < mostActiveQueries; waiting_.pop_front()) {
         if (const std::shared_ptr<QueryTicket> ticket = waiting_.front().lock()) {
-            if (!foci.hasRoomFor(ticket->query_->origin())) {
-                break;
+            if (ticket->query_->needsMaps()) {
+                if (!foci.hasRoomFor(ticket->query_->origin())) {
+                    break;
+                }
+                foci.hold(ticket->query_->origin());
             }
-            foci.hold(ticket->query_->origin());
             active_.push_back(ticket);
             advance(*ticket, context, jobs, nav);
         }

@@ -41,6 +41,7 @@ Steps QuerySearch::searchGraph(double reach, bool rivals) {
     const bool bounded = !context_.level->hasPassableFaces() && !context_.level->hasMovingSolids();
     scope.reach = bounded ? reach : infinity;
     scope.rivals = rivals;
+    scope.exactWithin = rivals ? infinity : alwaysExactWithin;
     scope.goals.emplace();
     for (const std::size_t end : open_) {
         scope.goals->add(ends_[end].position);
@@ -113,12 +114,16 @@ Steps QuerySearch::answerOpenEnds(Effort effort) {
             co_yield Pause{};
         }
     }
-    // A door on the straight line may have a louder way round it, which only a search can tell.
+    // Before a search, only plain sight is certain. A door may have a louder way round it, and a
+    // path
+    // that an ear took over from its neighbour may not be the best.
     std::erase_if(open_, [&](std::size_t index) {
         const FarEnd& far = ends_[index];
-        return far.status != EARSHOT_PATH_PENDING &&
-               (origin_.snapshot || far.status != EARSHOT_PATH_UNREACHABLE) &&
-               (origin_.snapshot || far.status != EARSHOT_PATH_DIRECT ||
+        if (origin_.snapshot) {
+            return far.status != EARSHOT_PATH_PENDING;
+        }
+        return far.status == EARSHOT_PATH_OUTSIDE_VOLUME || far.status == EARSHOT_PATH_NOT_READY ||
+               (far.status == EARSHOT_PATH_DIRECT &&
                 context_.level->energyThroughDoors(far.position, traits_.position,
                                                    context_.settings.layers) == Bands(1));
     });

@@ -142,6 +142,7 @@ void ListenerSearch::searchNearby(const PathContext& context) {
     SearchScope scope;
     scope.rivals = false;
     scope.mostLabels = nearbyLabels;
+    scope.exactWithin = alwaysExactWithin;
     const auto snapshot = makeShared<SearchSnapshot>(context, origin_.endpoint.carried(), scope,
                                                      SearchSnapshot::Extent::nearby);
     snapshot->run(nearbyRadius).finish();
@@ -196,6 +197,9 @@ void ListenerSearch::searchGraph(const PathContext& context, Jobs& jobs) {
     if (tapered) {
         scope.mostLabels = taperedLabels;
         scope.leastReach = loudReach_ + ShortestPathTree::window;
+    }
+    if (tapered || !scope.rivals) {
+        scope.exactWithin = std::max(alwaysExactWithin, scope.leastReach);
     }
     auto task = makeShared<GraphTask>(context, origin_.endpoint.carried(), scope,
                                       tapered ? SearchSnapshot::Extent::tapered

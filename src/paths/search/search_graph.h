@@ -45,6 +45,11 @@ public:
         return index < fixed_->nodes.size() ? Arcs{fixed_->arcs[index]}
                                             : ownArcs_[index - fixedCount()];
     }
+    // The same, but only a few of them in the level's graph.
+    Arcs sparseArcs(std::uint32_t index) const {
+        return index < fixed_->nodes.size() ? Arcs{fixed_->sparseArcs->of(index)}
+                                            : ownArcs_[index - fixedCount()];
+    }
     // Between one and another.
     Arcs crossArcs(std::uint32_t index) const {
         if (crossArcs_.empty()) {

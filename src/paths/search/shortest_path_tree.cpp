@@ -1,6 +1,7 @@
 #include "paths/search/shortest_path_tree.h"
 
 #include <cassert>
+#include <numbers>
 
 #include "base/prefetch.h"
 
@@ -31,17 +32,36 @@ bool doublesBack(const ShortestPathTree::Label& first, const Arc& arc) {
            std::abs(first.angle - arc.here * Arc::angleUnit) < rightAngle;
 }
 
+// Visits the arcs by which a way that came in at `angle` wraps the edge. They are at one end.
+template <class Visit>
+void forHeldArcs(std::span<const Arc> arcs, float angle, float tolerance, const Visit& visit) {
+    const float turn = std::numbers::pi_v<float> - tolerance;
+    const auto below = static_cast<int>(std::floor((angle - turn) / Arc::angleUnit));
+    const auto above = static_cast<int>(std::ceil((angle + turn) / Arc::angleUnit));
+    auto begin = arcs.begin();
+    auto end = arcs.end();
+    while (begin != end && begin->here <= below) {
+        visit(*begin++);
+    }
+    while (begin != end && end[-1].here >= above) {
+        visit(*--end);
+    }
+}
+
 } // namespace
 
 ShortestPathTree::ShortestPathTree(const SearchGraph& graph, const SearchScope& scope)
-    : graph_(graph), scope_(scope), labelsPerNode_(scope.rivals ? labelsWithRivals : 1),
-      legsHaveCosts_(weighsDoors() || graph.hasMovers()), costs_(graph.count(), never),
-      reached_(graph.count()) {}
+    : graph_(graph), scope_(scope), legsHaveCosts_(weighsDoors() || graph.hasMovers()),
+      costs_(graph.count(), never), reached_(graph.count()) {}
 
 Steps ShortestPathTree::run(std::span<const SeenNode> starts) {
-    labels_.reserve(
-        labelsPerNode_ *
-        std::min<std::size_t>(graph_.count(), 2 * std::min(scope_.mostLabels, reached_.size())));
+    if (scope_.rivals) {
+        labels_.reserve(labelsWithRivals *
+                        std::min<std::size_t>(graph_.count(),
+                                              2 * std::min(scope_.mostLabels, reached_.size())));
+    } else {
+        labels_.resize(graph_.count());
+    }
     for (const SeenNode& seen : starts) {
         Label label;
         label.cost = label.length = seen.distance;
@@ -51,25 +71,43 @@ Steps ShortestPathTree::run(std::span<const SeenNode> starts) {
         offer(label);
     }
     StepCounter work(labelsPerStep);
-    for (auto bucket = open_.pop(); !bucket.empty(); bucket = open_.pop()) {
-        if (work.total() > scope_.mostLabels && open_.floor() > scope_.leastReach) {
-            completeBelow_ = open_.floor();
-            break;
-        }
+    for (auto bucket = open_.pop(); !bucket.empty() && !stopsAt(work.total());
+         bucket = open_.pop()) {
+        // A label that was bettered is in the queue more than once.
+        std::size_t waiting = 0;
         for (const std::uint32_t index : bucket) {
-            const std::span<const Arc> arcs = graph_.ownArcs(labels_[index].node).list;
-            prefetch(arcs.data(), arcs.size_bytes());
-            prefetch(&graph_.node(labels_[index].node).tolerance, 1);
+            if (!labels_[index].settled) {
+                prefetchFor(labels_[index]);
+                ++waiting;
+            }
         }
         for (const std::uint32_t index : bucket) {
             settle(index);
         }
-        if (work.add(bucket.size())) {
+        if (work.add(waiting)) {
             co_yield Pause{};
         }
     }
     open_ = BucketQueue();
     legCosts_ = decltype(legCosts_)();
+}
+
+bool ShortestPathTree::stopsAt(std::size_t settled) {
+    if (settled > scope_.mostLabels && open_.floor() > scope_.leastReach) {
+        completeBelow_ = open_.floor();
+    }
+    return !complete();
+}
+
+void ShortestPathTree::prefetchFor(const Label& label) const {
+    // About a quarter of a node's arcs hold any one way.
+    const std::span<const Arc> arcs = graph_.ownArcs(label.node).list;
+    const std::span<const Arc> held =
+        label.angle > 0 ? arcs.first(arcs.size() / 4) : arcs.last(arcs.size() / 4);
+    prefetch(held.data(), held.size_bytes());
+    const std::span<const Arc> sparse = graph_.sparseArcs(label.node).list;
+    prefetch(sparse.data(), sparse.size_bytes());
+    prefetch(&graph_.node(label.node).tolerance, 1);
 }
 
 std::uint32_t ShortestPathTree::addLastLeg(const EdgeNode& node) {
@@ -97,10 +135,7 @@ void ShortestPathTree::settle(std::uint32_t index) {
         cutCorner(label);
     }
     label.signature = label.signature * 0x01000193U + graph_.node(at).line;
-    expand(index, graph_.ownArcs(at));
-    if (const SearchGraph::Arcs more = graph_.crossArcs(at); !more.list.empty()) {
-        expand(index, more);
-    }
+    expand(index);
 }
 
 // By a label that came to its node after it did.
@@ -142,54 +177,44 @@ void ShortestPathTree::cutCorner(Label& label) {
     costs_[label.node] = std::min(costs_[label.node], cost);
 }
 
-void ShortestPathTree::expand(std::uint32_t from, SearchGraph::Arcs arcs) {
+void ShortestPathTree::expand(std::uint32_t from) {
     const Label here = labels_[from];
     const float tolerance = graph_.node(here.node).tolerance;
-    const std::uint32_t wayIn = lastLegs_[here.lastLeg].line;
-    const float* const costs = costs_.data() + arcs.offset;
-    const auto follow = [&](const Arc& arc, bool held) {
+    const auto follow = [&](const Arc& arc, std::uint32_t to) {
         const float angle = arc.here * Arc::angleUnit;
-        offer({here.cost + arc.length, here.length + arc.length, arc.there * Arc::angleUnit,
-               arc.to + arcs.offset, from, here.lastLeg, here.signature, held && !here.doubledBack,
+        offer({here.cost + arc.length, here.length + arc.length, arc.there * Arc::angleUnit, to,
+               from, here.lastLeg, here.signature,
+               !here.doubledBack && EdgeNode::wraps(here.angle, angle, tolerance),
                !EdgeNode::wraps(here.angle, angle, 0),
                here.doubledBack || (here.parent == none && doublesBack(here, arc)), false});
     };
-    // Most arcs lead to a node that the same way in has reached more cheaply.
-    const float rivalWindow = scope_.rivals && !here.doubledBack ? window : 0;
-    const auto followHeld = [&](const Arc& arc) {
-        const float excess = here.cost + arc.length - costs[arc.to];
-        if (excess < rivalWindow && (excess < 0 || reached_[arc.to + arcs.offset].wayIn != wayIn)) {
-            follow(arc, true);
+    const auto followIfShorter = [&](SearchGraph::Arcs arcs) {
+        for (const Arc& arc : arcs.list) {
+            if (here.cost + arc.length < costs_[arc.to + arcs.offset]) {
+                follow(arc, arc.to + arcs.offset);
+            }
         }
-    };
-    const auto holds = [&](const Arc& arc) {
-        return EdgeNode::wraps(here.angle, arc.here * Arc::angleUnit, tolerance);
     };
 
-    auto begin = arcs.list.begin();
-    auto end = arcs.list.end();
-    while (begin != end && holds(*begin)) {
-        followHeld(*begin++);
+    // A shortest path goes on only by the arcs that the edge holds. Most of those lead to a node
+    // that the same way in has reached more cheaply.
+    const float rivalWindow = scope_.rivals && !here.doubledBack ? window : 0;
+    const std::uint32_t wayIn = scope_.rivals ? lastLegs_[here.lastLeg].line : 0;
+    const SearchGraph::Arcs crossing = graph_.crossArcs(here.node);
+    for (const SearchGraph::Arcs& arcs : {graph_.ownArcs(here.node), crossing}) {
+        forHeldArcs(arcs.list, here.angle, tolerance, [&](const Arc& arc) {
+            const std::uint32_t to = arc.to + arcs.offset;
+            const float excess = here.cost + arc.length - costs_[to];
+            if (excess < rivalWindow && (excess < 0 || reached_[to].wayIn != wayIn)) {
+                follow(arc, to);
+            }
+        });
     }
-    while (begin != end && holds(end[-1])) {
-        followHeld(*--end);
-    }
-    if (here.cost > costs_[here.node]) {
-        return;
-    }
-    const auto followSlack = [&](const Arc& arc) {
-        if (here.cost + arc.length < costs[arc.to]) {
-            follow(arc, false);
-        }
-    };
-    const auto nearlyHolds = [&](const Arc& arc) {
-        return EdgeNode::wraps(here.angle, arc.here * Arc::angleUnit, tolerance + scope_.mostSlack);
-    };
-    while (begin != end && nearlyHolds(*begin)) {
-        followSlack(*begin++);
-    }
-    while (begin != end && nearlyHolds(end[-1])) {
-        followSlack(*--end);
+    // But the graph may lack a straight arc, so the shortest way goes on in every direction too.
+    if (here.cost <= costs_[here.node]) {
+        followIfShorter(here.length < scope_.exactWithin ? graph_.ownArcs(here.node)
+                                                         : graph_.sparseArcs(here.node));
+        followIfShorter(crossing);
     }
 }
 
@@ -213,9 +238,6 @@ std::uint32_t ShortestPathTree::slotFor(const Label& label) const {
         return 0;
     }
     const Label* const held = &labels_[reached.first];
-    if (labelsPerNode_ == 1) {
-        return label.cost < held->cost && !held->settled ? 0 : none;
-    }
     std::uint32_t twin = none;
     std::uint32_t worst = none;
     for (std::uint32_t slot = 0; slot < reached.count; ++slot) {
@@ -233,7 +255,7 @@ std::uint32_t ShortestPathTree::slotFor(const Label& label) const {
     if (twin != none) {
         return twin;
     }
-    return reached.count < labelsPerNode_ ? reached.count : worst;
+    return reached.count < labelsWithRivals ? reached.count : worst;
 }
 
 float ShortestPathTree::legCost(const Vec3& from, const Vec3& to) const {
@@ -265,8 +287,27 @@ float ShortestPathTree::legCostOf(const Label& label) {
     });
 }
 
+// With no rivals, a node's one label has the node's own index.
+void ShortestPathTree::offerSole(Label label) {
+    if (label.length > scope_.reach || labels_[label.node].settled) {
+        return;
+    }
+    label.cost += legsHaveCosts_ ? legCostOf(label) : 0;
+    if (label.cost < costs_[label.node]) {
+        crossedDoors_ = crossedDoors_ || label.cost > label.length;
+        costs_[label.node] = label.cost;
+        labels_[label.node] = label;
+        reached_[label.node] = {label.node, 1};
+        open_.push(label.cost, label.node);
+    }
+}
+
 void ShortestPathTree::offer(Label label) {
     if (!weighsDoors() && label.node >= graph_.countWithoutDoors()) {
+        return;
+    }
+    if (!scope_.rivals) {
+        offerSole(label);
         return;
     }
     std::uint32_t slot = slotFor(label);
@@ -290,7 +331,7 @@ void ShortestPathTree::offer(Label label) {
     Reached& reached = reached_[label.node];
     if (reached.first == none) {
         reached.first = static_cast<std::uint32_t>(labels_.size());
-        labels_.resize(labels_.size() + labelsPerNode_);
+        labels_.resize(labels_.size() + labelsWithRivals);
     }
     if (label.cost < least) {
         least = label.cost;

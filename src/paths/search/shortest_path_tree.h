@@ -15,14 +15,17 @@ namespace earshot::detail {
 // directions.
 inline constexpr float widestLengthMargin = 1.2F;
 
+// The least `exactWithin` that is used: in so short a way, a little is much.
+inline constexpr double alwaysExactWithin = 10;
+
 struct SearchScope {
     Vec3 origin{0};
     double reach = infinity;     // metres along a way
-    std::optional<Bounds> goals; // makes it an A* towards these
+    std::optional<Bounds> goals; // makes a search with rivals an A* towards these
     bool rivals = true;
-    // Radians by which a way may turn away from an edge, where the graph may lack a straighter arc.
-    // A small angle saves most of the arcs, but may leave a far node with a longer way, or none.
-    float mostSlack = 4;
+    // Metres along a way. Beyond them, a way that its edge does not hold goes on only by the sparse
+    // arcs. That saves most of the work, and may leave a way a little too long.
+    double exactWithin = infinity;
     // The length that a door's loss at 1 kHz counts as. At 0, doors are not there at all.
     float metresPerDecibel = 0;
     // It stops once it has settled this many labels, and all that cost up to `leastReach`.
@@ -96,18 +99,21 @@ private:
         std::uint32_t wayIn = 0; // the line of its cheapest label's last leg
     };
 
+    bool stopsAt(std::size_t settled);
+    void prefetchFor(const Label& label) const;
     void settle(std::uint32_t index);
     bool beaten(std::uint32_t index) const;
     void cutCorner(Label& label);
     std::uint32_t addLastLeg(const EdgeNode& node);
-    void expand(std::uint32_t from, SearchGraph::Arcs arcs);
+    void expand(std::uint32_t from);
+    void offerSole(Label label);
     std::uint32_t slotFor(const Label& label) const;
     float legCostOf(const Label& label);
     void offer(Label label);
 
     const SearchGraph& graph_;
     SearchScope scope_;
-    std::uint32_t labelsPerNode_;
+
     bool legsHaveCosts_;
     bool crossedDoors_ = false;
     float completeBelow_ = std::numeric_limits<float>::infinity();

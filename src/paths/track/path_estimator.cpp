@@ -146,7 +146,7 @@ std::optional<PathEstimator::Estimate> PathEstimator::fromGraph(const SearchRequ
     PathShortener& shortener = request.shortener;
     shortener.collision.obstacles = request.context.solids();
     if (!trusted && way.cost == way.length &&
-        (sound ? shortener.complete(chain_) : clearAtNodes(request))) {
+        ((sound && shortener.complete(chain_)) || clearAtNodes(request))) {
         shortener.tighten(chain_, false);
         trusted = true;
     }
@@ -156,12 +156,24 @@ std::optional<PathEstimator::Estimate> PathEstimator::fromGraph(const SearchRequ
     return Estimate{Path::estimate(chain_, passed, request.context, request.ends), trusted};
 }
 
-// Makes chain_ go by the places that the seed's nodes are seen from. True if that is clear.
+// Makes chain_ a clear path past the seed's edges, by way of the places that its nodes are seen
+// from. If that cannot be done, it is the seed itself.
 bool PathEstimator::clearAtNodes(const SearchRequest& request) {
+    PathShortener& shortener = request.shortener;
+    chain_ = seed_.chain;
     for (std::size_t i = 0; i < seed_.nodes.size(); ++i) {
         chain_[i + 1] = Bend::loose(seed_.nodes[i].position());
     }
-    return request.shortener.clear(chain_);
+    if (!shortener.clear(chain_)) {
+        chain_ = seed_.chain;
+        return false;
+    }
+    for (std::size_t i = seed_.nodes.size(); i > 0; --i) {
+        if (seed_.chain[i].held()) {
+            shortener.move(chain_, i, seed_.chain[i], false);
+        }
+    }
+    return true;
 }
 
 std::optional<PathEstimator::Estimate> PathEstimator::fromFlood(const SearchRequest& request,

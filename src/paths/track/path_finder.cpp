@@ -29,6 +29,13 @@ const Vec3& pivotOf(const Chain& chain, const PathEnds& ends) {
     return chain[ends.reversed ? 1 : chain.size() - 2].at;
 }
 
+// Metres by which a way has grown, since the listener has moved on from where the search began.
+float walkedOff(const SearchRequest& request, const ShortestPathTree& tree, std::uint32_t label) {
+    const Vec3& lastNode = tree.lastLeg(tree.label(label)).from;
+    return static_cast<float>(glm::distance(lastNode, request.listenerThen()) -
+                              glm::distance(lastNode, request.origin.snapshot->origin().world));
+}
+
 } // namespace
 
 void PathFinder::collectAt(const ShortestPathTree& tree, const SeenNode& seen) {
@@ -164,7 +171,8 @@ bool PathFinder::consider(const SearchRequest& request, const ShortestPathTree& 
                                        : std::numeric_limits<float>::infinity();
     taken_.clear();
     for (const Candidate& candidate : candidates_) {
-        if (taken_.size() < mostCandidatesTried && candidate.length < longest &&
+        if (taken_.size() < mostCandidatesTried &&
+            candidate.length + walkedOff(request, tree, candidate.label) < longest &&
             worthTrying(request, tree, candidate)) {
             taken_.push_back(candidate);
             tryCandidate(request, tree, candidate, visible.point());
@@ -224,11 +232,9 @@ void PathFinder::tryCandidate(const SearchRequest& request, const ShortestPathTr
     }
 
     // Both ends may have moved on since the graph's length was found.
-    const Vec3& lastNode = tree.lastLeg(label).from;
-    const auto length = static_cast<float>(
-        label.length + glm::distance(tree.graph().node(label.node).point, source_) +
-        glm::distance(lastNode, request.listenerThen()) -
-        glm::distance(lastNode, request.origin.snapshot->origin().world));
+    const float length =
+        label.length + walkedOff(request, tree, candidate.label) +
+        static_cast<float>(glm::distance(tree.graph().node(label.node).point, source_));
     const auto summary = [&](const PathSet::Attempt& attempt) -> PathSummary {
         const Vec3 pivot = ends.listener + Vec3(attempt.pivot);
         return {length + attempt.excess, Vec3f(towards(earOf(ends), pivot)), attempt.passed};
