@@ -38,7 +38,7 @@ typedef struct EarshotSourceDef {
     int32_t playing; /* default 1; a source that is not playing costs nothing */
     EarshotPose pose;
     float gain;             /* 0 to 1e6; default 1 */
-    float priority;         /* 1e-6 to 1e6: weighs its loudness when over budget; default 1 */
+    float priority;         /* 1e-6 to 1e6: weighs its loudness in sharing work; default 1 */
     int32_t occlusion_mode; /* EARSHOT_OCCLUSION_*; default ignore */
     int32_t pathing;        /* 1: find routes round corners; default 0 */
     uint32_t layers;        /* a bit for each layer that its rays consider; default all */

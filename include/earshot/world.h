@@ -55,7 +55,7 @@ typedef struct EarshotSettings {
     float occlusion_max_sync_distance;   /* rays take turns beyond; EARSHOT_DEFAULT: 10 m */
     float full_obstruction_max_distance; /* EARSHOT_DEFAULT: 5 m */
     float smoothing_time;                /* seconds, 0 for none; default 0.1 */
-    float path_interval;                 /* least seconds between searches; default 0.25 */
+    float path_interval;                 /* seconds between routine searches; default 0.25 */
     float path_max_length;               /* EARSHOT_DEFAULT: 500 m */
     uint32_t path_layers;       /* a bit for each layer that routes consider; default all */
     float diffraction_strength; /* scales diffraction's dB, 0 to 4; default 1 */
@@ -106,7 +106,7 @@ typedef struct EarshotStats {
     uint32_t estimated_routes; /* quiet or new sources that have a cheap answer for now */
     uint32_t deferred_routes;  /* quiet sources whose routes were not checked against the level */
     uint32_t full_cells;       /* 6.4 m cubes with more edges than the graph keeps */
-    uint32_t reserved;
+    uint32_t cut_graphs;       /* the level's, or moving objects', that stop short at their limit */
 } EarshotStats;
 
 EARSHOT_API EarshotStatus earshot_world_def_init(EarshotWorldDef* def, size_t size);

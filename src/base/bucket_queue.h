@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <span>
+#include <utility>
 
 #include "base/memory.h"
 
@@ -17,16 +18,23 @@ public:
         if (bucket >= heads_.size()) {
             heads_.resize(bucket + 256, none);
         }
-        entries_.push_back({index, heads_[bucket]});
-        heads_[bucket] = static_cast<std::uint32_t>(entries_.size() - 1);
+        if (unused_ == none) {
+            unused_ = static_cast<std::uint32_t>(entries_.size());
+            entries_.push_back({0, none});
+        }
+        const std::uint32_t at = unused_;
+        unused_ = std::exchange(entries_[at], {index, heads_[bucket]}).next;
+        heads_[bucket] = at;
     }
 
     // The cheapest bucket, in no order; empty if there is none. It lasts until the next call.
     std::span<const std::uint32_t> pop() {
         popped_.clear();
         for (; next_ < heads_.size() && popped_.empty(); ++next_) {
-            for (std::uint32_t at = heads_[next_]; at != none; at = entries_[at].next) {
+            for (std::uint32_t at = heads_[next_]; at != none;) {
                 popped_.push_back(entries_[at].index);
+                const std::uint32_t next = std::exchange(entries_[at].next, unused_);
+                unused_ = std::exchange(at, next);
             }
         }
         return popped_;
@@ -55,6 +63,7 @@ private:
     };
     Vector<std::uint32_t> heads_;
     Vector<Entry> entries_;
+    std::uint32_t unused_ = none; // the head of the list of entries that have been popped
 
     Vector<std::uint32_t> popped_;
     std::size_t next_ = 0;

@@ -24,6 +24,14 @@ public:
         parents_[a < b ? b : a] = a < b ? a : b;
     }
 
+    // By member: the least member of its set.
+    Vector<std::uint32_t> labels() && {
+        for (std::uint32_t& parent : parents_) {
+            parent = parents_[parent]; // a parent comes before its children, so it is done already
+        }
+        return std::move(parents_);
+    }
+
 private:
     Vector<std::uint32_t> parents_;
 };

@@ -30,13 +30,18 @@ double greatestStretch(const Mat3& matrix) {
 }
 
 bool isSlim(const Body& body) {
-    constexpr double widest = 0.8; // metres: a person, but no door leaf
+    // Metres: a person or a post. A slab as narrow as this may be a door's leaf, and close its
+    // doorway.
+    constexpr double widest = 0.8;
+    constexpr double leafWidth = 0.55;
+    constexpr double leafThickness = 0.15;
     const Vec3 size = body.mesh->bounds().max - body.mesh->bounds().min;
-    int narrowSides = 0;
+    std::array<double, 3> sides{};
     for (int axis = 0; axis < 3; ++axis) {
-        narrowSides += lengthSquared(body.linear[axis] * size[axis]) <= widest * widest ? 1 : 0;
+        sides[axis] = glm::length(body.linear[axis]) * size[axis];
     }
-    return narrowSides >= 2;
+    std::ranges::sort(sides);
+    return sides[1] <= (sides[0] < leafThickness ? leafWidth : widest);
 }
 
 Role roleOf(const Body& body, const Material& material) {
@@ -54,13 +59,30 @@ Remainder remainderOf(const Body& body, const Material& material, const Bands& g
     return {material.thickness > 0 && peak > 0 ? 1 : peak, material.obstruction};
 }
 
+std::shared_ptr<const Surfaces> surfacesOf(const Body& body, const Vector<Material>& materials,
+                                           const Body* before) {
+    if (before != nullptr && before->surfaces->materials == materials &&
+        before->door == body.door && before->raysOnly == body.raysOnly &&
+        (before->openness >= 1) == (body.openness >= 1)) {
+        return before->surfaces;
+    }
+    auto surfaces = makeShared<Surfaces>();
+    surfaces->materials = materials;
+    for (const Material& material : materials) {
+        surfaces->roles.push_back(roleOf(body, material));
+        surfaces->gains.push_back(sheetGains(material));
+        surfaces->remainders.push_back(remainderOf(body, material, surfaces->gains.back()));
+    }
+    return surfaces;
+}
+
 std::shared_ptr<const MeshPart> passablePartOf(const Body& body, const Body* before) {
     // A door's faces are passable or nothing at all, so its whole tree serves.
     if (!body.has(Role::passable) || body.hasOnly(Role::passable) || body.door) {
         return nullptr;
     }
     if (before != nullptr && before->passablePart && before->mesh == body.mesh &&
-        before->roles == body.roles) {
+        std::ranges::equal(before->roles, body.roles)) {
         return before->passablePart;
     }
     Vector<std::uint32_t> faces;
@@ -79,15 +101,12 @@ Bands sheetGains(const Material& material) {
                     [](float gain, float loss) { return loss < silentLoss ? gain : 0.F; });
 }
 
-void Body::derive(const Body* before) {
-    roles.resize(materials.size());
-    gains.resize(materials.size());
-    remainders.resize(materials.size());
-    for (std::size_t slot = 0; slot < materials.size(); ++slot) {
-        roles[slot] = roleOf(*this, materials[slot]);
-        gains[slot] = sheetGains(materials[slot]);
-        remainders[slot] = remainderOf(*this, materials[slot], gains[slot]);
-    }
+void Body::derive(const Vector<Material>& bySlot, const Body* before) {
+    surfaces = surfacesOf(*this, bySlot, before);
+    materials = surfaces->materials;
+    roles = surfaces->roles;
+    gains = surfaces->gains;
+    remainders = surfaces->remainders;
     roleSet = 0;
     for (const std::uint16_t slot : mesh->usedSlots()) {
         roleSet = static_cast<std::uint8_t>(roleSet | bit(roles[slot]));

@@ -56,6 +56,14 @@ struct Remainder {
     bool silent() const { return gain < inaudibleGain && value >= 1; }
 };
 
+// What an object's materials give, by slot. Its bodies share this for as long as it only moves.
+struct Surfaces {
+    Vector<Material> materials;
+    Vector<Role> roles;
+    Vector<Bands> gains;
+    Vector<Remainder> remainders;
+};
+
 // An enabled object. A change to the object makes a new Body.
 struct Body {
     ObjectId id = 0;
@@ -63,8 +71,9 @@ struct Body {
     Mat3 linear{1};
     Vec3 position{0};
     Bounds bounds;
-    Vector<Material> materials; // by slot, with the object's own material and obstruction applied
-    Vector<Role> roles;         // by slot
+    std::span<const Material>
+        materials;               // by slot, with the object's own material and obstruction applied
+    std::span<const Role> roles; // by slot
     std::uint32_t layerBit = 1;
     float openness = 0;
     bool door = false;
@@ -97,11 +106,12 @@ struct Body {
     double changedAt = -infinity; // being added does not count
 
     // The rest is worked out by derive(), which borrows what it can from the body's last state.
-    void derive(const Body* before);
+    void derive(const Vector<Material>& bySlot, const Body* before);
 
-    Vector<Bands> gains;          // by slot: through one sheet, shut
-    Vector<Remainder> remainders; // by slot
-    std::uint8_t roleSet{};       // a bit for each role that some face has
+    std::shared_ptr<const Surfaces> surfaces; // holds what the spans point to
+    std::span<const Bands> gains;             // by slot: through one sheet, shut
+    std::span<const Remainder> remainders;    // by slot
+    std::uint8_t roleSet{};                   // a bit for each role that some face has
     Mat3 inverse{1};
     Mat3 intoTree{1};
     Vec3 treeOrigin{0};

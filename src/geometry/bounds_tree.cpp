@@ -50,6 +50,7 @@ BoundsTree::BoundsTree(Vector<Item> items) : bounds_(boundsOfItems(items)) {
         items[place].bounds = items[place].bounds.grown(padding);
         slabs_.add(items[place].bounds, place * Slabs::bits / std::max(items.size(), Slabs::bits));
     }
+    slabs_.finish();
     if (items.size() <= Slabs::bits) {
         few_ = std::move(items);
     }

@@ -7,6 +7,8 @@ namespace {
 
 // So many changes are a level being loaded, and nearly everything near them is new anyway.
 constexpr std::size_t mostEntries = 8192;
+// Looking through more versions with many changes costs more than the rays that it might save.
+constexpr std::size_t mostBusyVersions = 3;
 
 } // namespace
 
@@ -33,6 +35,7 @@ ChangeLog ChangeLog::with(Vector<Entry> entries) const {
             {entry.bounds.grown(widestMargin), static_cast<std::uint32_t>(items.size())});
         for (std::size_t kind = 0; kind <= static_cast<std::size_t>(entry.kind); ++kind) {
             added->extents[kind].add(items.back().bounds);
+            ++added->counts[kind];
             next.latest_[kind] = next.version_;
         }
     }
@@ -52,10 +55,14 @@ bool ChangeLog::any(const Search& search, const Bounds& extent, std::uint64_t si
     if (!remembers(since)) {
         return true;
     }
+    std::size_t busy = 0;
     for (std::uint64_t number = latest_[kind]; number > since; --number) {
         const Version& changed = *versions_[number % versionsKept];
-        if (changed.extents[kind].overlaps(extent) &&
-            changed.tree.any(search, [&](std::uint32_t index) {
+        if (!changed.extents[kind].overlaps(extent)) {
+            continue;
+        }
+        busy += changed.counts[kind] > Slabs::bits ? 1 : 0;
+        if (busy > mostBusyVersions || changed.tree.any(search, [&](std::uint32_t index) {
                 const Entry& entry = changed.entries[index];
                 return entry.kind >= least && touches(entry.bounds);
             })) {

@@ -48,6 +48,7 @@ private:
         Vector<Entry> entries;
         BoundsTree tree;                       // of the entries, grown by widestMargin
         std::array<Bounds, kindCount> extents; // of each kind and those above it, grown likewise
+        std::array<std::size_t, kindCount> counts{}; // likewise
     };
 
     bool remembers(std::uint64_t since) const {

@@ -15,7 +15,7 @@ constexpr double livelyFor = 1;
 
 bool describes(const ObjectState& state, const Body& body) {
     return state.mesh == body.mesh && state.linear == body.linear &&
-           state.position == body.position && state.materials == body.materials &&
+           state.position == body.position && state.materials == body.surfaces->materials &&
            state.layerBit == body.layerBit && state.openness == body.openness &&
            state.door == body.door && state.raysOnly == body.raysOnly;
 }
@@ -27,7 +27,7 @@ std::shared_ptr<Body> makeBody(ObjectId id, const ObjectState& state, const Body
     body->mesh = state.mesh;
     body->linear = state.linear;
     body->position = state.position;
-    body->materials = state.materials;
+
     body->layerBit = state.layerBit;
     body->openness = state.openness;
     body->door = state.door;
@@ -40,7 +40,7 @@ std::shared_ptr<Body> makeBody(ObjectId id, const ObjectState& state, const Body
         body->movedAt = moved ? now : before->movedAt;
         body->changedAt = now;
     }
-    body->derive(before);
+    body->derive(state.materials, before);
     return body;
 }
 

@@ -14,6 +14,10 @@ public:
         : level_(level), obstacles_(obstacles), origin_(origin) {}
 
     bool sees(const Vec3& target) { return !inShadow(Vec3f(target - origin_)) && cast(target); }
+    // The two halves of that, for a caller with something to do between. `offset` is from the
+    // origin.
+    bool inShadow(const Vec3f& offset) const;
+    bool cast(const Vec3& target);
     std::uint32_t rays() const { return rays_; }
 
 private:
@@ -29,9 +33,6 @@ private:
     };
     // A point is in a face's shadow if it is above 0 on three sides, and above 1 on the fourth.
     using Shadows = std::array<Normals, 4>;
-
-    bool inShadow(const Vec3f& offset) const;
-    bool cast(const Vec3& target);
 
     const Level& level_;
     Obstacles obstacles_;

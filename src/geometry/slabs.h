@@ -17,14 +17,18 @@ public:
     explicit Slabs(const Bounds& all)
         : all_(all), perMetre_((count - 0.01) / (all.max - all.min + 1e-6)) {}
 
-    // Boxes may share a bit.
+    // Boxes may share a bit. Call finish() after the last.
     void add(const Bounds& box, std::size_t bit) {
         for (int axis = 0; axis < 3; ++axis) {
-            for (int slab = slabOf(box.min, axis); slab < count; ++slab) {
-                begun_[axis][slab] |= std::uint64_t{1} << bit;
-            }
-            for (int slab = slabOf(box.max, axis); slab >= 0; --slab) {
-                unended_[axis][slab] |= std::uint64_t{1} << bit;
+            begun_[axis][slabOf(box.min, axis)] |= std::uint64_t{1} << bit;
+            unended_[axis][slabOf(box.max, axis)] |= std::uint64_t{1} << bit;
+        }
+    }
+    void finish() {
+        for (int axis = 0; axis < 3; ++axis) {
+            for (int slab = 1; slab < count; ++slab) {
+                begun_[axis][slab] |= begun_[axis][slab - 1];
+                unended_[axis][count - 1 - slab] |= unended_[axis][count - slab];
             }
         }
     }

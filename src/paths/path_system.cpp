@@ -129,6 +129,8 @@ PathStats PathSystem::stats() const {
     if (context_.nav.air) {
         stats.airBoxes = context_.nav.air->boxCount();
         stats.edgeNodes = context_.nav.graph->liveNodes;
+        stats.cutGraphs =
+            (context_.nav.graph->coverage.cut ? 1 : 0) + context_.nav.meshGraphs->cutCount();
         stats.fullCells = context_.nav.graph->coverage.fullCells;
     }
     return stats;

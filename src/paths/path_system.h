@@ -18,6 +18,7 @@ struct PathStats {
     std::uint32_t airBoxes = 0;
     std::uint32_t edgeNodes = 0;
     std::uint32_t fullCells = 0;
+    std::uint32_t cutGraphs = 0;
     std::uint64_t tilesBuilt = 0;
     std::uint32_t listenerSearches = 0; // these three: taken in by this update
     double airSeconds = 0;

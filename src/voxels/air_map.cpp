@@ -12,61 +12,83 @@ constexpr std::size_t portalsPerStep = 32768;
 
 } // namespace
 
-Steps AirMap::build(const AirNode& root) {
-    Portals portals;
+Steps AirMap::addNodes(const AirNode& root, Originals& originals) {
     StepCounter work(nodesPerStep);
+    std::uint32_t boxes = 0;
     nodes_.emplace_back();
-    Vector<std::pair<const AirNode*, std::uint32_t>> waiting(1, std::pair(&root, 0U));
+    originals.push_back(&root);
+    // Depth first, so that boxes which are near in space are near in memory.
+    Vector<std::uint32_t> waiting(1, 0);
     while (!waiting.empty()) {
-        const AirNode& from = *waiting.back().first;
-        const std::uint32_t index = waiting.back().second;
+        const std::uint32_t index = waiting.back();
         waiting.pop_back();
+        const AirNode& from = *originals[index];
         if (from.kind == AirNode::Kind::branch) {
-            const auto first = static_cast<std::uint32_t>(nodes_.size());
-            nodes_[index].first = first;
+            nodes_[index].first = static_cast<std::uint32_t>(nodes_.size());
             nodes_[index].leaf = false;
             for (int child = 0; child < 8; ++child) {
+                waiting.push_back(static_cast<std::uint32_t>(nodes_.size()));
                 nodes_.push_back({nodes_[index].cell.child(child)});
-                waiting.emplace_back(&from.children[child], first + child);
+                originals.push_back(&from.children[child]);
             }
         } else {
-            addLeaf(from, nodes_[index], portals);
+            nodes_[index].first = boxes;
+            nodes_[index].boxCount = from.kind == AirNode::Kind::tile
+                                         ? static_cast<std::uint32_t>(from.boxes.size())
+                                         : 1;
+            boxes += nodes_[index].boxCount;
         }
         if (work.add()) {
             co_yield Pause{};
         }
     }
+    nodes_.shrink_to_fit();
+    boxes_.resize(boxes);
+    unmapped_.resize(boxes);
+}
+
+Steps AirMap::build(const AirNode& root) {
+    Originals originals;
+    co_yield addNodes(root, originals);
+    StepCounter work(nodesPerStep);
+    for (std::size_t index = 0; index < nodes_.size(); ++index) {
+        if (nodes_[index].leaf) {
+            addBoxes(*originals[index], nodes_[index]);
+        }
+        if (work.add()) {
+            co_yield Pause{};
+        }
+    }
+    Portals betweenTiles;
     for (const Node& node : nodes_) {
         if (!node.leaf) {
-            joinChildren(node, portals);
+            joinChildren(node, betweenTiles);
         }
         if (work.add(node.leaf ? 0 : 32)) {
             co_yield Pause{};
         }
     }
-    nodes_.shrink_to_fit();
-    boxes_.shrink_to_fit();
-    co_yield index(portals);
+    co_yield index(originals, betweenTiles);
 }
 
-void AirMap::addLeaf(const AirNode& from, Node& leaf, Portals& portals) {
+void AirMap::addBoxes(const AirNode& from, const Node& leaf) {
     const AirCell& cell = leaf.cell;
-    leaf.first = boxCount();
+    const auto scale = static_cast<std::uint8_t>(cell.scale);
     if (from.kind != AirNode::Kind::tile) {
-        boxes_.push_back({cell.corner, cell.corner + cell.width()});
+        boxes_[leaf.first] = {cell.corner, {tileVoxels, tileVoxels, tileVoxels}, scale};
+        unmapped_[leaf.first] = from.kind == AirNode::Kind::unmapped;
+        hasUnmapped_ = hasUnmapped_ || from.kind == AirNode::Kind::unmapped;
     }
-    const auto place = [&](const std::array<std::uint8_t, 3>& voxel) {
-        return cell.corner + glm::ivec3(voxel[0], voxel[1], voxel[2]) * (1 << cell.scale);
-    };
-    for (const TileBox& box : from.boxes) {
-        boxes_.push_back({place(box.min), place(box.max)});
+    for (std::size_t place = 0; place < from.boxes.size(); ++place) {
+        const TileBox& box = from.boxes[place];
+        const auto size = [&](int axis) {
+            return static_cast<std::uint8_t>(box.max[axis] - box.min[axis]);
+        };
+        boxes_[leaf.first + place] = {cell.corner + glm::ivec3(box.min[0], box.min[1], box.min[2]) *
+                                                        (1 << cell.scale),
+                                      {size(0), size(1), size(2)},
+                                      scale};
     }
-    for (const auto& [a, b] : from.portals) {
-        portals.push_back({leaf.first + a, leaf.first + b});
-    }
-    unmapped_.resize(boxes_.size(), from.kind == AirNode::Kind::unmapped);
-    hasUnmapped_ = hasUnmapped_ || from.kind == AirNode::Kind::unmapped;
-    leaf.boxCount = boxCount() - leaf.first;
 }
 
 void AirMap::joinChildren(const Node& branch, Portals& portals) const {
@@ -90,55 +112,71 @@ void AirMap::joinAcross(const Node& below, const Node& above, int axis, Portals&
         return;
     }
     for (std::uint32_t a = below.first; a < below.first + below.boxCount; ++a) {
-        if (boxes_[a].max[axis] != above.cell.corner[axis]) {
+        const Corners lower = boxes_[a].corners();
+        if (lower.max[axis] != above.cell.corner[axis]) {
             continue;
         }
         for (std::uint32_t b = above.first; b < above.first + above.boxCount; ++b) {
-            if (boxes_[b].min[axis] == boxes_[a].max[axis] && shareFace(boxes_[a], boxes_[b])) {
+            if (boxes_[b].min[axis] == lower.max[axis] && shareFace(lower, boxes_[b].corners())) {
                 portals.push_back({a, b});
             }
         }
     }
 }
 
-Steps AirMap::index(Portals& portals) {
-    if (settings_.volume) {
-        std::erase_if(portals, [&](const auto& pair) {
-            const Bounds face = portal(pair[0], pair[1]);
-            return face.min.x > face.max.x || face.min.y > face.max.y || face.min.z > face.max.z;
-        });
+// Visits each pair of boxes that share a face inside the volume.
+template <class Visit>
+Steps AirMap::forPortals(const Originals& originals, const Portals& betweenTiles,
+                         Visit visit) const {
+    const auto visitIfInside = [&](std::uint32_t a, std::uint32_t b) {
+        const Bounds face = settings_.volume ? portal(a, b) : Bounds{Vec3(0), Vec3(0)};
+        if (glm::all(glm::lessThanEqual(face.min, face.max))) {
+            visit(a, b);
+        }
+    };
+    StepCounter work(portalsPerStep);
+    for (std::size_t index = 0; index < nodes_.size(); ++index) {
+        for (const auto& pair : originals[index]->portals) {
+            visitIfInside(nodes_[index].first + pair[0], nodes_[index].first + pair[1]);
+        }
+        if (work.add(1 + originals[index]->portals.size())) {
+            co_yield Pause{};
+        }
     }
+    for (const auto& pair : betweenTiles) {
+        visitIfInside(pair[0], pair[1]);
+        if (work.add()) {
+            co_yield Pause{};
+        }
+    }
+}
+
+Steps AirMap::index(const Originals& originals, const Portals& betweenTiles) {
     DisjointSets pockets(boxes_.size());
     firstNeighbour_.assign(boxes_.size() + 1, 0);
-    StepCounter work(portalsPerStep);
-    for (const auto& pair : portals) {
-        ++firstNeighbour_[pair[0]];
-        ++firstNeighbour_[pair[1]];
-        pockets.join(pair[0], pair[1]);
-        if (work.add()) {
-            co_yield Pause{};
-        }
-    }
+    const auto count = [&](std::uint32_t a, std::uint32_t b) {
+        ++firstNeighbour_[a];
+        ++firstNeighbour_[b];
+        pockets.join(a, b);
+    };
+    co_yield forPortals(originals, betweenTiles, count);
+    pockets_ = std::move(pockets).labels();
     std::partial_sum(firstNeighbour_.begin(), firstNeighbour_.end(), firstNeighbour_.begin());
-    neighbours_.resize(2 * portals.size());
-    for (const auto& pair : portals) {
-        neighbours_[--firstNeighbour_[pair[0]]] = pair[1];
-        neighbours_[--firstNeighbour_[pair[1]]] = pair[0];
-        if (work.add()) {
-            co_yield Pause{};
-        }
-    }
-    pockets_.resize(boxes_.size());
-    for (std::uint32_t box = 0; box < boxCount(); ++box) {
-        pockets_[box] = pockets.find(box);
-    }
+    neighbours_.resize(firstNeighbour_.back());
+    const auto list = [&](std::uint32_t a, std::uint32_t b) {
+        neighbours_[--firstNeighbour_[a]] = b;
+        neighbours_[--firstNeighbour_[b]] = a;
+    };
+    co_yield forPortals(originals, betweenTiles, list);
 }
 
 Bounds AirMap::bounds(std::uint32_t box) const { return portal(box, box); }
 
 Bounds AirMap::portal(std::uint32_t a, std::uint32_t b) const {
-    Bounds face{Vec3(glm::max(boxes_[a].min, boxes_[b].min)) * settings_.voxelSize,
-                Vec3(glm::min(boxes_[a].max, boxes_[b].max)) * settings_.voxelSize};
+    const Corners p = boxes_[a].corners();
+    const Corners q = boxes_[b].corners();
+    Bounds face{Vec3(glm::max(p.min, q.min)) * settings_.voxelSize,
+                Vec3(glm::min(p.max, q.max)) * settings_.voxelSize};
     if (settings_.volume) {
         face = {glm::max(face.min, settings_.volume->min),
                 glm::min(face.max, settings_.volume->max)};

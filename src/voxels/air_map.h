@@ -1,6 +1,8 @@
 // The air as boxes joined by the faces they share: an immutable copy of an AirTree, for searches.
 #pragma once
 
+#include <deque>
+
 #include "voxels/air_tree.h"
 
 namespace earshot::detail {
@@ -47,8 +49,18 @@ public:
     bool joined(const AirEntries& a, const AirEntries& b) const;
 
 private:
-    struct Box {
+    struct Corners {
         glm::ivec3 min, max;
+    };
+    // In voxels. There are very many, so it is kept small.
+    struct Box {
+        glm::ivec3 min;
+        std::array<std::uint8_t, 3> size; // in its tile's own voxels
+        std::uint8_t scale;
+
+        Corners corners() const {
+            return {min, min + glm::ivec3(size[0], size[1], size[2]) * (1 << scale)};
+        }
     };
     struct Node {
         AirCell cell;
@@ -56,12 +68,20 @@ private:
         std::uint32_t boxCount = 0;
         bool leaf = true;
     };
-    using Portals = Vector<std::array<std::uint32_t, 2>>;
+    // A deque grows with no copy, which keeps the peak of memory low.
+    using Portals =
+        std::deque<std::array<std::uint32_t, 2>, HostAllocator<std::array<std::uint32_t, 2>>>;
 
-    void addLeaf(const AirNode& from, Node& leaf, Portals& portals);
+    // By node: the part of the tree that it was made from.
+    using Originals = Vector<const AirNode*>;
+
+    Steps addNodes(const AirNode& root, Originals& originals);
+    void addBoxes(const AirNode& from, const Node& leaf);
     void joinChildren(const Node& branch, Portals& portals) const;
     void joinAcross(const Node& below, const Node& above, int axis, Portals& portals) const;
-    Steps index(Portals& portals);
+    template <class Visit>
+    Steps forPortals(const Originals& originals, const Portals& betweenTiles, Visit visit) const;
+    Steps index(const Originals& originals, const Portals& betweenTiles);
     void forLeavesNear(const Node& node, const Bounds& region,
                        FunctionRef<void(const Node&)> visit) const;
 

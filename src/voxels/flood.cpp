@@ -8,6 +8,8 @@ namespace earshot::detail {
 
 namespace {
 
+// What a Step can name. No memory_budget allows so many.
+constexpr std::uint32_t mostBoxes = (1U << 30U) - 1;
 constexpr std::size_t boxesPerStep = 2048;
 constexpr std::size_t pointsPerStep = 256;
 // With more goals than this it is quicker to reach everything than to find their boxes.
@@ -25,7 +27,9 @@ struct Flood::Search {
 
 Flood::Flood(std::shared_ptr<const AirMap> air, const Level& level, const Vec3& origin)
     : air_(std::move(air)), origin_(origin), entries_(air_->enter(origin, level)),
-      stepOfBox_(air_->boxCount(), none) {}
+      stepOfBox_(air_->boxCount(), none) {
+    assert(air_->boxCount() <= mostBoxes);
+}
 
 void Flood::offer(Search& search, std::uint32_t box, const Vec3& entry, double length,
                   std::uint32_t parent) {
@@ -38,16 +42,17 @@ void Flood::offer(Search& search, std::uint32_t box, const Vec3& entry, double l
         steps_.emplace_back();
     }
     const bool unmapped = air_->unmapped(box) || (parent != none && steps_[parent].unmapped);
-    steps_[index] = {
-        Vec3f(entry - origin_), static_cast<float>(length), box, parent, false, unmapped};
+    steps_[index] = {Vec3f(entry - origin_), static_cast<float>(length), parent, box & mostBoxes, 0,
+                     unmapped ? 1U : 0U};
     const double left = search.goals ? search.goals->distanceTo(entry) : 0;
     search.open.push(static_cast<float>(length + left), index);
 }
 
 void Flood::settle(Search& search, std::uint32_t index) {
-    if (std::exchange(steps_[index].settled, true)) {
+    if (steps_[index].settled) {
         return;
     }
+    steps_[index].settled = 1;
     const Step step = steps_[index];
     const Vec3 here = origin_ + Vec3(step.entry);
     for (const std::uint32_t next : air_->neighbours(step.box)) {

@@ -34,10 +34,10 @@ private:
     struct Step {
         Vec3f entry; // where the way enters the box, from the origin
         float length;
-        std::uint32_t box;
         std::uint32_t parent; // a step
-        bool settled;
-        bool unmapped; // this box or one before it
+        std::uint32_t box : 30;
+        std::uint32_t settled : 1;
+        std::uint32_t unmapped : 1; // this box or one before it
     };
     struct Search;
 

@@ -187,6 +187,7 @@ void World::placeSearch(Listener& listener) {
     if (routedSourceStarted_ && def.deterministic != 0) {
         listener.search->checkGoals();
     }
+    listener.search->setLoudReach(listener.loudReach);
     const Vec3& position = listener.viewpoint.position;
     paths.place(*listener.search, position, fresh || listener.settling, [&](Vector<Vec3>& goals) {
         for (const std::uint32_t slot : playing_) {
@@ -236,6 +237,7 @@ void World::update(double seconds) {
 
     const PathStats routing = paths.stats();
     stats.full_cells = routing.fullCells;
+    stats.cut_graphs = routing.cutGraphs;
     stats.listener_searches = routing.listenerSearches;
     stats.air_boxes = routing.airBoxes;
     stats.edge_nodes = routing.edgeNodes;

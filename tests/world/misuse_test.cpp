@@ -225,13 +225,13 @@ TEST(Misuse, StructsOfTheFirstReleaseAreNotReadOrWrittenPastTheirEnd) {
     stage.add(sourceAt({1, 0, 0}));
     stage.run(1);
     EarshotStats stats{};
-    stats.estimated_routes = stats.deferred_routes = stats.full_cells = stats.reserved = 7;
+    stats.estimated_routes = stats.deferred_routes = stats.full_cells = stats.cut_graphs = 7;
     ASSERT_EQ(earshot_stats_init(&stats, offsetof(EarshotStats, estimated_routes)), EARSHOT_OK);
     EXPECT_EQ(earshot_world_get_stats(stage.get(), &stats), EARSHOT_OK);
     EXPECT_EQ(stats.size, offsetof(EarshotStats, estimated_routes));
     EXPECT_EQ(stats.playing_sources, 1U);
     for (const std::uint32_t beyond :
-         {stats.estimated_routes, stats.deferred_routes, stats.full_cells, stats.reserved}) {
+         {stats.estimated_routes, stats.deferred_routes, stats.full_cells, stats.cut_graphs}) {
         EXPECT_EQ(beyond, 7U);
     }
     EXPECT_EQ(earshot_stats_init(&stats, offsetof(EarshotStats, search_seconds)),

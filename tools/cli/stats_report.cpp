@@ -41,6 +41,7 @@ constexpr StatsRow statsRows[] = {
     {"estimated routes", statsField<&EarshotStats::estimated_routes>},
     {"deferred routes", statsField<&EarshotStats::deferred_routes>},
     {"full cells", statsField<&EarshotStats::full_cells>},
+    {"cut graphs", statsField<&EarshotStats::cut_graphs>},
 };
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <numbers>
 
 #include "geometry/sight_tester.h"
 
@@ -14,12 +15,64 @@ constexpr Reach arcReach{500, 200};
 constexpr std::size_t pairsPerRay = 16;
 constexpr std::size_t raysPerLinkStep = 2000;
 
+struct AllLegs {
+    static bool mayHold(const Vec3f& /*leg*/) { return true; }
+    static bool holds(const EdgeNode& /*to*/) { return true; }
+};
+
+// The legs from one node that pass a change. Nearly all others are told by the ball round the
+// change, with no need to read the node at their far end.
+class LegsPast {
+public:
+    LegsPast(const EdgeNode& from, const Bounds& change)
+        : from_(from), change_(change), toBall_(change.centre() - from.point) {
+        constexpr float rounding = 0.01F;
+        const float radius = static_cast<float>(glm::distance(change.min, change.max)) / 2 +
+                             EdgeNode::mostStandOff + rounding;
+        leastLength_ = glm::length(toBall_) - radius;
+        tangentSquared_ = glm::dot(toBall_, toBall_) - radius * radius;
+        const float offEdge =
+            std::hypot(glm::dot(toBall_, from.outward), glm::dot(toBall_, from.across));
+        angle_ = from.angle(toBall_);
+        halfAngle_ = offEdge > radius ? std::asin(radius / offEdge) + rounding : pi;
+    }
+
+    bool mayHold(const Vec3f& leg) const {
+        const float along = glm::dot(leg, toBall_);
+        const float squared = glm::dot(leg, leg);
+        return leastLength_ <= 0 || (along * std::abs(along) >= tangentSquared_ * squared &&
+                                     squared >= leastLength_ * leastLength_);
+    }
+    bool mayHold(const Arc& arc) const {
+        const float apart = std::abs(arc.here * Arc::angleUnit - angle_);
+        return arc.length >= leastLength_ && std::min(apart, 2 * pi - apart) <= halfAngle_;
+    }
+    // The same either way round, whatever the rounding.
+    bool holds(const EdgeNode& to) const {
+        return &from_ < &to ? change_.touchedBy(from_.position(), to.position())
+                            : change_.touchedBy(to.position(), from_.position());
+    }
+
+private:
+    static constexpr float pi = std::numbers::pi_v<float>;
+
+    const EdgeNode& from_;
+    const Bounds& change_;
+    Vec3f toBall_;
+    float leastLength_ = 0;
+    float tangentSquared_ = 0; // of the length of a leg that just touches the ball
+    float angle_ = 0;          // of the ball, round the node's edge
+    float halfAngle_ = 0;
+};
+
 } // namespace
 
 std::uint32_t ArcLinker::addCell(const Vec3& centre, std::span<const EdgeNode> nodes,
                                  std::size_t landmarks) {
     assert(!nodes.empty() && landmarks <= nodes.size());
-    NodeCell added{centre, {}, {}, landmarks};
+    NodeCell added;
+    added.centre = centre;
+    added.landmarks = landmarks;
     for (const EdgeNode& node : nodes) {
         if (freeNodes_.empty()) {
             freeNodes_.push_back(static_cast<std::uint32_t>(nodes_.size()));
@@ -93,13 +146,20 @@ std::size_t ArcLinker::linkNode(const Level& level, std::uint32_t cell, std::siz
     std::size_t pairs = 0;
     for (const Partner& partner : partners) {
         const NodeCell& there = cells_[partner.cell];
+        const Vec3f toCentre(there.centre - from.point);
+        const Vec3f fromEye(there.centre - from.position());
         const std::size_t end = partner.whole ? there.nodes.size() : landmark ? there.landmarks : 0;
         const std::size_t begin = std::max(partner.cell == cell ? place + 1 : 0,
                                            partner.landmarksDone && landmark ? there.landmarks : 0);
         for (std::size_t other = begin; other < end; ++other, ++pairs) {
+            const Vec3f leg = toCentre + there.offsets[other];
+            if (!wanted.mayHold(leg) || !from.tangent(leg) ||
+                sight.inShadow(fromEye + there.sightOffsets[other])) {
+                continue;
+            }
             const EdgeNode& to = nodes_[there.nodes[other]];
-            if (from.line != to.line && mayJoin(from, to) && wanted(to) &&
-                sight.sees(to.position())) {
+            if (from.line != to.line && mayJoin(from, to) && wanted.holds(to) &&
+                sight.cast(to.position())) {
                 const auto [out, back] = arcsBetween(from, index, to, there.nodes[other]);
                 editArcs(index).push_back(out);
                 editArcs(there.nodes[other]).push_back(back);
@@ -128,8 +188,7 @@ Steps ArcLinker::link(const Level& level, std::uint32_t cell, std::size_t& work)
         });
     StepCounter steps(raysPerLinkStep);
     for (std::size_t place = 0; place < cells_[cell].nodes.size(); ++place) {
-        if (steps.add(
-                linkNode(level, cell, place, partners, [](const EdgeNode&) { return true; }))) {
+        if (steps.add(linkNode(level, cell, place, partners, AllLegs()))) {
             co_yield Pause{};
         }
     }
@@ -141,11 +200,6 @@ Steps ArcLinker::retest(const Level& level, Bounds change, std::size_t& work) {
     constexpr double rounding = 0.01;
     change = change.grown(rounding);
     const Bounds wide = change.grown(NodeCell::size / 2 + EdgeNode::mostStandOff);
-    // The same either way round, whatever the rounding.
-    const auto passes = [&](const EdgeNode& a, const EdgeNode& b) {
-        return &a < &b ? change.touchedBy(a.position(), b.position())
-                       : change.touchedBy(b.position(), a.position());
-    };
 
     // Each pair of cells is linked from the later one, once both have lost the arcs in question.
     StepCounter steps(raysPerLinkStep);
@@ -153,21 +207,24 @@ Steps ArcLinker::retest(const Level& level, Bounds change, std::size_t& work) {
     for (std::uint32_t cell = 0; cell < cells_.size(); ++cell) {
         partners.clear();
         for (const Partner& partner : partners_[cell]) {
-            if (wide.touchedBy(cells_[cell].centre, cells_[partner.cell].centre)) {
+            if (wide.overlaps(Bounds::spanning(cells_[cell].centre, cells_[partner.cell].centre)) &&
+                wide.touchedBy(cells_[cell].centre, cells_[partner.cell].centre)) {
                 partners.push_back(partner);
             }
         }
         for (std::size_t place = 0; !partners.empty() && place < cells_[cell].nodes.size();
              ++place) {
             const std::uint32_t node = cells_[cell].nodes[place];
-            dropArcs(node, [&](const Arc& arc) { return passes(nodes_[node], nodes_[arc.to]); });
+            const LegsPast legs(nodes_[node], change);
+            dropArcs(node, [&](const Arc& arc) {
+                return legs.mayHold(arc) && legs.holds(nodes_[arc.to]);
+            });
         }
         std::erase_if(partners, [&](const Partner& partner) { return partner.cell > cell; });
         for (std::size_t place = 0; !partners.empty() && place < cells_[cell].nodes.size();
              ++place) {
-            const EdgeNode& from = nodes_[cells_[cell].nodes[place]];
-            const auto wanted = [&](const EdgeNode& to) { return passes(from, to); };
-            if (steps.add(linkNode(level, cell, place, partners, wanted))) {
+            const LegsPast legs(nodes_[cells_[cell].nodes[place]], change);
+            if (steps.add(linkNode(level, cell, place, partners, legs))) {
                 co_yield Pause{};
             }
         }
@@ -178,6 +235,13 @@ Steps ArcLinker::retest(const Level& level, Bounds change, std::size_t& work) {
 void ArcLinker::copyInto(EdgeGraph& graph) {
     graph.nodes = nodes_;
     graph.cells = cells_;
+    Vector<BoundsTree::Item> cubes;
+    for (std::uint32_t index = 0; index < cells_.size(); ++index) {
+        if (const NodeCell& cell = cells_[index]; !cell.nodes.empty()) {
+            cubes.push_back({Bounds{cell.centre, cell.centre}.grown(NodeCell::size / 2), index});
+        }
+    }
+    graph.cellTree = BoundsTree(std::move(cubes));
     graph.liveNodes = static_cast<std::uint32_t>(nodes_.size() - freeNodes_.size());
     graph.arcs.resize(nodes_.size());
     graph.arcOwners.reserve(nodes_.size());

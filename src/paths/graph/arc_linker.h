@@ -39,8 +39,8 @@ private:
 
     Vector<Arc>& editArcs(std::uint32_t node);
     template <class Drop> void dropArcs(std::uint32_t node, const Drop& drop);
-    // Tests the node at `place` in a cell against the partners' nodes, where `wanted(its
-    // position)`.
+    // Tests the node at `place` in a cell against the partners' nodes, by the legs that `wanted`
+    // holds.
     template <class Wanted>
     std::size_t linkNode(const Level& level, std::uint32_t cell, std::size_t place,
                          std::span<const Partner> partners, const Wanted& wanted);

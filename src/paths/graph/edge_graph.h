@@ -11,13 +11,16 @@ struct NodeCell {
 
     Vec3 centre{0};
     Vector<std::uint32_t> nodes;
-    Vector<Vec3f>
-        offsets; // of each node from the centre, so that a look round need not read the nodes
+    // From the centre to each node's point, and to its position(), so that a look round need read
+    // few of the nodes.
+    Vector<Vec3f> offsets;
+    Vector<Vec3f> sightOffsets;
     std::size_t landmarks = 0;
 
     void add(std::uint32_t index, const EdgeNode& node) {
         nodes.push_back(index);
         offsets.emplace_back(node.point - centre);
+        sightOffsets.emplace_back(node.position() - centre);
     }
 };
 
@@ -49,7 +52,9 @@ struct EdgeGraph {
 
     // Where the graph may lack a way that the voxels have.
     struct Coverage {
-        double radius = infinity;    // metres from a listener within which no cell is missing
+        double radius = infinity; // metres from a listener within which no cell is missing
+        bool cut =
+            false; // it stops short of a path's reach, since it has all the nodes that it may
         bool linked = false;         // every cell has its arcs
         bool hills = false;          // there is open ground that could hide something
         std::uint32_t fullCells = 0; // that had more nodes than they could keep
@@ -57,6 +62,7 @@ struct EdgeGraph {
 
     Vector<EdgeNode> nodes;
     Vector<NodeCell> cells;
+    BoundsTree cellTree;               // of the cells that have nodes
     Vector<std::span<const Arc>> arcs; // by node
     Vector<std::shared_ptr<const Vector<Arc>>> arcOwners;
     std::shared_ptr<const SparseArcs> sparseArcs; // null if there are no nodes

@@ -11,8 +11,6 @@ namespace {
 // For each listener. A search of this many takes some tens of milliseconds. Beyond them, paths come
 // from the voxels alone.
 constexpr std::size_t mostNodes = 24'000;
-// A node, its arcs, and its labels in the searches that are alive at once.
-constexpr std::size_t bytesPerNode = 2400;
 // A cell with no nodes still costs something to look at.
 constexpr std::size_t nodesPerCell = 2;
 // Cells are kept up to this many times the limit, so that a listener who paces maps nothing twice.
@@ -198,6 +196,7 @@ Steps GraphBuilder::findNodes(Pass& pass) {
         const bool waits = unknown && pass.newWork > pass.allowance.forNewCells;
         if (visit.distance > pass.focus.reach || static_cast<double>(pass.size) > limit) {
             pass.coverage.radius = std::min(pass.coverage.radius, visit.distance);
+            pass.coverage.cut = pass.coverage.cut || visit.distance <= pass.focus.reach;
             release(region, visit.cube);
         } else if (waits) {
             pass.coverage.radius = std::min(pass.coverage.radius, visit.distance);
@@ -256,7 +255,8 @@ Steps GraphBuilder::update(const Level& level, const MapFocus& focus, Allowance 
     newCellsLeft_ = newCellsLeft_ || !unlinked_.empty();
     pass.coverage.linked = unlinked_.empty();
     // The radius alone shifts with every step of a listener, and is no cause for a new search.
-    changed_ = changed_ || pass.coverage.hills != coverage_.hills;
+    changed_ =
+        changed_ || pass.coverage.hills != coverage_.hills || pass.coverage.cut != coverage_.cut;
     coverage_ = pass.coverage;
 }
 

@@ -19,6 +19,9 @@ struct GraphSettings {
 
 class GraphBuilder {
 public:
+    // A node, its arcs, and its labels in the searches that are alive at once.
+    static constexpr std::size_t bytesPerNode = 2400;
+
     // The work that one update() may do, each unit about a ray's worth.
     struct Allowance {
         std::size_t forNewCells = ~std::size_t{0};

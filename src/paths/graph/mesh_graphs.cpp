@@ -1,5 +1,7 @@
 #include "paths/graph/mesh_graphs.h"
 
+#include <earshot/sources.h>
+
 #include "base/memo.h"
 #include "geometry/level_builder.h"
 
@@ -8,6 +10,10 @@ namespace {
 
 // About half a minute of one listener's searches.
 constexpr std::uint64_t searchesKept = 128;
+// When memory is short: one search by each listener.
+constexpr std::uint64_t fewestSearchesKept = EARSHOT_MAX_LISTENERS;
+// Even with the budget spent, a body gets the nodes of a few rooms.
+constexpr std::size_t leastNodes = 256;
 // Enough for the rims of a few leaves. The carving on them hides no way.
 constexpr std::size_t mostDoorNodesInCell = 32;
 
@@ -71,7 +77,13 @@ Steps MeshGraphs::build(const Body& body, Role role, std::shared_ptr<const EdgeG
     const std::shared_ptr<const Level> level = levelOf(body, role);
     GraphSettings settings;
     settings.crackWidth = settings_.crackWidth;
-    settings.memoryBudget = settings_.memoryBudget;
+    {
+        const std::lock_guard lock(mutex_);
+        if (freeBytes() < settings_.memoryBudget / 2) {
+            dropUnusedFor(fewestSearchesKept);
+        }
+        settings.memoryBudget = std::max(freeBytes(), leastNodes * GraphBuilder::bytesPerNode);
+    }
     settings.linked = role == Role::solid;
     settings.mostNodesInCell = settings.linked ? settings.mostNodesInCell : mostDoorNodesInCell;
     GraphBuilder builder(settings);
@@ -83,15 +95,32 @@ Steps MeshGraphs::build(const Body& body, Role role, std::shared_ptr<const EdgeG
     graph = builder.takeSnapshot();
 
     const std::lock_guard lock(mutex_);
-    entries_[keyOf(body, role)] = {body.mesh, graph, searches_};
+    const std::size_t bytesPerNode =
+        settings.linked ? GraphBuilder::bytesPerNode : 2 * sizeof(EdgeNode);
+    entries_[keyOf(body, role)] = {body.mesh, graph, searches_, graph->nodes.size() * bytesPerNode};
+    dropUnusedFor(searchesKept);
+}
+
+std::size_t MeshGraphs::freeBytes() const {
+    std::size_t free = settings_.memoryBudget;
+    for (const auto& [key, entry] : entries_) {
+        free -= std::min(free, entry.bytes);
+    }
+    return free;
+}
+
+void MeshGraphs::dropUnusedFor(std::uint64_t searches) {
+    std::erase_if(entries_, [&](const auto& entry) {
+        return entry.second.mesh.expired() || searches_ - entry.second.usedAt > searches;
+    });
+    cutCount_ = static_cast<std::uint32_t>(std::ranges::count_if(
+        entries_, [](const auto& entry) { return entry.second.graph->coverage.cut; }));
 }
 
 void MeshGraphs::age() {
     const std::lock_guard lock(mutex_);
     ++searches_;
-    std::erase_if(entries_, [this](const auto& entry) {
-        return entry.second.mesh.expired() || searches_ - entry.second.usedAt > searchesKept;
-    });
+    dropUnusedFor(searchesKept);
 }
 
 } // namespace earshot::detail

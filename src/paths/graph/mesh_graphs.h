@@ -2,6 +2,7 @@
 // likes, and any number may share a mesh, with no graph built again. Any thread may use this.
 #pragma once
 
+#include <atomic>
 #include <mutex>
 
 #include "paths/graph/graph_builder.h"
@@ -10,6 +11,7 @@ namespace earshot::detail {
 
 class MeshGraphs {
 public:
+    // They share the settings' memory budget.
     explicit MeshGraphs(const GraphSettings& settings) : settings_(settings) {}
 
     // The graph of a body's faces of one role, at its scale. Passable faces get nodes but no arcs.
@@ -18,6 +20,8 @@ public:
     Steps build(const Body& body, Role role, std::shared_ptr<const EdgeGraph>& graph);
     // Call once for each search. It drops the graphs that none has used for a while.
     void age();
+    // How many stop short of their mesh's far ends, for want of memory.
+    std::uint32_t cutCount() const { return cutCount_; }
 
     // From the frame of a body's graph to the world, less the body's position.
     static Mat3 rotationOf(const Body& body);
@@ -27,12 +31,18 @@ private:
         std::weak_ptr<const Mesh> mesh;
         std::shared_ptr<const EdgeGraph> graph;
         std::uint64_t usedAt = 0;
+        std::size_t bytes = 0;
     };
+
+    // These two need the lock.
+    void dropUnusedFor(std::uint64_t searches);
+    std::size_t freeBytes() const;
 
     GraphSettings settings_;
     std::mutex mutex_;
     HashMap<std::uint64_t, Entry> entries_; // by a hash of the mesh, its scale and its faces
     std::uint64_t searches_ = 0;
+    std::atomic<std::uint32_t> cutCount_{0};
 };
 
 } // namespace earshot::detail

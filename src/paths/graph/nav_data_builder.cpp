@@ -5,10 +5,10 @@
 namespace earshot::detail {
 namespace {
 
-// Shares of memory_budget. The rest is for the graphs of moving bodies.
+// Shares of memory_budget.
 constexpr double airShare = 0.65;
 constexpr double graphShare = 0.25;
-constexpr double meshGraphShare = 0.05; // for each
+constexpr double meshGraphShare = 0.1; // for those of all doors and moving bodies
 
 // Units of work for a task that maps new space: about 10 ms at first, so that near sounds have
 // their paths soon. It doubles up to about half a second, since every task also copies the whole

@@ -31,10 +31,10 @@ constexpr std::size_t longestTrail = 256;
 
 } // namespace
 
-class ListenerSearch::GraphTask final : public Task {
+class ListenerSearch::SearchTask final : public Task {
 public:
-    GraphTask(const PathContext& context, const CarriedPoint& origin, const SearchScope& scope,
-              SearchSnapshot::Extent extent)
+    SearchTask(const PathContext& context, const CarriedPoint& origin, const SearchScope& scope,
+               SearchSnapshot::Extent extent)
         : Task(Lane::listeners),
           snapshot(makeShared<SearchSnapshot>(context, origin, scope, extent)),
           meshGraphs_(context.nav.meshGraphs) {}
@@ -84,11 +84,11 @@ void ListenerSearch::Trail::extend(const PathContext& context, const CarriedPoin
 }
 
 void ListenerSearch::forget() {
-    const auto drop = [](auto& standing) {
-        if (standing.task) {
-            standing.task->cancel();
+    const auto drop = [](auto& series) {
+        if (series.task) {
+            series.task->cancel();
         }
-        standing = {};
+        series = {};
     };
     drop(graph_);
     drop(air_);
@@ -139,6 +139,10 @@ bool ListenerSearch::graphIsFromHere(const PathContext& context) const {
 
 // The loudest sources are the near ones, and should not wait for a search of everything.
 void ListenerSearch::searchNearby(const PathContext& context) {
+    const Vec3& place = origin_.endpoint.place();
+    if (!SearchGraph::isQuickToBuild(context, Bounds{place, place}.grown(nearbyRadius))) {
+        return;
+    }
     SearchScope scope;
     scope.rivals = false;
     scope.mostLabels = nearbyLabels;
@@ -152,7 +156,7 @@ void ListenerSearch::searchNearby(const PathContext& context) {
 }
 
 void ListenerSearch::takeInGraph() {
-    const std::shared_ptr<GraphTask> task = std::exchange(graph_.task, nullptr);
+    const std::shared_ptr<SearchTask> task = std::exchange(graph_.task, nullptr);
     graph_.startedAt = task->failed() ? -infinity : graph_.startedAt;
     task->rethrowFailure();
     origin_.snapshot = task->snapshot;
@@ -201,9 +205,9 @@ void ListenerSearch::searchGraph(const PathContext& context, Jobs& jobs) {
     if (tapered || !scope.rivals) {
         scope.exactWithin = std::max(alwaysExactWithin, scope.leastReach);
     }
-    auto task = makeShared<GraphTask>(context, origin_.endpoint.carried(), scope,
-                                      tapered ? SearchSnapshot::Extent::tapered
-                                              : SearchSnapshot::Extent::full);
+    auto task = makeShared<SearchTask>(context, origin_.endpoint.carried(), scope,
+                                       tapered ? SearchSnapshot::Extent::tapered
+                                               : SearchSnapshot::Extent::full);
     graph_.taskTrail.start(origin_.endpoint.carried());
     const bool waits = context.deterministic && early;
     if (!waits) {

@@ -40,7 +40,7 @@ public:
     Taken takeStats() { return std::exchange(taken_, {}); }
 
 private:
-    class GraphTask;
+    class SearchTask;
     class FloodTask;
 
     // The corners that the listener has walked round since a search began.
@@ -56,7 +56,7 @@ private:
     };
 
     // One kind of search: the task under way, and the trails of it and of the last one finished.
-    template <class Work> struct Standing {
+    template <class Work> struct Series {
         std::shared_ptr<Work> task;
         Trail taskTrail;
         Trail trail;
@@ -74,8 +74,8 @@ private:
     bool floodServes(const PathContext& context) const;
 
     SearchOrigin origin_;
-    Standing<GraphTask> graph_;
-    Standing<FloodTask> air_;
+    Series<SearchTask> graph_;
+    Series<FloodTask> air_;
 
     std::uint64_t levelVersion_ = 0;
     double loudReach_ = 0;

@@ -15,6 +15,10 @@ constexpr Reach placedReach{40, 0};
 constexpr std::size_t raysPerStep = 1500;
 constexpr std::size_t raysPerPlacedNode = 2;
 
+Obstacles unmappedObstacles(std::uint32_t layers) {
+    return {.layers = layers, .resting = false, .slim = false, .doors = true};
+}
+
 } // namespace
 
 // The rim of a shut door lies in its frame, and is no way round.
@@ -61,10 +65,9 @@ void SearchGraph::place(const Body& body, Role role,
     const std::size_t firstCell = cells_.size();
     for (const NodeCell& own : graph->cells) {
         if (!small || cells_.size() == firstCell) {
-            cells_.push_back({small ? body.bounds.centre() : body.position + turn * own.centre,
-                              {},
-                              {},
-                              linked && !small ? own.landmarks : 0});
+            NodeCell& cell = cells_.emplace_back();
+            cell.centre = small ? body.bounds.centre() : body.position + turn * own.centre;
+            cell.landmarks = linked && !small ? own.landmarks : 0;
             linkedBodyOfCell_.push_back(linked ? body.id : 0);
         }
         for (const std::uint32_t index : own.nodes) {
@@ -137,14 +140,22 @@ void SearchGraph::index(const Vector<CrossArc>& arcs) {
     }
 }
 
+bool SearchGraph::isQuickToBuild(const PathContext& context, const Bounds& region) {
+    constexpr std::size_t fewFaces = 256;
+    return !context.level->anyObstacleNear(region, unmappedObstacles(context.settings.layers),
+                                           [&](const Body& body, Role role) {
+                                               return body.mesh->faces().size() > fewFaces &&
+                                                      !context.nav.meshGraphs->find(body, role);
+                                           });
+}
+
 Steps SearchGraph::build(Bounds region, Bounds doorRegion) {
     struct Part {
         const Body* body;
         Role role;
     };
     Vector<Part> parts;
-    const Obstacles unmapped{.layers = layers_, .resting = false, .slim = false, .doors = true};
-    level_->anyObstacleNear(region, unmapped, [&](const Body& body, Role role) {
+    level_->anyObstacleNear(region, unmappedObstacles(layers_), [&](const Body& body, Role role) {
         (role == Role::solid ? hasMovers_ : hasDoors_) = true;
         if (role == Role::solid || body.bounds.overlaps(doorRegion)) {
             parts.push_back({&body, role});

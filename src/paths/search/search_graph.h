@@ -22,6 +22,9 @@ public:
     Steps build(Bounds region, Bounds doorRegion);
     Steps build(const Bounds& region) { return build(region, region); }
 
+    // False if a door or a moving body there is large, and has yet to get its graph.
+    static bool isQuickToBuild(const PathContext& context, const Bounds& region);
+
     const Level& level() const { return *level_; }
     std::uint32_t layers() const { return layers_; }
     const EdgeGraph& fixed() const { return *fixed_; }

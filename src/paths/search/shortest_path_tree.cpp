@@ -1,7 +1,6 @@
 #include "paths/search/shortest_path_tree.h"
 
 #include <cassert>
-#include <numbers>
 
 #include "base/prefetch.h"
 
@@ -30,22 +29,6 @@ bool doublesBack(const ShortestPathTree::Label& first, const Arc& arc) {
     constexpr float rightAngle = 1.6F;
     return arc.length < thickestJamb &&
            std::abs(first.angle - arc.here * Arc::angleUnit) < rightAngle;
-}
-
-// Visits the arcs by which a way that came in at `angle` wraps the edge. They are at one end.
-template <class Visit>
-void forHeldArcs(std::span<const Arc> arcs, float angle, float tolerance, const Visit& visit) {
-    const float turn = std::numbers::pi_v<float> - tolerance;
-    const auto below = static_cast<int>(std::floor((angle - turn) / Arc::angleUnit));
-    const auto above = static_cast<int>(std::ceil((angle + turn) / Arc::angleUnit));
-    auto begin = arcs.begin();
-    auto end = arcs.end();
-    while (begin != end && begin->here <= below) {
-        visit(*begin++);
-    }
-    while (begin != end && end[-1].here >= above) {
-        visit(*--end);
-    }
 }
 
 } // namespace
@@ -100,11 +83,7 @@ bool ShortestPathTree::stopsAt(std::size_t settled) {
 }
 
 void ShortestPathTree::prefetchFor(const Label& label) const {
-    // About a quarter of a node's arcs hold any one way.
-    const std::span<const Arc> arcs = graph_.ownArcs(label.node).list;
-    const std::span<const Arc> held =
-        label.angle > 0 ? arcs.first(arcs.size() / 4) : arcs.last(arcs.size() / 4);
-    prefetch(held.data(), held.size_bytes());
+    prefetchHeldArcs(graph_.ownArcs(label.node).list, label.angle);
     const std::span<const Arc> sparse = graph_.sparseArcs(label.node).list;
     prefetch(sparse.data(), sparse.size_bytes());
     prefetch(&graph_.node(label.node).tolerance, 1);
@@ -201,7 +180,10 @@ void ShortestPathTree::expand(std::uint32_t from) {
     const float rivalWindow = scope_.rivals && !here.doubledBack ? window : 0;
     const std::uint32_t wayIn = scope_.rivals ? lastLegs_[here.lastLeg].line : 0;
     const SearchGraph::Arcs crossing = graph_.crossArcs(here.node);
-    for (const SearchGraph::Arcs& arcs : {graph_.ownArcs(here.node), crossing}) {
+    // Where each leg must be tested for doors, a far way with no rivals makes do without these.
+    const bool thrifty = legsHaveCosts_ && !scope_.rivals && here.length >= scope_.exactWithin;
+    for (const SearchGraph::Arcs& arcs :
+         {thrifty ? SearchGraph::Arcs() : graph_.ownArcs(here.node), crossing}) {
         forHeldArcs(arcs.list, here.angle, tolerance, [&](const Arc& arc) {
             const std::uint32_t to = arc.to + arcs.offset;
             const float excess = here.cost + arc.length - costs_[to];
@@ -273,18 +255,22 @@ float ShortestPathTree::legCost(const Vec3& from, const Vec3& to) const {
     return -10 * scope_.metresPerDecibel * std::log10(std::max(energy, leastEnergy));
 }
 
-float ShortestPathTree::legCostOf(const Label& label) {
+float ShortestPathTree::legCostOf(const Label& label) const {
+    const Vec3 start =
+        label.parent == none ? scope_.origin : graph_.node(labels_[label.parent].node).position();
+    const Vec3 end = graph_.node(label.node).position();
+    // A moving body's own arcs know nothing of the level round it.
+    const bool aboard =
+        label.node >= graph_.fixedCount() && label.node < graph_.countWithoutDoors();
+    return aboard && graph_.level().blocked(start, end, Obstacles::mapped(graph_.layers()))
+               ? never
+               : legCost(start, end);
+}
+
+float ShortestPathTree::sharedLegCostOf(const Label& label) {
     const std::uint32_t from = label.parent == none ? none : labels_[label.parent].node;
-    return legCosts_.get(scramble((std::uint64_t{from} << 32U | label.node) + 1), [&] {
-        const Vec3 start = from == none ? scope_.origin : graph_.node(from).position();
-        const Vec3 end = graph_.node(label.node).position();
-        // A moving body's own arcs know nothing of the level round it.
-        const bool aboard =
-            label.node >= graph_.fixedCount() && label.node < graph_.countWithoutDoors();
-        return aboard && graph_.level().blocked(start, end, Obstacles::mapped(graph_.layers()))
-                   ? never
-                   : legCost(start, end);
-    });
+    return legCosts_.get(scramble((std::uint64_t{from} << 32U | label.node) + 1),
+                         [&] { return legCostOf(label); });
 }
 
 // With no rivals, a node's one label has the node's own index.
@@ -319,7 +305,7 @@ void ShortestPathTree::offer(Label label) {
         return;
     }
     float& least = costs_[label.node];
-    if (const float extra = legsHaveCosts_ ? legCostOf(label) : 0; extra > 0) {
+    if (const float extra = legsHaveCosts_ ? sharedLegCostOf(label) : 0; extra > 0) {
         label.cost += extra;
         crossedDoors_ = crossedDoors_ || extra < never;
         slot = label.cost < least + (label.taut ? window : 0) ? slotFor(label) : none;

@@ -108,7 +108,8 @@ private:
     void expand(std::uint32_t from);
     void offerSole(Label label);
     std::uint32_t slotFor(const Label& label) const;
-    float legCostOf(const Label& label);
+    float legCostOf(const Label& label) const;
+    float sharedLegCostOf(const Label& label);
     void offer(Label label);
 
     const SearchGraph& graph_;

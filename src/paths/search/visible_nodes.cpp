@@ -1,9 +1,7 @@
 #include "paths/search/visible_nodes.h"
 
-#include <numbers>
 #include <utility>
 
-#include "base/prefetch.h"
 #include "geometry/sight_tester.h"
 
 namespace earshot::detail {
@@ -36,14 +34,19 @@ std::uint32_t VisibleNodes::scan(const EdgeGraph& graph, const Level& level, std
         if (node.tangent(leg) && matters(index, glm::length(leg)) && sight.sees(node.position())) {
             seen_.push_back(SeenNode::of(index, node, point));
             extent_.add(node.point);
-            prefetch(graph.arcs[index].data(), graph.arcs[index].size_bytes());
+            prefetchHeldArcs(graph.arcs[index], seen_.back().angle);
         }
     };
     forCellsInReach(graph.cells, point, reach, scratch.cells, [&](std::uint32_t index, bool whole) {
         const NodeCell& cell = graph.cells[index];
-        std::ranges::for_each_n(
-            cell.nodes.begin(),
-            static_cast<std::ptrdiff_t>(whole ? cell.nodes.size() : cell.landmarks), test);
+        const Vec3f toCentre(cell.centre - point);
+        for (std::size_t place = 0; place < (whole ? cell.nodes.size() : cell.landmarks); ++place) {
+            if (sight.inShadow(toCentre + cell.sightOffsets[place])) {
+                scratch.testedIn[cell.nodes[place]] = scratch.scan;
+            } else {
+                test(cell.nodes[place]);
+            }
+        }
     });
     for (const SeenNode& seen : scratch.before) {
         test(seen.node);
@@ -51,12 +54,11 @@ std::uint32_t VisibleNodes::scan(const EdgeGraph& graph, const Level& level, std
     // A far node in sight is seen past a nearer edge, so the arc to it runs on the same way.
     for (std::size_t i = 0; i < std::min(seen_.size(), mostToSpreadFrom); ++i) {
         const SeenNode seen = seen_[i];
-        for (const Arc& arc : graph.arcs[seen.node]) {
-            if (std::abs(std::abs(seen.angle - arc.here * Arc::angleUnit) -
-                         std::numbers::pi_v<float>) < straightOn) {
+        forHeldArcs(graph.arcs[seen.node], seen.angle, straightOn, [&](const Arc& arc) {
+            if (!EdgeNode::wraps(seen.angle, arc.here * Arc::angleUnit, -straightOn)) {
                 test(arc.to);
             }
-        }
+        });
     }
     revision_ = graph.history.revision();
     return sight.rays();

@@ -13,6 +13,8 @@ constexpr double floodWinsBy = 0.5;
 // Metres of detour from which diffraction has levelled off, so that even a way through voxels will
 // do.
 constexpr float levelledOff = 8;
+// The share of path_max_length from which the slack in such a way could make it fade, or too long.
+constexpr double safelyShort = 0.8;
 // Sliding that gains more than this, in metres and as a share of the length, has cut through
 // something.
 constexpr double mostSlideGain = 1.5;
@@ -20,32 +22,39 @@ constexpr double mostSlideShare = 0.05;
 
 } // namespace
 
-void PathEstimator::gather(const SearchGraph& graph, const ShortestPathTree& tree,
-                           const Vec3& source, double radius) {
-    near_.clear();
+void PathEstimator::gather(const SearchGraph& graph, const Vec3& source, double radius) {
+    std::size_t count = 0;
     const auto within = static_cast<float>(radius * radius);
+    // With no branch for each node, since whether it is near cannot be predicted.
     const auto add = [&](const NodeCell& cell) {
+        buffer_.resize(std::max(buffer_.size(), count + cell.nodes.size()));
         const Vec3f fromCentre(source - cell.centre);
         for (std::size_t place = 0; place < cell.nodes.size(); ++place) {
             const Vec3f leg = fromCentre - cell.offsets[place];
             const float squared = glm::dot(leg, leg);
-            if (squared < within && !std::isinf(tree.leastCost(cell.nodes[place]))) {
-                near_.push_back({cell.nodes[place], std::sqrt(squared), NearNode::Sight::untested});
-            }
+            buffer_[count] = {cell.nodes[place], squared, cell.sightOffsets[place] - fromCentre,
+                              NearNode::Sight::untested};
+            count += squared < within ? 1 : 0;
         }
     };
-    for (const NodeCell& cell : graph.fixed().cells) {
+    graph.fixed().cellTree.any(Bounds{source, source}.grown(radius), [&](std::uint32_t index) {
+        const NodeCell& cell = graph.fixed().cells[index];
         if (lengthSquared(glm::max(glm::abs(cell.centre - source) - NodeCell::size / 2, 0.0)) <
             within) {
             add(cell);
         }
-    }
+        return false;
+    });
     // These may be turned, so they are taken as balls.
     const double outer = radius + std::numbers::sqrt3 * NodeCell::size / 2;
     for (const NodeCell& cell : graph.placedCells()) {
         if (lengthSquared(cell.centre - source) < outer * outer) {
             add(cell);
         }
+    }
+    near_ = std::span(buffer_).first(count);
+    for (NearNode& near : near_) {
+        near.distance = std::sqrt(near.distance);
     }
 }
 
@@ -67,7 +76,8 @@ PathEstimator::Way PathEstimator::bestIn(const ShortestPathTree& tree, const Vec
         }
         if (near.sight == NearNode::Sight::untested) {
             const EdgeNode& node = graph.node(near.node);
-            near.sight = node.tangent(Vec3f(source - node.point)) && sight.sees(node.position())
+            near.sight = !sight.inShadow(near.offset) && node.tangent(Vec3f(source - node.point)) &&
+                                 sight.cast(node.position())
                              ? NearNode::Sight::seen
                              : NearNode::Sight::hidden;
         }
@@ -95,7 +105,7 @@ PathEstimator::Way PathEstimator::findWay(const SearchRequest& request) {
                       source);
     Way best;
     for (const double radius : searchRadii) {
-        gather(snapshot.graph(), widest, source, radius);
+        gather(snapshot.graph(), source, radius);
         best = bestIn(widest, source, sight);
         const auto seen = [](const NearNode& near) { return near.sight == NearNode::Sight::seen; };
         if (std::ranges::any_of(near_, seen) || !widest.complete()) {
@@ -145,10 +155,14 @@ std::optional<PathEstimator::Estimate> PathEstimator::fromGraph(const SearchRequ
     // easy.
     PathShortener& shortener = request.shortener;
     shortener.collision.obstacles = request.context.solids();
-    if (!trusted && way.cost == way.length &&
-        ((sound && shortener.complete(chain_)) || clearAtNodes(request))) {
-        shortener.tighten(chain_, false);
-        trusted = true;
+    if (!trusted && way.cost == way.length) {
+        const std::size_t bends = chain_.size();
+        const bool completed = sound && shortener.complete(chain_);
+        trusted = completed || clearAtNodes(request);
+        // A guess that is clear as it stands is tight already.
+        if (trusted && !(completed && chain_.size() == bends)) {
+            shortener.tighten(chain_, false);
+        }
     }
     if (chain_.size() == 2) {
         chain_ = seed_.chain; // it goes round a door's leaf, which tightening did not see
@@ -187,7 +201,8 @@ std::optional<PathEstimator::Estimate> PathEstimator::fromFlood(const SearchRequ
         doors.addLeg(chain_[i - 1].at, chain_[i].at);
     }
     Path path = Path::estimate(chain_, doors.energy(), request.context, request.ends);
-    const bool trusted = path.detour(request.ends.distance) >= levelledOff && path.doors() == 0;
+    const bool trusted = path.detour(request.ends.distance) >= levelledOff && path.doors() == 0 &&
+                         path.length() < safelyShort * request.context.settings.maxLength;
     return Estimate{std::move(path), trusted};
 }
 

@@ -24,6 +24,7 @@ private:
     struct NearNode {
         std::uint32_t node;
         float distance;
+        Vec3f offset; // from the source to its position()
         enum class Sight : std::uint8_t { untested, seen, hidden } sight;
     };
     struct Way {
@@ -33,15 +34,15 @@ private:
         float length = 0;
     };
 
-    void gather(const SearchGraph& graph, const ShortestPathTree& tree, const Vec3& source,
-                double radius);
+    void gather(const SearchGraph& graph, const Vec3& source, double radius);
     Way bestIn(const ShortestPathTree& tree, const Vec3& source, SightTester& sight);
     Way findWay(const SearchRequest& request);
     std::optional<Estimate> fromGraph(const SearchRequest& request);
     bool clearAtNodes(const SearchRequest& request);
     std::optional<Estimate> fromFlood(const SearchRequest& request, const AirEntries& entries);
 
-    Vector<NearNode> near_;
+    Vector<NearNode> buffer_;
+    std::span<NearNode> near_; // its first part
     PathSeed seed_;
     Chain chain_;
     Vector<Vec3> corners_;

@@ -7,30 +7,15 @@
 namespace earshot::detail {
 namespace {
 
-using Due = SearchScheduler::Due;
-
-// In units of about a ray's work: what a step costs beside its rays, and what one costs in all
-// before there is a measure of it.
-constexpr std::uint32_t workPerFollow = 3;
-constexpr std::uint32_t workPerEstimate = 25;
-constexpr std::uint32_t workPerSearch = 50;
+// In units of about a ray's work: what a step costs before there is a measure of it.
 constexpr std::uint32_t usualEstimate = 45;
 constexpr std::uint32_t usualColdSearch = 250;
 constexpr std::uint32_t usualFullSearch = 500;
-// The weight of the latest measure in a running mean.
-constexpr float latestShare = 0.25F;
 
 // A way that seems to carry this many times the energy, 3 dB more, is looked into at once.
 constexpr float worthSearching = 2;
-// Metres that a source moves before its estimate is made again.
-constexpr double estimateServesWithin = 0.5;
-// Metres. A source this near may come into view through any gap, so its line of sight is always
-// tested.
-constexpr float nearSource = 10;
 // Seconds. A first answer that comes this soon after a jump is still heard with no fade.
 constexpr double settlesWithin = 0.1;
-// Seconds after a change to the level for which a new path is taken to be due to it.
-constexpr double openedWithin = 0.5;
 
 PathEnds endsOf(const CarriedPoint& place, const SearchOrigin& origin, const RoutedSource& source) {
     const CarriedPoint& other = origin.endpoint.carried();
@@ -40,19 +25,6 @@ PathEnds endsOf(const CarriedPoint& place, const SearchOrigin& origin, const Rou
 }
 
 } // namespace
-
-struct PathTracker::Step {
-    SearchRequest request;
-    Plan plan;
-    PathScratch& scratch;
-    bool crossed; // an end has passed through a surface
-    Outcome outcome;
-
-    // Under load, slim movers matter only where a few centimetres can be heard.
-    bool wrapsSlim(const Path& path) const {
-        return plan.service == Service::full || path.detour(request.ends.distance) < deepShadow;
-    }
-};
 
 void PathTracker::reset(std::uint32_t turn, double time) {
     scheduler_.reset(turn);
@@ -103,11 +75,23 @@ bool PathTracker::isTouched(const PathContext& context, const SearchOrigin& orig
     return false;
 }
 
+// The listener has passed through a surface, and its first search stops short of this source.
+// Following would only lose the paths, so they stand until the next.
+bool PathTracker::awaitsSearch(const SearchOrigin& origin) const {
+    return main_ && origin.snapshot &&
+           set_.paths[*main_].length() > origin.snapshot->widest().completeBelow() / 2;
+}
+
 PathTracker::Demand PathTracker::demand(const PathContext& context, const SearchOrigin& origin,
                                         const RoutedSource& source, bool sourceChanged) {
     Demand demand;
+    if (awaitsSearch(origin)) {
+        behind_ = true;
+        return demand;
+    }
     const bool news = seen_.originSearches != origin.searches;
-    const bool unanswered = !answered(status_) && status_ < EARSHOT_PATH_OUTSIDE_VOLUME;
+    const bool unanswered = status_ == EARSHOT_PATH_OFF || status_ == EARSHOT_PATH_NOT_READY ||
+                            status_ == EARSHOT_PATH_PENDING;
     demand.first = status_ == EARSHOT_PATH_OFF ||
                    (unanswered && news && context.time - settledAt_ < settlesWithin);
     if ((estimated() || unanswered) && news) {
@@ -120,7 +104,10 @@ PathTracker::Demand PathTracker::demand(const PathContext& context, const Search
     behind_ = demand.follow > 0;
 
     const Due due = scheduler_.due(context, origin);
-    demand.rough = estimate_ == Estimate::rough || unanswered;
+    // Doors that passed nothing may have opened.
+    const bool mayHaveOpened = status_ == EARSHOT_PATH_UNREACHABLE && main_ && news &&
+                               origin.changedAt > context.time - openedWithin;
+    demand.rough = estimate_ == Estimate::rough || unanswered || mayHaveOpened;
     demand.final = due == Due::final;
     demand.optional = estimate_ == Estimate::trusted && !demand.final;
     if (due == Due::first || due == Due::final || estimated() ||
@@ -176,171 +163,6 @@ PathEnds PathTracker::moveEnds(const PathContext& context, const SearchOrigin& o
         scheduler_.noteMoved(endpoint_.moved() > 0 ? context.time : origin.movedAt);
     }
     return endsOf(endpoint_.carried(), origin, source);
-}
-
-// True if a path was lost.
-bool PathTracker::followPaths(Step& step) {
-    const PathContext& context = step.request.context;
-    const PathEnds& ends = step.request.ends;
-    bool lost = false;
-    for (Path& path : set_.paths) {
-        if (path.estimated()) {
-            path.coast(*context.level, ends);
-        }
-        if (!path.live() || path.estimated()) {
-            continue;
-        }
-        const float passed = path.passed()[kilohertzBand];
-        const std::uint64_t doors = path.doors();
-        path.follow(context, ends, step.wrapsSlim(path), step.scratch.shortener);
-        step.outcome.followWork += workPerFollow;
-        lost = lost || !path.live();
-        const bool shut = path.live() ? path.weight > 0 && passed != path.passed()[kilohertzBand]
-                                      : context.level->version() != seen_.levelVersion;
-        if (shut) {
-            smoother_.allowStep();
-        }
-        // There may be another way, or one round the door that it has come to cross.
-        if (path.weight > 0 && (!path.live() || (path.doors() != doors && path.doors() != 0))) {
-            set_.forgetAttempts();
-            scheduler_.hurry();
-        }
-    }
-    return lost;
-}
-
-void PathTracker::lookStraight(Step& step) {
-    const PathContext& context = step.request.context;
-    const PathEnds& ends = step.request.ends;
-    PathShortener& shortener = step.scratch.shortener;
-    shortener.collision.obstacles = context.solids();
-    if (set_.hasDirect() || shortener.collision.blocked(ends.source, ends.listener)) {
-        return;
-    }
-    // A slim mover on the line has been wrapped already, if there is a path that is nearly
-    // straight.
-    const bool wrapped =
-        context.level->hasSlimMovers() &&
-        context.level->blocked(
-            ends.source, ends.listener,
-            {.layers = context.settings.layers, .resting = false, .moving = false});
-    if (wrapped && !estimated() && set_.shortestLength() < ends.distance + deepShadow) {
-        return;
-    }
-    step.scratch.straight.assign({Bend::loose(ends.source), Bend::loose(ends.listener)});
-    Path path(step.scratch.straight, context, ends);
-    if (wrapped) {
-        path.follow(context, ends, true, shortener);
-    }
-    if (path.live()) {
-        set_.add(std::move(path));
-    }
-    const double changedAt = step.request.origin.changedAt;
-    if (changedAt > settledAt_ && context.time - changedAt < openedWithin) {
-        smoother_.allowStep();
-    }
-    if (estimated() && set_.hasOpenPath()) {
-        set_.loseEstimates();
-        estimate_ = Estimate::none;
-    }
-}
-
-void PathTracker::search(Step& step, Due kind) {
-    const PathContext& context = step.request.context;
-    const SearchOrigin& origin = step.request.origin;
-    const std::uint32_t& rays = step.scratch.shortener.collision.rays;
-    const std::uint32_t raysBefore = rays;
-    const bool usual = kind == Due::routine && !estimated() && !search_.isCold(origin);
-    const float shortestBefore = set_.shortestLength();
-    search_.run(step.request, kind, sourceMovedAt_, step.scratch);
-    if (context.level->hasSlimMovers()) {
-        followPaths(step); // the new paths have yet to wrap them
-    }
-    constexpr float rounding = 0.01F; // metres
-    if (set_.shortestLength() < shortestBefore - rounding && origin.mapsChangedAt > settledAt_ &&
-        context.time - origin.mapsChangedAt < openedWithin) {
-        smoother_.allowStep();
-    }
-    scheduler_.noteSearched(context, origin, kind);
-    estimate_ = Estimate::none;
-    seen_.originSearches = origin.searches;
-    offeredLouder_ = false;
-    seen_.offersOf = origin.searches;
-    step.outcome.searched = true;
-    step.outcome.searchWork = workPerSearch + rays - raysBefore;
-    searchWork_ +=
-        usual ? latestShare * (static_cast<float>(step.outcome.searchWork) - searchWork_) : 0;
-}
-
-// Replaces its paths, unless there is no estimate as good as `least`.
-bool PathTracker::estimate(Step& step, Estimate least) {
-    const SearchRequest& request = step.request;
-    std::optional<PathEstimator::Estimate> found = step.scratch.estimator.estimate(request);
-    step.outcome.followWork += workPerEstimate;
-    seen_.originSearches = request.origin.searches;
-    estimatedAt_ = endpoint_.carried();
-    if (!found || (least == Estimate::trusted && !found->trusted)) {
-        return false;
-    }
-    const float passedBefore = main_ ? set_.paths[*main_].passed()[kilohertzBand] : 0;
-    if (passedBefore != found->path.passed()[kilohertzBand]) {
-        smoother_.allowStep();
-    }
-    set_.setAside(step.scratch.earlier);
-    set_.add(std::move(found->path));
-    set_.inherit(step.scratch.earlier, false);
-    main_.reset();
-    estimate_ = found->trusted ? Estimate::trusted : Estimate::rough;
-    scheduler_.noteEstimated();
-    return true;
-}
-
-void PathTracker::serve(Step& step) {
-    const PathContext& context = step.request.context;
-    const SearchOrigin& origin = step.request.origin;
-    Due due = scheduler_.due(context, origin);
-    const bool canSearch = origin.snapshot || origin.flood;
-    const bool searches = step.plan.search && canSearch && (due != Due::no || estimated());
-    // A source with a long detour cannot come into view within one update, so it mostly skips its
-    // line-of-sight ray.
-    const bool mayBeInSight = !inDeepShadow() || apart_ < nearSource || due != Due::no ||
-                              seen_.levelVersion != context.level->version();
-
-    // Following a path that a door has swung across costs far more than an estimate.
-    if (!searches && step.plan.service == Service::economy && !estimated() && inDeepShadow() &&
-        set_.paths[*main_].isTouched(*context.level, ChangeKind::obstacle)) {
-        estimate(step, Estimate::trusted);
-    }
-    const bool lost = followPaths(step);
-    if (mayBeInSight || lost) {
-        lookStraight(step);
-    }
-
-    const bool bereft = (lost || step.crossed) && !set_.hasHeardPath();
-    if (bereft) {
-        search_.retry();
-        scheduler_.hurry();
-        due = scheduler_.due(context, origin);
-    }
-    if (searches || (bereft && canSearch && step.plan.searchIfLost)) {
-        search(step, due == Due::no ? Due::routine : due);
-        return;
-    }
-    const bool stale =
-        seen_.originSearches != origin.searches ||
-        glm::distance(estimatedAt_.in(*context.level), endpoint_.place()) > estimateServesWithin;
-    const bool pathless =
-        std::isinf(set_.shortestLength()) &&
-        search_.failure().value_or(EARSHOT_PATH_NOT_READY) == EARSHOT_PATH_NOT_READY;
-    const bool lacksWayRound = scheduler_.fresh() && set_.hasDirect() && !set_.isOpenInSight();
-    if (canSearch && (bereft || (stale && (estimated() || pathless || lacksWayRound))) &&
-        !estimate(step, Estimate::rough)) {
-        estimate_ = estimated() ? Estimate::rough : estimate_;
-        scheduler_.hurry();
-        if (pathless) {
-            search_.explain(step.request);
-        }
-    }
 }
 
 void PathTracker::coast(const PathContext& context, const SearchOrigin& origin,

@@ -72,18 +72,44 @@ public:
     void prefetch() const;
 
 private:
+    using Due = SearchScheduler::Due;
     enum class Estimate : std::uint8_t { none, rough, trusted };
     // What one update() works with.
-    struct Step;
+    struct Step {
+        SearchRequest request;
+        Plan plan;
+        PathScratch& scratch;
+        bool crossed; // an end has passed through a surface
+        Outcome outcome;
+
+        // Under load, slim movers matter only where a few centimetres can be heard.
+        bool wrapsSlim(const Path& path) const {
+            return plan.service == Service::full || path.detour(request.ends.distance) < deepShadow;
+        }
+    };
+
+    // In units of about a ray's work: what a step costs beside its rays.
+    static constexpr std::uint32_t workPerFollow = 3;
+    static constexpr std::uint32_t workPerEstimate = 25;
+    static constexpr std::uint32_t workPerSearch = 50;
+    // The weight of the latest measure in a running mean.
+    static constexpr float latestShare = 0.25F;
+    // Seconds after a change to the level for which a new path is taken to be due to it.
+    static constexpr double openedWithin = 0.5;
 
     void coast(const PathContext& context, const SearchOrigin& origin, const RoutedSource& source);
     void takeSettings(const PathContext& context, const RoutedSource& source);
     PathEnds moveEnds(const PathContext& context, const SearchOrigin& origin,
                       const RoutedSource& source);
+    bool isBetterEstimated(const SearchRequest& request) const;
+    bool awaitsSearch(const SearchOrigin& origin) const;
+    bool needsEstimate(const SearchRequest& request) const;
+    bool isPathless() const;
+    void estimateOrExplain(Step& step);
     void serve(Step& step);
     bool followPaths(Step& step);
     void lookStraight(Step& step);
-    void search(Step& step, SearchScheduler::Due kind);
+    void search(Step& step, Due kind);
     bool estimate(Step& step, Estimate least);
     bool isTouched(const PathContext& context, const SearchOrigin& origin);
     PathEnds roughEnds(const RoutedSource& source) const;
@@ -119,7 +145,8 @@ private:
 
     // What only a served update reads.
     Endpoint endpoint_;
-    CarriedPoint estimatedAt_;
+    CarriedPoint estimatedAt_; // the source's place
+    CarriedPoint searchedFor_; // the listener's
     double sourceMovedAt_ = -infinity;
     std::uint64_t scopeVersion_ = 0;
     std::uint64_t ignored_ = 0; // a hash

@@ -28,7 +28,9 @@ struct Listener {
     double step = 0; // metres moved
     Viewpoint viewpoint;
     RayEnd rayEnd;
-    float energy = 0; // the sum of the squares of its pairs' loudness
+    float energy = 0;       // the sum of the squares of its pairs' loudness
+    float energyBefore = 0; // in the last update
+    float loudReach = 0;    // metres: the longest path of a loud pair
     std::shared_ptr<ListenerSearch> search;
     Vector<Pair> pairs; // by the source's slot
 };

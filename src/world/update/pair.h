@@ -22,6 +22,10 @@ struct Pair {
     Blockage blockage;
     PairRays rays;
 
+    // It is loud if it has a hundredth of all the energy at its listener: 20 dB less. So few can
+    // be.
+    bool isLoudAmong(float energy) const { return 100 * loudness * loudness >= energy; }
+
     // Leaves it clear, with no rays and no paths.
     void clear();
     void stop() {

@@ -3,9 +3,6 @@
 namespace earshot::detail {
 namespace {
 
-// A pair is loud if it has this share of all the energy at its listener: 20 dB less. So few can be.
-constexpr float loudShare = 0.01F;
-
 // Work in one update: a fixed amount, and some for each routed pair, which keeps the waits short
 // however many there are.
 struct Rate {
@@ -18,7 +15,8 @@ constexpr Rate searchRate{250, 0.2};
 // For the searches of loud pairs, and of those with no answer that can be trusted. It is saved up
 // for bursts.
 constexpr Rate urgentRate{600, 0.2};
-constexpr double mostUrgentSaved = 6000;
+constexpr double mostUrgentSaved = 3000;
+constexpr std::uint64_t burstUpdates = 6;
 
 // Weights, against a routine search.
 constexpr float urgentWeight = 100;
@@ -27,10 +25,6 @@ constexpr float leastWeight = 1e-3F;
 
 // The root keeps the waits of the loudest and the quietest within about ten times of each other.
 float pathWeightOf(const PairWork& work) { return std::sqrt(work.pair->loudness) + leastWeight; }
-
-bool isLoud(const PairWork& work) {
-    return work.pair->loudness * work.pair->loudness >= loudShare * work.listener->energy;
-}
 
 void grantFollow(PairWork& work, Allowance* payer) {
     const bool waited = std::exchange(work.pair->paths.followWaited, 0) > 1;
@@ -56,7 +50,7 @@ void PathScheduler::ask(const UpdateContext& context, PairWork& work) {
     PairPaths& paths = work.pair->paths;
     const PathTracker::Demand& demand = work.demand;
     const bool unlimited = context.settings.searchBudget == 0;
-    const bool loud = isLoud(work);
+    const bool loud = work.pair->isLoudAmong(work.listener->energy);
     const float weight = pathWeightOf(work);
     work.pathPlan = {Service::coast, false, loud && unlimited};
     work.followPayer = work.searchPayer = nullptr;
@@ -68,7 +62,8 @@ void PathScheduler::ask(const UpdateContext& context, PairWork& work) {
     if (demand.follow > 0 && (loud || demand.first)) {
         grantFollow(work, nullptr);
     } else if (demand.follow > 0) {
-        follows_.claims.ask(work, demand.follow, weight, paths.followWaited++);
+        follows_.claims.ask(work, demand.follow, demand.rough ? urgentWeight * weight : weight,
+                            paths.followWaited++);
     }
 
     if (!searches) {
@@ -91,17 +86,11 @@ void PathScheduler::share(const UpdateContext& context, std::span<PairWork* cons
     for (Queue* queue : {&follows_, &urgentSearches_, &searches_}) {
         queue->claims.clear();
     }
-    const Listener* listener = nullptr;
-    double loudReach = 0;
+    ++sinceFirst_;
     for (PairWork* work : works) {
-        loudReach = std::exchange(listener, work->listener) == work->listener ? loudReach : 0;
         if (work->routed) {
             ask(context, *work);
-            const Hearing* hearing = work->pair->paths.hearing;
-            loudReach = hearing != nullptr && isLoud(*work)
-                            ? std::max<double>(loudReach, hearing->pathLength)
-                            : loudReach;
-            listener->search->setLoudReach(loudReach);
+            sinceFirst_ = work->demand.first ? 0 : sinceFirst_;
         }
     }
 
@@ -112,11 +101,16 @@ void PathScheduler::share(const UpdateContext& context, std::span<PairWork* cons
                               [&](PairWork& work) { grantFollow(work, &follows_.allowance); });
     crowded_ = !follows_.claims.refused().empty();
 
+    // What is saved up is for new sounds and jumps. A busy level must not spend it all at once.
     urgentSearches_.allowance.refill(urgentRate.of(routed),
                                      mostUrgentSaved + urgentRate.of(routed));
-    urgentSearches_.claims.share(urgentSearches_.allowance.limit(), [&](PairWork& work) {
-        grantSearch(work, &urgentSearches_.allowance);
-    });
+    Budget::Limit urgentLimit = urgentSearches_.allowance.limit();
+    if (sinceFirst_ > burstUpdates) {
+        urgentLimit.cost =
+            std::min(urgentLimit.cost, static_cast<std::uint64_t>(urgentRate.of(routed)));
+    }
+    urgentSearches_.claims.share(
+        urgentLimit, [&](PairWork& work) { grantSearch(work, &urgentSearches_.allowance); });
 
     // Searches get whatever following leaves, and all that is for urgent ones if the host counts
     // them.
@@ -133,6 +127,7 @@ void PathScheduler::share(const UpdateContext& context, std::span<PairWork* cons
 }
 
 void PathScheduler::charge(std::span<PairWork* const> works) {
+
     for (const PairWork* work : works) {
         if (work->routed && work->followPayer != nullptr) {
             work->followPayer->spend(work->outcome.followWork);

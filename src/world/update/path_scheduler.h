@@ -46,7 +46,8 @@ private:
     Queue follows_;
     Queue urgentSearches_;
     Queue searches_;
-    bool crowded_ = false; // follows were refused in the last update
+    std::uint64_t sinceFirst_ = 0; // updates since a pair was new or jumped
+    bool crowded_ = false;         // follows were refused in the last update
 };
 
 } // namespace earshot::detail

@@ -9,7 +9,8 @@ void Propagation::layOut(const UpdateContext& context, Pool<Listener>& listeners
     batches_.resize(listeners.count() * ((slots.size() + batchSize - 1) / batchSize));
     auto batch = batches_.begin();
     listeners.forEach([&](std::uint64_t id, Listener& listener) {
-        listener.energy = 0;
+        listener.energyBefore = std::exchange(listener.energy, 0);
+        listener.loudReach = 0;
         for (std::size_t first = 0; first < slots.size(); first += batchSize, ++batch) {
             batch->listener = &listener;
             batch->slots = slots.subspan(first, std::min(batchSize, slots.size() - first));
@@ -32,6 +33,7 @@ void Propagation::prepare(const PairSteps& steps, const UpdateContext& context, 
                           Worker& worker) {
     batch.count = 0;
     batch.energy = 0;
+    batch.loudReach = 0;
     for (const std::uint32_t slot : batch.slots) {
         Pair& pair = batch.listener->pairs[slot];
         PairWork& work = batch.awake[batch.count];
@@ -46,6 +48,9 @@ void Propagation::prepare(const PairSteps& steps, const UpdateContext& context, 
         }
         worker.tally.routed += pair.paths.on() ? 1 : 0;
         batch.energy += pair.loudness * pair.loudness;
+        if (pair.isLoudAmong(batch.listener->energyBefore) && pair.paths.hearing != nullptr) {
+            batch.loudReach = std::max(batch.loudReach, pair.paths.hearing->pathLength);
+        }
     }
 }
 
@@ -53,6 +58,7 @@ void Propagation::schedule(const UpdateContext& context, EarshotStats& stats) {
     awake_.clear();
     for (Batch& batch : batches_) {
         batch.listener->energy += batch.energy;
+        batch.listener->loudReach = std::max(batch.listener->loudReach, batch.loudReach);
         for (PairWork& work : batch.work()) {
             awake_.push_back(&work);
         }

@@ -29,6 +29,7 @@ private:
         std::span<const std::uint32_t> slots;
         std::uint32_t firstTurn = 0; // the listener's
         float energy = 0;
+        float loudReach = 0;
         std::uint32_t count = 0;
         std::array<PairWork, batchSize> awake{};
 

@@ -99,7 +99,7 @@ namespace Earshot {
         public uint EstimatedRoutes;
         public uint DeferredRoutes;
         public uint FullCells;
-        public uint Reserved;
+        public uint CutGraphs;
         public static EarshotStats Default() {
             EarshotStats value;
             Native.Check(Native.earshot_stats_init(&value, (UIntPtr)sizeof(EarshotStats)));
