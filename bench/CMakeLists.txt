@@ -29,12 +29,16 @@ add_executable(bench_loads ${sources})
 earshot_strict(bench_loads)
 target_link_libraries(bench_loads PRIVATE bench_office)
 
+add_executable(bench_routes routes/floors.cpp routes/main.cpp)
+earshot_strict(bench_routes)
+target_link_libraries(bench_routes PRIVATE bench_office)
+
 file(GLOB sources CONFIGURE_DEPENDS world/*.cpp)
 list(REMOVE_ITEM sources ${office})
 add_executable(bench_world ${sources})
 earshot_strict(bench_world)
 target_link_libraries(bench_world PRIVATE bench_office)
-set_target_properties(bench_office bench_loads bench_world PROPERTIES UNITY_BUILD ON
+set_target_properties(bench_office bench_loads bench_routes bench_world PROPERTIES UNITY_BUILD ON
                       UNITY_BUILD_BATCH_SIZE 0)
 
 set(EARSHOT_STEAM_AUDIO "" CACHE PATH "An installed Steam Audio SDK, to measure beside Earshot")

@@ -24,6 +24,9 @@ inline constexpr earshot::scene::Bands wallLoss{18, 16, 33, 47, 55, 43, 47, 50};
 // The same numbers with every standard library, which its distributions do not promise.
 class Dice {
 public:
+    Dice() = default;
+    explicit Dice(unsigned seed) : engine_(seed) {}
+
     double between(double low, double high) {
         return low + (high - low) * std::ldexp(static_cast<double>(engine_()), -32);
     }
