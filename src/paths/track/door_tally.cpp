@@ -34,9 +34,30 @@ void DoorTally::addChink(const Bend& before, const Bend& bend, const Bend& after
         return;
     }
     const Vec3 beside = bend.at + towards(bend.onEdge(), bend.at) * width;
-    for (const Vec3& next : {before.at, after.at}) {
-        const double reach = std::min(chinkDepth, glm::distance(bend.at, next));
-        addLeg(beside, beside + towards(bend.at, next) * reach);
+    const auto stepTo = [&](const Bend& next) {
+        return towards(bend.at, next.at) * std::min(chinkDepth, glm::distance(bend.at, next.at));
+    };
+    const std::array steps{stepTo(before), stepTo(after)};
+    const auto isClear = [&](const Vec3& point, const Obstacles& obstacles) {
+        return std::ranges::none_of(steps, [&](const Vec3& step) {
+            return level_.blocked(point, point + step, obstacles);
+        });
+    };
+    const Obstacles solids{.layers = layers_, .slim = false};
+    const Obstacles all{.layers = layers_, .slim = false, .doors = true, .passed = ignored_};
+    if (isClear(beside, all)) {
+        return;
+    }
+    // Where an open leaf meets a lintel or a cupboard, a path is drawn into the corner between
+    // them. That is no chink if there is room just along the edge.
+    for (const double shift : {2 * width, -2 * width}) {
+        const Vec3 aside = beside + bend.edge.along * shift;
+        if (isClear(aside, all) && !level_.blocked(bend.at, aside, solids)) {
+            return;
+        }
+    }
+    for (const Vec3& step : steps) {
+        addLeg(beside, beside + step);
     }
 }
 
