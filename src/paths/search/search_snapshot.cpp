@@ -7,6 +7,8 @@ namespace {
 
 // The origin looks farther than a source does, since every way ends with one of its legs.
 constexpr Reach originReach{1200, 600};
+// One that has stopped has time to find a far window, which no arc may lead to.
+constexpr Reach everyNode{~std::size_t{0}, 0};
 // What a decibel of a door's loss counts as. The first is about what a metre of detour costs near
 // a listener. By the second, an open way wins over a pane of glass at any usual length.
 constexpr float usualMetresPerDecibel = 1;
@@ -25,11 +27,12 @@ SearchSnapshot::SearchSnapshot(const PathContext& context, const CarriedPoint& o
 
 void SearchSnapshot::findStarts(Vector<SeenNode>& starts) const {
     const Vec3& origin = scope_.origin;
+    const bool stands = extent_ == Extent::full && scope_.rivals && !scope_.goals;
     VisibleNodes visible;
     VisibleNodes::Scratch scratch;
     visible.scan(
-        graph_.fixed(), graph_.level(), graph_.layers(), origin, originReach, false,
-        [](std::uint32_t, float) { return true; }, scratch);
+        graph_.fixed(), graph_.level(), graph_.layers(), origin, stands ? everyNode : originReach,
+        false, [](std::uint32_t, float) { return true; }, scratch);
     starts.assign(visible.seen().begin(), visible.seen().end());
 
     SightTester sight(graph_.level(), Obstacles::searched(graph_.layers()), origin);

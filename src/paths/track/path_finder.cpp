@@ -217,15 +217,19 @@ const Path* PathFinder::besideSeed(const SearchRequest& request, const PathSumma
     return nullptr;
 }
 
+// The same nodes can stand for a way through a door's leaf, and for one just round it.
+std::uint32_t PathFinder::signatureOf(const ShortestPathTree& tree, const Candidate& candidate) {
+    const auto loss = static_cast<std::uint32_t>(
+        -10 * std::log10(tree.passedBy(candidate.cost, candidate.length) + leastEnergy) + 0.5F);
+    return tree.label(candidate.label).signature + (tree.weighsDoors() ? 1 + loss : 0);
+}
+
 void PathFinder::tryCandidate(const SearchRequest& request, const ShortestPathTree& tree,
                               const Candidate& candidate, const Vec3& seenFrom) {
     const PathEnds& ends = request.ends;
     PathSet& set = request.set;
     const Label& label = tree.label(candidate.label);
-    // The same nodes can stand for a way through a door's leaf, and for one just round it.
-    const auto loss = static_cast<std::uint32_t>(
-        -10 * std::log10(tree.passedBy(candidate.cost, candidate.length) + leastEnergy) + 0.5F);
-    const std::uint32_t signature = label.signature + (tree.weighsDoors() ? 1 + loss : 0);
+    const std::uint32_t signature = signatureOf(tree, candidate);
     const PathSet::Attempt* earlier = set.attempt(signature);
     if (earlier != nullptr && set.findLive(earlier->path) != nullptr) {
         return;

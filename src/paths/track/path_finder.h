@@ -14,6 +14,9 @@ public:
                   const VisibleNodes& visible);
     // Adds the way through the air's boxes.
     void considerFlood(const SearchRequest& request, const AirEntries& entries);
+    // For a result that will stand: looks harder for an open way that is shorter than all in the
+    // set.
+    void improve(const SearchRequest& request, const ShortestPathTree& tree);
 
 private:
     // A label of a node that the source sees.
@@ -29,8 +32,11 @@ private:
                  const VisibleNodes& visible);
     void collectAt(const ShortestPathTree& tree, const SeenNode& seen);
     void collectIfSeen(const ShortestPathTree& tree, std::uint32_t node, SightTester& sight);
+    void collectWithin(const SearchRequest& request, const ShortestPathTree& tree, float least,
+                       float most);
     bool worthTrying(const SearchRequest& request, const ShortestPathTree& tree,
                      const Candidate& candidate) const;
+    static std::uint32_t signatureOf(const ShortestPathTree& tree, const Candidate& candidate);
     void tryCandidate(const SearchRequest& request, const ShortestPathTree& tree,
                       const Candidate& candidate, const Vec3& seenFrom);
     float chooseDoors(const SearchRequest& request, const ShortestPathTree& tree,

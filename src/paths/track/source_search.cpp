@@ -196,6 +196,11 @@ void SourceSearch::run(SearchRequest request, SearchScheduler::Due kind, double 
     if (origin.flood && !set.hasDirect()) {
         searchAir(request, scratch.finder);
     }
+    // A first search is not repeated if the listener's own was from where it stands.
+    const bool stands = final || (kind == SearchScheduler::Due::first && origin.upToDate);
+    if (stands && origin.snapshot && !origin.isSound && !set.hasDirect()) {
+        scratch.finder.improve(request, origin.snapshot->main());
+    }
     set.prune(ends, request.sourceMoves);
     if (fromNothing) {
         // A search that is behind a moving door may lack a way that is there.

@@ -1,0 +1,57 @@
+// Openings that are far from both ends, with a great many nearer edges that lead nowhere.
+#include "paths/site.h"
+
+namespace {
+
+constexpr double slotWidth = 0.15;             // metres
+constexpr std::array slots{-18.0, -1.0, 17.0}; // the z at which each starts
+
+// A hall that a thin wall with slots cuts in two at x = 0. Low crates fill both its far ends.
+Soup clutteredHall() {
+    Soup soup;
+    soup.box({-100, 0, -20}, {100, 3, 20}).insideOut();
+    double start = -20;
+    for (const double slot : slots) {
+        soup.box({-0.01, 0, start}, {0.01, 3, slot});
+        start = slot + slotWidth;
+    }
+    soup.box({-0.01, 0, start}, {0.01, 3, 20});
+    for (int row = 0; row < 14; ++row) {
+        for (int column = 0; column < 13; ++column) {
+            for (const double side : {-1.0, 1.0}) {
+                const Vec3 corner(side * (58 + 3 * row), 0, 3 * column - 18.5);
+                soup.box(corner, corner + Vec3(0.8, 0.5, 0.8));
+            }
+        }
+    }
+    return soup;
+}
+
+double shortestThroughSlots(const Vec3& from, const Vec3& to) {
+    const Vec3 straight = from + (to - from) * (from.x / (from.x - to.x));
+    double least = std::numeric_limits<double>::infinity();
+    for (const double slot : slots) {
+        const Vec3 via(0, straight.y, std::clamp(straight.z, slot, slot + slotWidth));
+        least = std::min(least, glm::distance(from, via) + glm::distance(via, to));
+    }
+    return least;
+}
+
+TEST(FarOpenings, ASettledRouteTakesTheBestOne) {
+    Random random(7);
+    Site site;
+    site.add(clutteredHall());
+    const auto place = [&](double side) {
+        return Vec3(side * random.between(60, 98), 1.7, random.between(-18, 18));
+    };
+    const EarshotSource source = site.addSource(place(-1));
+    for (int route = 0; route < 12; ++route) {
+        const Vec3 from = place(-1);
+        const Vec3 to = place(1);
+        site.setPose(source, {toApi(from), {}}, EARSHOT_MOVE_TELEPORT);
+        const double shortest = shortestThroughSlots(from, to);
+        EXPECT_NEAR(site.heardFrom(to, source).path_length, shortest, 0.0021 * shortest) << route;
+    }
+}
+
+} // namespace
