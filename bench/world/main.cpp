@@ -42,7 +42,7 @@ void printUpdates(Filter& filter, const Cases& cases) {
 
 void printLoading(Filter& filter, const Cases& cases) {
     Table table(filter, "loading",
-                {"triangles", "first route (target 0.5 s)", "its CPU", "CPU to refine (target 3 s)",
+                {"triangles", "first route (target 0.2 s)", "its CPU", "CPU to refine (target 3 s)",
                  "memory (target 80 MB)", "resident growth"});
     for (const Case& each : cases) {
         table.add(each.name, [&]() -> Cells {
@@ -151,10 +151,10 @@ void printOffice(Filter& filter) {
     for (const bool turned : {false, true}) {
         const std::string lie = turned ? ", turned" : ", aligned";
         const auto office = [=] { return makeOffice({.turned = turned}); };
-        walks.push_back({"walk" + lie, office, "24"});
+        walks.push_back({"walk" + lie, office, "14"});
         all.push_back(walks.back());
         all.push_back(
-            {"doors" + lie, [=] { return makeOffice({.turned = turned, .doors = true}); }, "36"});
+            {"doors" + lie, [=] { return makeOffice({.turned = turned, .doors = true}); }, "20"});
         all.push_back({"rays" + lie, [=] { return withRaysOnly(office()); }, "36"});
         all.push_back({"nothing moves" + lie, [=] { return withNothingMoving(office()); }, "1"});
     }

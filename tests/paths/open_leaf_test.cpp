@@ -1,4 +1,6 @@
 // A door that stands open, with its leaf run into other things.
+#include <numbers>
+
 #include "paths/game.h"
 
 namespace {
@@ -30,6 +32,27 @@ TEST(OpenLeaves, TheCornerUnderABeamIsNoChink) {
             EXPECT_LT(worstLossUnderBeam(mode, overhang), 33)
                 << testing::PrintToString(mode) << ", " << overhang << " m";
         }
+    }
+}
+
+// The leaf is as tall as its doorway, and hangs on the wall's face, so its top runs under the
+// lintel.
+TEST(OpenLeaves, AnOpaqueOneLetsSoundPastAtEveryAngle) {
+    for (int degrees = 45; degrees <= 90; ++degrees) {
+        Site site;
+        Soup room;
+        room.box({-4, 0, 0}, {4, 3, 45}).insideOut();
+        room.box({-4, 0, 41.9}, {-0.1, 3, 42.1})
+            .box({-0.1, 0, 0}, {0.1, 3, 43.8})
+            .box({-0.1, 0, 44.7}, {0.1, 3, 45});
+        site.add(room.box({-0.1, 2.1, 43.8}, {0.1, 3, 44.7}));
+        const EarshotObject leaf = site.addDoor({-0.02, 0, 0}, {0.02, 2.1, 0.9}, 200);
+        const double half = (degrees + 0.23) * std::numbers::pi / 360;
+        site.setPose(
+            leaf, {{0.1, 0, 43.8},
+                   {0, static_cast<float>(std::sin(half)), 0, static_cast<float>(std::cos(half))}});
+        const EarshotSource source = site.addSource({-3, 1.5, 43});
+        EXPECT_EQ(site.heardFrom({2, 1.5, 0.8}, source).path_status, EARSHOT_PATH_FOUND) << degrees;
     }
 }
 

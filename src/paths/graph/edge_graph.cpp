@@ -8,8 +8,7 @@ namespace earshot::detail {
 void forCellsInReach(std::span<const NodeCell> cells, const Vec3& point, Reach reach,
                      Vector<std::uint64_t>& scratch, FunctionRef<void(std::uint32_t, bool)> visit) {
     constexpr double farthest = 300; // metres
-    // However dense it is, a point needs the cells that touch its own neighbourhood.
-    constexpr auto always = static_cast<float>(1.1 * NodeCell::size * NodeCell::size);
+    const auto always = static_cast<float>(std::pow(reach.cells * NodeCell::size, 2));
     scratch.clear();
     for (std::uint32_t cell = 0; cell < cells.size(); ++cell) {
         const double squared = lengthSquared(cells[cell].centre - point);

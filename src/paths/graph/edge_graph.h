@@ -28,6 +28,8 @@ struct NodeCell {
 struct Reach {
     std::size_t nodes;
     std::size_t landmarks;
+    // However dense it is, the cells whose centres are within this many sizes of one are in reach.
+    double cells = 1.05;
 };
 
 // Visits cells, nearest first, with whether all their nodes are in reach or only the landmarks.
