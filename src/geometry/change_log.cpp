@@ -9,6 +9,7 @@ namespace {
 constexpr std::size_t mostEntries = 8192;
 // Looking through more versions with many changes costs more than the rays that it might save.
 constexpr std::size_t mostBusyVersions = 3;
+constexpr std::size_t manyChanges = 64;
 
 } // namespace
 
@@ -61,7 +62,7 @@ bool ChangeLog::any(const Search& search, const Bounds& extent, std::uint64_t si
         if (!changed.extents[kind].overlaps(extent)) {
             continue;
         }
-        busy += changed.counts[kind] > Slabs::bits ? 1 : 0;
+        busy += changed.counts[kind] > manyChanges ? 1 : 0;
         if (busy > mostBusyVersions || changed.tree.any(search, [&](std::uint32_t index) {
                 const Entry& entry = changed.entries[index];
                 return entry.kind >= least && touches(entry.bounds);

@@ -118,7 +118,7 @@ const Query* PathSystem::poll(const QueryTicket& ticket) {
 }
 
 PathStats PathSystem::stats() const {
-    constexpr float nearlyDone = 0.99F;
+
     const NavProgress progress = nav_.progress();
     const float most = listenersNeedMapping_ ? nearlyDone : 1;
     PathStats stats = stats_;

@@ -9,6 +9,8 @@ namespace {
 // Each is about half a millisecond.
 constexpr std::size_t nodesPerStep = 2048;
 constexpr std::size_t portalsPerStep = 32768;
+// Joining the children of a branch takes as long as copying this many nodes.
+constexpr std::size_t nodesPerJoin = 32;
 
 } // namespace
 
@@ -64,11 +66,11 @@ Steps AirMap::build(const AirNode& root) {
         if (!node.leaf) {
             joinChildren(node, betweenTiles);
         }
-        if (work.add(node.leaf ? 0 : 32)) {
+        if (work.add(node.leaf ? 0 : nodesPerJoin)) {
             co_yield Pause{};
         }
     }
-    co_yield index(originals, betweenTiles);
+    co_yield buildAdjacency(originals, betweenTiles);
 }
 
 void AirMap::addBoxes(const AirNode& from, const Node& leaf) {
@@ -151,7 +153,7 @@ Steps AirMap::forPortals(const Originals& originals, const Portals& betweenTiles
     }
 }
 
-Steps AirMap::index(const Originals& originals, const Portals& betweenTiles) {
+Steps AirMap::buildAdjacency(const Originals& originals, const Portals& betweenTiles) {
     DisjointSets pockets(boxes_.size());
     firstNeighbour_.assign(boxes_.size() + 1, 0);
     const auto count = [&](std::uint32_t a, std::uint32_t b) {
@@ -225,12 +227,15 @@ std::optional<std::uint32_t> AirMap::boxAt(const Vec3& point) const {
 AirEntries AirMap::enter(const Vec3& point, const Level& level) const {
     constexpr double reachInVoxels = 4;
     constexpr int mostRays = 24;
+    // More than that, since a box in a pocket that has its entry costs no ray.
+    constexpr std::size_t mostBoxesTried = 96;
     double voxel = settings_.voxelSize;
     forLeavesNear(nodes_[0], {point, point}, [&](const Node& leaf) {
-        voxel = settings_.voxelSize * (1 << std::min(leaf.cell.scale, 4)); // as open ground has
+        voxel =
+            settings_.voxelSize * (1 << std::min(leaf.cell.scale, AirCell::coarsestGroundScale));
     });
 
-    std::array<std::pair<double, std::uint32_t>, 96> nearest;
+    std::array<std::pair<double, std::uint32_t>, mostBoxesTried> nearest;
     std::size_t count = 0;
     forBoxesNear(Bounds{point, point}.grown(reachInVoxels * voxel), [&](std::uint32_t box) {
         const std::pair entry(lengthSquared(bounds(box).nearest(point) - point), box);

@@ -81,7 +81,7 @@ private:
     void joinAcross(const Node& below, const Node& above, int axis, Portals& portals) const;
     template <class Visit>
     Steps forPortals(const Originals& originals, const Portals& betweenTiles, Visit visit) const;
-    Steps index(const Originals& originals, const Portals& betweenTiles);
+    Steps buildAdjacency(const Originals& originals, const Portals& betweenTiles);
     void forLeavesNear(const Node& node, const Bounds& region,
                        FunctionRef<void(const Node&)> visit) const;
 

@@ -11,7 +11,7 @@ namespace {
 
 // A cell of this scale, a block, is mapped or dropped as a whole: 25.6 m with the default voxels.
 constexpr int blockScale = 3;
-constexpr int coarsestGroundScale = 4;
+
 constexpr std::size_t mostGroundTriangles = 1024;
 
 // The air is mapped before any source needs it, until it has this many boxes or reaches this far.
@@ -34,7 +34,7 @@ constexpr std::size_t workPerStep = 2500;
 
 // Large voxels must leave room for the air between their ground and whatever stands near.
 int groundMargin(const AirCell& cell) {
-    return cell.scale == 0 ? 0 : 2 << std::min(cell.scale, coarsestGroundScale);
+    return cell.scale == 0 ? 0 : 2 << std::min(cell.scale, AirCell::coarsestGroundScale);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
@@ -127,7 +127,7 @@ void AirTree::unmap(const Level& level, AirNode& node, const AirCell& cell) {
 }
 
 bool AirTree::isGround(const Level& level, const AirCell& cell) {
-    if (cell.scale > coarsestGroundScale) {
+    if (cell.scale > AirCell::coarsestGroundScale) {
         return false;
     }
     const Bounds region = extentOf(cell, groundMargin(cell));

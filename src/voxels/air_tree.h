@@ -15,6 +15,7 @@ namespace earshot::detail {
 // A cube of the tree. Its tile's voxels are 2^scale of the finest ones wide.
 struct AirCell {
     static constexpr int rootScale = 26;
+    static constexpr int coarsestGroundScale = 4;
 
     // A third of the way along, the origin is far from the border of every large cell. On one, a
     // level would be carried down eight branches at once.

@@ -111,7 +111,8 @@ TEST(GraphSearch, FindsRealWaysThatAreAsShortAsPlainDijkstras) {
     const Soup soup = maze(random, 3);
     MappedLevel level(soup);
     SearchGraph graph(level.map());
-    graph.build(Bounds::spanning(Vec3(0), Vec3(15))).finish();
+    const Bounds region = Bounds::spanning(Vec3(0), Vec3(15));
+    graph.build(region, region).finish();
     std::vector<SeenNode> starts;
     SearchScope scope;
     scope.origin = inFirstRoom;

@@ -37,6 +37,27 @@ TEST(Requests, AreAnsweredWhileTheLevelChangesInEveryUpdate) {
     EXPECT_NEAR(heard.path_length, byTheJamb, 0.1);
 }
 
+TEST(Requests, FromManyFarPlacesAreAllAnsweredWhileTheGameIsPaused) {
+    Game game;
+    std::vector<EarshotPathQuery> queries;
+    for (int place = 1; place <= 12; ++place) {
+        const double x = 200.0 * place;
+        game.addBox({x - 0.1, -5, -5}, {x + 0.1, 5, 2});
+    }
+    game.play(1);
+    for (int place = 1; place <= 12; ++place) {
+        const double x = 200.0 * place;
+        queries.push_back(game.requestPath({x - 4, 0, 0}, {x + 4, 0, 0}));
+    }
+    for (int step = 0; step < 200; ++step) {
+        game.update(0);
+        game.runJobs();
+    }
+    for (const EarshotPathQuery query : queries) {
+        EXPECT_NEAR(game.poll(query).length, 2 * std::hypot(3.9, 2) + 0.2, 0.01);
+    }
+}
+
 TEST(Requests, FiveHundredDoNotHoldUpAListenersSearches) {
     Random random(61);
     Game game;

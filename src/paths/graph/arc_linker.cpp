@@ -10,7 +10,7 @@ namespace earshot::detail {
 namespace {
 
 // A search makes longer legs than these by cutting corners.
-// Cells that share an edge are always joined.
+// Cells that share an edge, whose centres are √2 sizes apart, are always joined.
 constexpr Reach arcReach{500, 200, 1.45};
 // Testing a pair of nodes with no ray costs this fraction of one.
 constexpr std::size_t pairsPerRay = 16;

@@ -59,6 +59,7 @@ struct EdgeGraph {
             false; // it stops short of a path's reach, since it has all the nodes that it may
         bool linked = false;         // every cell has its arcs
         bool hills = false;          // there is open ground that could hide something
+        std::size_t size = 0;        // its nodes, and a little for each cell: what its limit counts
         std::uint32_t fullCells = 0; // that had more nodes than they could keep
     };
 

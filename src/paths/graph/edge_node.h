@@ -1,5 +1,7 @@
 #pragma once
 
+#include <numbers>
+
 #include "paths/shorten/bend.h"
 
 namespace earshot::detail {
@@ -38,7 +40,8 @@ struct EdgeNode {
     bool tangent(const Vec3f& leg) const {
         const float x = glm::dot(leg, outward);
         const float y = glm::dot(leg, across);
-        const float excess = std::abs(x) - 0.15F;
+        constexpr float roughness = 0.15F; // metres: a node stands for the small edges near it too
+        const float excess = std::abs(x) - roughness;
         return excess <= 0 || excess * excess <= tangentLimit * tangentLimit * (x * x + y * y);
     }
     // Round the edge from `outward`, to a point that far from the node.
@@ -47,7 +50,7 @@ struct EdgeNode {
     }
     // Whether a path between legs at these angles is held by the edge.
     static bool wraps(float in, float out, float leeway) {
-        return std::abs(in - out) >= 3.14159F - leeway;
+        return std::abs(in - out) >= std::numbers::pi_v<float> - leeway;
     }
 };
 

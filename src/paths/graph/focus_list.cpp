@@ -27,7 +27,7 @@ bool FocusList::isNearListener(const Vec3& place) const {
 bool FocusList::hasRoomFor(const Vec3& place) const {
     return held_.size() < mostHeldPlaces || isNearListener(place) ||
            std::ranges::any_of(held_, [&](const Held& held) {
-               return held.time < time_ || sharesFocus(held.place, place);
+               return held.round < round_ || sharesFocus(held.place, place);
            });
 }
 
@@ -38,11 +38,11 @@ void FocusList::hold(const Vec3& place) {
     const auto near = std::ranges::find_if(
         held_, [&](const Held& held) { return sharesFocus(held.place, place); });
     if (near != held_.end()) {
-        near->time = time_;
+        *near = {near->place, time_, round_};
     } else if (held_.size() < mostHeldPlaces) {
-        held_.push_back({place, time_});
+        held_.push_back({place, time_, round_});
     } else {
-        *std::ranges::min_element(held_, {}, &Held::time) = {place, time_};
+        *std::ranges::min_element(held_, {}, &Held::round) = {place, time_, round_};
     }
 }
 

@@ -14,7 +14,9 @@ public:
     // Once an update. `time` is the world's, in seconds.
     void update(std::span<const Vec3> listeners, double time);
 
-    // Whether hold() would drop no place that has been held since the last update.
+    // Starts a round in which each query that is under way holds its place again.
+    void startRound() { ++round_; }
+    // Whether hold() would drop no place that has been held in this round.
     bool hasRoomFor(const Vec3& place) const;
     // Keeps the maps round a place for a while, in place of the oldest if there are too many.
     void hold(const Vec3& place);
@@ -26,6 +28,7 @@ private:
     struct Held {
         Vec3 place;
         double time;
+        std::uint64_t round;
     };
 
     bool isNearListener(const Vec3& place) const;
@@ -33,6 +36,7 @@ private:
     Vector<Vec3> listeners_;
     Vector<Held> held_;
     double time_ = 0;
+    std::uint64_t round_ = 0;
 };
 
 } // namespace earshot::detail

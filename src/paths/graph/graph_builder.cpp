@@ -60,8 +60,8 @@ struct GraphBuilder::Pass {
     const MapFocus& focus;
     Allowance allowance;
     EdgeFinder finder;
-    std::size_t limit;    // of `size`
-    std::size_t size = 0; // nodes in the cells visited so far
+    std::size_t limit; // of coverage.size
+
     std::size_t newWork = 0;
     std::size_t editWork = 0;
 
@@ -153,12 +153,14 @@ void GraphBuilder::visitCell(Pass& pass, Region& region, const Bounds& bounds) {
         if (region.cell != none) {
             linker_.removeCell(region.cell);
             std::erase(unlinked_, std::exchange(region.cell, none));
+            revised_.push_back(bounds);
+            changed_ = true;
         }
         region.hilly = false;
         findNodesIn(pass, region, bounds);
     }
     const std::size_t count = region.cell != none ? linker_.cell(region.cell).nodes.size() : 0;
-    pass.size += nodesPerCell + count;
+    pass.coverage.size += nodesPerCell + count;
     pass.coverage.hills = pass.coverage.hills || region.hilly;
     pass.coverage.fullCells += count >= settings_.mostNodesInCell ? 1 : 0;
 }
@@ -194,7 +196,7 @@ Steps GraphBuilder::findNodes(Pass& pass) {
         }
         const double limit = static_cast<double>(pass.limit) * (unknown ? 1 : keptBeyondLimit);
         const bool waits = unknown && pass.newWork > pass.allowance.forNewCells;
-        if (visit.distance > pass.focus.reach || static_cast<double>(pass.size) > limit) {
+        if (visit.distance > pass.focus.reach || static_cast<double>(pass.coverage.size) > limit) {
             pass.coverage.radius = std::min(pass.coverage.radius, visit.distance);
             pass.coverage.cut = pass.coverage.cut || visit.distance <= pass.focus.reach;
             release(region, visit.cube);
@@ -261,7 +263,7 @@ Steps GraphBuilder::update(const Level& level, const MapFocus& focus, Allowance 
 }
 
 float GraphBuilder::progress() const {
-    constexpr float nearlyDone = 0.99F;
+
     if (!newCellsLeft_) {
         return editsLeft_ ? nearlyDone : 1;
     }

@@ -8,6 +8,9 @@
 
 namespace earshot::detail {
 
+// The most that progress is said to be while any work is left.
+inline constexpr float nearlyDone = 0.99F;
+
 struct GraphSettings {
     std::uint32_t layers = ~0U;
     std::optional<Bounds> volume;

@@ -1,7 +1,5 @@
 #include "paths/graph/mesh_graphs.h"
 
-#include <earshot/sources.h>
-
 #include "base/memo.h"
 #include "geometry/level_builder.h"
 
@@ -10,9 +8,7 @@ namespace {
 
 // About half a minute of one listener's searches.
 constexpr std::uint64_t searchesKept = 128;
-// When memory is short: one search by each listener.
-constexpr std::uint64_t fewestSearchesKept = EARSHOT_MAX_LISTENERS;
-// Even with the budget spent, a body gets the nodes of a few rooms.
+// However small its share, a body gets the nodes of a few rooms.
 constexpr std::size_t leastNodes = 256;
 // Enough for the rims of a few leaves. The carving on them hides no way.
 constexpr std::size_t mostDoorNodesInCell = 32;
@@ -39,6 +35,11 @@ std::uint64_t keyOf(const Body& body, Role role) {
     return key;
 }
 
+// The nodes of a building grow about as this does.
+double sizeOf(const Body& body) {
+    return lengthSquared((body.mesh->bounds().max - body.mesh->bounds().min) * scaleOf(body));
+}
+
 // A level of just that body's faces, as solids, with no turn and no shift.
 std::shared_ptr<const Level> levelOf(const Body& body, Role role) {
     ObjectState state;
@@ -61,7 +62,35 @@ Mat3 MeshGraphs::rotationOf(const Body& body) {
     return {body.linear[0] / scale.x, body.linear[1] / scale.y, body.linear[2] / scale.z};
 }
 
-std::shared_ptr<const EdgeGraph> MeshGraphs::find(const Body& body, Role role) {
+double MeshGraphs::totalSize(const Level& level, std::uint32_t layers) {
+    Vector<std::pair<double, std::uint64_t>> sizes;
+    level.anyObstacleNear({Vec3(-infinity), Vec3(infinity)},
+                          {.layers = layers, .resting = false, .slim = false},
+                          [&](const Body& body, Role role) {
+                              sizes.emplace_back(sizeOf(body), keyOf(body, role));
+                              return false;
+                          });
+    // Bodies that share a graph count once.
+    std::ranges::sort(sizes);
+    sizes.erase(std::ranges::unique(sizes).begin(), sizes.end());
+    double total = 0;
+    for (const auto& [size, key] : sizes) {
+        total += size;
+    }
+    return total;
+}
+
+// It depends on the level alone, never on which graphs some other search has built first. Shares
+// are powers of two, so that they seldom change as other bodies start and stop.
+std::size_t MeshGraphs::mostNodesFor(const Body& body, Role role, double allSizes) const {
+    const double share = role == Role::solid && sizeOf(body) < allSizes
+                             ? std::exp2(std::round(std::log2(sizeOf(body) / allSizes)))
+                             : 1;
+    const std::size_t allNodes = settings_.memoryBudget / GraphBuilder::bytesPerNode;
+    return std::max(leastNodes, static_cast<std::size_t>(share * static_cast<double>(allNodes)));
+}
+
+std::shared_ptr<const EdgeGraph> MeshGraphs::find(const Body& body, Role role, double allSizes) {
     const std::uint64_t key = keyOf(body, role);
     const std::lock_guard lock(mutex_);
     const auto found = entries_.find(key);
@@ -69,21 +98,22 @@ std::shared_ptr<const EdgeGraph> MeshGraphs::find(const Body& body, Role role) {
     if (found == entries_.end() || found->second.mesh.expired()) {
         return nullptr;
     }
+    const std::size_t mostNodes = mostNodesFor(body, role, allSizes);
+    const EdgeGraph::Coverage& coverage = found->second.graph->coverage;
+    if (found->second.mostNodes != mostNodes && (coverage.cut || coverage.size > mostNodes)) {
+        return nullptr;
+    }
     found->second.usedAt = searches_;
     return found->second.graph;
 }
 
-Steps MeshGraphs::build(const Body& body, Role role, std::shared_ptr<const EdgeGraph>& graph) {
+Steps MeshGraphs::build(const Body& body, Role role, double allSizes,
+                        std::shared_ptr<const EdgeGraph>& graph) {
     const std::shared_ptr<const Level> level = levelOf(body, role);
     GraphSettings settings;
     settings.crackWidth = settings_.crackWidth;
-    {
-        const std::lock_guard lock(mutex_);
-        if (freeBytes() < settings_.memoryBudget / 2) {
-            dropUnusedFor(fewestSearchesKept);
-        }
-        settings.memoryBudget = std::max(freeBytes(), leastNodes * GraphBuilder::bytesPerNode);
-    }
+    const std::size_t mostNodes = mostNodesFor(body, role, allSizes);
+    settings.memoryBudget = mostNodes * GraphBuilder::bytesPerNode;
     settings.linked = role == Role::solid;
     settings.mostNodesInCell = settings.linked ? settings.mostNodesInCell : mostDoorNodesInCell;
     GraphBuilder builder(settings);
@@ -95,23 +125,13 @@ Steps MeshGraphs::build(const Body& body, Role role, std::shared_ptr<const EdgeG
     graph = builder.takeSnapshot();
 
     const std::lock_guard lock(mutex_);
-    const std::size_t bytesPerNode =
-        settings.linked ? GraphBuilder::bytesPerNode : 2 * sizeof(EdgeNode);
-    entries_[keyOf(body, role)] = {body.mesh, graph, searches_, graph->nodes.size() * bytesPerNode};
-    dropUnusedFor(searchesKept);
+    entries_[keyOf(body, role)] = {body.mesh, graph, searches_, mostNodes};
+    dropUnused();
 }
 
-std::size_t MeshGraphs::freeBytes() const {
-    std::size_t free = settings_.memoryBudget;
-    for (const auto& [key, entry] : entries_) {
-        free -= std::min(free, entry.bytes);
-    }
-    return free;
-}
-
-void MeshGraphs::dropUnusedFor(std::uint64_t searches) {
+void MeshGraphs::dropUnused() {
     std::erase_if(entries_, [&](const auto& entry) {
-        return entry.second.mesh.expired() || searches_ - entry.second.usedAt > searches;
+        return entry.second.mesh.expired() || searches_ - entry.second.usedAt > searchesKept;
     });
     cutCount_ = static_cast<std::uint32_t>(std::ranges::count_if(
         entries_, [](const auto& entry) { return entry.second.graph->coverage.cut; }));
@@ -120,7 +140,7 @@ void MeshGraphs::dropUnusedFor(std::uint64_t searches) {
 void MeshGraphs::age() {
     const std::lock_guard lock(mutex_);
     ++searches_;
-    dropUnusedFor(searchesKept);
+    dropUnused();
 }
 
 } // namespace earshot::detail

@@ -11,13 +11,16 @@ namespace earshot::detail {
 
 class MeshGraphs {
 public:
-    // They share the settings' memory budget.
     explicit MeshGraphs(const GraphSettings& settings) : settings_(settings) {}
 
+    // The moving solids of a level share the settings' memory by the size of their meshes. This is
+    // the sum of those sizes, which the next two take as `allSizes`.
+    static double totalSize(const Level& level, std::uint32_t layers);
     // The graph of a body's faces of one role, at its scale. Passable faces get nodes but no arcs.
     // Null if it has not been built.
-    std::shared_ptr<const EdgeGraph> find(const Body& body, Role role);
-    Steps build(const Body& body, Role role, std::shared_ptr<const EdgeGraph>& graph);
+    std::shared_ptr<const EdgeGraph> find(const Body& body, Role role, double allSizes);
+    Steps build(const Body& body, Role role, double allSizes,
+                std::shared_ptr<const EdgeGraph>& graph);
     // Call once for each search. It drops the graphs that none has used for a while.
     void age();
     // How many stop short of their mesh's far ends, for want of memory.
@@ -31,12 +34,11 @@ private:
         std::weak_ptr<const Mesh> mesh;
         std::shared_ptr<const EdgeGraph> graph;
         std::uint64_t usedAt = 0;
-        std::size_t bytes = 0;
+        std::size_t mostNodes = 0; // that it was built with
     };
 
-    // These two need the lock.
-    void dropUnusedFor(std::uint64_t searches);
-    std::size_t freeBytes() const;
+    std::size_t mostNodesFor(const Body& body, Role role, double allSizes) const;
+    void dropUnused(); // needs the lock
 
     GraphSettings settings_;
     std::mutex mutex_;

@@ -8,7 +8,7 @@ namespace {
 // Shares of memory_budget.
 constexpr double airShare = 0.65;
 constexpr double graphShare = 0.25;
-constexpr double meshGraphShare = 0.1; // for those of all doors and moving bodies
+constexpr double meshGraphShare = 0.1; // for the graphs of all moving bodies
 
 // Units of work for a task that maps new space: about 10 ms at first, so that near sounds have
 // their paths soon. It doubles up to about half a second, since every task also copies the whole
@@ -263,7 +263,7 @@ void NavDataBuilder::request(std::span<const Segment> ways) {
 }
 
 NavProgress NavDataBuilder::progress() const {
-    constexpr float nearlyDone = 0.99F;
+
     const float air = air_.behind() ? std::min(air_.progress, nearlyDone) : 1;
     const float graph =
         air_.behind() || graph_.behind() ? std::min(graph_.progress, nearlyDone) : 1;

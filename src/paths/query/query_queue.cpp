@@ -68,6 +68,7 @@ void QueryQueue::advance(QueryTicket& ticket, const PathContext& context, Jobs& 
 
 void QueryQueue::advance(const PathContext& context, Jobs& jobs, NavDataBuilder& nav,
                          FocusList& foci) {
+    foci.startRound();
     std::erase_if(active_, [&](const std::weak_ptr<QueryTicket>& held) {
         const std::shared_ptr<QueryTicket> ticket = held.lock();
         if (ticket) {

@@ -115,8 +115,7 @@ Steps QuerySearch::answerOpenEnds(Effort effort) {
         }
     }
     // Before a search, only plain sight is certain. A door may have a louder way round it, and a
-    // path
-    // that an ear took over from its neighbour may not be the best.
+    // path that an ear took over from its neighbour may not be the best.
     std::erase_if(open_, [&](std::size_t index) {
         const FarEnd& far = ends_[index];
         if (origin_.snapshot) {

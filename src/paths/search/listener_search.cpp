@@ -94,10 +94,13 @@ void ListenerSearch::forget() {
     drop(air_);
     origin_.snapshot = nullptr;
     origin_.flood = nullptr;
+    hadFullSearchHere_ = false;
     origin_.trailFromSnapshot = origin_.trailFromFlood = {};
 }
 
 void ListenerSearch::move(const PathContext& context, const Vec3& position, bool teleported) {
+    // The trails may move in memory, and search() may throw before it points to them again.
+    origin_.trailFromSnapshot = origin_.trailFromFlood = {};
     Endpoint& endpoint = origin_.endpoint;
     const CarriedPoint before = endpoint.carried();
     const Vec3 wasAt = endpoint.position();
@@ -123,6 +126,7 @@ void ListenerSearch::move(const PathContext& context, const Vec3& position, bool
     const ChangeLog& changes = context.level->changes();
     if (levelVersion_ != 0 && changes.touch(range, levelVersion_, ChangeKind::obstacle)) {
         origin_.changedAt = context.time;
+        changeUnsearched_ = true;
         if (changes.touch(range, levelVersion_, ChangeKind::mapped)) {
             origin_.mapsChangedAt = context.time;
         }
@@ -158,6 +162,7 @@ void ListenerSearch::searchNearby(const PathContext& context) {
 void ListenerSearch::takeInGraph() {
     const std::shared_ptr<SearchTask> task = std::exchange(graph_.task, nullptr);
     graph_.startedAt = task->failed() ? -infinity : graph_.startedAt;
+    changeUnsearched_ = changeUnsearched_ || task->failed();
     task->rethrowFailure();
     origin_.snapshot = task->snapshot;
     std::swap(graph_.trail, graph_.taskTrail);
@@ -187,7 +192,7 @@ void ListenerSearch::searchGraph(const PathContext& context, Jobs& jobs) {
     const bool hadFull = full || (fromHere && hadFullSearchHere_);
     const bool wantsFull = context.time - origin_.movedAt > stoppedAfter &&
                            (!hadFull || context.time - origin_.changedAt > stoppedAfter);
-    const bool stale = !fromHere || origin_.changedAt > graph_.startedAt || (wantsFull && !full);
+    const bool stale = !fromHere || changeUnsearched_ || (wantsFull && !full);
     const bool early = jumped || (newMaps && context.deterministic);
     if (graph_.task || !stale ||
         (!early && context.time - graph_.startedAt < origin_.searchPeriod - clockRounding)) {
@@ -215,6 +220,7 @@ void ListenerSearch::searchGraph(const PathContext& context, Jobs& jobs) {
     }
     graph_.task = task;
     graph_.startedAt = context.time;
+    changeUnsearched_ = false;
     graph_.scopeVersion = context.scopeVersion;
     if (waits) {
         jobs.finish(*task);
@@ -291,6 +297,7 @@ void ListenerSearch::searchAir(const PathContext& context, Jobs& jobs, Goals goa
 }
 
 void ListenerSearch::search(const PathContext& context, Jobs& jobs, Goals goals) {
+    origin_.trailFromSnapshot = origin_.trailFromFlood = {};
     if (context.nav.air) {
         // New air that follows an edit may have a new way in it.
         if (origin_.flood && &origin_.flood->air() != context.nav.air.get() &&
@@ -312,8 +319,7 @@ void ListenerSearch::search(const PathContext& context, Jobs& jobs, Goals goals)
     origin_.searchedHere = hadFullSearchHere_ && floodServes(context) &&
                            (origin_.flood->origin() == origin_.endpoint.place() ||
                             origin_.endpoint.carried().carrier != 0);
-    origin_.upToDate =
-        origin_.searchedHere && full && !graph_.task && origin_.changedAt <= graph_.startedAt;
+    origin_.upToDate = origin_.searchedHere && full && !graph_.task && !changeUnsearched_;
 }
 
 bool ListenerSearch::needsMapping(const PathContext& context) const {

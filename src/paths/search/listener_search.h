@@ -80,6 +80,7 @@ private:
     std::uint64_t levelVersion_ = 0;
     double loudReach_ = 0;
     bool hadFullSearchHere_ = false;
+    bool changeUnsearched_ = false; // the level has changed in range since the last search began
 
     std::atomic<bool> goalsUnchecked_{false};
     bool awaitsMapping_ = true; // the last check found a way through air that is not mapped

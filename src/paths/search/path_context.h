@@ -31,7 +31,11 @@ struct PathContext {
 
     double crackWidth() const { return settings.voxelSize / 4; }
     // Metres. A way through voxels is longer than the path that it leads to.
-    double floodReach() const { return 1.3 * settings.maxLength + 5; }
+    double floodReach() const {
+        constexpr double mostSlack = 1.3;
+        constexpr double mostSlackAtEnds = 5;
+        return mostSlack * settings.maxLength + mostSlackAtEnds;
+    }
     Obstacles solids() const { return Obstacles::searched(settings.layers); }
     bool inVolume(const Vec3& point) const {
         return !settings.volume || settings.volume->grown(0.01).contains(point);

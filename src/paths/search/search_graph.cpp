@@ -120,7 +120,7 @@ std::size_t SearchGraph::link(std::uint32_t cell, Vector<CrossArc>& arcs,
     return rays;
 }
 
-void SearchGraph::index(const Vector<CrossArc>& arcs) {
+void SearchGraph::buildAdjacency(const Vector<CrossArc>& arcs) {
     if (arcs.empty()) {
         return;
     }
@@ -142,11 +142,12 @@ void SearchGraph::index(const Vector<CrossArc>& arcs) {
 
 bool SearchGraph::isQuickToBuild(const PathContext& context, const Bounds& region) {
     constexpr std::size_t fewFaces = 256;
-    return !context.level->anyObstacleNear(region, unmappedObstacles(context.settings.layers),
-                                           [&](const Body& body, Role role) {
-                                               return body.mesh->faces().size() > fewFaces &&
-                                                      !context.nav.meshGraphs->find(body, role);
-                                           });
+    const double allSizes = MeshGraphs::totalSize(*context.level, context.settings.layers);
+    return !context.level->anyObstacleNear(
+        region, unmappedObstacles(context.settings.layers), [&](const Body& body, Role role) {
+            return body.mesh->faces().size() > fewFaces &&
+                   !context.nav.meshGraphs->find(body, role, allSizes);
+        });
 }
 
 Steps SearchGraph::build(Bounds region, Bounds doorRegion) {
@@ -159,8 +160,6 @@ Steps SearchGraph::build(Bounds region, Bounds doorRegion) {
         (role == Role::solid ? hasMovers_ : hasDoors_) = true;
         if (role == Role::solid || body.bounds.overlaps(doorRegion)) {
             parts.push_back({&body, role});
-        } else {
-            hasAllDoorNodes_ = false;
         }
         return false;
     });
@@ -171,11 +170,12 @@ Steps SearchGraph::build(Bounds region, Bounds doorRegion) {
                           part.body->id);
     });
 
+    const double allSizes = MeshGraphs::totalSize(*level_, layers_);
     StepCounter work(raysPerStep);
     for (const Part& part : parts) {
-        std::shared_ptr<const EdgeGraph> graph = meshGraphs_->find(*part.body, part.role);
+        std::shared_ptr<const EdgeGraph> graph = meshGraphs_->find(*part.body, part.role, allSizes);
         if (!graph) {
-            co_yield meshGraphs_->build(*part.body, part.role, graph);
+            co_yield meshGraphs_->build(*part.body, part.role, allSizes, graph);
         }
         place(*part.body, part.role, graph);
 
@@ -193,7 +193,7 @@ Steps SearchGraph::build(Bounds region, Bounds doorRegion) {
             co_yield Pause{};
         }
     }
-    index(arcs);
+    buildAdjacency(arcs);
 }
 
 } // namespace earshot::detail

@@ -20,7 +20,6 @@ public:
     // Takes in the doors and moving bodies that overlap a region. Only the doors in `doorRegion`
     // get nodes.
     Steps build(Bounds region, Bounds doorRegion);
-    Steps build(const Bounds& region) { return build(region, region); }
 
     // False if a door or a moving body there is large, and has yet to get its graph.
     static bool isQuickToBuild(const PathContext& context, const Bounds& region);
@@ -29,7 +28,7 @@ public:
     std::uint32_t layers() const { return layers_; }
     const EdgeGraph& fixed() const { return *fixed_; }
     bool hasDoors() const { return hasDoors_; }
-    bool hasAllDoorNodes() const { return hasAllDoorNodes_; }
+
     bool hasMovers() const { return hasMovers_; }
 
     // The level's own nodes are numbered first, then those of moving bodies, then those of doors.
@@ -73,14 +72,14 @@ private:
     bool isExposed(const Body& body, const EdgeNode& node) const;
     std::size_t link(std::uint32_t cell, Vector<CrossArc>& arcs,
                      Vector<std::uint64_t>& scratch) const;
-    void index(const Vector<CrossArc>& arcs);
+    void buildAdjacency(const Vector<CrossArc>& arcs);
 
     std::shared_ptr<const Level> level_;
     std::shared_ptr<const EdgeGraph> fixed_;
     std::shared_ptr<MeshGraphs> meshGraphs_;
     std::uint32_t layers_;
     bool hasDoors_ = false;
-    bool hasAllDoorNodes_ = true;
+
     bool hasMovers_ = false;
 
     Vector<std::shared_ptr<const EdgeGraph>> linkedGraphs_; // that hold ownArcs_

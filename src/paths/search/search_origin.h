@@ -24,6 +24,7 @@ struct SearchOrigin {
     std::uint64_t moves = 0;
     std::uint64_t floods = 0;
     std::uint64_t searches = 0;
+    std::uint64_t changes() const { return moves + searches; }
 
     // Both searches are from where it is now, in full, and of the newest maps.
     bool searchedHere = false;

@@ -27,7 +27,7 @@ SearchSnapshot::SearchSnapshot(const PathContext& context, const CarriedPoint& o
 
 void SearchSnapshot::findStarts(Vector<SeenNode>& starts) const {
     const Vec3& origin = scope_.origin;
-    const bool stands = extent_ == Extent::full && scope_.rivals && !scope_.goals;
+    const bool stands = isFull() && !scope_.goals;
     VisibleNodes visible;
     VisibleNodes::Scratch scratch;
     visible.scan(

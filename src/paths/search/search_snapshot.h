@@ -25,10 +25,7 @@ public:
 
     const SearchGraph& graph() const { return graph_; }
     const CarriedPoint& origin() const { return origin_; }
-    bool isFull() const {
-        return scope_.rivals && (extent_ == Extent::full || main().complete()) &&
-               graph_.hasAllDoorNodes();
-    }
+    bool isFull() const { return extent_ == Extent::full && scope_.rivals; }
 
     // Whether a way through a door or a way round it is louder depends on the source's distance
     // model. So there are up to three trees, and each source takes the best of each.

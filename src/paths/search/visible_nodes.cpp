@@ -55,7 +55,9 @@ std::uint32_t VisibleNodes::scan(const EdgeGraph& graph, const Level& level, std
     for (std::size_t i = 0; i < std::min(seen_.size(), mostToSpreadFrom); ++i) {
         const SeenNode seen = seen_[i];
         forHeldArcs(graph.arcs[seen.node], seen.angle, straightOn, [&](const Arc& arc) {
-            if (!EdgeNode::wraps(seen.angle, arc.here * Arc::angleUnit, -straightOn)) {
+            const float turn =
+                std::abs(seen.angle - arc.here * Arc::angleUnit) - std::numbers::pi_v<float>;
+            if (turn < straightOn) {
                 test(arc.to);
             }
         });

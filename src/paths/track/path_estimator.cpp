@@ -25,7 +25,8 @@ constexpr double mostSlideShare = 0.05;
 void PathEstimator::gather(const SearchGraph& graph, const Vec3& source, double radius) {
     std::size_t count = 0;
     const auto within = static_cast<float>(radius * radius);
-    // With no branch for each node, since whether it is near cannot be predicted.
+    // With no branch for each node, since whether it is near cannot be predicted. Its distance is
+    // squared until the end.
     const auto add = [&](const NodeCell& cell) {
         buffer_.resize(std::max(buffer_.size(), count + cell.nodes.size()));
         const Vec3f fromCentre(source - cell.centre);
@@ -145,10 +146,10 @@ std::optional<PathEstimator::Estimate> PathEstimator::fromGraph(const SearchRequ
     chain_ = seed_.chain;
     request.shortener.guess(chain_);
     const double before = lengthOf(seed_.chain);
-    const bool sound =
+    const bool plausible =
         chain_.size() > 2 && before - lengthOf(chain_) < mostSlideGain + mostSlideShare * before;
-    bool trusted = sound && lengthOf(chain_) - request.ends.distance >= deepShadow;
-    if (!sound) {
+    bool trusted = plausible && lengthOf(chain_) - request.ends.distance >= deepShadow;
+    if (!plausible) {
         chain_ = seed_.chain;
     }
     // Otherwise a few centimetres matter, so it is pulled tight against the level, where that is
@@ -157,7 +158,7 @@ std::optional<PathEstimator::Estimate> PathEstimator::fromGraph(const SearchRequ
     shortener.collision.obstacles = request.context.solids();
     if (!trusted && way.cost == way.length) {
         const std::size_t bends = chain_.size();
-        const bool completed = sound && shortener.complete(chain_);
+        const bool completed = plausible && shortener.complete(chain_);
         trusted = completed || clearAtNodes(request);
         // A guess that is clear as it stands is tight already.
         if (trusted && !(completed && chain_.size() == bends)) {

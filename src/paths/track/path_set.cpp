@@ -90,11 +90,14 @@ const Path* PathSet::findLive(std::uint32_t id) const {
 const Path* PathSet::follows(const Chain& guess, const Vec3f& arrival, bool strictly) const {
     // A guess is a little short, as it cuts the edges that the graph's nodes stand off from.
     const double length = lengthOf(guess);
+    const double mostExcess = strictly ? 0.003 : 0.03 + 0.005 * length; // metres
+    constexpr double rounding = 0.01;
+    constexpr float likeArrival = 0.15F; // about radians
     const auto found = std::ranges::find_if(paths, [&](const Path& path) {
         const double excess = path.length() - length;
-        return path.live() && excess > -0.01 &&
-               excess < (strictly ? 0.003 : 0.03 + 0.005 * length) &&
-               glm::distance(path.arrival(), arrival) < 0.15F && passesEdgesOf(guess, path.chain());
+        return path.live() && excess > -rounding && excess < mostExcess &&
+               glm::distance(path.arrival(), arrival) < likeArrival &&
+               passesEdgesOf(guess, path.chain());
     });
     return found == paths.end() ? nullptr : &*found;
 }
@@ -212,10 +215,12 @@ void PathSet::mergeTwins() {
 }
 
 void PathSet::prune(const PathEnds& ends, bool sourceMoves) {
+    constexpr float unheardShare = 0.002F; // of the energy: 27 dB down
     for (Path& path : paths) {
         // A path through a door never quite fades by itself.
         if (path.live() && !path.direct() &&
-            (faded(path) || (path.doors() != 0 && path.heard.share[kilohertzBand] < 0.002F)) &&
+            (faded(path) ||
+             (path.doors() != 0 && path.heard.share[kilohertzBand] < unheardShare)) &&
             dominated(PathSummary::of(path), paths, ends, sourceMoves)) {
             path.lose();
         }

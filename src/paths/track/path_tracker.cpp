@@ -75,11 +75,12 @@ bool PathTracker::isTouched(const PathContext& context, const SearchOrigin& orig
     return false;
 }
 
-// The listener has passed through a surface, and its first search stops short of this source.
-// Following would only lose the paths, so they stand until the next.
+// The listener has jumped or passed through a surface, and its first, small search may stop short
+// of this source. Following would only lose the paths, so they stand until the next search.
 bool PathTracker::awaitsSearch(const SearchOrigin& origin) const {
+    constexpr float mostGrowth = 2; // of a path, from the other side of that surface
     return main_ && origin.snapshot &&
-           set_.paths[*main_].length() > origin.snapshot->widest().completeBelow() / 2;
+           mostGrowth * set_.paths[*main_].length() > origin.snapshot->widest().completeBelow();
 }
 
 PathTracker::Demand PathTracker::demand(const PathContext& context, const SearchOrigin& origin,

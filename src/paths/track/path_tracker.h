@@ -46,6 +46,9 @@ public:
     // The same, but for a source that is near where it was, whose paths are a good start.
     void resettle();
 
+    // Something has changed in an update that it takes no part in.
+    void noteBehind() { behind_ = true; }
+
     // `sourceChanged`: it has moved, or its traits have.
     Demand demand(const PathContext& context, const SearchOrigin& origin,
                   const RoutedSource& source, bool sourceChanged);
@@ -56,6 +59,9 @@ public:
                         const RoutedSource& source, const StraightLine& straight);
     // With no demand either, update() and hear() would change nothing.
     bool steady() const { return !answered(status_) || smoother_.steady(); }
+
+    // With no demand either, it will have none until the level, an end or the origin changes.
+    bool atRest(const SearchOrigin& origin) const { return steady() && scheduler_.atRest(origin); }
 
     std::int32_t status() const { return status_; } // EARSHOT_PATH_*
     bool estimated() const { return estimate_ != Estimate::none; }

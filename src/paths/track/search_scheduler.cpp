@@ -57,8 +57,7 @@ SearchScheduler::Due SearchScheduler::due(const PathContext& context,
     if (fresh()) {
         return Due::first;
     }
-    const bool news = searches_ != origin.searches;
-    if (!hurried_ && !news && state_ == State::settled) {
+    if (atRest(origin)) {
         return Due::no;
     }
     const double period = origin.searchPeriod;
@@ -69,7 +68,8 @@ SearchScheduler::Due SearchScheduler::due(const PathContext& context,
     if (readyToFinish(context, origin)) {
         return Due::final;
     }
-    return hurried_ || news || movedAt_ > searchedAt_ ? Due::routine : Due::no;
+    return hurried_ || searches_ != origin.searches || movedAt_ > searchedAt_ ? Due::routine
+                                                                              : Due::no;
 }
 
 } // namespace earshot::detail

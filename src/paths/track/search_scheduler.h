@@ -29,6 +29,10 @@ public:
     void noteIdle(const SearchOrigin& origin);
 
     Due due(const PathContext& context, const SearchOrigin& origin) const;
+    // Nothing will be due until an end moves, or the origin has another search.
+    bool atRest(const SearchOrigin& origin) const {
+        return !hurried_ && searches_ == origin.searches && state_ == State::settled;
+    }
     bool fresh() const { return state_ == State::fresh; }
     double movedAt() const { return movedAt_; }
 

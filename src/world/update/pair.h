@@ -22,9 +22,9 @@ struct Pair {
     Blockage blockage;
     PairRays rays;
 
-    // It is loud if it has a hundredth of all the energy at its listener: 20 dB less. So few can
-    // be.
-    bool isLoudAmong(float energy) const { return 100 * loudness * loudness >= energy; }
+    // It is loud if it has this share of all the energy at its listener: 20 dB less. So few can be.
+    static constexpr float loudShare = 0.01F;
+    bool isLoudAmong(float energy) const { return loudness * loudness >= loudShare * energy; }
 
     // Leaves it clear, with no rays and no paths.
     void clear();

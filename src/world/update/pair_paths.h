@@ -9,8 +9,9 @@ struct PairPaths {
     enum class State : std::uint8_t {
         off,
         awake,
-        dozing // it is quiet, and was refused work: it asks again, and is heard again, only every
-               // few updates
+        asleep, // it has settled, and is not looked at until something changes
+        dozing  // it is quiet, and was refused work: it asks again, and is heard again, only every
+                // few updates
     };
 
     bool on() const { return state != State::off; }
@@ -21,6 +22,7 @@ struct PairPaths {
     std::int32_t status = EARSHOT_PATH_OFF;
     std::uint32_t followWaited = 0; // updates for which each kind of work has been put off
     std::uint32_t searchWaited = 0;
+    std::uint64_t asleepAt = 0;           // the origin's changes()
     const Hearing* hearing = nullptr;     // the tracker's, if the status is answered()
     std::shared_ptr<PathTracker> tracker; // kept for its memory while the source is stopped
 

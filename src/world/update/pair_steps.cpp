@@ -11,6 +11,8 @@ constexpr double sideChange = 0.02;
 // taken to be half hidden and 12 dB down.
 constexpr Transmission halfHidden{0.25F, 0.5F, true};
 
+// A dozing pair takes part in one update of this many, which is too few to hear as steps in a quiet
+// sound.
 constexpr std::uint64_t dozeUpdates = 4;
 
 // A hidden source may be heard at any moment, so it never counts as more than 40 dB down.
@@ -116,6 +118,35 @@ void PairSteps::preparePaths(PairWork& work, PathScratch& scratch) const {
     work.demand.follow = 0;
 }
 
+// Whether the paths take part in this update.
+bool PairSteps::wakePaths(const PairWork& work, std::uint32_t turn, bool raysBusy) const {
+    PairPaths& paths = work.pair->paths;
+    switch (paths.state) {
+    case PairPaths::State::off:
+        return false;
+    case PairPaths::State::awake:
+        break;
+    case PairPaths::State::asleep:
+        if (!work.moved && !raysBusy && !context_.levelChanged &&
+            paths.asleepAt == work.listener->search->origin().changes()) {
+            return false;
+        }
+        paths.state = PairPaths::State::awake;
+        break;
+    case PairPaths::State::dozing:
+        if ((context_.number + turn) % dozeUpdates != 0) {
+            if (work.moved || context_.levelChanged) {
+                paths.tracker->noteBehind();
+            }
+            paths.followWaited += paths.followWaited > 0 ? 1 : 0;
+            paths.searchWaited += paths.searchWaited > 0 ? 1 : 0;
+            return false;
+        }
+        break;
+    }
+    return true;
+}
+
 bool PairSteps::prepare(PairWork& work, std::uint32_t turn, PathScratch& scratch) const {
     Pair& pair = *work.pair;
     work.moved = work.source->changedAt == context_.number || work.listener->moved ||
@@ -131,20 +162,25 @@ bool PairSteps::prepare(PairWork& work, std::uint32_t turn, PathScratch& scratch
         return false;
     }
     prepareRays(work, turn);
-    PairPaths& paths = pair.paths;
-    const bool dozes =
-        paths.state == PairPaths::State::dozing && (context_.number + turn) % dozeUpdates != 0;
-    work.routed = paths.on() && !dozes;
-    if (work.routed) {
-        preparePaths(work, scratch);
-    } else if (dozes) {
-        paths.followWaited += paths.followWaited > 0 ? 1 : 0;
-        paths.searchWaited += paths.searchWaited > 0 ? 1 : 0;
+    const bool raysBusy =
+        work.rayPlan != RayPlan::none || !pair.rays.group().steady() || pair.rays.awaitedBatch != 0;
+    work.routed = wakePaths(work, turn, raysBusy);
+    if (!work.routed) {
+        const bool dozes = pair.paths.state == PairPaths::State::dozing;
+        return raysBusy || (work.moved && (!dozes || dependsOnDistance(work)));
     }
-    return (work.moved && (!dozes || dependsOnDistance(work))) || work.rayPlan != RayPlan::none ||
-           !pair.rays.group().steady() || pair.rays.awaitedBatch != 0 ||
-           (work.routed && (work.demand.any() || !paths.tracker->steady() ||
-                            paths.state == PairPaths::State::dozing));
+    preparePaths(work, scratch);
+    PairPaths& paths = pair.paths;
+    if (raysBusy || work.moved || work.demand.any() || !paths.tracker->steady() ||
+        paths.state == PairPaths::State::dozing) {
+        return true;
+    }
+    if (const SearchOrigin& origin = work.listener->search->origin();
+        paths.tracker->atRest(origin)) {
+        paths.state = PairPaths::State::asleep;
+        paths.asleepAt = origin.changes();
+    }
+    return false;
 }
 
 PathTracker::Outcome PairSteps::follow(const PairWork& work, PathScratch& scratch) const {

@@ -22,6 +22,7 @@ private:
     void relocate(const PairWork& work, std::uint32_t turn) const;
     bool dependsOnDistance(const PairWork& work) const;
     void prepareRays(PairWork& work, std::uint32_t turn) const;
+    bool wakePaths(const PairWork& work, std::uint32_t turn, bool raysBusy) const;
     void preparePaths(PairWork& work, PathScratch& scratch) const;
 
     const UpdateContext& context_;

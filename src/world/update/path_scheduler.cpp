@@ -16,6 +16,8 @@ constexpr Rate searchRate{250, 0.2};
 // for bursts.
 constexpr Rate urgentRate{600, 0.2};
 constexpr double mostUrgentSaved = 3000;
+// Updates after a new sound or a jump, if that needs an urgent search, in which the savings may be
+// spent.
 constexpr std::uint64_t burstUpdates = 6;
 
 // Weights, against a routine search.
@@ -90,7 +92,9 @@ void PathScheduler::share(const UpdateContext& context, std::span<PairWork* cons
     for (PairWork* work : works) {
         if (work->routed) {
             ask(context, *work);
-            sinceFirst_ = work->demand.first ? 0 : sinceFirst_;
+            const bool urgent =
+                work->demand.rough || work->pair->isLoudAmong(work->listener->energy);
+            sinceFirst_ = work->demand.first && urgent ? 0 : sinceFirst_;
         }
     }
 
