@@ -30,6 +30,11 @@ constexpr double jumpDistance = 50;
 constexpr std::size_t mostIdleEdits = 256;
 constexpr std::size_t mostEdits = 16'384;
 
+bool isCramped(const EdgeGraph& graph) {
+    constexpr double fewRooms = 20; // metres
+    return graph.coverage.cut && graph.coverage.radius < fewRooms;
+}
+
 std::size_t shareOf(std::size_t budget, double share) {
     return static_cast<std::size_t>(static_cast<double>(budget) * share);
 }
@@ -153,7 +158,7 @@ void NavDataBuilder::restart(const AirSettings& settings) {
     graph_ = {};
     requests_.clear();
     voxelSize_ = settings.voxelSize;
-    coarsened_ = false;
+    coarsened_ = warnedOfGraph_ = false;
     settings_ = settings;
 }
 
@@ -207,6 +212,10 @@ bool NavDataBuilder::advanceGraph(const std::shared_ptr<const Level>& level, con
     if (graphTask_ && graphTask_->done()) {
         const std::shared_ptr<GraphTask> task = std::exchange(graphTask_, nullptr);
         takeIn(*task, graph_, time);
+        if (task->graph && isCramped(*task->graph) && !std::exchange(warnedOfGraph_, true)) {
+            log_.warn("the level's edges do not fit their memory_budget, so even near sources may "
+                      "get routes that are too long; EarshotStats.cut_graphs counts this");
+        }
         data_.graph = task->graph ? task->graph : data_.graph;
         graph_.progress = builder_->hasNewCellsLeft() ? builder_->progress() : 1;
         graph_.raise(builder_->hasNewCellsLeft() ? Backlog::newSpace

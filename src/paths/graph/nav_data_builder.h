@@ -95,6 +95,7 @@ private:
     NavData data_;
     double voxelSize_ = 0;
     bool coarsened_ = false;
+    bool warnedOfGraph_ = false;
     std::uint64_t tilesBuilt_ = 0;
     double seconds_ = 0;
 };

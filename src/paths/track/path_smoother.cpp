@@ -167,6 +167,12 @@ void PathSmoother::followDirections(const PathContext& context, std::span<Path> 
     for (Path& path : paths) {
         Vec3f& heard = path.heard.direction;
         const float share = path.heard.share[kilohertzBand];
+        held += sum(path.heard.share);
+        // One that is only fading out keeps its direction, or it would use up the turn that is
+        // allowed.
+        if (path.weight == 0 && share > 0 && target.dry != Bands(0) && !atOnce) {
+            continue;
+        }
         const float apart = glm::distance(heard, path.arrival());
         const float most = turn + (path.direct() ? glm::distance(straight_, ends.direction) : 0);
         if (atOnce || apart <= most || share == 0 || heard == Vec3f(0)) {
@@ -178,7 +184,6 @@ void PathSmoother::followDirections(const PathContext& context, std::span<Path> 
             steady_ = false;
         }
         turned += share * std::min(apart, turn);
-        held += sum(path.heard.share);
     }
     straight_ = ends.direction;
 

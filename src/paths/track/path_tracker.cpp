@@ -104,11 +104,17 @@ PathTracker::Demand PathTracker::demand(const PathContext& context, const Search
 
     behind_ = demand.follow > 0;
 
+    // Where there was no way at all, new maps are searched at once.
+    const bool sealed = status_ == EARSHOT_PATH_UNREACHABLE;
+    const bool mayHaveOpened =
+        sealed && news &&
+        context.time - (main_ ? origin.changedAt : origin.mapsChangedAt) < openedWithin;
+    if (mayHaveOpened) {
+        scheduler_.hurry();
+    }
     const Due due = scheduler_.due(context, origin);
-    // Doors that passed nothing may have opened.
-    const bool mayHaveOpened = status_ == EARSHOT_PATH_UNREACHABLE && main_ && news &&
-                               origin.changedAt > context.time - openedWithin;
     demand.rough = estimate_ == Estimate::rough || unanswered || mayHaveOpened;
+    demand.behindDoors = main_ && set_.paths[*main_].passed()[kilohertzBand] < nearlyOpen;
     demand.final = due == Due::final;
     demand.optional = estimate_ == Estimate::trusted && !demand.final;
     if (due == Due::first || due == Due::final || estimated() ||
@@ -183,10 +189,15 @@ void PathTracker::coast(const PathContext& context, const SearchOrigin& origin,
 PathTracker::Outcome PathTracker::update(const PathContext& context, const SearchOrigin& origin,
                                          const RoutedSource& source, Plan plan,
                                          PathScratch& scratch) {
+    // Aboard a vehicle, what both ends move together does not count.
+    const Vec3 carried = origin.endpoint.carried().carrier != 0
+                             ? origin.endpoint.position() - originPosition_
+                             : Vec3(0);
     moved_ = static_cast<float>(
         origin.endpoint.moved() +
-        (status_ == EARSHOT_PATH_OFF ? 0 : glm::distance(position_, source.position)));
+        (status_ == EARSHOT_PATH_OFF ? 0 : glm::distance(position_ + carried, source.position)));
     position_ = source.position;
+    originPosition_ = origin.endpoint.position();
     if (plan.service == Service::coast) {
         assert(status_ != EARSHOT_PATH_OFF && !plan.search);
         coast(context, origin, source);

@@ -25,6 +25,8 @@ public:
         bool optional = false; // the search would only replace an estimate that is good enough
         bool rough = false;    // it has no answer, or only one that may be audibly wrong
 
+        bool behindDoors = false; // it may become far louder at any moment
+
         bool any() const { return follow > 0 || search > 0 || first; }
     };
     struct Plan {
@@ -145,7 +147,8 @@ private:
     float searchWork_ = 0;
     float apart_ = 0;  // metres between the ends
     float moved_ = 0;  // by both ends, in this update
-    Vec3 position_{0}; // the source's, in the last update
+    Vec3 position_{0}; // the source's and the origin's, in the last update
+    Vec3 originPosition_{0};
     double settledAt_ = 0;
     PathSmoother smoother_;
 

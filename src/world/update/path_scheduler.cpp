@@ -28,6 +28,16 @@ constexpr float leastWeight = 1e-3F;
 // The root keeps the waits of the loudest and the quietest within about ten times of each other.
 float pathWeightOf(const PairWork& work) { return std::sqrt(work.pair->loudness) + leastWeight; }
 
+// Whether it may be audibly wrong, or would be loud if its doors opened.
+bool isPressing(const PairWork& work) {
+    constexpr float roundACorner = 0.1F; // of the amplitude
+    const SourceTraits& traits = *work.source->traits;
+    const float open =
+        roundACorner * traits.priority * traits.gain * work.pair->placement.distanceGain;
+    return work.demand.rough ||
+           (work.demand.behindDoors && open * open >= Pair::loudShare * work.listener->energy);
+}
+
 void grantFollow(PairWork& work, Allowance* payer) {
     const bool waited = std::exchange(work.pair->paths.followWaited, 0) > 1;
     work.pathPlan.service = waited && payer != nullptr ? Service::economy : Service::full;
@@ -53,18 +63,19 @@ void PathScheduler::ask(const UpdateContext& context, PairWork& work) {
     const PathTracker::Demand& demand = work.demand;
     const bool unlimited = context.settings.searchBudget == 0;
     const bool loud = work.pair->isLoudAmong(work.listener->energy);
+    const bool pressing = isPressing(work);
     const float weight = pathWeightOf(work);
     work.pathPlan = {Service::coast, false, loud && unlimited};
     work.followPayer = work.searchPayer = nullptr;
     const bool searches = demand.search > 0 && !(demand.optional && !loud && crowded_);
-    work.refused = !loud && !demand.rough && (demand.follow > 0 || searches);
+    work.refused = !loud && !pressing && (demand.follow > 0 || searches);
     paths.followWaited = demand.follow > 0 ? paths.followWaited : 0;
     paths.searchWaited = searches ? paths.searchWaited : 0;
 
     if (demand.follow > 0 && (loud || demand.first)) {
         grantFollow(work, nullptr);
     } else if (demand.follow > 0) {
-        follows_.claims.ask(work, demand.follow, demand.rough ? urgentWeight * weight : weight,
+        follows_.claims.ask(work, demand.follow, pressing ? urgentWeight * weight : weight,
                             paths.followWaited++);
     }
 
@@ -73,7 +84,7 @@ void PathScheduler::ask(const UpdateContext& context, PairWork& work) {
     }
     if (context.paths.deterministic && unlimited && (demand.first || demand.final)) {
         grantSearch(work, nullptr); // such a world settles exactly, whatever that costs
-    } else if (unlimited && (loud || demand.rough)) {
+    } else if (unlimited && (loud || pressing)) {
         urgentSearches_.claims.ask(work, demand.search, weight, paths.searchWaited++);
     } else {
         const float kind = demand.rough || (demand.first && loud) ? urgentWeight
