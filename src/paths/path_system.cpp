@@ -8,7 +8,7 @@ namespace {
 // Metres beyond a flood's reach that are mapped, since a focus lags behind what it stands for.
 constexpr double focusMargin = 64;
 // Seconds. No fade is longer, and the clock must stay fine enough to count updates.
-constexpr double longestStep = 60;
+constexpr double longestTimeStep = 60;
 
 } // namespace
 
@@ -40,7 +40,7 @@ void PathSystem::update(std::shared_ptr<const Level> level, const PathSettings& 
         context_.settings = settings;
         ++context_.settingsVersion;
     }
-    context_.setStep(std::min(seconds, longestStep));
+    context_.setStep(std::min(seconds, longestTimeStep));
     context_.time += context_.seconds;
 
     stats_ = {};

@@ -9,7 +9,7 @@ namespace {
 
 // Metres. A door this near to a path may cover the chink that the path slips through.
 constexpr double touchMargin = 0.1;
-constexpr double rounding = 0.01;
+constexpr double roundingMargin = 0.01;
 // Metres by which the legs between bends may change, while those still move as one body.
 constexpr double rigidTolerance = 1e-4;
 
@@ -104,8 +104,8 @@ bool Path::followEdges(const PathContext& context, bool wrapsSlim) {
         }
         // What stopped it sliding may have gone.
         if (!rigid && (bend.atLimit() || bend.stuck) &&
-            level.changes().touch(Bounds::spanning(bend.at, bend.at).grown(rounding), levelVersion_,
-                                  ChangeKind::obstacle)) {
+            level.changes().touch(Bounds::spanning(bend.at, bend.at).grown(roundingMargin),
+                                  levelVersion_, ChangeKind::obstacle)) {
             bend.low = Bend().low;
             bend.high = Bend().high;
             freed = true;
@@ -117,7 +117,7 @@ bool Path::followEdges(const PathContext& context, bool wrapsSlim) {
 bool Path::legsClear(ChangeKind least, const CollisionContext& collision) const {
     const ChangeLog& changes = collision.level->changes();
     for (std::size_t i = 1; i < chain_.size(); ++i) {
-        if (changes.touch({chain_[i - 1].at, chain_[i].at}, rounding, levelVersion_, least) &&
+        if (changes.touch({chain_[i - 1].at, chain_[i].at}, roundingMargin, levelVersion_, least) &&
             !collision.clear(chain_[i - 1], chain_[i])) {
             return false;
         }

@@ -4,7 +4,7 @@ namespace earshot::detail {
 namespace {
 
 // Seconds for which things must have stood still before a final search.
-constexpr double stillFor = 0.1;
+constexpr double finalAfter = 0.1;
 
 } // namespace
 
@@ -42,11 +42,11 @@ void SearchScheduler::noteIdle(const SearchOrigin& origin) {
 }
 
 bool SearchScheduler::readyToFinish(const PathContext& context, const SearchOrigin& origin) const {
-    if (context.time - std::max(movedAt_, origin.mapsChangedAt) <= stillFor) {
+    if (context.time - std::max(movedAt_, origin.mapsChangedAt) <= finalAfter) {
         return false;
     }
     return state_ == State::moved ? origin.searchedHere
-                                  : origin.upToDate && context.time - origin.changedAt > stillFor;
+                                  : origin.upToDate && context.time - origin.changedAt > finalAfter;
 }
 
 SearchScheduler::Due SearchScheduler::due(const PathContext& context,
