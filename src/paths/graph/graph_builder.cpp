@@ -10,7 +10,7 @@ namespace {
 
 // For each listener. A search of this many takes some tens of milliseconds. Beyond them, paths come
 // from the voxels alone.
-constexpr std::size_t mostNodes = 24'000;
+constexpr std::size_t nodesPerListener = 24'000;
 // A cell with no nodes still costs something to look at.
 constexpr std::size_t nodesPerCell = 2;
 // Cells are kept up to this many times the limit, so that a listener who paces maps nothing twice.
@@ -54,7 +54,8 @@ struct GraphBuilder::Pass {
     Pass(const Level& of, const MapFocus& round, Allowance allowed, const GraphSettings& settings)
         : level(of), focus(round), allowance(allowed),
           finder(of, Obstacles::mapped(settings.layers), settings.crackWidth),
-          limit(std::min(mostNodes * round.points.size(), settings.memoryBudget / bytesPerNode)) {}
+          limit(std::min(nodesPerListener * round.points.size(),
+                         settings.memoryBudget / bytesPerNode)) {}
 
     const Level& level;
     const MapFocus& focus;

@@ -72,7 +72,7 @@ double MeshGraphs::totalSize(const Level& level, std::uint32_t layers) {
                           });
     // Bodies that share a graph count once.
     std::ranges::sort(sizes);
-    sizes.erase(std::ranges::unique(sizes).begin(), sizes.end());
+    sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
     double total = 0;
     for (const auto& [size, key] : sizes) {
         total += size;

@@ -10,8 +10,12 @@ struct Rate {
     double perPair;
     double of(std::uint32_t pairs) const { return fixed + perPair * pairs; }
 };
-constexpr Rate followRate{300, 0.5};
-constexpr Rate searchRate{250, 0.2};
+constexpr Rate followRate{250, 0.45};
+constexpr Rate searchRate{200, 0.15};
+// A fast listener outdates paths sooner, so following gets this much more for each metre that it
+// moves in an update, up to a jump.
+constexpr double followsPerMetre = 450;
+constexpr double longestStride = 1;
 // For the searches of loud pairs, and of those with no answer that can be trusted. It is saved up
 // for bursts.
 constexpr Rate urgentRate{600, 0.2};
@@ -100,16 +104,19 @@ void PathScheduler::share(const UpdateContext& context, std::span<PairWork* cons
         queue->claims.clear();
     }
     ++sinceFirst_;
+    double stride = 0;
     for (PairWork* work : works) {
         if (work->routed) {
             ask(context, *work);
+            stride = std::max(stride, work->listener->search->origin().endpoint.moved());
             const bool urgent =
                 work->demand.rough || work->pair->isLoudAmong(work->listener->energy);
             sinceFirst_ = work->demand.first && urgent ? 0 : sinceFirst_;
         }
     }
 
-    const double forFollows = followRate.of(routed);
+    const double forFollows =
+        followRate.of(routed) + followsPerMetre * std::min(stride, longestStride);
     follows_.allowance.refill(forFollows, 2 * forFollows);
     const std::uint64_t followed =
         follows_.claims.share(follows_.allowance.limit(),
