@@ -32,8 +32,7 @@ public:
                              EdgeNode::mostStandOff + rounding;
         leastLength_ = glm::length(toBall_) - radius;
         tangentSquared_ = glm::dot(toBall_, toBall_) - radius * radius;
-        const float offEdge =
-            std::hypot(glm::dot(toBall_, from.outward), glm::dot(toBall_, from.across));
+        const float offEdge = glm::length(glm::cross(toBall_, Vec3f(from.edge.along)));
         angle_ = from.angle(toBall_);
         halfAngle_ = offEdge > radius ? std::asin(radius / offEdge) + rounding : pi;
     }

@@ -22,6 +22,10 @@ constexpr std::size_t graphEditAllowance = 15'000;
 // a change to be heard within half a second.
 constexpr double restPerSecondWorked = 3;
 constexpr double longestRest = 0.12;
+// The same for the far edits that a task has left over. The air has those already, so an opening
+// there is heard without them.
+constexpr double restBeforeLeftovers = 12;
+constexpr double longestRestBeforeLeftovers = 0.5;
 
 // Metres that a focus moves before the maps follow it, and before they count as not ready there.
 constexpr double driftDistance = 8;
@@ -103,6 +107,7 @@ void NavDataBuilder::Map::note(const Bounds& edit, bool near) {
     } else {
         edits.back().add(edit);
     }
+    hasNews = true;
     raise(near ? Backlog::edits : edits.size() >= mostIdleEdits ? Backlog::drift : Backlog::none);
 }
 
@@ -113,6 +118,7 @@ void NavDataBuilder::Map::follow(const MapFocus& now) {
             moved = std::min(moved, glm::distance(point, before));
         }
         if (moved > driftDistance) {
+            hasNews = true;
             raise(moved > jumpDistance ? Backlog::newSpace : Backlog::drift);
         }
     }
@@ -120,7 +126,7 @@ void NavDataBuilder::Map::follow(const MapFocus& now) {
 
 bool NavDataBuilder::Map::due(double time, bool waits) const {
     return backlog == Backlog::newSpace ||
-           (backlog != Backlog::none && (waits || time >= notBefore));
+           (backlog != Backlog::none && (waits || time >= (hasNews ? notBefore : leftoversAt)));
 }
 
 void NavDataBuilder::Map::begin(const MapFocus& now) {
@@ -128,6 +134,7 @@ void NavDataBuilder::Map::begin(const MapFocus& now) {
     mapsEdits = backlog == Backlog::edits;
     mapsNewSpace = backlog == Backlog::newSpace;
     backlog = Backlog::none;
+    hasNews = false;
     allowance = progress < 1 ? std::clamp(2 * allowance, firstAllowance, greatestAllowance)
                              : firstAllowance;
 }
@@ -135,6 +142,7 @@ void NavDataBuilder::Map::begin(const MapFocus& now) {
 void NavDataBuilder::Map::end(double time, double seconds) {
     mapsEdits = mapsNewSpace = false;
     notBefore = time + std::min(longestRest, restPerSecondWorked * seconds);
+    leftoversAt = time + std::min(longestRestBeforeLeftovers, restBeforeLeftovers * seconds);
 }
 
 void NavDataBuilder::restart(const AirSettings& settings) {

@@ -59,7 +59,10 @@ private:
         Vector<Vec3> focus;     // of the last task
         bool mapsEdits = false; // these two: what the task under way is doing
         bool mapsNewSpace = false;
+        bool hasNews = false; // an edit or a move since the last task began
+        // When the next task may begin, with news and with none.
         double notBefore = -infinity;
+        double leftoversAt = -infinity;
         std::size_t allowance = 0; // of the next task, for new space
         float progress = 0;
 

@@ -19,7 +19,7 @@ constexpr double clockRounding = 1e-9;
 constexpr std::size_t nearbyLabels = 1500;
 constexpr double nearbyRadius = 16;
 // While things move, at least this many labels have rivals. That is all of a house.
-constexpr std::size_t taperedLabels = 3000;
+constexpr std::size_t taperedLabels = 2000;
 
 // The flood only says where to look, so it serves a walking listener for some metres: more if it
 // is large, so that flooding costs no more for each metre walked.

@@ -12,6 +12,9 @@ struct Rate {
 };
 constexpr Rate followRate{250, 0.45};
 constexpr Rate searchRate{200, 0.15};
+// For pairs with no answer at all, as when the maps have just been made: most get one within half a
+// second.
+constexpr Rate firstAnswerRate{600, 2.5};
 // A fast listener outdates paths sooner, so following gets this much more for each metre that it
 // moves in an update, up to a jump.
 constexpr double followsPerMetre = 450;
@@ -78,6 +81,8 @@ void PathScheduler::ask(const UpdateContext& context, PairWork& work) {
 
     if (demand.follow > 0 && (loud || demand.first)) {
         grantFollow(work, nullptr);
+    } else if (demand.follow > 0 && !answered(paths.status)) {
+        firstAnswers_.claims.ask(work, demand.follow, weight, paths.followWaited++);
     } else if (demand.follow > 0) {
         follows_.claims.ask(work, demand.follow, pressing ? urgentWeight * weight : weight,
                             paths.followWaited++);
@@ -100,7 +105,7 @@ void PathScheduler::ask(const UpdateContext& context, PairWork& work) {
 
 void PathScheduler::share(const UpdateContext& context, std::span<PairWork* const> works,
                           std::uint32_t routed) {
-    for (Queue* queue : {&follows_, &urgentSearches_, &searches_}) {
+    for (Queue* queue : {&firstAnswers_, &follows_, &urgentSearches_, &searches_}) {
         queue->claims.clear();
     }
     ++sinceFirst_;
@@ -114,6 +119,11 @@ void PathScheduler::share(const UpdateContext& context, std::span<PairWork* cons
             sinceFirst_ = work->demand.first && urgent ? 0 : sinceFirst_;
         }
     }
+
+    firstAnswers_.allowance.refill(firstAnswerRate.of(routed), firstAnswerRate.of(routed));
+    firstAnswers_.claims.share(firstAnswers_.allowance.limit(), [&](PairWork& work) {
+        grantFollow(work, &firstAnswers_.allowance);
+    });
 
     const double forFollows =
         followRate.of(routed) + followsPerMetre * std::min(stride, longestStride);
@@ -134,12 +144,12 @@ void PathScheduler::share(const UpdateContext& context, std::span<PairWork* cons
     urgentSearches_.claims.share(
         urgentLimit, [&](PairWork& work) { grantSearch(work, &urgentSearches_.allowance); });
 
-    // Searches get whatever following leaves, and all that is for urgent ones if the host counts
-    // them.
+    // Searches get half of what following leaves, and all that is for urgent ones if the host
+    // counts them.
     const std::uint32_t searchBudget = context.settings.searchBudget;
     const double forSearches =
         searchRate.of(routed) +
-        (crowded_ ? 0 : std::max(0.0, forFollows - static_cast<double>(followed))) +
+        (crowded_ ? 0 : std::max(0.0, forFollows - static_cast<double>(followed)) / 2) +
         (searchBudget > 0 ? urgentRate.of(routed) : 0);
     searches_.allowance.refill(forSearches,
                                2 * forSearches + (searchBudget > 0 ? mostUrgentSaved : 0));

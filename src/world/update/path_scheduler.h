@@ -43,6 +43,7 @@ private:
 
     void ask(const UpdateContext& context, PairWork& work);
 
+    Queue firstAnswers_;
     Queue follows_;
     Queue urgentSearches_;
     Queue searches_;
