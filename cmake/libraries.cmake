@@ -20,6 +20,8 @@ if(EARSHOT_SHARED)
     # Hidden visibility alone would still export the standard library's templates.
     set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)
     target_link_options(earshot_shared PRIVATE LINKER:--version-script=${exports})
+    # Embree's thread pool can outlive the last world, so a host that unloaded us would crash.
+    target_link_options(earshot_shared PRIVATE LINKER:-z,nodelete)
     set_target_properties(earshot_shared PROPERTIES LINK_DEPENDS ${exports})
   endif()
 endif()
