@@ -4,7 +4,10 @@
 
 #include <earshot/distance.h>
 
+#include <glm/trigonometric.hpp>
+
 #include "base/memory.h"
+#include "base/vec.h"
 
 namespace earshot::detail {
 
@@ -28,6 +31,10 @@ struct Cone {
 
     bool omnidirectional() const { return inner >= 360; }
     float gain(float degreesOffAxis) const;
+    // For sound that leaves in a direction. Both are unit vectors.
+    float gain(const Vec3f& axis, const Vec3f& leaving) const {
+        return gain(glm::degrees(std::acos(std::clamp(glm::dot(axis, leaving), -1.F, 1.F))));
+    }
 };
 
 // A distance gain as the reverb feels it.

@@ -18,6 +18,8 @@ struct PathSettings {
     float smoothingTime = 0.1F;
     float diffractionStrength = 1;
     float wetRolloff = 0.5F;
+    double surfaceDepth = 0.05; // metres inside a solid that still count as on its surface
+
     Bands airLossPerMetre = 0; // dB; 0 with air absorption off
 
     bool operator==(const PathSettings&) const = default;
@@ -27,6 +29,9 @@ struct RoutedSource {
     Vec3 position{0};
     const Attenuation* attenuation = nullptr; // null: paths lose nothing more to distance
     std::span<const ObjectId> ignored;
+    const Cone* cone = nullptr; // null: it is as loud in every direction
+    Vec3f forward{0, 0, -1};    // the cone's axis
+    float diffractionScale = 1; // times the setting's strength
 };
 
 // The straight line, as the occlusion rays last found it.
@@ -35,6 +40,15 @@ struct StraightLine {
     bool crossesSolid = false; // it meets something that is not a door or passable
     float blockage = 0;        // the rays' occlusion plus obstruction, smoothed
     bool current = true;       // nothing has moved since they were cast
+
+    // With a small thing on the line, such as a pillar or a bar: the gain of all else on it, and
+    // the gain that is left of that after going round the small things. Both are 0 with none.
+    Bands ofWalls = 0;
+    Bands pastSmallThings = 0;
+    // For a source with a size: the share of its probes or its ball that is in sight, and the mean
+    // direction of that part from the listener. 0 for a point.
+    float shareInSight = 0;
+    Vec3f directionInSight{0};
 };
 
 struct Arrival {
@@ -44,10 +58,13 @@ struct Arrival {
     Bands gains;
 };
 
-// Gains are relative to the same source in the open, air included, and are at most 1.
+// Gains are relative to the same source in the open and facing the listener, air included, and are
+// at most 1.
 struct Hearing {
     Bands dry = 1;
     Bands wet = 1;
+    float cone = 1; // the cone's part in `dry`: its mean gain over the ways that are heard
+
     float occlusion = 0;
     float obstruction = 0;
     float pathObstruction = 0;

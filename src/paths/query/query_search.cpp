@@ -78,7 +78,8 @@ void QuerySearch::answer(std::size_t begin, std::size_t end, Effort effort, Path
     PathTracker tracker;
     for (std::size_t index = begin; index < end; ++index) {
         FarEnd& far = ends_[open_[index]];
-        const RoutedSource source{far.position, traits_.attenuation, traits_.ignored};
+        RoutedSource source = traits_;
+        source.position = far.position;
         if (effort == Effort::exact && index > begin &&
             glm::distance(ends_[open_[index - 1]].position, far.position) < closeEars) {
             tracker.resettle();

@@ -219,6 +219,7 @@ void PathSmoother::describe(std::span<const Path> paths, const Ends& ends) {
     const Bands around = (1.F - walls) * dry_;
     hearing_.dry = sqrt(walls + around);
     hearing_.wet = sqrt(walls + (1.F - walls) * wet_);
+    hearing_.cone = 1;
     hearing_.arrivalCount = 0;
 
     Vec3f heading(0);

@@ -292,6 +292,14 @@ const Hearing& PathTracker::hear(const PathContext& context, const SearchOrigin&
                                         {source.attenuation, static_cast<float>(distance),
                                          distance > 1e-9 ? Vec3f(line / distance) : Vec3f(0, 0, -1),
                                          apart_, moved_});
+    if (source.cone != nullptr && distance > 1e-9) {
+        const float cone = source.cone->gain(source.forward, Vec3f(-line / distance));
+        hearing.dry = hearing.dry * cone;
+        hearing.cone = cone;
+        for (Arrival& arrival : hearing.arrivals) {
+            arrival.gains = arrival.gains * cone;
+        }
+    }
     const bool routed = main_ && (status_ == EARSHOT_PATH_DIRECT || status_ == EARSHOT_PATH_FOUND);
     hearing.pathLength = routed ? set_.paths[*main_].length() : 0;
     if (status_ != EARSHOT_PATH_FOUND) {

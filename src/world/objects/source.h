@@ -14,6 +14,11 @@ struct SourceTraits {
     float priority = 1;
     std::int32_t rayMode = EARSHOT_OCCLUSION_IGNORE; // pathing has already turned on a ray
     bool pathing = false;
+    bool outdoors = false;      // only the parts of its area under open sky sound
+    float radius = 0;           // metres
+    float diffractionScale = 1; // times the setting's strength
+    float wetScale = 1;         // times its wet gain
+
     Cone cone;
     Attenuation attenuation; // an area's is its fade
     std::uint32_t layers = ~0U;

@@ -67,7 +67,7 @@ Steps HearQuery::run(Attempt& attempt) {
     for (const Heard& heard : heard_) {
         if (heard.end != unrouted && heard.end % shared == 0) {
             QuerySearch search(attempt, QuerySearch::From::sound,
-                               routedSource(*source_.traits, heard.placement),
+                               routedSource(source_, heard.placement),
                                std::span(ends_).subspan(heard.end, shared));
             co_yield search.run();
         }

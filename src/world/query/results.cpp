@@ -58,10 +58,12 @@ void describeSound(const World& world, const Viewpoint& viewpoint, const HeardSo
 
     describePlace(world, at, result);
     result.epoch = sound.epoch;
-    result.open_dry = traits.gain * at.distanceGain * at.cone;
-    result.open_wet = traits.gain * wetGain(at.distanceGain, settings.wetRolloff);
+    // The bands weigh the ways differently, and none may be louder than in the open.
+    const float cone = heard.cone < 1 ? std::max(heard.cone, greatest(heard.dry)) : 1;
+    result.open_dry = traits.gain * at.distanceGain * cone;
+    result.open_wet = traits.gain * traits.wetScale * wetGain(at.distanceGain, settings.wetRolloff);
     const Bands air = sound.air;
-    const Bands open = air * result.open_dry;
+    const Bands open = air * (traits.gain * at.distanceGain);
     store(air, result.air);
     store(open * heard.dry, result.dry);
     store(air * result.open_wet * heard.wet, result.wet);
@@ -211,7 +213,7 @@ EarshotPath describePath(World& world, const Listener& listener, std::uint64_t s
         if (!tracker->exact()) {
             tracker = &copy.emplace(*tracker);
             copy->update(world.paths.context(), listener.search->origin(),
-                         routedSource(*view.traits, pair->placement),
+                         routedSource(view, pair->placement),
                          {Service::full, copy->estimated(), true}, world.scratch());
             status = copy->status();
         }

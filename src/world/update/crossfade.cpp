@@ -65,6 +65,7 @@ void Crossfade::blendInto(Hearing& now) const {
     now.wet = byEnergy(now.wet, old_.wet);
     now.occlusion = std::lerp(now.occlusion, old_.occlusion, share);
     now.obstruction = std::lerp(now.obstruction, old_.obstruction, share);
+    now.cone = std::lerp(now.cone, old_.cone, pull);
     now.heading = glm::mix(now.heading, old_.heading, pull);
     now.travelled = std::lerp(now.travelled, old_.travelled, pull);
     mergeArrivals(now, old_, share);

@@ -3,8 +3,10 @@
 namespace earshot::detail {
 
 Hearing heardByRays(const Placement& at, const Blockage& blockage, std::int32_t pathStatus) {
-    return {.dry = blockage.dry,
+    const Bands dry = blockage.dry * at.cone;
+    return {.dry = dry,
             .wet = blockage.wet,
+            .cone = at.cone,
             .occlusion = blockage.occlusion,
             .obstruction = blockage.obstruction,
             .pathObstruction = pathStatus == EARSHOT_PATH_OFF ? 0.F : 1.F,
@@ -12,7 +14,7 @@ Hearing heardByRays(const Placement& at, const Blockage& blockage, std::int32_t 
             .travelled = at.distance,
             .heading = at.direction,
             .arrivalCount = 1,
-            .arrivals = {{{straightArrivalId, at.distance, at.direction, blockage.dry}}}};
+            .arrivals = {{{straightArrivalId, at.distance, at.direction, dry}}}};
 }
 
 void Pair::clear() {

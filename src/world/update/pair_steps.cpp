@@ -19,9 +19,7 @@ constexpr std::uint64_t dozeUpdates = 4;
 constexpr float leastHeardShare = 0.01F;
 
 float loudnessAt(const PairWork& work, float heardShare) {
-    const SourceTraits& traits = *work.source->traits;
-    return traits.priority * traits.gain * work.pair->placement.distanceGain *
-           std::max(heardShare, leastHeardShare);
+    return work.openLoudness() * std::max(heardShare, leastHeardShare);
 }
 
 } // namespace
@@ -100,7 +98,7 @@ void PairSteps::preparePaths(PairWork& work, PathScratch& scratch) const {
     PathTracker& tracker = *pair.paths.tracker;
     const PathContext& paths = context_.paths;
     const SearchOrigin& origin = work.listener->search->origin();
-    const RoutedSource source = routedSource(*work.source->traits, pair.placement);
+    const RoutedSource source = routedSource(*work.source, pair.placement);
     work.demand = tracker.demand(paths, origin, source, work.source->changedAt == context_.number);
     if (!work.demand.first || (paths.deterministic && context_.settings.searchBudget == 0)) {
         return;
@@ -189,7 +187,7 @@ PathTracker::Outcome PairSteps::follow(const PairWork& work, PathScratch& scratc
     paths.status = EARSHOT_PATH_PENDING; // these two stand if the paths run out of memory
     const PathTracker::Outcome outcome = paths.tracker->update(
         context_.paths, work.listener->search->origin(),
-        routedSource(*work.source->traits, work.pair->placement), work.pathPlan, scratch);
+        routedSource(*work.source, work.pair->placement), work.pathPlan, scratch);
     if (outcome.needsMapping) {
         work.listener->search->checkGoals();
     }
@@ -233,7 +231,7 @@ void PairSteps::hear(const PairWork& work) const {
         PathTracker& tracker = *paths.tracker;
         if (answered(tracker.status())) {
             paths.hearing = &tracker.hear(context_.paths, work.listener->search->origin(),
-                                          routedSource(*work.source->traits, pair.placement),
+                                          routedSource(*work.source, pair.placement),
                                           straightLineOf(pair.rays.group(), pair.blockage,
                                                          pair.rays.currentIn(context_.number)));
         }

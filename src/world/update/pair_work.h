@@ -26,6 +26,11 @@ enum class RayPlan : std::uint8_t { none, guess, centre, all };
 // It lasts for one update. PairSteps::prepare() says what is wanted, and the schedulers what is
 // done.
 struct PairWork {
+    // Its amplitude at the listener with nothing in the way, times its priority.
+    float openLoudness() const {
+        return source->traits->priority * source->traits->gain * pair->placement.distanceGain;
+    }
+
     Pair* pair = nullptr;
     const SourceView* source = nullptr;
     const Listener* listener = nullptr;

@@ -38,9 +38,7 @@ float pathWeightOf(const PairWork& work) { return std::sqrt(work.pair->loudness)
 // Whether it may be audibly wrong, or would be loud if its doors opened.
 bool isPressing(const PairWork& work) {
     constexpr float roundACorner = 0.1F; // of the amplitude
-    const SourceTraits& traits = *work.source->traits;
-    const float open =
-        roundACorner * traits.priority * traits.gain * work.pair->placement.distanceGain;
+    const float open = roundACorner * work.openLoudness();
     return work.demand.rough ||
            (work.demand.behindDoors && open * open >= Pair::loudShare * work.listener->energy);
 }

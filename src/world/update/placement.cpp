@@ -1,7 +1,5 @@
 #include "world/update/placement.h"
 
-#include <glm/trigonometric.hpp>
-
 namespace earshot::detail {
 
 Placement place(const SourceView& source, const Vec3& listener) {
@@ -14,8 +12,7 @@ Placement place(const SourceView& source, const Vec3& listener) {
     if (at.distance > 1e-12F) {
         at.direction = offset * (1 / at.distance);
         if (!traits.cone.omnidirectional()) {
-            const float facing = std::clamp(-glm::dot(source.forward, at.direction), -1.F, 1.F);
-            at.cone = traits.cone.gain(glm::degrees(std::acos(facing)));
+            at.cone = traits.cone.gain(source.forward, -at.direction);
         }
     }
     return at;

@@ -22,8 +22,11 @@ inline bool needsRays(const SourceView& source, const Placement& at, const Setti
            at.distance <= settings.maxDistance;
 }
 
-inline RoutedSource routedSource(const SourceTraits& traits, const Placement& at) {
-    return {at.position, &traits.attenuation, traits.ignored};
+inline RoutedSource routedSource(const SourceView& source, const Placement& at) {
+    const SourceTraits& traits = *source.traits;
+    return {at.position,    &traits.attenuation,
+            traits.ignored, traits.cone.omnidirectional() ? nullptr : &traits.cone,
+            source.forward, traits.diffractionScale};
 }
 
 } // namespace earshot::detail

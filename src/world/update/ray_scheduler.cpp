@@ -15,10 +15,9 @@ bool isUnknown(const PairWork& work) { return work.pair->rays.state() <= PairRay
 
 // What is in the way is left out: it is the very thing that may be out of date.
 float rayWeightOf(const PairWork& work) {
-    const SourceTraits& traits = *work.source->traits;
-    const Placement& at = work.pair->placement;
-    return traits.priority * std::max(traits.gain * at.distanceGain, leastLoudness) /
-           (1 + at.distance / halfWeightDistance) * (isUnknown(work) ? unknownBoost : 1);
+    return std::max(work.openLoudness(), work.source->traits->priority * leastLoudness) /
+           (1 + work.pair->placement.distance / halfWeightDistance) *
+           (isUnknown(work) ? unknownBoost : 1);
 }
 
 } // namespace
