@@ -54,6 +54,12 @@ typedef struct EarshotSourceDef {
     const EarshotAttenuation* attenuation; /* copied; null: the defaults */
     const EarshotShape* area;              /* copied; makes it an ambience; null: a point */
     const char* name;
+    /* Its size, 0 (default) to 10 km. With pathing, the share of this ball that is in sight is
+     * heard directly. It sounds wider as the listener comes near. */
+    float radius;
+    int32_t outdoors; /* 1: only the parts of `area` under open sky sound; it needs an area */
+    float diffraction_scale; /* times the diffraction_strength setting, 0 to 4; default 1 */
+    float wet_gain;          /* scales its wet gains alone, 0 to 1e6; default 1 */
 } EarshotSourceDef;
 
 typedef struct EarshotListenerDef {

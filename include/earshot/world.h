@@ -66,6 +66,9 @@ typedef struct EarshotSettings {
     uint32_t ray_budget;        /* occlusion rays per update; default 0, no limit */
     uint32_t search_budget; /* sources that look for new routes per update; default 0, no limit */
     uint32_t reserved;
+    /* A source or listener at most this far inside a closed solid counts as on its nearest surface.
+     * 0 to 2 m, or EARSHOT_DEFAULT: 0.05 m. */
+    float surface_depth;
 } EarshotSettings;
 
 /* Where routes may run, and how finely the air is mapped. Changing it maps the air again. */

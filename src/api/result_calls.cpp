@@ -2,6 +2,7 @@
 #include "api/world_handle.h"
 #include "occlusion/surroundings.h"
 #include "world/query/results.h"
+#include "world/query/sends.h"
 
 using namespace earshot::detail;
 

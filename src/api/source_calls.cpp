@@ -3,6 +3,10 @@
 
 using namespace earshot::detail;
 
+template <>
+constexpr std::size_t earshot::detail::firstSize<EarshotSourceDef> = offsetof(EarshotSourceDef,
+                                                                              radius);
+
 namespace {
 
 constexpr EarshotSourceDef sourceDefaults = [] {
@@ -10,7 +14,7 @@ constexpr EarshotSourceDef sourceDefaults = [] {
     def.size = sizeof(def);
     def.playing = 1;
     def.pose = def.anchor_pose = noPose;
-    def.gain = def.priority = 1;
+    def.gain = def.priority = def.diffraction_scale = def.wet_gain = 1;
     def.layers = EARSHOT_ALL_LAYERS;
     return def;
 }();
@@ -18,7 +22,11 @@ constexpr EarshotSourceDef sourceDefaults = [] {
 void readLoudness(const Conventions& host, const EarshotSourceDef& def, SourceTraits& traits) {
     requireRange(def.gain, 0, limits::gain, "gain");
     requireRange(def.priority, 1e-6F, 1e6, "priority");
+    requireRange(def.diffraction_scale, 0, limits::diffraction, "diffraction_scale");
+    requireRange(def.wet_gain, 0, limits::gain, "wet_gain");
     traits.gain = def.gain;
+    traits.diffractionScale = def.diffraction_scale;
+    traits.wetScale = def.wet_gain;
     traits.priority = def.priority;
 
     Falloff falloff = readFalloff(host, def.attenuation);
@@ -34,6 +42,14 @@ void readLoudness(const Conventions& host, const EarshotSourceDef& def, SourceTr
     traits.attenuation.minDistance = 0;
     traits.attenuation.maxDistance =
         traits.area.emplace(readShape(host, def.area, "area")).fadeDistance;
+}
+
+void readExtent(const Conventions& host, const EarshotSourceDef& def, SourceTraits& traits) {
+    requireRange(def.radius, 0, host.hostLength(limits::sourceRadius), "radius");
+    traits.given.radius = def.radius;
+    traits.radius = host.shortMetres(def.radius);
+    traits.outdoors = readFlag(def.outdoors, "outdoors");
+    require(!traits.outdoors || def.area != nullptr, "outdoors is 1, but there is no area");
 }
 
 void readRays(const World& world, const EarshotSourceDef& def, SourceTraits& traits) {
@@ -105,6 +121,10 @@ EarshotSourceDef describeSource(const World& world, const Source& source) {
     def.attenuation = &given.attenuation;
     def.area = traits.area ? given.area.of(*traits.area, world.host) : nullptr;
     def.name = given.name.text();
+    def.radius = given.radius;
+    def.outdoors = traits.outdoors ? 1 : 0;
+    def.diffraction_scale = traits.diffractionScale;
+    def.wet_gain = traits.wetScale;
     return def;
 }
 
@@ -118,6 +138,7 @@ Source earshot::detail::readSource(const World& world, const EarshotSourceDef* g
     source.pose = readPose(world.host, def.pose, "pose");
     auto traits = makeShared<SourceTraits>();
     readLoudness(world.host, def, *traits);
+    readExtent(world.host, def, *traits);
     readRays(world, def, *traits);
     readProbes(world, def, *traits);
     traits->given.name = readName(def.name);

@@ -12,6 +12,9 @@ constexpr std::size_t earshot::detail::firstSize<EarshotWorldDef> = offsetof(Ear
 template <>
 constexpr std::size_t earshot::detail::firstSize<EarshotStats> = offsetof(EarshotStats,
                                                                           estimated_routes);
+template <>
+constexpr std::size_t earshot::detail::firstSize<EarshotSettings> = offsetof(EarshotSettings,
+                                                                             surface_depth);
 
 namespace {
 
@@ -38,7 +41,8 @@ constexpr EarshotSettings settingsDefaults{.size = sizeof(EarshotSettings),
                                            .humidity = 50,
                                            .ray_budget = 0,
                                            .search_budget = 0,
-                                           .reserved = 0};
+                                           .reserved = 0,
+                                           .surface_depth = EARSHOT_DEFAULT};
 
 constexpr EarshotVolume volumeDefaults{sizeof(EarshotVolume), 0, {}, {}, EARSHOT_DEFAULT, 256};
 constexpr unsigned megabyteShift = 20;
@@ -73,7 +77,7 @@ Settings readSettings(const Conventions& host, EarshotSettings& def, Settings se
 
     requireRange(def.smoothing_time, 0, anyFloat, "smoothing_time");
     requireRange(def.path_interval, 0, anyFloat, "path_interval");
-    requireRange(def.diffraction_strength, 0, 4, "diffraction_strength");
+    requireRange(def.diffraction_strength, 0, limits::diffraction, "diffraction_strength");
     requireRange(def.wet_rolloff, 0, 4, "wet_rolloff");
     requireRange(def.temperature, -50, 60, "temperature");
     requireRange(def.humidity, 0, 100, "humidity");
@@ -81,6 +85,9 @@ Settings readSettings(const Conventions& host, EarshotSettings& def, Settings se
     PathSettings& paths = settings.paths;
     paths.maxLength = readLength(host, def.path_max_length,
                                  static_cast<float>(usual.paths.maxLength), "path_max_length");
+    paths.surfaceDepth = readLength(host, def.surface_depth,
+                                    static_cast<float>(usual.paths.surfaceDepth), "surface_depth");
+    requireRange(def.surface_depth, 0, host.hostLength(limits::surfaceDepth), "surface_depth");
     paths.layers = def.path_layers;
     paths.interval = def.path_interval;
     paths.smoothingTime = def.smoothing_time;

@@ -34,7 +34,7 @@ void PathSystem::update(std::shared_ptr<const Level> level, const PathSettings& 
     context_.level = std::move(level);
     if (context_.settings != settings) {
         const auto scope = [](const PathSettings& of) {
-            return std::tie(of.layers, of.volume, of.voxelSize, of.maxLength);
+            return std::tie(of.layers, of.volume, of.voxelSize, of.maxLength, of.surfaceDepth);
         };
         context_.scopeVersion += scope(context_.settings) != scope(settings) ? 1 : 0;
         context_.settings = settings;

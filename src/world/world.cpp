@@ -7,7 +7,8 @@ namespace {
 
 bool sameRays(const SourceTraits& a, const SourceTraits& b) {
     return a.rayMode == b.rayMode && a.pathing == b.pathing && a.layers == b.layers &&
-           a.maxHits == b.maxHits && a.ignored == b.ignored && a.probes.size() == b.probes.size();
+           a.maxHits == b.maxHits && a.ignored == b.ignored && a.probes.size() == b.probes.size() &&
+           a.radius == b.radius && a.outdoors == b.outdoors;
 }
 
 } // namespace
@@ -70,7 +71,8 @@ void World::see(const Source& source, SourceView& view, std::uint64_t now) const
         if (view.traits == nullptr || !sameRays(*view.traits, traits)) {
             view.refilteredAt = now;
         }
-        if (view.traits == nullptr || view.traits->area != traits.area) {
+        if (view.traits == nullptr || view.traits->area != traits.area ||
+            view.traits->outdoors != traits.outdoors) {
             view.reshapedAt = now;
         }
         view.traits = source.traits;

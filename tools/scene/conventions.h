@@ -6,7 +6,8 @@ namespace earshot::scene {
 
 inline constexpr std::array settingsLengths{
     &EarshotSettings::occlusion_max_distance, &EarshotSettings::occlusion_max_sync_distance,
-    &EarshotSettings::full_obstruction_max_distance, &EarshotSettings::path_max_length};
+    &EarshotSettings::full_obstruction_max_distance, &EarshotSettings::path_max_length,
+    &EarshotSettings::surface_depth};
 
 // Takes a scene's numbers to those of a world with other units or axes, or back. Right, up and
 // forward stay what they were.

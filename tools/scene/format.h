@@ -15,10 +15,11 @@ constexpr int version = 1;
 constexpr auto sceneKeys =
     words("$schema", "version", "duration", "rate", "settings", "surface_types", "materials",
           "objects", "volume", "environments", "listeners", "sources");
-constexpr auto settingsKeys = words(
-    "occlusion_max_distance", "occlusion_max_sync_distance", "full_obstruction_max_distance",
-    "smoothing_time", "path_interval", "path_max_length", "path_layers", "diffraction_strength",
-    "wet_rolloff", "air_absorption", "temperature", "humidity", "ray_budget", "search_budget");
+constexpr auto settingsKeys =
+    words("occlusion_max_distance", "occlusion_max_sync_distance", "full_obstruction_max_distance",
+          "smoothing_time", "path_interval", "path_max_length", "path_layers", "surface_depth",
+          "diffraction_strength", "wet_rolloff", "air_absorption", "temperature", "humidity",
+          "ray_budget", "search_budget");
 constexpr auto materialKeys =
     words("preset", "obstruction", "transmission_loss", "absorption", "thickness", "passable");
 constexpr auto objectKeys =
@@ -30,14 +31,15 @@ constexpr auto environmentKeys =
 constexpr auto listenerKeys = words("name", "position", "rotation", "keyframes", "camera");
 constexpr auto cameraKeys = words("position", "rotation", "keyframes");
 constexpr auto sourceKeys =
-    words("name", "position", "rotation", "keyframes", "area", "playing", "gain", "priority",
-          "attenuation", "cone", "occlusion", "pathing", "sound", "loop", "propagation_delay");
+    words("name", "position", "rotation", "keyframes", "area", "radius", "playing", "gain",
+          "wet_gain", "priority", "attenuation", "cone", "occlusion", "pathing",
+          "diffraction_scale", "sound", "loop", "propagation_delay");
 constexpr auto attenuationKeys =
     words("model", "min_distance", "max_distance", "rolloff", "beyond_max", "points");
 constexpr auto coneKeys = words("inner", "outer", "outer_gain");
 constexpr auto occlusionKeys =
     words("mode", "layers", "ignore", "max_hits", "probes", "sensitivity", "anchor");
-constexpr auto areaKeys = words("box", "sphere", "polygon", "fade_distance");
+constexpr auto areaKeys = words("box", "sphere", "polygon", "fade_distance", "outdoors");
 constexpr auto boxKeys = words("min", "max");
 constexpr auto sphereKeys = words("center", "radius");
 constexpr auto polygonKeys = words("points", "bottom", "top");

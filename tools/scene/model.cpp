@@ -9,6 +9,7 @@ EarshotSettings defaultSettings() {
     settings.occlusion_max_sync_distance = 10;
     settings.full_obstruction_max_distance = 5;
     settings.path_max_length = 500;
+    settings.surface_depth = 0.05F;
     return settings;
 }
 

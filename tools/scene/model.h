@@ -131,13 +131,17 @@ struct Source : Motion {
     std::string name;
     bool playing = true;
     float gain = 1;
+    float wetGain = 1;
     float priority = 1;
+    float radius = 0;
+    float diffractionScale = 1;
     Attenuation attenuation;
     Cone cone;
     Occlusion occlusion;
     bool pathing = false;
     std::optional<Shape> area;
-    std::string sound; // a path as written, a built-in sound's name, or empty
+    bool outdoors = false; // only with an area
+    std::string sound;     // a path as written, a built-in sound's name, or empty
     bool loop = true;
     bool propagationDelay = false;
     Notes notes;

@@ -127,7 +127,8 @@ void readSettings(JsonNode section, EarshotSettings& settings) {
     read(section["path_interval"], settings.path_interval, timeRange);
     read(section["path_max_length"], settings.path_max_length, lengthRange);
     readLayers(section["path_layers"], settings.path_layers);
-    read(section["diffraction_strength"], settings.diffraction_strength, {0, 4});
+    read(section["surface_depth"], settings.surface_depth, {0, 2});
+    read(section["diffraction_strength"], settings.diffraction_strength, diffractionRange);
     read(section["wet_rolloff"], settings.wet_rolloff, {0, 4});
     if (const JsonNode air = section["air_absorption"]) {
         settings.air_absorption = air.boolean() ? 1 : 0;

@@ -12,6 +12,8 @@ constexpr Range coordinateRange{-limits::coordinate, limits::coordinate};
 constexpr Range lengthRange{0, 1e9};
 constexpr Range positiveRange{0, 1e9, true};
 constexpr Range shareRange{0, 1};
+constexpr Range gainRange{0, 1e6};
+constexpr Range diffractionRange{0, 4};
 constexpr Range timeRange{0, limits::seconds};
 
 void read(JsonNode node, bool& value);

@@ -192,14 +192,18 @@ private:
         if (const JsonNode area = node["area"]) {
             area.allow(format::areaKeys);
             source.area = readShape(area);
+            read(area["outdoors"], source.outdoors);
         }
+        read(node["radius"], source.radius, {0, 1e4});
         read(node["playing"], source.playing);
-        read(node["gain"], source.gain, {0, 1e6});
+        read(node["gain"], source.gain, gainRange);
+        read(node["wet_gain"], source.wetGain, gainRange);
         read(node["priority"], source.priority, {1e-6, 1e6});
         readAttenuation(node["attenuation"], source.attenuation);
         readCone(node["cone"], source.cone);
         readOcclusion(node["occlusion"], source.occlusion);
         read(node["pathing"], source.pathing);
+        read(node["diffraction_scale"], source.diffractionScale, diffractionRange);
         read(node["sound"], source.sound);
         read(node["loop"], source.loop);
         read(node["propagation_delay"], source.propagationDelay);

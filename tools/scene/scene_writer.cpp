@@ -135,6 +135,7 @@ JsonTree tree(const EarshotSettings& settings) {
     out.put("path_interval", &EarshotSettings::path_interval);
     out.put("path_max_length", &EarshotSettings::path_max_length);
     out.putLayers("path_layers", &EarshotSettings::path_layers);
+    out.put("surface_depth", &EarshotSettings::surface_depth);
     out.put("diffraction_strength", &EarshotSettings::diffraction_strength);
     out.put("wet_rolloff", &EarshotSettings::wet_rolloff);
     out.json.add("air_absorption", tree(settings.air_absorption != 0), tree(true));
@@ -260,15 +261,19 @@ JsonTree tree(const Source& source) {
     if (source.area) {
         JsonTree area = JsonTree::object();
         addShape(area, *source.area);
+        area.add("outdoors", tree(source.outdoors), tree(false));
         out.json.add("area", std::move(area));
     }
+    out.put("radius", &Source::radius);
     out.put("playing", &Source::playing);
     out.put("gain", &Source::gain);
+    out.put("wet_gain", &Source::wetGain);
     out.put("priority", &Source::priority);
     out.json.addSection("attenuation", tree(source.attenuation));
     out.json.addSection("cone", tree(source.cone));
     out.json.addSection("occlusion", tree(source.occlusion));
     out.put("pathing", &Source::pathing);
+    out.put("diffraction_scale", &Source::diffractionScale);
     out.put("sound", &Source::sound);
     out.put("loop", &Source::loop);
     out.put("propagation_delay", &Source::propagationDelay);

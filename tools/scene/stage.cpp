@@ -173,7 +173,11 @@ void Stage::applySources(const Scene& scene, double time) {
             def.playing = playingAt(source, time) ? 1 : 0;
             def.pose = conversion_.pose(poseAt(source, time));
             def.gain = source.gain;
+            def.wet_gain = source.wetGain;
             def.priority = source.priority;
+            def.radius = conversion_.length(source.radius);
+            def.diffraction_scale = source.diffractionScale;
+            def.outdoors = source.area && source.outdoors ? 1 : 0;
             def.pathing = source.pathing ? 1 : 0;
             def.area = source.area ? area.of(conversion_.shape(*source.area)) : nullptr;
 

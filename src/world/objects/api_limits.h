@@ -10,7 +10,10 @@ inline constexpr double length = 1e9;     // metres; longer ones act as this
 inline constexpr double timeStep = 3600;  // seconds; longer ones act as this
 inline constexpr double gain = 1e6;
 inline constexpr double curveGain = 1e3;
-inline constexpr double scale = 1e6; // and its inverse
+inline constexpr double scale = 1e6;        // and its inverse
+inline constexpr double sourceRadius = 1e4; // metres
+inline constexpr double surfaceDepth = 2;   // metres
+inline constexpr double diffraction = 4;    // the setting's strength, and a source's scale
 
 inline constexpr std::size_t things = 1'000'000; // of each kind, in one world
 inline constexpr std::size_t meshTriangles = 100'000'000;

@@ -33,6 +33,7 @@ struct SourceTraits {
     // What earshot_source_get hands out. Ids of objects that have gone are dropped from it then.
     struct Given {
         std::int32_t occlusionMode = EARSHOT_OCCLUSION_IGNORE;
+        float radius = 0;
         EarshotAttenuation attenuation{};
         Vector<EarshotCurvePoint> points;
         Vector<EarshotVec3> probes;

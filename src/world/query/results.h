@@ -29,9 +29,6 @@ void describeSilence(const World& world, const Viewpoint& viewpoint, const Place
 void describeResult(const World& world, const Listener& listener, std::uint64_t source,
                     EarshotResult& result);
 
-// Writes the strongest that fit, and returns how many there are.
-std::uint32_t findSends(const World& world, const Vec3& position, std::span<EarshotSend> sends);
-
 // The arrays last until the next call.
 EarshotPath describePath(World& world, std::int32_t status, float obstruction,
                          std::span<const Vec3> points);

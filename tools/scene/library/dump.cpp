@@ -272,7 +272,11 @@ private:
         setPose(source, def.pose);
         source.playing = def.playing != 0;
         source.gain = def.gain;
+        source.wetGain = def.wet_gain;
         source.priority = def.priority;
+        setLength(source.radius, def.radius);
+        source.diffractionScale = def.diffraction_scale;
+        source.outdoors = def.outdoors != 0;
         source.pathing = def.pathing != 0;
         if (def.attenuation != nullptr) {
             setAttenuation(source, *def.attenuation);

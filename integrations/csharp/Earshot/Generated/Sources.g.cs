@@ -45,6 +45,10 @@ namespace Earshot {
         public IntPtr Attenuation;
         public IntPtr Area;
         public IntPtr Name;
+        public float Radius;
+        public int Outdoors;
+        public float DiffractionScale;
+        public float WetGain;
         public static EarshotSourceDef Default() {
             EarshotSourceDef value;
             Native.Check(Native.earshot_source_def_init(&value, (UIntPtr)sizeof(EarshotSourceDef)));

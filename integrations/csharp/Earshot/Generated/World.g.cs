@@ -43,6 +43,7 @@ namespace Earshot {
         public uint RayBudget;
         public uint SearchBudget;
         public uint Reserved;
+        public float SurfaceDepth;
         public static EarshotSettings Default() {
             EarshotSettings value;
             Native.Check(Native.earshot_settings_init(&value, (UIntPtr)sizeof(EarshotSettings)));
