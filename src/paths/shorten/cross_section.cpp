@@ -26,21 +26,33 @@ double sectorOf(const Vec3& direction, const Vec3& along) {
 }
 
 // A bit for each of 64 directions round a point on an edge in which a surface is within `width`.
+// The gaps of a grille are left out: those beside a bar that is not much wider than they are.
 std::uint64_t sectorsTaken(const Level& level, const Obstacles& obstacles, const Vec3& point,
-                           const Vec3& along, double width) {
+                           const Vec3& along, double width, Slice& slice) {
+    constexpr double attachedWithin = 1e-3; // metres
+    constexpr double widestBarInGaps = 3;
+    const auto rectangle = Slice::Rectangle::across(point, along, (1 + widestBarInGaps) * width);
+    slice.cut(level, obstacles, rectangle);
+    const std::span<const Slice::Line> lines = slice.lines();
     std::uint64_t sectors = 0;
-    forCutsNear(level, obstacles, point, along, width, [&](const Vec3& a, const Vec3& b) {
-        // A face that starts at the point is seen by a step along it.
-        const Vec3 nearest = nearestOnSegment(a, b, Vec3(0));
-        const bool attached = lengthSquared(nearest) < 1e-6;
-        for (const Vec3& end : {a, b}) {
-            const Vec3 probe = attached ? end - nearest : nearest;
-            if (lengthSquared(nearest) < width * width && lengthSquared(probe) >= 1e-6) {
-                sectors |= std::uint64_t{1}
-                           << (static_cast<unsigned>(sectorOf(probe, along)) & 63U);
-            }
+    const auto take = [&](const Vec2& direction) {
+        if (glm::length(direction) >= attachedWithin) {
+            sectors |= std::uint64_t{1}
+                       << (static_cast<unsigned>(sectorOf(rectangle.offsetOf(direction), along)) &
+                           63U);
         }
-    });
+    };
+    for (std::size_t index = 0; index < lines.size() && lines[index].distance < width; ++index) {
+        const Slice::Line& line = lines[index];
+        const double bar = widestBarInGaps * line.distance;
+        if (line.distance < attachedWithin) {
+            // A face that starts at the point is seen by a step along it.
+            take(line.from - line.nearest);
+            take(line.to - line.nearest);
+        } else if (!slice.isSlim(0, bar) && !slice.isSlim(index, bar)) {
+            take(line.nearest);
+        }
+    }
     return sectors;
 }
 
@@ -141,7 +153,9 @@ bool CrackDetector::inCrack(const Level& level, const Obstacles& obstacles, cons
         const std::uint64_t key =
             hashOf(version << 32U | solids.layers,
                    {at.x, at.y, at.z, edge.along.x, edge.along.y, edge.along.z, width});
-        const auto measure = [&] { return sectorsTaken(level, solids, at, edge.along, width); };
+        const auto measure = [&] {
+            return sectorsTaken(level, solids, at, edge.along, width, slice_);
+        };
         return (sectors_.get(key, measure) & free) != 0;
     };
     return narrow(0) && narrow(2 * width) && narrow(-2 * width);

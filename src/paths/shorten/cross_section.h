@@ -4,6 +4,7 @@
 
 #include "base/memo.h"
 #include "paths/shorten/bend.h"
+#include "paths/shorten/slice.h"
 
 namespace earshot::detail {
 
@@ -33,6 +34,7 @@ public:
                  const Vec3& outward, double width);
 
 private:
+    Slice slice_;
     Memo<std::uint64_t, 1U << 14U> sectors_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "paths/shorten/corners.h"
 #include "paths/shorten/edge_point_solver.h"
+#include "paths/shorten/opening_finder.h"
 #include "paths/shorten/sweep.h"
 
 namespace earshot::detail {
@@ -11,6 +12,7 @@ namespace earshot::detail {
 class PathShortener {
 public:
     CollisionContext collision;
+    OpeningFinder openings;
 
     // These four need a chain whose legs are clear.
     void tighten(Chain& chain, bool thorough);

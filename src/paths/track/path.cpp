@@ -25,7 +25,8 @@ double middleLengthOf(const Chain& chain) {
 
 } // namespace
 
-Path::Path(const Chain& chain, const PathContext& context, const PathEnds& ends)
+Path::Path(const Chain& chain, const PathContext& context, const PathEnds& ends,
+           OpeningFinder& openings)
     : chain_(chain), levelVersion_(context.level->version()), source_(ends.carriedSource),
       listener_(ends.carriedListener) {
     assert(chain.size() >= 2 && chain.front().at == ends.source &&
@@ -33,17 +34,22 @@ Path::Path(const Chain& chain, const PathContext& context, const PathEnds& ends)
     noteTightened(context);
     measureShape(*context.level);
     measureDoors(context, ends, true);
+    measureOpenings(context, openings);
     coast(*context.level, ends);
 }
 
 Path Path::estimate(const Chain& chain, const Bands& passed, const PathContext& context,
-                    const PathEnds& ends) {
+                    const PathEnds& ends, OpeningFinder& openings) {
     assert(chain.size() > 2);
     Path path(chain);
     path.state_ = State::estimated;
     path.passed_ = passed;
     path.doors_ = passed == Bands(1) ? 0 : 1;
     path.measureShape(*context.level);
+    // It does not know which doors it passes, and one that it does is no side of an opening.
+    path.narrowing_ = narrowingOf(
+        *context.level, {chain, {.layers = context.settings.layers, .doors = path.doors_ == 0}},
+        openings);
     path.coast(*context.level, ends);
     return path;
 }
@@ -253,6 +259,10 @@ void Path::follow(const PathContext& context, const PathEnds& ends, bool wrapsSl
         (listenerMoved && doorAtListener_)) {
         measureDoors(context, ends, !collision.obstacles.doors);
     }
+    // An end that moves can only change how far the path turns at the openings that it has.
+    if (reshaped || touched || narrowing_ > 0) {
+        measureOpenings(context, shortener.openings);
+    }
     coast(level, ends);
 }
 
@@ -266,6 +276,7 @@ void Path::finish(const PathContext& context, const PathEnds& ends, PathShortene
     noteTightened(context);
     measureShape(*context.level);
     measureDoors(context, ends, false);
+    measureOpenings(context, shortener.openings);
     coast(*context.level, ends);
 }
 
@@ -310,6 +321,10 @@ void Path::measureDoors(const PathContext& context, const PathEnds& ends, bool m
     tally.listDoors(passedDoors_);
 }
 
+void Path::measureOpenings(const PathContext& context, OpeningFinder& openings) {
+    narrowing_ = direct_ ? 0 : narrowingOf(*context.level, way(context), openings);
+}
+
 void Path::coast(const Level& level, const PathEnds& ends) {
     const Vec3 first = direct_ ? ends.listener : firstBend_.in(level);
     const Vec3 lastLeg = ends.listener - (direct_ ? ends.source : lastBend_.in(level));
@@ -318,7 +333,14 @@ void Path::coast(const Level& level, const PathEnds& ends) {
     length_ = static_cast<float>(
         direct_ ? length : glm::distance(ends.source, first) + middleLength_ + length);
     turning_ = direct_ ? 0 : middleTurning_ + glm::distance(direction, lastButOne_);
-    arrival_ = ends.reversed ? Vec3f(unitOr(first - ends.source, Vec3(0, 0, -1))) : -direction;
+    const Vec3f leaving = ends.reversed || ends.directional
+                              ? Vec3f(unitOr(first - ends.source, Vec3(0, 0, -1)))
+                              : Vec3f(0);
+    arrival_ = ends.reversed ? leaving : -direction;
+    departure_ = !ends.directional ? Vec3f(0) : ends.reversed ? -direction : leaving;
+    kept_ = narrowing_ > 0
+                ? std::exp(-narrowing_ * std::min(1.F, detour(ends.distance) / fullDetour))
+                : 1;
 }
 
 } // namespace earshot::detail

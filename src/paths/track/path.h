@@ -5,6 +5,7 @@
 #include "geometry/carried_point.h"
 #include "paths/search/path_context.h"
 #include "paths/shorten/path_shortener.h"
+#include "paths/track/path_openings.h"
 
 namespace earshot::detail {
 
@@ -18,6 +19,7 @@ struct PathEnds {
     const Attenuation* attenuation = nullptr; // null: paths lose nothing more to distance
     std::span<const ObjectId> ignored;        // doors that cost this sound nothing
     bool reversed = false;                    // it is heard at the chain's start
+    bool directional = false; // the sound has a cone, so it matters which way a path leaves
 };
 
 // One way from a source to a listener, kept tight as they move.
@@ -28,14 +30,16 @@ public:
         Bands share = 0; // of all the paths' energy
         Bands target = 0;
         Vec3f direction{0};
+        Vec3f departure{0};
     };
 
     // From a chain whose legs are clear of all but doors and slim movers.
-    Path(const Chain& chain, const PathContext& context, const PathEnds& ends);
+    Path(const Chain& chain, const PathContext& context, const PathEnds& ends,
+         OpeningFinder& openings);
     // From a chain that no ray has tested, whose doors pass this share of the energy. Such a path
     // can only coast, until a search replaces it.
     static Path estimate(const Chain& chain, const Bands& passed, const PathContext& context,
-                         const PathEnds& ends);
+                         const PathEnds& ends, OpeningFinder& openings);
 
     // Moves its ends, and keeps it clear and tight. It is lost if that cannot be done. Unless it
     // `wrapsSlim`, it passes through slim movers.
@@ -69,14 +73,21 @@ public:
     }
     float turning() const { return turning_; } // about the radians that it turns through
     const Vec3f& arrival() const { return arrival_; }
+    // The direction in which it leaves a sound that has a cone; 0 for other sounds.
+    const Vec3f& departure() const { return departure_; }
     const Bands& passed() const { return passed_; } // the share of energy that its doors pass
+    float keptByOpenings() const { return kept_; }  // the share that their size leaves
+    float passedAtKilohertz() const { return passed_[kilohertzBand] * kept_; } // by both
     // The same for paths through the same doors, and 0 with none.
     std::uint64_t doors() const { return doors_; }
     // The doors that it crosses or ignores. It goes round all others.
     std::span<const ObjectId> passedDoors() const { return passedDoors_; }
 
+    Way way(const PathContext& context) const { return {chain_, obstacles(context)}; }
+
     std::uint32_t id = 0;
     float weight = 0; // against its rivals, 0 to 1
+    float share = 0;  // of its own energy that is heard: its weight, averaged with theirs
     Heard heard;
 
 private:
@@ -105,6 +116,7 @@ private:
     void noteTightened(const PathContext& context);
     void measureShape(const Level& level);
     void measureDoors(const PathContext& context, const PathEnds& ends, bool mayCrossAny);
+    void measureOpenings(const PathContext& context, OpeningFinder& openings);
 
     State state_ = State::followed;
     Slim slim_ = Slim::untested;
@@ -114,6 +126,9 @@ private:
     float length_ = 0;
     float turning_ = 0;
     Vec3f arrival_{0, 0, -1};
+    Vec3f departure_{0};
+    float narrowing_ = 0; // see narrowingOf()
+    float kept_ = 1;
     Bands passed_ = 1;
     std::uint64_t doors_ = 0;
 

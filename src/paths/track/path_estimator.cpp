@@ -168,7 +168,8 @@ std::optional<PathEstimator::Estimate> PathEstimator::fromGraph(const SearchRequ
     if (chain_.size() == 2) {
         chain_ = seed_.chain; // it goes round a door's leaf, which tightening did not see
     }
-    return Estimate{Path::estimate(chain_, passed, request.context, request.ends), trusted};
+    return Estimate{
+        Path::estimate(chain_, passed, request.context, request.ends, shortener.openings), trusted};
 }
 
 // Makes chain_ a clear path past the seed's edges, by way of the places that its nodes are seen
@@ -201,7 +202,8 @@ std::optional<PathEstimator::Estimate> PathEstimator::fromFlood(const SearchRequ
     for (std::size_t i = 1; i < chain_.size(); ++i) {
         doors.addLeg(chain_[i - 1].at, chain_[i].at);
     }
-    Path path = Path::estimate(chain_, doors.energy(), request.context, request.ends);
+    Path path = Path::estimate(chain_, doors.energy(), request.context, request.ends,
+                               request.shortener.openings);
     const bool trusted = path.detour(request.ends.distance) >= levelledOff && path.doors() == 0 &&
                          path.length() < safelyShort * request.context.settings.maxLength;
     return Estimate{std::move(path), trusted};

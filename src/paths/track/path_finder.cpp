@@ -15,6 +15,9 @@ constexpr float shortestFarLeg = 8;
 // A way through doors is worth trying only if it is this many metres shorter than the paths known.
 constexpr float leastGainThroughDoors = 0.05F;
 
+// Metres. Ways with nodes this near, or twice as far on one edge, are taken to share an opening.
+constexpr double sameOpeningWithin = 0.9;
+
 // Distances between unit vectors, which are about radians.
 constexpr float sameArrival = 0.03F;
 constexpr float alikeArrival = 0.06F;
@@ -29,6 +32,13 @@ const Vec3& pivotOf(const Chain& chain, const PathEnds& ends) {
     return chain[ends.reversed ? 1 : chain.size() - 2].at;
 }
 
+Vec3f departureOf(const Chain& chain, const PathEnds& ends) {
+    const std::size_t last = chain.size() - 1;
+    return !ends.directional ? Vec3f(0)
+                             : Vec3f(ends.reversed ? towards(chain[last].at, chain[last - 1].at)
+                                                   : towards(chain[0].at, chain[1].at));
+}
+
 // Metres by which a way has grown, since the listener has moved on from where the search began.
 float walkedOff(const SearchRequest& request, const ShortestPathTree& tree, std::uint32_t label) {
     const Vec3& lastNode = tree.lastLeg(tree.label(label)).from;
@@ -39,7 +49,7 @@ float walkedOff(const SearchRequest& request, const ShortestPathTree& tree, std:
 } // namespace
 
 void PathFinder::collectAt(const ShortestPathTree& tree, const SeenNode& seen) {
-    if (!(tree.leastCost(seen.node) + seen.distance < leastCost_ + ShortestPathTree::window)) {
+    if (!(tree.leastCost(seen.node) + seen.distance < costLimit())) {
         return;
     }
     const bool hasCosts = tree.weighsDoors() || tree.graph().hasMovers();
@@ -49,13 +59,17 @@ void PathFinder::collectAt(const ShortestPathTree& tree, const SeenNode& seen) {
     for (std::uint32_t index = first; index < first + tree.labelCount(seen.node); ++index) {
         const Label& label = tree.label(index);
         const float cost = label.cost + seen.distance + extra;
-        if (cost < leastCost_ + ShortestPathTree::window && cost < tree.completeBelow()) {
+        if (cost < costLimit() && cost < tree.completeBelow()) {
             const bool taut =
                 !label.doubledBack && EdgeNode::wraps(label.angle, seen.angle, seen.tolerance);
             if (taut || cost < leastCost_) {
                 candidates_.push_back({cost, label.length + seen.distance, index, taut,
                                        !EdgeNode::wraps(label.angle, seen.angle, 0)});
-                leastCost_ = std::min(leastCost_, cost);
+                if (cost < leastCost_) {
+                    leastCost_ = cost;
+                    margin_ = seeksSeparate_ ? separateMarginOf(cost) + ShortestPathTree::error
+                                             : ShortestPathTree::window;
+                }
             }
         }
     }
@@ -77,6 +91,7 @@ void PathFinder::collect(const SearchRequest& request, const ShortestPathTree& t
     source_ = request.sourceThen();
     candidates_.clear();
     leastCost_ = std::numeric_limits<float>::infinity();
+    seeksSeparate_ = &tree == &request.origin.snapshot->main();
 
     // The likeliest node goes first, so that few others need their labels or their doors.
     const auto hope = [&](const SeenNode& seen) {
@@ -130,7 +145,7 @@ void PathFinder::collect(const SearchRequest& request, const ShortestPathTree& t
     request.shortener.collision.rays += tester ? tester->rays() : 0;
 
     std::erase_if(candidates_, [&](const Candidate& candidate) {
-        return candidate.cost > leastCost_ + (candidate.taut ? ShortestPathTree::window : 0);
+        return candidate.cost > (candidate.taut ? costLimit() : leastCost_);
     });
     std::ranges::sort(candidates_, {},
                       [](const Candidate& c) { return std::pair(c.cost, c.label); });
@@ -146,10 +161,13 @@ bool PathFinder::worthTrying(const SearchRequest& request, const ShortestPathTre
         const auto direction = [&](const Label& of) {
             return towards(source_, tree.graph().node(of.node).point);
         };
-        const float apart =
-            request.ends.reversed
+        const PathEnds& ends = request.ends;
+        const float here =
+            ends.reversed || ends.directional
                 ? static_cast<float>(glm::distance(direction(label), direction(rival)))
-                : tree.difference(label, rival);
+                : 0;
+        const float apart =
+            std::max(here, !ends.reversed || ends.directional ? tree.difference(label, rival) : 0);
         const float margin =
             lengthMarginOf(other.length - static_cast<float>(request.ends.distance));
         if (rival.signature == label.signature ||
@@ -163,6 +181,30 @@ bool PathFinder::worthTrying(const SearchRequest& request, const ShortestPathTre
     return alike < (request.thorough || request.sourceMoves ? 3 : 1);
 }
 
+// Whether its nodes all keep away from those of the cheaper candidates.
+bool PathFinder::seemsSeparate(const ShortestPathTree& tree, const Candidate& candidate) const {
+    const auto meets = [&](const Candidate& other) {
+        if (tree.difference(tree.label(candidate.label), tree.label(other.label)) < alikeArrival) {
+            return true;
+        }
+        for (std::uint32_t a = candidate.label; a != ShortestPathTree::none;
+             a = tree.label(a).parent) {
+            const EdgeNode& own = tree.graph().node(tree.label(a).node);
+            for (std::uint32_t b = other.label; b != ShortestPathTree::none;
+                 b = tree.label(b).parent) {
+                const EdgeNode& theirs = tree.graph().node(tree.label(b).node);
+                const double within =
+                    own.line == theirs.line ? 2 * sameOpeningWithin : sameOpeningWithin;
+                if (lengthSquared(own.point - theirs.point) < within * within) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    };
+    return seeksSeparate_ && !taken_.empty() && std::ranges::none_of(taken_, meets);
+}
+
 bool PathFinder::consider(const SearchRequest& request, const ShortestPathTree& tree,
                           const VisibleNodes& visible) {
     collect(request, tree, visible);
@@ -170,10 +212,13 @@ bool PathFinder::consider(const SearchRequest& request, const ShortestPathTree& 
     const float longest = throughDoors ? request.set.shortestLength() - leastGainThroughDoors
                                        : std::numeric_limits<float>::infinity();
     taken_.clear();
-    for (const Candidate& candidate : candidates_) {
-        if (taken_.size() < mostCandidatesTried &&
-            candidate.length + walkedOff(request, tree, candidate.label) < longest &&
-            worthTrying(request, tree, candidate)) {
+    for (Candidate& candidate : candidates_) {
+        if (taken_.size() == mostCandidatesTried ||
+            candidate.length + walkedOff(request, tree, candidate.label) >= longest) {
+            continue;
+        }
+        candidate.separate = seemsSeparate(tree, candidate);
+        if (candidate.separate || worthTrying(request, tree, candidate)) {
             taken_.push_back(candidate);
             tryCandidate(request, tree, candidate, visible.point());
         }
@@ -241,11 +286,14 @@ void PathFinder::tryCandidate(const SearchRequest& request, const ShortestPathTr
         static_cast<float>(glm::distance(tree.graph().node(label.node).point, source_));
     const auto summary = [&](const PathSet::Attempt& attempt) -> PathSummary {
         const Vec3 pivot = ends.listener + Vec3(attempt.pivot);
-        return {length + attempt.excess, Vec3f(towards(earOf(ends), pivot)), attempt.passed};
+        return {length + attempt.excess, Vec3f(towards(earOf(ends), pivot)), attempt.departure,
+                attempt.passed};
     };
+    // A way that was tried as a separate one, and has no path, turned out not to be.
+    const bool separate = candidate.separate && (earlier == nullptr || !earlier->asSeparate);
     if (earlier != nullptr &&
         (std::isinf(earlier->excess) ||
-         dominated(summary(*earlier), set.paths, ends, request.sourceMoves))) {
+         set.dominates(summary(*earlier), separate, ends, request.sourceMoves))) {
         return;
     }
 
@@ -255,15 +303,17 @@ void PathFinder::tryCandidate(const SearchRequest& request, const ShortestPathTr
     const auto measure = [&](const Chain& chain) {
         attempt.excess = static_cast<float>(lengthOf(chain)) - length;
         attempt.pivot = Vec3f(pivotOf(chain, ends) - ends.listener);
+        attempt.departure = departureOf(chain, ends);
     };
     const auto become = [&](const Path& path) {
         measure(path.chain());
         attempt.path = path.id;
-        attempt.passed = path.passed()[kilohertzBand];
+        attempt.passed = path.passedAtKilohertz();
+        attempt.asSeparate = candidate.separate;
     };
     if (const Path* path =
             besideSeed(request, {length, Vec3f(towards(ends.listener, seed_.nodes.back().point)),
-                                 attempt.passed})) {
+                                 Vec3f(0), attempt.passed})) {
         become(*path);
         set.remember(attempt);
         return;
@@ -284,9 +334,10 @@ void PathFinder::tryCandidate(const SearchRequest& request, const ShortestPathTr
         });
     if (known != nullptr && isAsOpen(*known, attempt.passed)) {
         attempt.path = known->id;
+        attempt.asSeparate = candidate.separate;
     } else if (notYet) {
         attempt.excess = std::numeric_limits<float>::infinity();
-    } else if (!dominated(summary(attempt), set.paths, ends, request.sourceMoves)) {
+    } else if (!set.dominates(summary(attempt), candidate.separate, ends, request.sourceMoves)) {
         if (const Path* path =
                 walkNodes(request, seenFrom, arrival) ? addTightened(request) : nullptr) {
             become(*path);
@@ -379,7 +430,7 @@ bool PathFinder::walkNodes(const SearchRequest& request, const Vec3& seenFrom,
 // Gives the path that now stands for chain_, or null if that leaves the volume.
 const Path* PathFinder::addTightened(const SearchRequest& request) {
     request.shortener.tighten(chain_, request.thorough);
-    Path path(chain_, request.context, request.ends);
+    Path path(chain_, request.context, request.ends, request.shortener.openings);
     return path.live() ? &request.set.add(std::move(path)) : nullptr;
 }
 

@@ -24,8 +24,9 @@ private:
         float cost; // these two from the source
         float length;
         std::uint32_t label;
-        bool taut;  // its node holds it, or nearly does
-        bool slack; // not quite
+        bool taut;             // its node holds it, or nearly does
+        bool slack;            // not quite
+        bool separate = false; // it seems to share no opening with those tried before it
     };
 
     void collect(const SearchRequest& request, const ShortestPathTree& tree,
@@ -36,6 +37,7 @@ private:
                        float most);
     bool worthTrying(const SearchRequest& request, const ShortestPathTree& tree,
                      const Candidate& candidate) const;
+    bool seemsSeparate(const ShortestPathTree& tree, const Candidate& candidate) const;
     static std::uint32_t signatureOf(const ShortestPathTree& tree, const Candidate& candidate);
     void tryCandidate(const SearchRequest& request, const ShortestPathTree& tree,
                       const Candidate& candidate, const Vec3& seenFrom);
@@ -46,10 +48,15 @@ private:
     bool walkNodes(const SearchRequest& request, const Vec3& seenFrom, const Vec3f& arrival);
     const Path* addTightened(const SearchRequest& request);
 
+    // No way that costs this much can be heard beside the best.
+    float costLimit() const { return leastCost_ + margin_; }
+
     Vec3 source_{0}; // in the level of the search
     Vector<Candidate> candidates_;
     Vector<Candidate> taken_;
     float leastCost_ = 0;
+    float margin_ = 0;
+    bool seeksSeparate_ = false;
     Vector<std::uint32_t> tested_; // nodes beyond those that the source is known to see
     Vector<std::uint64_t> cells_;
     PathSeed seed_;

@@ -67,6 +67,7 @@ bool runsBeside(const Chain& way, const Chain& path, const CollisionContext& col
 
 void PathSet::clear() {
     paths.clear();
+    separations_.clear();
     attempts_.clear();
 }
 
@@ -205,6 +206,7 @@ void PathSet::mergeTwins() {
             Path& gone = paths[later ? i : j];
             if (sum(gone.heard.share) > sum(kept.heard.share)) {
                 kept.heard.direction = gone.heard.direction;
+                kept.heard.departure = gone.heard.departure;
             }
             kept.heard.share = kept.heard.share + gone.heard.share;
             gone.heard.share = 0;
@@ -214,18 +216,43 @@ void PathSet::mergeTwins() {
     }
 }
 
+void PathSet::measureSeparations(const PathContext& context, OpeningFinder& openings) {
+    separations_.clear();
+    for (std::size_t j = 1; j < paths.size(); ++j) {
+        for (std::size_t i = 0; i < j && paths[j].live(); ++i) {
+            const float separation = paths[i].live()
+                                         ? separationOf(*context.level, paths[i].way(context),
+                                                        paths[j].way(context), openings)
+                                         : 0;
+            if (separation > 0) {
+                separations_.add(paths[i], paths[j], separation);
+            }
+        }
+    }
+}
+
+bool PathSet::dominates(const PathSummary& way, bool separate, const PathEnds& ends,
+                        bool sourceMoves) const {
+    return std::ranges::any_of(paths, [&](const Path& path) {
+        return path.live() && detail::dominates(path, way, separate, ends, sourceMoves);
+    });
+}
+
 void PathSet::prune(const PathEnds& ends, bool sourceMoves) {
-    constexpr float unheardShare = 0.002F; // of the energy: 27 dB down
+    // Of the energy: 27 dB down. A path through a door never quite fades by itself.
+    constexpr float unheardShare = 0.002F;
     for (Path& path : paths) {
-        // A path through a door never quite fades by itself.
-        if (path.live() && !path.direct() &&
-            (faded(path) ||
-             (path.doors() != 0 && path.heard.share[kilohertzBand] < unheardShare)) &&
-            dominated(PathSummary::of(path), paths, ends, sourceMoves)) {
+        const auto silences = [&](const Path& other) {
+            return other.live() &&
+                   detail::dominates(other, PathSummary::of(path),
+                                     separations_.between(path, other) > 0, ends, sourceMoves);
+        };
+        if (path.live() && !path.direct() && path.heard.share[kilohertzBand] < unheardShare &&
+            std::ranges::any_of(paths, silences)) {
             path.lose();
         }
     }
-    weigh(paths, ends);
+    weigh(ends);
     while (static_cast<std::size_t>(std::ranges::count_if(paths, &Path::live)) > mostLivePaths) {
         std::ranges::min_element(paths, {}, [](const Path& path) {
             return std::pair(path.live() ? path.weight : 2, -path.length());

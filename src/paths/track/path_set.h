@@ -16,8 +16,10 @@ public:
         std::uint32_t path = 0; // the id of the path that it became, if any
         float excess = 0;       // its true length over the graph's; infinite if it was blocked
         float passed = 1;
-        float age = 0;  // metres that the ends have moved since
-        Vec3f pivot{0}; // the bend nearest the ear, from the listener's place at the time
+        float age = 0;           // metres that the ends have moved since
+        Vec3f pivot{0};          // the bend nearest the ear, from the listener's place at the time
+        Vec3f departure{0};      // as in PathSummary
+        bool asSeparate = false; // it was tried as a separate way
     };
 
     Vector<Path> paths;
@@ -47,8 +49,17 @@ public:
     void inherit(Vector<Path>& earlier, bool keepRest);
     // Two paths that have slid into one another become one.
     void mergeTwins();
+    // Works out which paths are separate ways, which the next two go by.
+    void measureSeparations(const PathContext& context, OpeningFinder& openings);
+    // Sets each path's weight and share, and gives the index of the main one, if any is live.
+    std::optional<std::size_t> weigh(const PathEnds& ends) {
+        return detail::weigh(paths, separations_, ends);
+    }
     // Drops the paths that are silent and will stay so.
     void prune(const PathEnds& ends, bool sourceMoves);
+    // Whether a way that is not yet a path would be one of those.
+    bool dominates(const PathSummary& way, bool separate, const PathEnds& ends,
+                   bool sourceMoves) const;
     void dropFaded();
 
     const Attempt* attempt(std::uint32_t signature) const;
@@ -59,6 +70,7 @@ public:
 private:
     void rename(std::uint32_t from, std::uint32_t to);
 
+    Separations separations_;
     Vector<Attempt> attempts_;
     std::uint32_t lastId_ = straightArrivalId;
 };

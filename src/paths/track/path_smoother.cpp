@@ -32,17 +32,24 @@ float wetShare(float ratio, float rolloff) {
     return rolloff == 1 ? ratio * ratio : std::pow(ratio, 2 * rolloff);
 }
 
-// Paths behind like doors are averaged, as one sound that may go either way. A door and an open
-// way add up.
-float shareOfWeight(const Path& path, std::span<const Path> paths) {
-    const float passed = path.passed()[kilohertzBand];
-    float total = 0;
-    for (const Path& other : paths) {
-        const float theirs = other.passed()[kilohertzBand];
-        total += other.weight *
-                 (theirs == passed ? 1 : std::min(theirs, passed) / std::max(theirs, passed));
+// The gain along the straight line. What the paths already carry round a small thing counts once.
+Bands throughWalls(const StraightLine& straight, const Bands& around) {
+    if (straight.pastSmallThings == Bands(0)) {
+        return straight.gains;
     }
-    return path.weight / std::max(1.F, total);
+    return sqrt(
+        max(straight.gains * straight.gains, straight.pastSmallThings * straight.pastSmallThings -
+                                                 straight.ofWalls * straight.ofWalls * around));
+}
+
+// Turns a unit vector by about `most` radians, along the great circle so that it can turn right
+// round.
+Vec3f turnedTowards(const Vec3f& from, const Vec3f& to, float most) {
+    if (from == Vec3f(0) || glm::distance(from, to) <= most) {
+        return to;
+    }
+    const Vec3 aside(to - from * glm::dot(from, to));
+    return glm::normalize(from + Vec3f(unitOr(aside, perpendicular(Vec3(from)))) * most);
 }
 
 Bands slewed(const Bands& value, const Bands& target, float factor) {
@@ -56,7 +63,9 @@ Bands slewed(const Bands& value, const Bands& target, float factor) {
 PathSmoother::Target PathSmoother::model(const PathSettings& settings, std::span<Path> paths,
                                          const Ends& ends) {
     Target target;
-    const float open = ends.attenuation != nullptr ? ends.attenuation->gain(ends.distance) : 1;
+    const Attenuation* attenuation = ends.source.attenuation;
+    const float open = attenuation != nullptr ? attenuation->gain(ends.distance) : 1;
+    const float strength = settings.diffractionStrength * ends.source.diffractionScale;
     float total = 0;
     Vec3f blockage(0);
     for (Path& path : paths) {
@@ -69,28 +78,27 @@ PathSmoother::Target PathSmoother::model(const PathSettings& settings, std::span
                                          : fadeNearLimit(path.length(), ends.apart,
                                                          static_cast<float>(settings.maxLength));
         const float p = 1 - fade * (1 - pathObstructionOf(detour, ends.apart, path.turning()));
-        const float share = shareOfWeight(path, paths);
-        Bands dry = path.passed() * (share * fade * fade);
+        Bands dry = path.passed() * (path.keptByOpenings() * path.share * fade * fade);
         Bands wet = dry;
         if (detour > 0) {
             const float ratio =
-                ends.attenuation != nullptr && open > 0
-                    ? std::min(1.F, ends.attenuation->gain(ends.distance + detour) / open)
+                attenuation != nullptr && open > 0
+                    ? std::min(1.F, attenuation->gain(ends.distance + detour) / open)
                     : 1;
             if (settings.airLossPerMetre[bandCount - 1] > 0) {
                 dry = dry * gainsFromLoss(settings.airLossPerMetre * (2 * detour));
             }
             // Reverb fills a shallow shadow, so it is diffracted only as far as the way is blocked.
-            wet = dry * diffractedEnergy(detour * p, settings.diffractionStrength) *
-                  wetShare(ratio, settings.wetRolloff);
-            dry = dry * diffractedEnergy(detour, settings.diffractionStrength) * (ratio * ratio);
+            wet =
+                dry * diffractedEnergy(detour * p, strength) * wetShare(ratio, settings.wetRolloff);
+            dry = dry * diffractedEnergy(detour, strength) * (ratio * ratio);
         }
         path.heard.target = dry;
         target.dry = target.dry + dry;
         target.wet = target.wet + wet;
 
-        const float say = dry[kilohertzBand] + 1e-20F * share;
-        const float passes = std::sqrt(path.passed()[kilohertzBand]);
+        const float say = dry[kilohertzBand] + 1e-20F * path.share;
+        const float passes = std::sqrt(path.passedAtKilohertz());
         blockage += Vec3f(1 - passes * (1 - p * p), passes * p * (1 - p), p) * say;
         total += say;
     }
@@ -103,7 +111,7 @@ PathSmoother::Target PathSmoother::model(const PathSettings& settings, std::span
 }
 
 void PathSmoother::followWalls(const PathContext& context, std::span<Path> paths,
-                               const StraightLine& straight) {
+                               const StraightLine& straight, const Target& target) {
     // Where the straight line is itself a path, it is heard once, as that path.
     const auto direct =
         std::ranges::find_if(paths, [](const Path& r) { return r.live() && r.direct(); });
@@ -126,11 +134,12 @@ void PathSmoother::followWalls(const PathContext& context, std::span<Path> paths
         through_ = 0;
         return;
     }
+    const Bands goals = throughWalls(straight, target.dry);
     const Bands next =
-        through_ + (straight.gains - through_) * (start_ == Start::running ? context.smoothing : 1);
-    through_ = eachBand(next, straight.gains,
+        through_ + (goals - through_) * (start_ == Start::running ? context.smoothing : 1);
+    through_ = eachBand(next, goals,
                         [](float x, float goal) { return std::abs(x - goal) < 1e-6F ? goal : x; });
-    steady_ = through_ == straight.gains;
+    steady_ = through_ == goals;
 }
 
 void PathSmoother::followLevel(const PathContext& context, const Target& target, const Ends& ends) {
@@ -175,14 +184,12 @@ void PathSmoother::followDirections(const PathContext& context, std::span<Path> 
         }
         const float apart = glm::distance(heard, path.arrival());
         const float most = turn + (path.direct() ? glm::distance(straight_, ends.direction) : 0);
-        if (atOnce || apart <= most || share == 0 || heard == Vec3f(0)) {
-            heard = path.arrival();
-        } else {
-            // Along the great circle, so that it can also turn right round.
-            const Vec3 aside(path.arrival() - heard * glm::dot(heard, path.arrival()));
-            heard = glm::normalize(heard + Vec3f(unitOr(aside, perpendicular(Vec3(heard)))) * most);
-            steady_ = false;
-        }
+        const bool free = atOnce || share == 0;
+        heard = free ? path.arrival() : turnedTowards(heard, path.arrival(), most);
+        Vec3f& departure = path.heard.departure;
+        departure = free || path.direct() ? path.departure()
+                                          : turnedTowards(departure, path.departure(), turn);
+        steady_ = steady_ && heard == path.arrival() && departure == path.departure();
         turned += share * std::min(apart, turn);
     }
     straight_ = ends.direction;
@@ -214,59 +221,21 @@ void PathSmoother::followDirections(const PathContext& context, std::span<Path> 
     steady_ = steady_ && there;
 }
 
-void PathSmoother::describe(std::span<const Path> paths, const Ends& ends) {
-    const Bands walls = through_ * through_;
-    const Bands around = (1.F - walls) * dry_;
-    hearing_.dry = sqrt(walls + around);
-    hearing_.wet = sqrt(walls + (1.F - walls) * wet_);
-    hearing_.cone = 1;
-    hearing_.arrivalCount = 0;
-
-    Vec3f heading(0);
-    float travelled = 0;
-    float total = 0;
-    const auto add = [&](std::uint32_t id, float distance, const Vec3f& direction,
-                         const Bands& energy) {
-        const float amount = sum(energy);
-        if (amount <= 0) {
-            return;
-        }
-        heading += direction * amount;
-        travelled += distance * amount;
-        total += amount;
-        Arrival arrival{id, distance, direction, sqrt(energy)};
-        if (hearing_.arrivalCount < hearing_.arrivals.size()) {
-            hearing_.arrivals[hearing_.arrivalCount++] = arrival;
-            return;
-        }
-        // The weakest joins the one nearest its direction.
-        const auto strength = [](const Arrival& a) { return sum(a.gains * a.gains); };
-        if (Arrival& weakest = *std::ranges::min_element(hearing_.arrivals, {}, strength);
-            strength(weakest) < amount) {
-            std::swap(weakest, arrival);
-        }
-        Arrival& nearest = *std::ranges::max_element(hearing_.arrivals, {}, [&](const Arrival& a) {
-            return glm::dot(a.direction, arrival.direction);
-        });
-        nearest.gains = sqrt(nearest.gains * nearest.gains + arrival.gains * arrival.gains);
-    };
-    add(straightArrivalId, ends.distance, ends.direction, walls);
-    // A band's shares fall short of 1 while it fades to or from silence, so they are scaled, and
-    // a band that has none borrows from the others.
-    const auto shareOf = [](const Path& path) {
-        return path.heard.share + 1e-7F * sum(path.heard.share);
-    };
-    Bands held = 1e-30F;
-    for (const Path& path : paths) {
-        held = held + shareOf(path);
+// The part of a large source that is in sight is heard directly, and the rest as a point is.
+void PathSmoother::describe(std::span<const Path> paths, const StraightLine& straight,
+                            const Ends& ends) {
+    const float seen = straight.shareInSight;
+    const Bands walls = through_ * through_ * (1 - seen);
+    HeardParts parts{seen + walls, ends.direction, max(1.F - seen - walls, 0) * dry_};
+    if (seen > 0) {
+        const Vec3f mean = straight.directionInSight * seen + ends.direction * walls[kilohertzBand];
+        parts.straightDirection = Vec3f(unitOr(Vec3(mean), Vec3(ends.direction)));
     }
-    const Bands perShare = around / held;
-    for (const Path& path : paths) {
-        add(path.id, ends.distance + std::max(0.F, path.length() - ends.apart),
-            path.heard.direction, perShare * shareOf(path));
-    }
-    hearing_.heading = total > 1e-30F ? heading / total : ends.direction;
-    hearing_.travelled = total > 1e-30F ? travelled / total : ends.distance;
+    describeArrivals(parts, paths, ends, hearing_);
+    hearing_.wet = sqrt(parts.straight + max(1.F - seen - walls, 0) * wet_);
+    const float blockage = std::min(straight.blockage, 1 - seen);
+    hearing_.occlusion = blockage * occluded_;
+    hearing_.obstruction = blockage * obstructed_;
 }
 
 Hearing& PathSmoother::update(const PathContext& context, std::span<Path> paths,
@@ -276,12 +245,10 @@ Hearing& PathSmoother::update(const PathContext& context, std::span<Path> paths,
     }
     steady_ = true;
     const Target target = model(context.settings, paths, ends);
-    followWalls(context, paths, straight);
+    followWalls(context, paths, straight, target);
     followLevel(context, target, ends);
     followDirections(context, paths, target, ends);
-    describe(paths, ends);
-    hearing_.occlusion = straight.blockage * occluded_;
-    hearing_.obstruction = straight.blockage * obstructed_;
+    describe(paths, straight, ends);
     hearing_.pathObstruction = target.pathObstruction;
     stepping_ = stepping_ && !steady_;
     start_ = Start::running;

@@ -5,19 +5,13 @@
 // model at a limited rate, which ordinary movement does not reach.
 #pragma once
 
-#include "paths/track/path.h"
+#include "paths/track/arrivals.h"
 
 namespace earshot::detail {
 
 class PathSmoother {
 public:
-    struct Ends {
-        const Attenuation* attenuation;
-        float distance;  // between the true positions
-        Vec3f direction; // of the straight line
-        float apart;     // between the paths' ends
-        float moved;     // metres, by both ends
-    };
+    using Ends = HeardEnds;
 
     void settle() { start_ = Start::settled; }  // the next result is the model's own
     void fadeIn() { start_ = Start::fromRays; } // the rays' values have stood so far
@@ -40,11 +34,11 @@ private:
 
     static Target model(const PathSettings& settings, std::span<Path> paths, const Ends& ends);
     void followWalls(const PathContext& context, std::span<Path> paths,
-                     const StraightLine& straight);
+                     const StraightLine& straight, const Target& target);
     void followLevel(const PathContext& context, const Target& target, const Ends& ends);
     void followDirections(const PathContext& context, std::span<Path> paths, const Target& target,
                           const Ends& ends);
-    void describe(std::span<const Path> paths, const Ends& ends);
+    void describe(std::span<const Path> paths, const StraightLine& straight, const Ends& ends);
 
     Start start_ = Start::settled;
     bool stepping_ = false;

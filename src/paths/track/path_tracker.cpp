@@ -19,9 +19,9 @@ constexpr double settlesWithin = 0.1;
 
 PathEnds endsOf(const CarriedPoint& place, const SearchOrigin& origin, const RoutedSource& source) {
     const CarriedPoint& other = origin.endpoint.carried();
-    return {place.world,    other.world,   glm::distance(place.world, other.world),
-            place,          other,         source.attenuation,
-            source.ignored, origin.isSound};
+    return {place.world,    other.world,    glm::distance(place.world, other.world),
+            place,          other,          source.attenuation,
+            source.ignored, origin.isSound, source.cone != nullptr};
 }
 
 } // namespace
@@ -232,6 +232,7 @@ PathTracker::Outcome PathTracker::update(const PathContext& context, const Searc
         scheduler_.noteIdle(origin);
     }
     set_.mergeTwins();
+    set_.measureSeparations(context, scratch.shortener.openings);
     estimate_ = set_.hasEstimate() ? estimate_ : Estimate::none;
     sightChanged_ = sightChanged_ || set_.doorsInSight() != sightBefore;
     seen_.levelVersion = context.level->version();
@@ -251,7 +252,7 @@ void PathTracker::conclude(const PathContext& context, const SearchOrigin& origi
                            const PathEnds& ends, bool inVolume) {
     apart_ = static_cast<float>(ends.distance);
     set_.dropFaded();
-    main_ = weigh(set_.paths, ends);
+    main_ = set_.weigh(ends);
     status_ = inVolume ? judge(context) : EARSHOT_PATH_OUTSIDE_VOLUME;
     if (!main_ && inVolume && context.nav.air && !origin.snapshot && !origin.flood) {
         status_ = EARSHOT_PATH_PENDING;
@@ -287,19 +288,15 @@ const Hearing& PathTracker::hear(const PathContext& context, const SearchOrigin&
     // Rays from before sight was lost or gained say nothing of the walls now. At the edge of a
     // shadow the paths carry nearly all of the sound, so it can wait for the rays' next turn.
     sightChanged_ = sightChanged_ && !straight.current;
-    const StraightLine unknown{0, false, straight.blockage, false};
+    const StraightLine unknown{.gains = 0,
+                               .blockage = straight.blockage,
+                               .current = false,
+                               .shareInSight = straight.shareInSight,
+                               .directionInSight = straight.directionInSight};
     Hearing& hearing = smoother_.update(context, set_.paths, sightChanged_ ? unknown : straight,
-                                        {source.attenuation, static_cast<float>(distance),
+                                        {source, static_cast<float>(distance),
                                          distance > 1e-9 ? Vec3f(line / distance) : Vec3f(0, 0, -1),
                                          apart_, moved_});
-    if (source.cone != nullptr && distance > 1e-9) {
-        const float cone = source.cone->gain(source.forward, Vec3f(-line / distance));
-        hearing.dry = hearing.dry * cone;
-        hearing.cone = cone;
-        for (Arrival& arrival : hearing.arrivals) {
-            arrival.gains = arrival.gains * cone;
-        }
-    }
     const bool routed = main_ && (status_ == EARSHOT_PATH_DIRECT || status_ == EARSHOT_PATH_FOUND);
     hearing.pathLength = routed ? set_.paths[*main_].length() : 0;
     if (status_ != EARSHOT_PATH_FOUND) {

@@ -64,7 +64,7 @@ void PathTracker::lookStraight(Step& step) {
         return;
     }
     step.scratch.straight.assign({Bend::loose(ends.source), Bend::loose(ends.listener)});
-    Path path(step.scratch.straight, context, ends);
+    Path path(step.scratch.straight, context, ends, shortener.openings);
     if (wrapped) {
         path.follow(context, ends, true, shortener);
     }

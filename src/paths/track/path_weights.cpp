@@ -8,12 +8,73 @@ namespace {
 // A path with this share of the loudest one's energy, 25 dB less, adds nothing that can be heard.
 constexpr float inaudibleShare = 0.003F;
 
-// A path behind a shut door does not silence an open way.
+// Metres. Each way costs work, so a far sound's second way must be nearly as short as its first.
+constexpr float nearWay = 15;
+constexpr float farWay = 40;
+constexpr float nearSeparateMargin = 12;
+constexpr float farSeparateMargin = 2 * widestLengthMargin;
+// The last part of that margin, over which the way fades out.
+constexpr float fadingShare = 0.4F;
+
+// A path behind a shut door or a slit does not silence an open way.
 float authority(float passed, float overPassed) {
     return passed < overPassed ? passed / overPassed : 1;
 }
 
+// How two live paths stand to each other.
+struct Rivalry {
+    Rivalry(const Path& shorter, const Path& longer, float separation, const PathEnds& ends) {
+        const float detour = shorter.detour(ends.distance);
+        const float excess = longer.length() - shorter.length();
+        const float allowed =
+            lengthMarginOf(detour) * PathSummary::of(longer).apartFrom(PathSummary::of(shorter));
+        const float say = authority(shorter.passedAtKilohertz(), longer.passedAtKilohertz());
+        left = 1 - say * std::min(1.F, excess / (allowed + 1e-9F));
+        if (separation > 0) {
+            // A second way grows from nothing as open sight is lost.
+            const float hidden = std::max(std::min(1.F, detour / fullDetour), 1 - say);
+            const float spare = 1 - excess / separateMarginOf(shorter.length());
+            separate = separation * hidden * std::clamp(spare / fadingShare, 0.F, 1.F);
+        }
+    }
+
+    float left = 1;     // of the longer one's weight, if they count once
+    float separate = 0; // how far their energies add up instead
+};
+
+// Paths that count once are averaged, as one sound that may go either way. Where their doors
+// differ, that leaves about the louder.
+float shareOfWeight(const Path& path, std::span<const Path> paths, const Separations& separations,
+                    const PathEnds& ends) {
+    const float passed = path.passedAtKilohertz();
+    float total = path.weight;
+    for (const Path& other : paths) {
+        if (&other == &path || other.weight == 0) {
+            continue;
+        }
+        const bool longer = other.length() > path.length();
+        const Rivalry rivalry(longer ? path : other, longer ? other : path,
+                              separations.between(path, other), ends);
+        const float theirs = other.passedAtKilohertz();
+        total += std::min(other.weight, longer ? rivalry.left : 1) * (1 - rivalry.separate) *
+                 authority(std::min(theirs, passed), std::max(theirs, passed));
+    }
+    return path.weight / std::max(1.F, total);
+}
+
 } // namespace
+
+float Separations::between(const Path& a, const Path& b) const {
+    const auto found = std::ranges::find_if(pairs_, [&](const Entry& entry) {
+        return entry.first == std::min(a.id, b.id) && entry.second == std::max(a.id, b.id);
+    });
+    return found != pairs_.end() ? found->separation : 0;
+}
+
+float separateMarginOf(float length) {
+    return std::lerp(nearSeparateMargin, farSeparateMargin,
+                     std::clamp((length - nearWay) / (farWay - nearWay), 0.F, 1.F));
+}
 
 float loudnessOf(float length, float passed, const PathEnds& ends) {
     const float detour = std::max(0.F, length - static_cast<float>(ends.distance));
@@ -24,9 +85,10 @@ float loudnessOf(float length, float passed, const PathEnds& ends) {
            (gain * gain + 1e-9F) / (1 + 1e-3F * detour);
 }
 
-std::optional<std::size_t> weigh(std::span<Path> paths, const PathEnds& ends) {
+std::optional<std::size_t> weigh(std::span<Path> paths, const Separations& separations,
+                                 const PathEnds& ends) {
     if (paths.size() == 1) {
-        paths[0].weight = paths[0].live() ? 1 : 0;
+        paths[0].share = paths[0].weight = paths[0].live() ? 1 : 0;
         return paths[0].live() ? std::optional<std::size_t>(0) : std::nullopt;
     }
     std::optional<std::size_t> main;
@@ -37,49 +99,45 @@ std::optional<std::size_t> weigh(std::span<Path> paths, const PathEnds& ends) {
         if (!path.live()) {
             continue;
         }
-        const PathSummary own = PathSummary::of(path);
         for (const Path& other : paths) {
-            if (other.live() && other.length() < own.length) {
-                const float allowed = lengthMarginOf(other.detour(ends.distance)) *
-                                      glm::distance(own.arrival, other.arrival());
-                const float beaten =
-                    std::min(1.F, (own.length - other.length()) / (allowed + 1e-9F));
-                path.weight = std::min(
-                    path.weight, 1 - beaten * authority(other.passed()[kilohertzBand], own.passed));
+            if (other.live() && other.length() < path.length()) {
+                const Rivalry rivalry(other, path, separations.between(other, path), ends);
+                path.weight = std::min(path.weight, std::lerp(rivalry.left, 1.F, rivalry.separate));
             }
         }
-        const float loudness = loudnessOf(own.length, own.passed, ends);
-        const bool sameDoors = main && paths[*main].passed()[kilohertzBand] == own.passed;
-        if (!main || (sameDoors ? own.length < paths[*main].length() : loudness > loudest)) {
+        const float passed = path.passed()[kilohertzBand];
+        const float loudness = loudnessOf(path.length(), passed, ends);
+        const bool sameDoors = main && paths[*main].passed()[kilohertzBand] == passed;
+        if (!main || (sameDoors ? path.length() < paths[*main].length() : loudness > loudest)) {
             main = j;
             loudest = loudness;
         }
     }
+    for (Path& path : paths) {
+        path.share = path.weight > 0 ? shareOfWeight(path, paths, separations, ends) : 0;
+    }
     return main;
 }
 
-bool dominated(const PathSummary& summary, std::span<const Path> paths, const PathEnds& ends,
+bool dominates(const Path& path, const PathSummary& summary, bool separate, const PathEnds& ends,
                bool sourceMoves) {
-    return std::ranges::any_of(paths, [&](const Path& other) {
-        if (!other.live()) {
-            return false;
-        }
-        const float passed = other.passed()[kilohertzBand];
-        if (summary.passed < passed &&
-            loudnessOf(summary.length, summary.passed, ends) <
-                inaudibleShare * loudnessOf(other.length(), passed, ends)) {
-            return true;
-        }
-        // A step by the listener changes the difference in length by at most `apart` times itself.
-        constexpr float step = 0.3F; // metres, between searches
-        constexpr float rounding = 0.004F;
-        constexpr float asOpen = 0.9F;
-        const float apart = glm::distance(summary.arrival, other.arrival());
-        const float margin = rounding + step * apart + (sourceMoves ? step : 0);
-        return authority(passed, summary.passed) >= asOpen &&
-               summary.length - other.length() >
-                   lengthMarginOf(other.detour(ends.distance)) * apart + margin;
-    });
+    const PathSummary own = PathSummary::of(path);
+    // A cone may make a faint way the loudest.
+    if ((summary.passed < own.passed || (separate && !ends.directional)) &&
+        loudnessOf(summary.length, summary.passed, ends) <
+            inaudibleShare * loudnessOf(own.length, own.passed, ends)) {
+        return true;
+    }
+    // A step by the listener changes the difference in length by at most `apart` times itself.
+    constexpr float step = 0.3F; // metres, between searches
+    constexpr float rounding = 0.004F;
+    constexpr float asOpen = 0.9F;
+    const float apart = summary.apartFrom(own);
+    const float margin = separate ? separateMarginOf(own.length)
+                                  : lengthMarginOf(path.detour(ends.distance)) * apart;
+    return authority(own.passed, summary.passed) >= asOpen &&
+           summary.length - own.length >
+               margin + rounding + step * apart + (sourceMoves ? step : 0);
 }
 
 } // namespace earshot::detail

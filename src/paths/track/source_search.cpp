@@ -12,7 +12,7 @@ constexpr std::size_t fewestToSpreadFrom = 4;
 // Metres by which a way through a node may be shorter or longer than the shortest path, and still
 // be worth a moving source's ray. One that is far shorter cannot be in sight.
 constexpr float mostShorter = 1.5F;
-constexpr float mostLonger = ShortestPathTree::window + 1;
+constexpr float mostLonger = ShortestPathTree::error + 1; // than a separate way may be
 // Seconds after its last move for which a source counts as moving, and looks only roughly.
 constexpr double movingFor = 0.5;
 constexpr double glancingFor = 0.1;
@@ -59,7 +59,8 @@ void SourceSearch::look(const SearchRequest& request, bool exactly,
     const auto matters = [&](std::uint32_t node, float distance) {
         const float excess =
             request.origin.snapshot->widest().leastCost(node) + distance - shortest;
-        return !choosy || (excess > -mostShorter && excess < mostLonger);
+        return !choosy ||
+               (excess > -mostShorter && excess < separateMarginOf(shortest) + mostLonger);
     };
     request.shortener.collision.rays +=
         visible_.scan(graph.fixed(), graph.level(), graph.layers(), place,
@@ -201,6 +202,7 @@ void SourceSearch::run(SearchRequest request, SearchScheduler::Due kind, double 
     if (stands && origin.snapshot && !origin.isSound && !set.hasDirect()) {
         scratch.finder.improve(request, origin.snapshot->main());
     }
+    set.measureSeparations(context, scratch.shortener.openings);
     set.prune(ends, request.sourceMoves);
     if (fromNothing) {
         // A search that is behind a moving door may lack a way that is there.

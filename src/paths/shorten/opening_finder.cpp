@@ -1,0 +1,304 @@
+#include "paths/shorten/opening_finder.h"
+
+#include <cassert>
+
+namespace earshot::detail {
+namespace {
+
+// Metres. An edge is measured at points about this far apart, which its bends share.
+constexpr double sampleSpacing = 0.5;
+// Metres. Faces that come this near to a point on an edge are the edge's own.
+constexpr double ownFaceWithin = 0.008;
+// Metres. A thing that is less than this across is a bar or a post, and sound passes on both sides.
+constexpr double widestBar = 0.25;
+// Metres. A gap whose end is farther off than this is open at that end.
+constexpr double farthestEnd = 8;
+// Metres. No gap counts as narrower: what is under this is a crack, or is charged as its door.
+constexpr double narrowestGap = 0.01;
+// The cosine of 35 degrees. Two far sides in such like directions are one.
+constexpr double sameFarSide = 0.82;
+// A gap is the shortest way across if the circle on it is empty. This share of it allows for trims.
+constexpr double emptyShare = 0.8;
+constexpr int heightsMeasured = 4;
+// Metres round a bend in which a door or a moving thing can narrow its opening much.
+constexpr double moverReach = 0.8;
+
+// To a tenth of a millimetre, so that a vehicle's opening is the same wherever it was first
+// measured.
+float rounded(double metres) { return static_cast<float>(std::floor(metres * 1e4 + 0.37) * 1e-4); }
+
+// Metres. A gap beside a door is as long as the side of the door that it runs along.
+double lengthAlong(const Body& door, const Vec3& along) {
+    constexpr double parallel = 0.95;
+    const Bounds& bounds = door.passablePart ? door.passablePart->bounds() : door.mesh->bounds();
+    double longest = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vec3 side = door.linear[axis] * (bounds.max[axis] - bounds.min[axis]);
+        const double length = glm::length(side);
+        if (length > widestBar && std::abs(glm::dot(side, along)) > parallel * length) {
+            return length;
+        }
+        longest = std::max(longest, length);
+    }
+    return longest;
+}
+
+} // namespace
+
+// The two legs at a bend, seen along its edge.
+class OpeningFinder::Turn {
+public:
+    Turn(const Chain& chain, std::size_t i) {
+        const Bend& bend = chain[i];
+        // A leg is aimed a little off the next edge, which puts that edge on its own side of it.
+        const auto legTo = [&](const Bend& next) {
+            constexpr double standOffs = 20;
+            const Vec3 leg = next.at + (next.at - next.onEdge()) * standOffs - bend.onEdge();
+            return unitOr(leg - bend.edge.along * glm::dot(leg, bend.edge.along), Vec3(0));
+        };
+        const Vec3 back = legTo(chain[i - 1]);
+        const Vec3 on = legTo(chain[i + 1]);
+        outward_ = unitOr(glm::cross(bend.edge.along, on - back) * static_cast<double>(bend.side),
+                          towards(bend.onEdge(), bend.at));
+        limit_ = glm::dot(on, outward_);
+    }
+
+    const Vec3& outward() const { return outward_; }
+    // Whether the path passes between the edge and a point at this offset from it.
+    bool crosses(const Vec3& offset) const {
+        return glm::dot(offset, outward_) > limit_ * glm::length(offset);
+    }
+
+private:
+    Vec3 outward_{0};
+    double limit_ = 0;
+};
+
+// A point on an edge, and the solids that count round it.
+class OpeningFinder::Place {
+public:
+    Place(const Level& level, std::uint32_t layers, const Edge& edge, double at)
+        : t(at), point(edge.origin + edge.along * at), along(edge.along), level_(level),
+          solids_(Obstacles::mapped(layers)) {
+        bool othersMove = false;
+        if (level.hasMovingSolids()) {
+            level.anyObstacleNear(Bounds{point, point}.grown(moverReach),
+                                  {.layers = layers, .resting = false, .slim = false},
+                                  [&](const Body& body, Role) {
+                                      vehicle_ = body.id == edge.body ? &body : vehicle_;
+                                      othersMove = othersMove || body.id != edge.body;
+                                      return false;
+                                  });
+        }
+        // An edge of a moving body is measured against that body alone, so it is measured once.
+        if (vehicle_ != nullptr && !othersMove) {
+            const Mat3& linear = vehicle_->linear;
+            key =
+                hashOf(edge.body,
+                       {static_cast<double>(reinterpret_cast<std::uintptr_t>(vehicle_->mesh.get())),
+                        3.0 * edge.face + edge.corner, rounded(at), rounded(glm::length(linear[0])),
+                        rounded(glm::length(linear[1])), rounded(glm::length(linear[2]))});
+            return;
+        }
+        vehicle_ = nullptr;
+        solids_.moving = othersMove;
+        key = hashOf((othersMove ? ~level.version() : level.restingVersion()) << 32U | layers,
+                     {point.x, point.y, point.z, along.x, along.y, along.z});
+    }
+
+    void cut(Slice& slice, const Slice::Rectangle& rectangle) const {
+        if (vehicle_ != nullptr) {
+            slice.cut(*vehicle_, Role::solid, rectangle);
+        } else {
+            slice.cut(level_, solids_, rectangle);
+        }
+    }
+    // An offset as it is remembered, in the frame of the body that moves, and back.
+    Vec3f stored(const Vec3& offset) const {
+        if (vehicle_ == nullptr) {
+            return Vec3f(offset);
+        }
+        const Vec3 own = vehicle_->inverse * offset / vehicle_->stretch;
+        return {rounded(own.x), rounded(own.y), rounded(own.z)};
+    }
+    Vec3 restored(const Vec3f& offset) const {
+        return vehicle_ != nullptr ? vehicle_->linear * Vec3(offset) * vehicle_->stretch
+                                   : Vec3(offset);
+    }
+
+    double t; // along the edge
+    Vec3 point;
+    Vec3 along;
+    std::uint64_t key = 0;
+
+private:
+    const Level& level_;
+    Obstacles solids_;
+    const Body* vehicle_ = nullptr;
+};
+
+OpeningFinder::FarSides OpeningFinder::findFarSides(const Place& place) {
+    const auto rectangle = Slice::Rectangle::across(place.point, place.along, Opening::reach);
+    place.cut(slice_, rectangle);
+    const std::span<const Slice::Line> lines = slice_.lines();
+    const bool onBar =
+        !lines.empty() && lines[0].distance < ownFaceWithin && slice_.isSlim(0, widestBar);
+    FarSides sides;
+    std::array<Vec2, FarSides().offsets.size()> directions{};
+    for (std::size_t index = 0; index < lines.size() && sides.count < directions.size() &&
+                                lines[index].distance < Opening::reach;
+         ++index) {
+        const Slice::Line& line = lines[index];
+        const auto alike = [&](const Vec2& direction) {
+            return glm::dot(direction, line.nearest) > sameFarSide * line.distance;
+        };
+        const auto intrudes = [&](const Slice::Line& nearer) {
+            const Vec2 middle = line.nearest / 2.0;
+            const Vec2 apart = nearer.nearestTo(middle) - middle;
+            return glm::dot(apart, apart) < emptyShare * emptyShare * glm::dot(middle, middle);
+        };
+        if (line.distance < ownFaceWithin ||
+            std::ranges::any_of(std::span(directions).first(sides.count), alike) ||
+            std::ranges::any_of(lines.first(index), intrudes)) {
+            continue;
+        }
+        if (onBar || slice_.isSlim(index, widestBar)) {
+            sides.slim = static_cast<std::uint8_t>(sides.slim | 1U << sides.count);
+        }
+        directions[sides.count] = line.nearest / line.distance;
+        sides.offsets[sides.count++] = place.stored(rectangle.offsetOf(line.nearest));
+    }
+    return sides;
+}
+
+OpeningFinder::Extent OpeningFinder::measure(const Place& place, const Vec3& offset) {
+    const double width = glm::length(offset);
+    const Vec3 across = offset / width;
+    const Vec3 through = glm::cross(place.along, across);
+    const Vec3 middle = place.point + offset / 2.0;
+    // The gap's plane is given some thickness, since its rim need not lie quite in it.
+    const double half = std::min(0.4 * width, 0.05 + 0.1 * width);
+    const auto room = [&](const Vec3& from, const Vec3& direction, double reach) {
+        place.cut(slice_, {from, direction, through, {reach, half}});
+        return slice_.roomAlongX(half);
+    };
+
+    const auto [below, above] = room(
+        middle, place.along, std::clamp(wideOpening / width, double{Opening::reach}, farthestEnd));
+    const double height = below + above;
+    double area = width * height;
+    if (area < wideOpening) {
+        area = 0;
+        for (int part = 0; part < heightsMeasured && area < wideOpening; ++part) {
+            const double t = height * (part + 0.5) / heightsMeasured - below;
+            const auto [near, far] = room(middle + place.along * t, across, Opening::reach);
+            area += std::max(near + far, narrowestGap) * height / heightsMeasured;
+        }
+    }
+    return {-rounded(std::min(below, farthestEnd)), rounded(std::min(above, farthestEnd)),
+            area < wideOpening ? rounded(area) : wideOpening};
+}
+
+// None if the point is in another opening than the bend, or in none.
+std::optional<Opening> OpeningFinder::betweenSolids(const Place& place, const Turn& turn,
+                                                    double bendAt) {
+    const FarSides& sides = farSides_.get(place.key, [&] { return findFarSides(place); });
+    for (std::uint8_t side = 0; side < sides.count; ++side) {
+        const Vec3 offset = place.restored(sides.offsets[side]);
+        if (!turn.crosses(offset)) {
+            continue;
+        }
+        if ((sides.slim >> side & 1U) != 0) {
+            break;
+        }
+        const Extent& extent =
+            extents_.get(place.key + side + 1, [&] { return measure(place, offset); });
+        const auto shift = static_cast<float>(place.t - bendAt);
+        const double width = glm::length(offset);
+        const Opening opening{Vec3f(offset / width), static_cast<float>(width),
+                              extent.low + shift,    extent.high + shift,
+                              extent.area,           true};
+        const bool holdsBend = opening.low < ownFaceWithin && opening.high > -ownFaceWithin &&
+                               extent.high - extent.low > narrowestGap;
+        return holdsBend ? std::optional(opening) : std::nullopt;
+    }
+    return Opening{Vec3f(turn.outward())};
+}
+
+// Doors move too often to be remembered, and their gaps are plain slits.
+void OpeningFinder::narrowByDoors(const Level& level, const Obstacles& obstacles, const Bend& bend,
+                                  const Turn& turn, Opening& opening) {
+    const Vec3 point = bend.onEdge();
+    const auto rectangle = Slice::Rectangle::across(point, bend.edge.along, moverReach);
+    const auto narrow = [&](const Body& door, std::size_t line) {
+        const double width = slice_.lines()[line].distance;
+        const Vec3 offset = rectangle.offsetOf(slice_.lines()[line].nearest);
+        if (width < ownFaceWithin || width > moverReach || !turn.crosses(offset)) {
+            return false;
+        }
+        const double area = std::max(width, narrowestGap) * lengthAlong(door, bend.edge.along);
+        if (area < opening.area && !slice_.isSlim(line, widestBar)) {
+            opening.across = Vec3f(offset / width);
+            opening.width = static_cast<float>(width);
+            opening.area = static_cast<float>(area);
+            opening.bounded = true;
+        }
+        return true;
+    };
+    const Obstacles doors{.layers = obstacles.layers,
+                          .resting = false,
+                          .moving = false,
+                          .slim = false,
+                          .doors = true,
+                          .passed = obstacles.passed};
+    const Body* ownDoor = nullptr;
+    level.anyObstacleNear(
+        Bounds{point, point}.grown(moverReach), doors, [&](const Body& door, Role role) {
+            if (door.id == bend.edge.body && door.role(bend.edge.face) == role) {
+                ownDoor = &door;
+            } else if (slice_.cut(door, role, rectangle); !slice_.lines().empty()) {
+                narrow(door, 0);
+            }
+            return false;
+        });
+    if (ownDoor != nullptr) {
+        slice_.cut(level, Obstacles::searched(obstacles.layers), rectangle);
+        for (std::size_t line = 0; line < slice_.lines().size() && !narrow(*ownDoor, line);
+             ++line) {
+        }
+    }
+}
+
+Opening OpeningFinder::at(const Level& level, const Obstacles& obstacles, const Chain& chain,
+                          std::size_t i) {
+    const Bend& bend = chain[i];
+    const Edge& edge = bend.edge;
+    assert(bend.held());
+    const Turn turn(chain, i);
+    const Body* body = level.hasPassableFaces() ? level.find(edge.body) : nullptr;
+    std::optional<Opening> opening;
+    if (body == nullptr || edge.face >= body->mesh->faces().size() ||
+        body->role(edge.face) != Role::passable) {
+        // Samples lie off the round numbers at which a slice would run through vertices. The
+        // nearest may be hidden behind a sill, so the next is tried, and then the bend's own place.
+        constexpr double offCentre = 0.4871;
+        const double samples = std::ceil(edge.length / sampleSpacing + 0.01);
+        const double spacing = edge.length / samples;
+        const double index = bend.t / (spacing + 1e-12) - offCentre;
+        const double nearest = std::round(index);
+        for (const double sample : {nearest, nearest + (index > nearest ? 1 : -1)}) {
+            const double t = (std::clamp(sample, 0.0, samples - 1) + offCentre) * spacing;
+            opening =
+                opening ? opening : betweenSolids({level, obstacles.layers, edge, t}, turn, bend.t);
+        }
+        opening = opening ? opening
+                          : betweenSolids({level, obstacles.layers, edge, bend.t}, turn, bend.t);
+    }
+    Opening found = opening.value_or(Opening{Vec3f(turn.outward())});
+    if (obstacles.doors && level.hasPassableFaces()) {
+        narrowByDoors(level, obstacles, bend, turn, found);
+    }
+    return found;
+}
+
+} // namespace earshot::detail

@@ -1,0 +1,61 @@
+// The opening that a path passes where it bends: the gap between that edge and the nearest thing
+// across the path from it.
+//
+// A slice at right angles to the edge shows the far side. A second, through the middle of the gap,
+// shows its ends, such as a lintel and a floor. The area is then summed from its width at a few
+// heights, so a round hole is right, and the gap beside a low chair is no opening. Slices find the
+// rim of a wall with no thickness, which rays in that wall's plane would miss.
+#pragma once
+
+#include "base/memo.h"
+#include "paths/shorten/bend.h"
+#include "paths/shorten/slice.h"
+
+namespace earshot::detail {
+
+// Square metres. An opening of this size or more takes nothing from a path.
+inline constexpr float wideOpening = 1.6F;
+
+struct Opening {
+    // Metres. A far side is looked for within this distance of the edge.
+    static constexpr float reach = 2.6F;
+
+    Vec3f across{0};     // a unit vector from the edge
+    float width = reach; // metres
+    float low = -reach;  // its ends along the edge, from the bend
+    float high = reach;
+    float area = wideOpening; // never more
+    bool bounded = false;     // it has a far side. If not, it lies straight out from the bend
+};
+
+// Many paths bend at the same few places, so it remembers them; its answers do not depend on that.
+class OpeningFinder {
+public:
+    // At an inner point that an edge holds. The doors in `obstacles.passed` are no part of it.
+    Opening at(const Level& level, const Obstacles& obstacles, const Chain& chain, std::size_t i);
+
+private:
+    // From a point on an edge to the nearest points of the things round it.
+    struct FarSides {
+        std::array<Vec3f, 4> offsets{};
+        std::uint8_t count = 0;
+        std::uint8_t slim = 0; // a bit for each gap that has a bar or a post on either side
+    };
+    struct Extent {
+        float low = 0, high = 0, area = 0; // as in Opening, from that point
+    };
+    class Place;
+    class Turn;
+
+    FarSides findFarSides(const Place& place);
+    Extent measure(const Place& place, const Vec3& offset);
+    std::optional<Opening> betweenSolids(const Place& place, const Turn& turn, double bendAt);
+    void narrowByDoors(const Level& level, const Obstacles& obstacles, const Bend& bend,
+                       const Turn& turn, Opening& opening);
+
+    Slice slice_;
+    Memo<FarSides, 4096> farSides_;
+    Memo<Extent, 4096> extents_;
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,143 @@
+#include "paths/track/path_openings.h"
+
+namespace earshot::detail {
+namespace {
+
+// Metres. A turn counts in full once it alone would make this detour.
+constexpr double fullTurnDetour = 0.04;
+// Metres along a path. Bends up to the first apart are in one opening, as in a thick wall, and
+// from the second in two.
+constexpr double oneOpeningWithin = 1;
+constexpr double twoOpeningsFrom = 2;
+// Metres. Paths that never part by the first are one way, and those that part by the second are
+// two.
+constexpr double oneWayWithin = 0.3;
+constexpr double twoWaysFrom = 0.8;
+// Metres outside an opening's rectangle in which a path still passes it.
+constexpr double rimMargin = 0.05;
+// So many narrow bends have silenced a path already.
+constexpr std::size_t mostNarrowBends = 32;
+
+double ramp(double value, double zeroAt, double oneAt) {
+    return std::clamp((value - zeroAt) / (oneAt - zeroAt), 0.0, 1.0);
+}
+
+// Calls visit(index, metres from the source, weight) for each bend on an edge, until it returns
+// true. The weights, up to 1, of two small turns add up to that of one turn as large as both.
+template <class Visit> void forTurns(const Chain& chain, const Visit& visit) {
+    const double length = lengthOf(chain);
+    double travelled = 0;
+    for (std::size_t i = 1; i + 1 < chain.size(); ++i) {
+        travelled += glm::distance(chain[i - 1].at, chain[i].at);
+        if (!chain[i].held()) {
+            continue;
+        }
+        const Legs legs(chain, i);
+        const double detour =
+            lengthSquared(legs.out - legs.in) * travelled * (length - travelled) / (2 * length);
+        if (detour > 0 && visit(i, travelled, std::min(1.0, std::sqrt(detour / fullTurnDetour)))) {
+            return;
+        }
+    }
+}
+
+double distanceToChain(const Vec3& point, const Chain& chain) {
+    double least = infinity;
+    for (std::size_t i = 1; i < chain.size(); ++i) {
+        least = std::min(
+            least, lengthSquared(nearestOnSegment(chain[i - 1].at, chain[i].at, point) - point));
+    }
+    return std::sqrt(least);
+}
+
+// 1 if a chain passes through a bend's opening. One with no far side fades with distance.
+double passageThrough(const Opening& opening, const Bend& bend, const Chain& chain) {
+    const Vec3 across(opening.across);
+    const Vec3 normal = glm::cross(bend.edge.along, across);
+    double most = 0;
+    for (std::size_t i = 1; i < chain.size(); ++i) {
+        const Vec3 from = chain[i - 1].at - bend.onEdge();
+        const Vec3 to = chain[i].at - bend.onEdge();
+        const double before = glm::dot(from, normal);
+        const double after = glm::dot(to, normal);
+        if ((before < 0) == (after < 0)) {
+            continue;
+        }
+        const Vec3 crossing = glm::mix(from, to, before / (before - after));
+        const double x = glm::dot(crossing, across);
+        const double y = glm::dot(crossing, bend.edge.along);
+        if (x > -rimMargin && x < opening.width + rimMargin && y > opening.low - rimMargin &&
+            y < opening.high + rimMargin) {
+            const double off = opening.bounded ? 0 : glm::length(crossing);
+            most = std::max(most, ramp(off, Opening::reach, Opening::reach / 2));
+        }
+    }
+    return most;
+}
+
+} // namespace
+
+float narrowingOf(const Level& level, const Way& way, OpeningFinder& finder) {
+    struct Narrow {
+        double travelled, weight, loss;
+    };
+    std::array<Narrow, mostNarrowBends> held; // NOLINT(*-member-init)
+    std::size_t count = 0;
+    forTurns(way.chain, [&](std::size_t i, double travelled, double weight) {
+        const float area = finder.at(level, way.obstacles, way.chain, i).area;
+        if (area < wideOpening) {
+            held[count++] = {travelled, weight, std::log(wideOpening / std::max(area, 1e-4F))};
+        }
+        return count == held.size();
+    });
+    const std::span<const Narrow> bends(held.data(), count);
+    const auto nearness = [](const Narrow& a, const Narrow& b) {
+        return ramp(std::abs(a.travelled - b.travelled), twoOpeningsFrom, oneOpeningWithin);
+    };
+
+    // The bends of one opening pool their turns, and the narrowest of them counts.
+    std::array<double, mostNarrowBends> losses; // NOLINT(*-member-init)
+    double total = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        double pooled = 0;
+        for (const Narrow& other : bends) {
+            pooled +=
+                other.weight * nearness(bends[i], other) * std::min(other.loss, bends[i].loss);
+        }
+        losses[i] = std::min(pooled, bends[i].loss);
+        double counted = 0;
+        for (std::size_t earlier = 0; earlier < i; ++earlier) {
+            counted = std::max(counted, losses[earlier] * nearness(bends[i], bends[earlier]));
+        }
+        total += std::max(0.0, losses[i] - counted);
+    }
+    return static_cast<float>(total);
+}
+
+float separationOf(const Level& level, const Way& a, const Way& b, OpeningFinder& finder) {
+    constexpr double farthestCorner = 1.5 * Opening::reach;
+    double parted = 0;
+    double mostShared = 0;
+    const auto compare = [&](const Way& way, const Chain& other) {
+        double shared = 0;
+        forTurns(way.chain, [&](std::size_t i, double, double weight) {
+            const Bend& bend = way.chain[i];
+            const double apart = distanceToChain(bend.at, other);
+            parted = std::max(parted, apart);
+            if (apart < rimMargin) {
+                shared += weight;
+            } else if (apart < farthestCorner) {
+                shared += weight * passageThrough(finder.at(level, way.obstacles, way.chain, i),
+                                                  bend, other);
+            }
+            return shared >= 1;
+        });
+        mostShared = std::max(mostShared, shared);
+        return shared < 1;
+    };
+    return compare(a, b.chain) && compare(b, a.chain)
+               ? static_cast<float>((1 - mostShared) * ramp(parted, oneWayWithin, twoWaysFrom))
+               : 0;
+}
+
+} // namespace earshot::detail
