@@ -63,6 +63,9 @@ public:
         }
         if (traits.area && wants(EARSHOT_DRAW_AREAS, ambienceColor)) {
             drawList_.outline(*traits.area);
+            if (pair != nullptr && pair->ambience != nullptr) {
+                drawParts(*pair);
+            }
         }
         if (!traits.area) {
             drawDistances(traits.attenuation, at.position);
@@ -136,10 +139,34 @@ private:
             drawList_.label(pair.placement.position, nullptr, trouble);
             return;
         }
-        for (std::uint32_t path = 0; path < pair.paths.tracker->pathCount(); ++path) {
-            pair.paths.tracker->points(path, points_);
-            if (!pair.paths.tracker->exact()) { // its ends have moved on
-                points_.front() = pair.placement.position;
+        if (pair.ambience == nullptr) {
+            drawPaths(*pair.paths.tracker, pair.placement.position, true);
+            return;
+        }
+        for (const Ambience::Part& part : pair.ambience->parts()) {
+            if (part.live) {
+                drawPaths(part.tracker, part.place.world, &part == pair.ambience->loudestPart());
+            }
+        }
+    }
+
+    // The points that an ambience sounds from, where they are not its nearest.
+    void drawParts(const Pair& pair) {
+        for (const Ambience::Part& part : pair.ambience->parts()) {
+            if (part.live && glm::distance(part.place.world, pair.placement.position) > 0.1) {
+                drawList_.sphere(part.place.world, 0.15);
+                drawList_.label(part.place.world, nullptr,
+                                &part == pair.ambience->loudestPart() ? "loudest part" : "part");
+            }
+        }
+    }
+
+    void drawPaths(const PathTracker& tracker, const Vec3& from, bool main) {
+        for (std::uint32_t path = 0; path < tracker.pathCount(); ++path) {
+            drawList_.use(EARSHOT_DRAW_ROUTES, main && path == 0 ? mainPathColor : rivalPathColor);
+            tracker.points(path, points_);
+            if (!tracker.exact()) { // its ends have moved on
+                points_.front() = from;
                 points_.back() = ear_;
             }
             double length = 0;
@@ -155,10 +182,9 @@ private:
                 longest = std::max(longest, leg);
                 length += leg;
             }
-            if (path == 0) {
+            if (main && path == 0) {
                 drawList_.label(middle, nullptr, printed("%.1f m", length).data());
             }
-            drawList_.use(EARSHOT_DRAW_ROUTES, rivalPathColor);
         }
     }
 

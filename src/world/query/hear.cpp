@@ -1,5 +1,6 @@
 #include "world/query/hear.h"
 
+#include "world/ambience/ambience_query.h"
 #include "world/query/results.h"
 
 namespace earshot::detail {
@@ -17,7 +18,7 @@ HearQuery::HearQuery(const World& world, const Source& sound, Vector<Vec3> ears)
     for (std::size_t ear = 0; ear < ears_.size(); ++ear) {
         Heard& heard = heard_[ear];
         heard.placement = place(source_, ears_[ear]);
-        if (source_.playing && source_.traits->pathing &&
+        if (source_.playing && (source_.traits->pathing || Ambience::serves(*source_.traits)) &&
             needsRays(source_, heard.placement, settings_)) {
             heard.end = ends_.size();
             ends_.emplace_back().position = ears_[ear];
@@ -62,14 +63,21 @@ Steps HearQuery::run(Attempt& attempt) {
         }
     }
 
+    if (ends_.empty()) {
+        co_return;
+    }
+    if (!source_.traits->area) {
+        QuerySearch search(attempt, QuerySearch::From::sound,
+                           routedSource(source_, heard_.front().placement), ends_);
+        co_yield search.run();
+        co_return;
+    }
     // An area sounds from a different point for each ear, so they cannot share a search.
-    const std::size_t shared = source_.traits->area ? 1 : ends_.size();
-    for (const Heard& heard : heard_) {
-        if (heard.end != unrouted && heard.end % shared == 0) {
-            QuerySearch search(attempt, QuerySearch::From::sound,
-                               routedSource(source_, heard.placement),
-                               std::span(ends_).subspan(heard.end, shared));
-            co_yield search.run();
+    AmbienceQuery ambience(attempt, *source_.traits);
+    for (Heard& heard : heard_) {
+        if (heard.end != unrouted) {
+            co_yield ambience.answer(heard.placement, heard.blockage, ends_[heard.end]);
+            co_yield Pause{};
         }
     }
 }
@@ -83,8 +91,9 @@ void HearQuery::describe(const World& world, std::size_t ear, EarshotResult& res
         return;
     }
     const std::int32_t status = heard.end != unrouted ? ends_[heard.end].status : EARSHOT_PATH_OFF;
-    const Hearing hearing = answered(status) ? ends_[heard.end].hearing
-                                             : heardByRays(heard.placement, heard.blockage, status);
+    const bool byPaths = answered(status) || (heard.end != unrouted && source_.traits->area);
+    const Hearing hearing =
+        byPaths ? ends_[heard.end].hearing : heardByRays(heard.placement, heard.blockage, status);
     const Bands air = gainsFromLoss(settings_.paths.airLossPerMetre * heard.placement.distance);
     describeSound(
         world, viewpoint,

@@ -11,7 +11,7 @@ class HearQuery final : public Query {
 public:
     HearQuery(const World& world, const Source& sound, Vector<Vec3> ears);
 
-    bool needsMaps() const override { return !ends_.empty(); }
+    bool needsMaps() const override { return !ends_.empty() && source_.traits->pathing; }
     Vec3 origin() const override;
     Steps run(Attempt& attempt) override;
 

@@ -28,7 +28,7 @@ void describeBearing(const Conventions& host, const Viewpoint& viewpoint, const 
     Vec3f direction = length > 1e-6F ? heading * (1 / length) : at.direction;
     // A unit vector's length is 1 only to within rounding.
     result.spread = length > 0.999999F ? 0 : 1 - length;
-    if (at.distance < onTheListener) {
+    if (std::max(at.distance, travelled) < onTheListener) {
         direction = -viewpoint.facing[2];
         result.spread = 1;
     }
@@ -80,12 +80,13 @@ void describeSound(const World& world, const Viewpoint& viewpoint, const HeardSo
 
     describeBearing(host, viewpoint, at, heard.heading, heard.travelled, result);
     if (traits.area) {
-        result.spread = std::max(result.spread, 1 - at.distance / areaEmbrace);
+        result.spread = std::max(result.spread, 1 - heard.travelled / areaEmbrace);
     }
     result.arrival_count = heard.arrivalCount;
     for (std::uint32_t index = 0; index < heard.arrivalCount; ++index) {
         const Arrival& part = heard.arrivals[index];
-        const Vec3f direction = at.distance < onTheListener ? -viewpoint.facing[2] : part.direction;
+        const Vec3f direction =
+            part.distance < onTheListener ? -viewpoint.facing[2] : part.direction;
         EarshotArrival& out = result.arrivals[index];
         out.id = part.id;
         out.distance = host.hostLength(part.distance);
@@ -186,14 +187,13 @@ EarshotPath describePath(World& world, const Listener& listener, std::uint64_t s
     points.clear();
     std::int32_t status = pair->paths.status;
     if (status == EARSHOT_PATH_DIRECT || status == EARSHOT_PATH_FOUND) {
-        const PathTracker* tracker = pair->paths.tracker.get();
+        const PathTracker* tracker = pair->tracker();
         // A quiet source's points may be rough or late. Whoever asks gets true ones, from a copy,
         // so that asking changes no result.
         std::optional<PathTracker> copy;
         if (!tracker->exact()) {
             tracker = &copy.emplace(*tracker);
-            copy->update(world.paths.context(), listener.search->origin(),
-                         routedSource(view, pair->placement),
+            copy->update(world.paths.context(), listener.search->origin(), pair->tracked(view),
                          {Service::full, copy->estimated(), true}, world.scratch());
             status = copy->status();
         }

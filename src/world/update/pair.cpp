@@ -21,6 +21,7 @@ void Pair::clear() {
     if (rays.on()) {
         rays.stop();
         paths.stop();
+        ambience.reset();
         blockage = {};
     }
 }
@@ -32,6 +33,20 @@ Hearing Pair::heard() const {
         crossfade->blendInto(now);
     }
     return now;
+}
+
+const PathTracker* Pair::tracker() const {
+    if (ambience == nullptr) {
+        return paths.on() ? paths.tracker.get() : nullptr;
+    }
+    const Ambience::Part* part = ambience->loudestPart();
+    return part != nullptr ? &part->tracker : nullptr;
+}
+
+RoutedSource Pair::tracked(const SourceView& source) const {
+    const Ambience::Part* part = ambience != nullptr ? ambience->loudestPart() : nullptr;
+    return part != nullptr ? Ambience::routedFrom(*source.traits, *part)
+                           : routedSource(source, placement);
 }
 
 } // namespace earshot::detail

@@ -1,6 +1,7 @@
 // One source as one listener hears it.
 #pragma once
 
+#include "world/ambience/ambience.h"
 #include "world/update/crossfade.h"
 #include "world/update/pair_paths.h"
 #include "world/update/pair_rays.h"
@@ -17,7 +18,8 @@ struct Pair {
     float loudness = 0;
     Placement placement;
     PairPaths paths;
-    std::shared_ptr<Crossfade> crossfade; // made when an area first changes sides
+    std::shared_ptr<Ambience> ambience;   // if Ambience::serves() it, in place of paths.tracker
+    std::shared_ptr<Crossfade> crossfade; // made when any other area first changes sides
     mutable std::optional<Bands> air;     // kept once a result has needed it
     Blockage blockage;
     PairRays rays;
@@ -34,6 +36,9 @@ struct Pair {
     }
     // What reaches the listener, by paths or by rays alone.
     Hearing heard() const;
+    // The tracker of its main path, if it has one, and the point that is followed from.
+    const PathTracker* tracker() const;
+    RoutedSource tracked(const SourceView& source) const;
 };
 
 } // namespace earshot::detail

@@ -23,7 +23,7 @@ struct PairPaths {
     std::uint32_t followWaited = 0; // updates for which each kind of work has been put off
     std::uint32_t searchWaited = 0;
     std::uint64_t asleepAt = 0;           // the origin's changes()
-    const Hearing* hearing = nullptr;     // the tracker's, if the status is answered()
+    const Hearing* hearing = nullptr;     // an ambience's, or the tracker's if it has answered()
     std::shared_ptr<PathTracker> tracker; // kept for its memory while the source is stopped
 
     // See SearchScheduler for `turn`.

@@ -38,8 +38,8 @@ void PairSteps::relocate(const PairWork& work, std::uint32_t turn) const {
         pair.playing = true;
         pair.epoch = static_cast<std::uint32_t>(context_.number);
         pair.crossfade.reset();
-    } else if (source.traits->area && source.reshapedAt != context_.number &&
-               pair.placement.distanceGain > 0 &&
+    } else if (source.traits->area && pair.ambience == nullptr &&
+               source.reshapedAt != context_.number && pair.placement.distanceGain > 0 &&
                glm::distance(at.position, pair.placement.position) >
                    work.listener->step + sideChange) {
         const Hearing before = pair.heard();
@@ -49,6 +49,7 @@ void PairSteps::relocate(const PairWork& work, std::uint32_t turn) const {
         pair.crossfade->start(before);
         afresh = true;
     }
+    const double shift = glm::distance(at.position, pair.placement.position);
     pair.placement = at;
     pair.air.reset();
 
@@ -62,11 +63,69 @@ void PairSteps::relocate(const PairWork& work, std::uint32_t turn) const {
     } else if (source.refilteredAt == context_.number) {
         pair.rays.invalidate();
     }
+    if (Ambience::serves(*source.traits)) {
+        relocateAmbience(work, turn, afresh, shift);
+        return;
+    }
+    if (pair.ambience != nullptr) {
+        pair.ambience.reset();
+        pair.paths.stop();
+    }
     if (!source.traits->pathing) {
         pair.paths.stop();
     } else if (afresh || !pair.paths.on()) {
         pair.paths.restart(turn, context_.paths.time);
     }
+}
+
+// Its nearest point has moved `shift` metres.
+void PairSteps::relocateAmbience(const PairWork& work, std::uint32_t turn, bool afresh,
+                                 double shift) const {
+    Pair& pair = *work.pair;
+    const SourceView& source = *work.source;
+    if (afresh || pair.ambience == nullptr || pair.paths.on() != source.traits->pathing) {
+        pair.paths.stop();
+        pair.crossfade.reset();
+        if (pair.ambience == nullptr) {
+            pair.ambience = makeShared<Ambience>();
+        }
+        pair.ambience->reset(turn);
+        pair.paths.state = source.traits->pathing ? PairPaths::State::awake : PairPaths::State::off;
+    }
+    if (source.reshapedAt == context_.number || source.refilteredAt == context_.number) {
+        pair.ambience->noteReshaped(shift);
+    }
+}
+
+Ambience::Scene PairSteps::sceneOf(const PairWork& work) const {
+    return {context_.paths,
+            work.pair->paths.on() ? &work.listener->search->origin() : nullptr,
+            *work.source->traits,
+            work.pair->placement,
+            work.listener->viewpoint.position,
+            !context_.paths.deterministic};
+}
+
+// Whether it has anything to do.
+bool PairSteps::prepareAmbience(PairWork& work, PairScratch& scratch) const {
+    Pair& pair = *work.pair;
+    Ambience& ambience = *pair.ambience;
+    const Ambience::Scene scene = sceneOf(work);
+    work.demand = ambience.demand(scene, work.source->changedAt == context_.number);
+    // As any new source, it first finds out how loud it is.
+    if (work.demand.first && work.routed &&
+        !(context_.paths.deterministic && context_.settings.searchBudget == 0)) {
+        pair.paths.hearing = nullptr;
+        pair.paths.status = EARSHOT_PATH_PENDING;
+        if (ambience.update(scene, PathTracker::cheapPlan, scratch).needsMapping) {
+            work.listener->search->checkGoals();
+        }
+        pair.loudness = loudnessAt(work, ambience.gain(scene));
+        work.demand = ambience.demand(scene, false);
+        work.demand.first = true;
+        work.demand.follow = 0;
+    }
+    return work.demand.any() || !ambience.steady();
 }
 
 // Distance matters only to how much of the rays' blockage counts as obstruction.
@@ -93,7 +152,8 @@ void PairSteps::prepareRays(PairWork& work, std::uint32_t turn) const {
     work.rayPlan = pair.rays.wanted() ? RayPlan::all : RayPlan::none;
 }
 
-void PairSteps::preparePaths(PairWork& work, PathScratch& scratch) const {
+// Whether they have anything to do.
+bool PairSteps::preparePaths(PairWork& work, PairScratch& scratch) const {
     Pair& pair = *work.pair;
     PathTracker& tracker = *pair.paths.tracker;
     const PathContext& paths = context_.paths;
@@ -101,19 +161,20 @@ void PairSteps::preparePaths(PairWork& work, PathScratch& scratch) const {
     const RoutedSource source = routedSource(*work.source, pair.placement);
     work.demand = tracker.demand(paths, origin, source, work.source->changedAt == context_.number);
     if (!work.demand.first || (paths.deterministic && context_.settings.searchBudget == 0)) {
-        return;
+        return work.demand.any() || !tracker.steady();
     }
     // A new source takes an estimate first. That says how loud it is, and so how soon it needs
     // more.
     pair.paths.hearing = nullptr;
     pair.paths.status = EARSHOT_PATH_PENDING;
-    if (tracker.update(paths, origin, source, PathTracker::cheapPlan, scratch).needsMapping) {
+    if (tracker.update(paths, origin, source, PathTracker::cheapPlan, scratch.paths).needsMapping) {
         work.listener->search->checkGoals();
     }
     pair.loudness = loudnessAt(work, tracker.gain(source));
     work.demand = tracker.demand(paths, origin, source, false);
     work.demand.first = true;
     work.demand.follow = 0;
+    return true;
 }
 
 // Whether the paths take part in this update.
@@ -133,7 +194,9 @@ bool PairSteps::wakePaths(const PairWork& work, std::uint32_t turn, bool raysBus
         break;
     case PairPaths::State::dozing:
         if ((context_.number + turn) % dozeUpdates != 0) {
-            if (work.moved || context_.levelChanged) {
+            if ((work.moved || context_.levelChanged) && work.pair->ambience != nullptr) {
+                work.pair->ambience->noteBehind();
+            } else if (work.moved || context_.levelChanged) {
                 paths.tracker->noteBehind();
             }
             paths.followWaited += paths.followWaited > 0 ? 1 : 0;
@@ -145,7 +208,7 @@ bool PairSteps::wakePaths(const PairWork& work, std::uint32_t turn, bool raysBus
     return true;
 }
 
-bool PairSteps::prepare(PairWork& work, std::uint32_t turn, PathScratch& scratch) const {
+bool PairSteps::prepare(PairWork& work, std::uint32_t turn, PairScratch& scratch) const {
     Pair& pair = *work.pair;
     work.moved = work.source->changedAt == context_.number || work.listener->moved ||
                  work.listener->settling || context_.settingsChanged;
@@ -163,31 +226,38 @@ bool PairSteps::prepare(PairWork& work, std::uint32_t turn, PathScratch& scratch
     const bool raysBusy =
         work.rayPlan != RayPlan::none || !pair.rays.group().steady() || pair.rays.awaitedBatch != 0;
     work.routed = wakePaths(work, turn, raysBusy);
+    if (pair.ambience != nullptr && !pair.paths.on()) {
+        return prepareAmbience(work, scratch) || raysBusy || work.moved;
+    }
     if (!work.routed) {
         const bool dozes = pair.paths.state == PairPaths::State::dozing;
         return raysBusy || (work.moved && (!dozes || dependsOnDistance(work)));
     }
-    preparePaths(work, scratch);
     PairPaths& paths = pair.paths;
-    if (raysBusy || work.moved || work.demand.any() || !paths.tracker->steady() ||
-        paths.state == PairPaths::State::dozing) {
+    const bool busy =
+        pair.ambience != nullptr ? prepareAmbience(work, scratch) : preparePaths(work, scratch);
+    if (busy || raysBusy || work.moved || paths.state == PairPaths::State::dozing) {
         return true;
     }
     if (const SearchOrigin& origin = work.listener->search->origin();
-        paths.tracker->atRest(origin)) {
+        pair.ambience != nullptr ? pair.ambience->atRest(sceneOf(work))
+                                 : paths.tracker->atRest(origin)) {
         paths.state = PairPaths::State::asleep;
         paths.asleepAt = origin.changes();
     }
     return false;
 }
 
-PathTracker::Outcome PairSteps::follow(const PairWork& work, PathScratch& scratch) const {
+PathTracker::Outcome PairSteps::follow(const PairWork& work, PairScratch& scratch) const {
     PairPaths& paths = work.pair->paths;
     paths.hearing = nullptr;
     paths.status = EARSHOT_PATH_PENDING; // these two stand if the paths run out of memory
-    const PathTracker::Outcome outcome = paths.tracker->update(
-        context_.paths, work.listener->search->origin(),
-        routedSource(*work.source, work.pair->placement), work.pathPlan, scratch);
+    const PathTracker::Outcome outcome =
+        work.pair->ambience != nullptr
+            ? work.pair->ambience->update(sceneOf(work), work.pathPlan, scratch)
+            : paths.tracker->update(context_.paths, work.listener->search->origin(),
+                                    routedSource(*work.source, work.pair->placement), work.pathPlan,
+                                    scratch.paths);
     if (outcome.needsMapping) {
         work.listener->search->checkGoals();
     }
@@ -197,7 +267,9 @@ PathTracker::Outcome PairSteps::follow(const PairWork& work, PathScratch& scratc
 void PairSteps::castRays(const PairWork& work) const {
     Pair& pair = *work.pair;
     const SourceTraits& traits = *work.source->traits;
-    const bool routed = answered(work.routed ? pair.paths.tracker->status() : pair.paths.status);
+    const bool routed = answered(!work.routed               ? pair.paths.status
+                                 : pair.ambience != nullptr ? pair.ambience->status()
+                                                            : pair.paths.tracker->status());
     RayPlan plan = work.rayPlan;
     // Its outer rays were cast without their gains, which now have to stand in for the paths.
     if (!routed && pair.rays.group().lacksGains()) {
@@ -224,10 +296,39 @@ void PairSteps::castRays(const PairWork& work) const {
     }
 }
 
-void PairSteps::hear(const PairWork& work) const {
+void PairSteps::hearAmbience(const PairWork& work, PairScratch& scratch) const {
     Pair& pair = *work.pair;
     PairPaths& paths = pair.paths;
-    if (work.routed) {
+    Ambience& ambience = *pair.ambience;
+    const Ambience::Scene scene = sceneOf(work);
+    const RayGroup& rays = pair.rays.group();
+    pair.blockage = blockageOf(rays, scene.traits, pair.placement.distance, context_.settings);
+    if (!paths.on()) {
+        ambience.update(scene, {}, scratch); // with no paths, it takes no share of their work
+    } else if (!work.routed) {
+        ambience.raiseToHeard(scene, pair.blockage);
+        return;
+    }
+    paths.hearing = &ambience.hear(
+        scene, straightLineOf(rays, pair.blockage, pair.rays.currentIn(context_.number)),
+        pair.blockage);
+    ambience.raiseToHeard(scene, pair.blockage);
+    if (paths.on()) {
+        const PathTracker* tracker = pair.tracker();
+        paths.status = ambience.status();
+        paths.count = tracker != nullptr ? static_cast<std::uint8_t>(tracker->pathCount()) : 0;
+        paths.estimated = tracker != nullptr && tracker->estimated();
+        paths.state =
+            work.refused && ambience.steady() ? PairPaths::State::dozing : PairPaths::State::awake;
+    }
+}
+
+void PairSteps::hear(const PairWork& work, PairScratch& scratch) const {
+    Pair& pair = *work.pair;
+    PairPaths& paths = pair.paths;
+    if (pair.ambience != nullptr) {
+        hearAmbience(work, scratch);
+    } else if (work.routed) {
         PathTracker& tracker = *paths.tracker;
         if (answered(tracker.status())) {
             paths.hearing = &tracker.hear(context_.paths, work.listener->search->origin(),

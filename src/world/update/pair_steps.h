@@ -11,19 +11,24 @@ public:
 
     // Works out where a playing source is, and what it wants. False if no other step is needed.
     // `turn` is any number that differs between pairs.
-    bool prepare(PairWork& work, std::uint32_t turn, PathScratch& scratch) const;
+    bool prepare(PairWork& work, std::uint32_t turn, PairScratch& scratch) const;
 
     // These three carry out the schedulers' plans, in this order.
-    PathTracker::Outcome follow(const PairWork& work, PathScratch& scratch) const;
+    PathTracker::Outcome follow(const PairWork& work, PairScratch& scratch) const;
     void castRays(const PairWork& work) const;
-    void hear(const PairWork& work) const;
+    void hear(const PairWork& work, PairScratch& scratch) const;
 
 private:
     void relocate(const PairWork& work, std::uint32_t turn) const;
+    void relocateAmbience(const PairWork& work, std::uint32_t turn, bool afresh,
+                          double shift) const;
     bool dependsOnDistance(const PairWork& work) const;
     void prepareRays(PairWork& work, std::uint32_t turn) const;
     bool wakePaths(const PairWork& work, std::uint32_t turn, bool raysBusy) const;
-    void preparePaths(PairWork& work, PathScratch& scratch) const;
+    bool preparePaths(PairWork& work, PairScratch& scratch) const;
+    Ambience::Scene sceneOf(const PairWork& work) const;
+    bool prepareAmbience(PairWork& work, PairScratch& scratch) const;
+    void hearAmbience(const PairWork& work, PairScratch& scratch) const;
 
     const UpdateContext& context_;
     const RayScheduler& rayTurns_;

@@ -83,7 +83,8 @@ void Propagation::carryOut(const PairSteps& steps, const UpdateContext& context,
     Stopwatch watch;
     const std::span<PairWork> works = batch.work();
     for (std::size_t index = 0; index < works.size(); ++index) {
-        if (index + 2 < works.size() && works[index + 2].routed) {
+        if (index + 2 < works.size() && works[index + 2].routed &&
+            works[index + 2].pair->ambience == nullptr) {
             works[index + 2].pair->paths.tracker->prefetch();
         }
         if (works[index].routed) {
@@ -105,7 +106,7 @@ void Propagation::carryOut(const PairSteps& steps, const UpdateContext& context,
     tally.raySeconds += watch.lap();
 
     for (const PairWork& work : works) {
-        steps.hear(work);
+        steps.hear(work, worker.scratch);
         tally.count(work.pair->paths);
     }
     tally.pathSeconds += watch.lap();

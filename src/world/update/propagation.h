@@ -15,7 +15,7 @@ public:
     // Adds its counts and times to `stats`.
     void run(const UpdateContext& context, Pool<Listener>& listeners, EarshotStats& stats);
     // The calling thread's, for use between updates.
-    PathScratch& scratch() { return workers_.front().scratch; }
+    PathScratch& scratch() { return workers_.front().scratch.paths; }
 
     HostPhysics physics;
 
@@ -51,7 +51,7 @@ private:
 
     struct alignas(64) Worker {
         Tally tally;
-        PathScratch scratch;
+        PairScratch scratch;
     };
 
     void layOut(const UpdateContext& context, Pool<Listener>& listeners);

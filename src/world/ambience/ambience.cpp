@@ -1,0 +1,342 @@
+// Finding and following an Ambience's parts. What is heard of them is in ambience_hearing.cpp.
+#include "world/ambience/ambience.h"
+
+namespace earshot::detail {
+namespace {
+
+// In units of about a ray's work: what following and looking usually cost, and what a look costs
+// beside its rays.
+constexpr std::uint32_t usualAreaFollow = 4;
+constexpr std::uint32_t usualLook = 400;
+constexpr std::uint32_t workPerLook = 150;
+
+// Metres that a listener walks between looks.
+constexpr double lookServesFor = 0.4;
+// Seconds between looks: at least, and while the listener walks. A listener that has stood for the
+// first has stopped.
+constexpr double leastLookInterval = 0.1;
+constexpr double walkingLookInterval = 0.25;
+// A part whose gate gives under this share of what it last gave, 1 dB less, is lost.
+constexpr float keptShare = 0.8F;
+// Metres. A part that is found this near an old one goes on with its paths.
+constexpr double samePartWithin = 3;
+
+Vec3 placeOf(const Ambience::Scene& scene) {
+    return scene.origin != nullptr ? scene.origin->endpoint.place() : scene.ear;
+}
+
+// The nearest point, if it is the loudest part beyond doubt.
+std::optional<Vec3> nearestInSight(const Ambience::Scene& scene, AreaView& view) {
+    if (scene.at.distance == 0 && !scene.traits.outdoors) {
+        return scene.at.position;
+    }
+    const std::optional<Vec3> point = view.inSight(view.ear(), view.nearest());
+    return point && view.passed(view.ear(), *point) == 1 ? point : std::nullopt;
+}
+
+} // namespace
+
+RoutedSource Ambience::routedFrom(const SourceTraits& traits, const Part& part) {
+    RoutedSource source;
+    source.position = part.place.world;
+    source.attenuation = &traits.attenuation;
+    source.ignored = traits.ignored;
+    source.diffractionScale = traits.diffractionScale;
+    return source;
+}
+
+void Ambience::reset(std::uint32_t turn) {
+    fresh_ = behind_ = true;
+    turn_ = turn;
+    serial_ = 0;
+    look_ = {};
+    changedAt_ = earMovedAt_ = -infinity;
+    for (Part& part : parts_) {
+        part.live = false;
+    }
+    smoother_.settle();
+}
+
+void Ambience::noteReshaped(double shift) {
+    shore_.forget();
+    look_.holds = false;
+    moved_ += static_cast<float>(shift);
+    behind_ = true;
+}
+
+void Ambience::noteBehind() {
+    behind_ = true;
+    for (Part& part : parts_) {
+        part.tracker.noteBehind();
+    }
+}
+
+// Whether another look might find anything else.
+bool Ambience::isStale(const Scene& scene) const {
+    const PathContext& context = scene.context;
+    if (fresh_ || inSight_) {
+        return fresh_;
+    }
+    const Bounds range = Bounds{scene.ear, scene.ear}.grown(scene.traits.area->fadeDistance);
+    return !look_.holds || look_.ear != scene.ear ||
+           look_.settingsVersion != context.settingsVersion ||
+           (scene.origin != nullptr && look_.searches != scene.origin->searches) ||
+           (look_.levelVersion != context.level->version() &&
+            context.level->changes().touch(range, look_.levelVersion, ChangeKind::obstacle));
+}
+
+bool Ambience::isLookDue(const Scene& scene) const {
+    const double time = scene.context.time;
+    const double since = time - look_.time;
+    if (fresh_ || since < leastLookInterval || !isStale(scene)) {
+        return fresh_;
+    }
+    const SearchOrigin* origin = scene.origin;
+    const bool news = origin != nullptr && look_.searches != origin->searches;
+    const bool levelChanged = origin != nullptr
+                                  ? news && origin->changedAt > look_.time - origin->searchPeriod
+                                  : look_.levelVersion != scene.context.level->version();
+    if (!look_.holds || levelChanged) {
+        return true;
+    }
+    if (time - earMovedAt_ >= leastLookInterval) {
+        return news || since >= walkingLookInterval;
+    }
+    // The listener's search is at its best when it has just come in.
+    return glm::distance(look_.ear, scene.ear) > lookServesFor && since >= walkingLookInterval;
+}
+
+PathTracker::Demand Ambience::demand(const Scene& scene, bool sourceChanged) {
+    if (scene.ear != ear_ && !fresh_) {
+        earMovedAt_ = scene.context.time;
+        behind_ = true;
+    }
+    behind_ = behind_ || sourceChanged || levelVersion_ != scene.context.level->version();
+    PathTracker::Demand all{.follow = behind_ ? usualAreaFollow : 0, .first = fresh_};
+    if (isLookDue(scene)) {
+        all.search = usualLook;
+        all.final = scene.origin != nullptr && scene.origin->upToDate;
+        all.rough = !look_.holds;
+    }
+    for (Part& part : parts_) {
+        if (!part.live) {
+            continue;
+        }
+        part.demand = part.tracker.demand(scene.context, *scene.origin,
+                                          routedFrom(scene.traits, part), sourceChanged);
+        all.follow += part.demand.follow;
+        all.search += part.demand.search;
+        all.first = all.first || part.demand.first;
+        all.final = all.final || part.demand.final;
+        all.rough = all.rough || part.demand.rough;
+    }
+    all.behindDoors = !inSight_ && scene.context.level->hasPassableFaces();
+    return all;
+}
+
+void Ambience::start(const Scene& scene, Part& part) {
+    part.live = true;
+    part.serial = serial_++;
+    part.tracker.reset(turn_, scene.context.time);
+}
+
+// Moves the parts with the listener.
+void Ambience::follow(const Scene& scene, AreaView& view, const std::optional<Vec3>& inSight) {
+    if (inSight) {
+        straight_.clear();
+        look_.holds = false;
+        const Gate none;
+        const PartFinder::Found nearest{{*inSight}, none};
+        takeParts(scene, view, {&nearest, 1});
+        return;
+    }
+    const float before = straight_.line() ? straight_.line()->loudness : 0;
+    straight_.follow(view);
+    look_.holds = look_.holds && (before == 0 || straight_.line()->loudness >= keptShare * before);
+    for (Part& part : parts_) {
+        if (!part.live) {
+            continue;
+        }
+        Vec3 point = part.place.in(view.level());
+        if (part.gate) {
+            const std::optional<AreaPart> next = part.gate->part(view, keptShare * part.loudness);
+            if (next) {
+                point = next->point;
+                part.loudness = next->loudness;
+            } else {
+                part.gate.reset();
+                look_.holds = false;
+            }
+        } else if (!look_.holds) {
+            const Vec3 inside = view.shape().nearest(point); // the area may have moved
+            point = glm::distance(inside, point) > scene.context.settings.surfaceDepth + 0.02
+                        ? inside
+                        : point;
+        }
+        part.demand.follow += point != part.place.world ? 1 : 0;
+        part.place.world = point;
+    }
+}
+
+void Ambience::takeParts(const Scene& scene, AreaView& view,
+                         std::span<const PartFinder::Found> found) {
+    if (scene.origin == nullptr) {
+        return;
+    }
+    // Each goes on from the old part that is nearest, if it can.
+    const auto gap = [&](const Part& part, std::size_t index) {
+        return part.live && index < found.size()
+                   ? std::min(samePartWithin,
+                              glm::distance(part.place.world, found[index].part.point))
+                   : samePartWithin;
+    };
+    const bool crosswise =
+        gap(parts_[1], 0) + gap(parts_[0], 1) < gap(parts_[0], 0) + gap(parts_[1], 1);
+    const Body* carrier = view.level().find(scene.origin->endpoint.carried().carrier);
+    for (std::size_t index = 0; index < parts_.size(); ++index) {
+        Part& part = parts_[crosswise ? 1 - index : index];
+        if (index >= found.size()) {
+            part.live = false;
+            continue;
+        }
+        const auto& [next, gate] = found[index];
+        const bool straightOn =
+            inSight_ && part.live && part.tracker.status() == EARSHOT_PATH_DIRECT;
+        if (!straightOn &&
+            (gap(part, index) >= samePartWithin || !view.inSight(part.place.world, next.point))) {
+            start(scene, part);
+        }
+        part.demand.follow += next.point != part.place.world ? 1 : 0;
+        part.place = CarriedPoint::on(carrier, next.point);
+        part.loudness = next.loudness;
+        const bool moves = next.loudness > 0 && !gate.approach && carrier == nullptr;
+        part.gate = moves ? std::optional(gate) : std::nullopt;
+    }
+    loudest_ = crosswise ? 1 : 0;
+}
+
+void Ambience::look(const Scene& scene, AreaView& view, PartFinder& finder) {
+    const PathContext& context = scene.context;
+    const SearchOrigin* origin = scene.origin;
+    if (look_.settingsVersion != context.settingsVersion) {
+        shore_.forget();
+    }
+    if (look_.time > -infinity &&
+        (origin != nullptr ? origin->changedAt > look_.time - origin->searchPeriod
+                           : look_.levelVersion != context.level->version())) {
+        changedAt_ = context.time;
+    }
+    straight_.find(view);
+    bool complete = true;
+    if (origin != nullptr) {
+        const PartFinder::Result result =
+            finder.find(view, origin->snapshot.get(), shore_, scene.hurried);
+        complete = result.complete;
+        std::array<PartFinder::Found, 2> found;
+        std::size_t count = result.parts.size();
+        std::ranges::copy(result.parts, found.begin());
+
+        // Where the graph has nothing, the voxels may still have a way to a part near by.
+        const EdgeGraph::Coverage* coverage =
+            origin->snapshot ? &origin->snapshot->graph().fixed().coverage : nullptr;
+        const bool gaps = coverage == nullptr || coverage->hills || !coverage->linked;
+        const std::optional<StraightPart::Line>& line = straight_.line();
+        if (count == 0 || (count == 1 && gaps && found[0].gate.approach)) {
+            if (line && (!nearestSounds_ || !line->through.crossesSolid)) {
+                found[count++].part.point = line->point;
+            } else if (nearestSounds_) {
+                found[count++].part.point = view.nearest();
+            }
+        }
+        takeParts(scene, view, std::span(found).first(count));
+    }
+    look_ = {scene.ear,
+             context.time,
+             origin != nullptr ? origin->searches : 0,
+             context.level->version(),
+             context.settingsVersion,
+             complete};
+}
+
+PathTracker::Outcome Ambience::track(const Scene& scene, PathTracker::Plan plan,
+                                     PathScratch& scratch) {
+    PathTracker::Outcome all;
+    for (Part& part : parts_) {
+        if (!part.live) {
+            continue;
+        }
+        PathTracker::Plan own = plan;
+        if (part.tracker.status() == EARSHOT_PATH_OFF) {
+            own.service = Service::full;
+        } else if (!part.demand.any()) {
+            own = {Service::coast, false, false};
+        }
+        const PathTracker::Outcome outcome = part.tracker.update(
+            scene.context, *scene.origin, routedFrom(scene.traits, part), own, scratch);
+        all.followWork += outcome.followWork;
+        all.searchWork += outcome.searchWork;
+        all.searched = all.searched || outcome.searched;
+        all.needsMapping = all.needsMapping || outcome.needsMapping;
+    }
+    return all;
+}
+
+PathTracker::Outcome Ambience::update(const Scene& scene, PathTracker::Plan plan,
+                                      PairScratch& scratch) {
+    const bool looks = fresh_ || (plan.search && isLookDue(scene));
+    routed_ = scene.origin != nullptr;
+    moved_ += fresh_ ? 0 : static_cast<float>(glm::distance(ear_, scene.ear));
+    ear_ = scene.ear;
+
+    AreaView view(scene.context, scene.traits, placeOf(scene));
+    std::uint32_t followWork = 0;
+    if (looks || (behind_ && plan.service != Service::coast)) {
+        std::optional<Vec3> inSight = nearestInSight(scene, view);
+        nearestSounds_ = view.sounds(inSight.value_or(view.nearest()), view.ear());
+        inSight = nearestSounds_ ? inSight : std::nullopt;
+        const bool wasInSight = std::exchange(inSight_, inSight.has_value());
+        if (inSight_ || !looks) {
+            follow(scene, view, inSight);
+        }
+        followWork = std::exchange(view.rays, 0);
+        // It does not wait for its turn as sight is lost, which may be all at once.
+        if (!inSight_ &&
+            (looks || (wasInSight && scene.context.time - look_.time >= leastLookInterval))) {
+            changedAt_ = wasInSight && moved_ == 0 ? scene.context.time : changedAt_;
+            look(scene, view, scratch.parts);
+            view.rays += workPerLook;
+        } else if (inSight_ && !wasInSight && moved_ == 0) {
+            changedAt_ = scene.context.time;
+        }
+        fresh_ = behind_ = false;
+        levelVersion_ = scene.context.level->version();
+    } else if (Part& part = parts_[loudest_]; behind_ && inSight_ && part.live) {
+        part.place.world = view.nearest(); // it is taken to stay in sight until its turn comes
+    }
+    PathTracker::Outcome outcome = track(scene, plan, scratch.paths);
+    outcome.followWork += followWork;
+    outcome.searchWork += view.rays;
+    return outcome;
+}
+
+bool Ambience::steady() const {
+    return smoother_.steady() && std::ranges::all_of(parts_, [](const Part& part) {
+               return !part.live || part.tracker.steady();
+           });
+}
+
+bool Ambience::atRest(const Scene& scene) const {
+    return smoother_.steady() && !behind_ && !isStale(scene) &&
+           std::ranges::all_of(parts_, [&](const Part& part) {
+               return !part.live || part.tracker.atRest(*scene.origin);
+           });
+}
+
+std::int32_t Ambience::status() const {
+    if (const Part* part = loudestPart()) {
+        return part->tracker.status();
+    }
+    return routed_ ? EARSHOT_PATH_UNREACHABLE : EARSHOT_PATH_OFF;
+}
+
+} // namespace earshot::detail

@@ -1,0 +1,175 @@
+#include "world/ambience/gate.h"
+
+namespace earshot::detail {
+namespace {
+
+// Metres. Nodes lie about a metre apart, and a rail keeps clear of the corners at its edge's ends.
+constexpr double railReach = 0.75;
+constexpr double railEndMargin = 0.1;
+// Metres from the shape at which a line has met it, and from a wall at which a search stops.
+constexpr double aimPrecision = 0.01;
+// A line that closes on the shape more slowly than this, in metres a metre, is taken to miss it.
+constexpr double leastClosing = 0.02;
+// A part that needs no bend is the loudest, unless it keeps under this share of the nearest one's
+// fade.
+constexpr float fadeWorthABend = 0.8F;
+
+// The way from the listener up to one point of a gate.
+class WayIn {
+public:
+    WayIn(const AreaView& view, const Gate& gate, const Vec3& target)
+        : view_(view), before_(gate.approach ? gate.approach->before : view.ear()),
+          at_(gate.rail.between(before_, target)),
+          length_((gate.approach ? gate.approach->length : 0) + glm::distance(before_, at_)) {}
+
+    const Vec3& at() const { return at_; }
+    // Going on this way adds nothing to the detour.
+    Vec3 outwards() const { return unitOr(at_ - view_.ear(), Vec3(0)); }
+    Vec3 straightOn() const { return unitOr(at_ - before_, Vec3(0)); }
+    // Metres that it can go on before the fade ends, or the shape does.
+    double left() const {
+        const Bounds& bounds = view_.shape().bounds;
+        const Vec3 farthest = glm::max(glm::abs(bounds.min - at_), glm::abs(bounds.max - at_));
+        return std::clamp(view_.shape().fadeDistance - length_, 0.0, glm::length(farthest));
+    }
+    float loudnessOf(const Vec3& point) const {
+        return view_.loudness(point, length_ + glm::distance(at_, point));
+    }
+
+    // The loudest point of the shape, if nothing else is in the way. It is among those nearest to
+    // the line that goes on outwards: a farther one bends less, and fades more.
+    Vec3 aim() const {
+        const Shape& shape = view_.shape();
+        const Vec3 way = outwards();
+        const Vec3 nearest = shape.nearest(at_);
+        // Newton's method finds where the line meets the shape.
+        constexpr int mostSteps = 4;
+        Vec3 onLine = at_;
+        Vec3 point = nearest;
+        for (int step = 0; step < mostSteps; ++step) {
+            const double gap = glm::distance(onLine, point);
+            const double closing = glm::dot(point - onLine, way);
+            if (gap < aimPrecision || closing < leastClosing * gap) {
+                break;
+            }
+            onLine += way * (gap * gap / closing);
+            point = shape.nearest(onLine);
+        }
+        if (glm::distance(onLine, point) < aimPrecision &&
+            fadeOf(point) >= fadeWorthABend * fadeOf(nearest)) {
+            return point;
+        }
+        const Vec3 traded = bestTrade();
+        return loudnessOf(traded) > loudnessOf(point) ? traded : point;
+    }
+
+private:
+    float fadeOf(const Vec3& point) const {
+        return view_.fade(length_ + glm::distance(at_, point));
+    }
+
+    // By golden section, over the logarithm of the distance along the line.
+    Vec3 bestTrade() const {
+        constexpr double golden = 0.618034;
+        constexpr int steps = 8;
+        const Vec3 way = outwards();
+        const auto pointAt = [&](double x) {
+            return view_.shape().nearest(at_ + way * (std::exp(x) - 1));
+        };
+        double from = 0;
+        double to = std::log1p(left());
+        double best = to * (1 - golden);
+        float loudest = loudnessOf(pointAt(best));
+        for (int step = 0; step < steps; ++step) {
+            double other = from + to - best;
+            if (const float loudness = loudnessOf(pointAt(other));
+                loudness > loudest || (loudness == loudest && other < best)) {
+                std::swap(best, other);
+                loudest = loudness;
+            }
+            (other < best ? from : to) = other;
+        }
+        return pointAt(best);
+    }
+
+    const AreaView& view_;
+    Vec3 before_;
+    Vec3 at_;
+    double length_;
+};
+
+// The first point under open sky that lies on from a covered one.
+std::optional<Vec3> skyBeyond(AreaView& view, const Vec3& from, const Vec3& way, double left) {
+    const double free = left * view.clearShare(from, from + way * left, false) - aimPrecision;
+    return free > 0 ? view.firstUnderSky(from, from + way * free) : std::nullopt;
+}
+
+// A point that sounds and that the gate sees: the one aimed at, or the next best.
+std::optional<Vec3> soundingPoint(AreaView& view, const WayIn& way, const Vec3& aimed, bool bent) {
+    std::optional<Vec3> point = view.inSight(way.at(), aimed);
+    if (const Vec3 nearest = view.shape().nearest(way.at()); !point && nearest != aimed) {
+        point = view.inSight(way.at(), nearest);
+    }
+    if (!point || view.sounds(*point, way.at())) {
+        return point;
+    }
+    point = skyBeyond(view, way.at(), way.outwards(), way.left());
+    return point || !bent ? point : skyBeyond(view, way.at(), way.straightOn(), way.left());
+}
+
+std::optional<AreaPart> partBeyond(const Gate& gate, AreaView& view, float least) {
+    // The place on the rail and the point of the shape each depend on the other.
+    const Vec3 before = gate.approach ? gate.approach->before : view.ear();
+    const Vec3 first = WayIn(view, gate, view.shape().nearest(gate.rail.nearest(before))).aim();
+    const WayIn way(view, gate, first);
+    const Vec3 aimed = way.aim();
+    const float passed = gate.approach ? gate.approach->passed : 1;
+    if (way.loudnessOf(aimed) * passed <= least) {
+        return std::nullopt;
+    }
+    const std::optional<Vec3> point = soundingPoint(view, way, aimed, gate.approach.has_value());
+    if (!point || way.loudnessOf(*point) * passed <= least || !view.clear(before, way.at())) {
+        return std::nullopt;
+    }
+    const float doors =
+        (gate.approach ? passed : view.passed(before, way.at())) * view.passed(way.at(), *point);
+    const Vec3 last = gate.approach ? gate.approach->last : way.at();
+    return AreaPart{*point, way.loudnessOf(*point) * doors, unitOr(last - view.ear(), Vec3(0))};
+}
+
+std::optional<AreaPart> partAbreast(const Gate& gate, AreaView& view, float least) {
+    const Vec3& ear = view.ear();
+    const Vec3 onRail = gate.rail.nearest({ear.x, gate.rail.point.y, ear.z});
+    const Vec3 aimed = view.shape().nearest({onRail.x, ear.y, onRail.z});
+    const float loudness = view.loudness(aimed, 0);
+    const std::optional<Vec3> point = loudness > least ? view.inSight(ear, aimed) : std::nullopt;
+    if (!point || !view.sounds(*point, ear)) {
+        return std::nullopt;
+    }
+    return AreaPart{*point, loudness * view.passed(ear, *point), unitOr(*point - ear, Vec3(0))};
+}
+
+} // namespace
+
+Rail Rail::of(const EdgeNode& node) {
+    const double along = glm::dot(node.point - node.edge.origin, node.edge.along);
+    return {node.position(), node.edge.along, std::clamp(railEndMargin - along, -railReach, 0.0),
+            std::clamp(node.edge.length - railEndMargin - along, 0.0, railReach)};
+}
+
+Vec3 Rail::between(const Vec3& from, const Vec3& to) const {
+    // Unfolded about the rail, the way is straight.
+    const double start = glm::dot(from - point, along);
+    const double end = glm::dot(to - point, along);
+    const double in = glm::distance(from, point + along * start);
+    const double out = glm::distance(to, point + along * end);
+    return at(std::lerp(start, end, in / (in + out + 1e-12)));
+}
+
+std::optional<AreaPart> Gate::part(AreaView& view, float least) const {
+    const std::optional<AreaPart> found =
+        kind == Kind::beyond ? partBeyond(*this, view, least) : partAbreast(*this, view, least);
+    return found && found->loudness > least ? found : std::nullopt;
+}
+
+} // namespace earshot::detail

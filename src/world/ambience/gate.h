@@ -1,0 +1,55 @@
+// Where an area's loudest parts lie. A part in sight is nearest where the line to it grazes an
+// edge, and a hidden one is loudest where its way runs on past its last edge. So each is found from
+// an edge, its gate.
+#pragma once
+
+#include "paths/graph/edge_node.h"
+#include "world/ambience/area_view.h"
+
+namespace earshot::detail {
+
+// A stretch of a line in the air, beside an edge.
+struct Rail {
+    Vec3 point{0};
+    Vec3 along{0};  // a unit vector
+    double low = 0; // metres along it
+    double high = 0;
+
+    // The stretch that a node stands for.
+    static Rail of(const EdgeNode& node);
+
+    Vec3 at(double metres) const { return point + along * std::clamp(metres, low, high); }
+    Vec3 nearest(const Vec3& to) const { return at(glm::dot(to - point, along)); }
+    // Where the way from one point to another by the rail is shortest.
+    Vec3 between(const Vec3& from, const Vec3& to) const;
+};
+
+// A point of the area that sounds.
+struct AreaPart {
+    Vec3 point{0};
+    float loudness = 0; // roughly its energy at 1 kHz
+    Vec3 arrival{0};    // the unit vector from the listener along its way
+};
+
+struct Gate {
+    enum class Kind : std::uint8_t {
+        beyond, // the part lies past the rail, as through a door
+        abreast // it lies under or over the rail, level with the listener, as at a porch's edge
+    };
+    // The rest of the way, for a rail that the listener does not see.
+    struct Approach {
+        Vec3 before;   // the bend next to the rail
+        Vec3 last;     // the bend next to the listener
+        double length; // from `before` to the listener
+        float passed;  // by its doors, as far as the rail
+    };
+
+    Kind kind = Kind::beyond;
+    Rail rail;
+    std::optional<Approach> approach;
+
+    // Its loudest part, unless that is no louder than `least`.
+    std::optional<AreaPart> part(AreaView& view, float least) const;
+};
+
+} // namespace earshot::detail

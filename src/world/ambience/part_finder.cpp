@@ -1,0 +1,343 @@
+#include "world/ambience/part_finder.h"
+
+#include <bit>
+
+namespace earshot::detail {
+namespace {
+
+// A rival counts for nothing with under this share of the loudest part's energy: 6 dB less.
+constexpr float leastRivalShare = 0.25F;
+// The distances between two unit vectors from which they begin to count as separate ways, and
+// count so in full: about 30 and 60 degrees.
+constexpr double sameWay = 0.5;
+constexpr double separateWay = 1;
+// A gate on the way of the loudest part is tried only if it promises 0.1 dB more.
+constexpr float worthTrying = 1.025F;
+
+// How far it looks for nodes in sight, and how many nodes of the shore it takes.
+constexpr Reach sightReach{200, 100};
+constexpr std::size_t shoreNodes = 192;
+// In choosing those, a metre from the area counts as this many from the listener, since the nodes
+// nearest to the area have the ways that lead all the way there.
+constexpr double shoreBias = 4;
+// The rays that a hurried look spends on cells that it has not seen.
+constexpr std::uint32_t hurriedShoreRays = 1500;
+// The most gates that one look tries: those in sight, and those round corners.
+constexpr std::size_t mostTriedInSight = 96;
+constexpr std::size_t mostTriedHidden = 32;
+// An edge whose unit vector rises more than this is no edge of a roof.
+constexpr double steepestEaves = 0.9;
+
+constexpr std::uint32_t noLabel = ShortestPathTree::none;
+
+float rivalFloor(float loudest, float ideal) {
+    return loudest * std::max(leastRivalShare, loudest / (ideal + 1e-30F));
+}
+
+// A node where it is now, since a vehicle moves on while its search stands.
+EdgeNode nodeNow(const SearchGraph& graph, std::uint32_t index, const Level& level) {
+    const EdgeNode& node = graph.node(index);
+    if (index < graph.fixedCount() || &graph.level() == &level) {
+        return node;
+    }
+    const Body* now = level.find(node.edge.body);
+    const Body* then = graph.level().find(node.edge.body);
+    if (now == nullptr || then == nullptr || now->liesAs(*then)) {
+        return node;
+    }
+    const Mat3 turn = now->linear * then->inverse;
+    return node.moved(turn, now->position - turn * then->position);
+}
+
+// The last leg is measured to where the listener is now.
+double lengthNow(const AreaView& view, const ShortestPathTree& tree,
+                 const ShortestPathTree::Label& way, const Vec3& origin) {
+    const Vec3& last = tree.lastLeg(way).from;
+    return way.length + glm::distance(last, view.ear()) - glm::distance(last, origin);
+}
+
+} // namespace
+
+float rivalWeight(float loudness, float loudest, float ideal) {
+    const float least = rivalFloor(loudest, ideal);
+    if (loudness >= loudest) {
+        return 1;
+    }
+    return loudness > least ? (loudness - least) / (loudest - least) : 0;
+}
+
+float apartWeight(const Vec3& arrival, const Vec3& loudestArrival) {
+    const double apart = glm::distance(arrival, loudestArrival);
+    return static_cast<float>(std::clamp((apart - sameWay) / (separateWay - sameWay), 0.0, 1.0));
+}
+
+// What a part that arrives this way must exceed, to matter.
+float PartFinder::leastFor(const Vec3& arrival) const {
+    if (found_.empty()) {
+        return 0;
+    }
+    float least = rivalFloor(found_.front().part.loudness, ideal_);
+    for (const Found& other : found_) {
+        if (apartWeight(arrival, other.part.arrival) == 0) {
+            least = std::max(least, other.part.loudness);
+        }
+    }
+    return least;
+}
+
+void PartFinder::tryGate(AreaView& view, const Gate& gate, float least) {
+    if (const std::optional<AreaPart> part = gate.part(view, least)) {
+        found_.push_back({*part, gate});
+        if (part->loudness > found_.front().part.loudness) {
+            std::swap(found_.front(), found_.back());
+        }
+    }
+}
+
+// Another arm of a concave shape may be in plain sight, with no edge near the line to it.
+void PartFinder::trySides(AreaView& view) {
+    const Vector<Vec3>& corners = view.shape().corners;
+    const Vec3 ear(view.ear().x, 0, view.ear().z);
+    for (std::size_t index = 0; index < corners.size(); ++index) {
+        const Vec3& from = corners[index];
+        const Vec3& to = corners[(index + 1) % corners.size()];
+        const Vec3& next = corners[(index + 2) % corners.size()];
+        // Only where the outline is nearer than on either hand.
+        if (glm::dot(ear - from, to - from) > 0 &&
+            (glm::dot(ear - to, from - to) > 0 || glm::dot(ear - to, next - to) <= 0)) {
+            const Rail side{from, unitOr(to - from, Vec3(0)), 0, glm::distance(from, to)};
+            tryGate(view, {Gate::Kind::abreast, side, {}},
+                    leastFor(unitOr(side.nearest(ear) - ear, Vec3(0))));
+        }
+    }
+}
+
+// False if it has been gathered already.
+bool PartFinder::gather(const AreaView& view, const ShortestPathTree& tree, std::uint32_t label) {
+    const ShortestPathTree::Label& way = tree.label(label);
+    if (std::exchange(gatheredIn_[&tree == main_ ? 0 : 1][way.node], look_) == look_) {
+        return false;
+    }
+    const Vec3 at = tree.graph().node(way.node).point;
+    const bool seen = way.parent == noLabel;
+    const double length = seen ? 0 : lengthNow(view, tree, way, origin_) - ShortestPathTree::error;
+    const double distance = glm::distance(at, view.ear());
+    const double beyond = glm::distance(at, view.shape().nearest(at));
+    // At best the way goes on outwards, and keeps the detour that it has.
+    const Vec3 outwards = at + (at - view.ear()) * (beyond / (distance + 1e-9));
+    const float promise =
+        view.loudness(outwards, length + beyond) * tree.passedBy(way.cost, way.length);
+    if (promise > 0) {
+        candidates_.push_back({promise, Gate::Kind::beyond, &tree, label});
+    }
+    return true;
+}
+
+void PartFinder::gatherInSight(const AreaView& view, const SearchSnapshot& snapshot) {
+    const SearchGraph& graph = snapshot.graph();
+    const ShortestPathTree& tree = snapshot.main();
+    const auto take = [&](std::span<const std::uint32_t> nodes) {
+        for (const std::uint32_t node : nodes) {
+            if (!std::isinf(tree.leastCost(node))) {
+                if (const std::uint32_t label = tree.bestLabel(node);
+                    tree.label(label).parent == noLabel) {
+                    gather(view, tree, label);
+                }
+            }
+        }
+    };
+    forCellsInReach(graph.fixed().cells, view.ear(), sightReach, cells_,
+                    [&](std::uint32_t index, bool whole) {
+                        const NodeCell& cell = graph.fixed().cells[index];
+                        take({cell.nodes.data(), whole ? cell.nodes.size() : cell.landmarks});
+                    });
+    for (const NodeCell& cell : graph.placedCells()) {
+        take(cell.nodes);
+    }
+}
+
+// Gathers a node of the shore, and those on its ways. False if no way reaches it.
+bool PartFinder::gatherWays(const AreaView& view, const SearchSnapshot& snapshot,
+                            std::uint32_t node) {
+    bool reached = false;
+    for (const ShortestPathTree* tree : {&snapshot.main(), snapshot.wide()}) {
+        if (tree == nullptr || std::isinf(tree->leastCost(node))) {
+            continue;
+        }
+        const std::uint32_t best = tree->bestLabel(node);
+        if (const EdgeNode& eaves = tree->graph().node(node);
+            view.traits().outdoors && !reached && std::abs(eaves.edge.along.y) < steepestEaves) {
+            const Vec3 under(eaves.point.x, view.ear().y, eaves.point.z);
+            const double distance = glm::distance(under, view.ear());
+            // Were that point in sight, the way to the node would be no longer than by it.
+            if (tree->label(best).length <= distance + std::abs(eaves.point.y - under.y) + 1) {
+                const float gain = view.fade(glm::distance(
+                    Rail::of(eaves).nearest(view.ear()) - eaves.point + under, view.ear()));
+                candidates_.push_back({gain * gain, Gate::Kind::abreast, tree, best});
+            }
+        }
+        reached = true;
+        for (std::uint32_t label = best; label != noLabel && gather(view, *tree, label);) {
+            label = tree->label(label).parent;
+        }
+    }
+    return reached;
+}
+
+bool PartFinder::gatherShore(AreaView& view, const SearchSnapshot& snapshot, Shore& shore,
+                             bool hurried) {
+    const SearchGraph& graph = snapshot.graph();
+    const std::span<const NodeCell> fixed = graph.fixed().cells;
+    const auto cellAt = [&](std::size_t index) -> const NodeCell& {
+        return index < fixed.size() ? fixed[index] : graph.placedCells()[index - fixed.size()];
+    };
+    cells_.clear();
+    for (std::size_t index = 0; index < fixed.size() + graph.placedCells().size(); ++index) {
+        const Vec3& centre = cellAt(index).centre;
+        const double toEar = glm::distance(centre, view.ear());
+        const double fade = view.shape().fadeDistance + 2 * NodeCell::size;
+        if (cellAt(index).nodes.empty() || toEar > fade) {
+            continue;
+        }
+        if (const double toArea = glm::distance(centre, view.shape().nearest(centre));
+            toEar + toArea < fade) {
+            const auto rank = static_cast<float>(toEar + shoreBias * toArea);
+            cells_.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(rank)} << 32U | index);
+        }
+    }
+    std::make_heap(cells_.begin(), cells_.end(), std::greater());
+
+    AreaView mapped(view.context(), view.traits(), view.ear());
+    mapped.seeOnlyMapped();
+    std::size_t taken = 0;
+    auto end = cells_.end();
+    for (; end != cells_.begin() && taken < shoreNodes &&
+           !(hurried && mapped.rays > hurriedShoreRays);
+         --end) {
+        std::pop_heap(cells_.begin(), end, std::greater());
+        const auto index = static_cast<std::uint32_t>(end[-1]);
+        if (index < fixed.size()) {
+            for (const std::uint32_t node : shore.of(graph.fixed(), index, mapped)) {
+                taken += gatherWays(view, snapshot, node) ? 1 : 0;
+            }
+            continue;
+        }
+        for (const std::uint32_t node : cellAt(index).nodes) {
+            if (!std::isinf(snapshot.widest().leastCost(node)) &&
+                Shore::holds(view, nodeNow(graph, node, view.level()))) {
+                taken += gatherWays(view, snapshot, node) ? 1 : 0;
+            }
+        }
+    }
+    view.rays += mapped.rays;
+    return end == cells_.begin() || taken >= shoreNodes;
+}
+
+Gate PartFinder::gateOf(const AreaView& view, const Candidate& candidate) {
+    const ShortestPathTree& tree = *candidate.tree;
+    const ShortestPathTree::Label& way = tree.label(candidate.label);
+    Gate gate{candidate.kind, Rail::of(nodeNow(tree.graph(), way.node, view.level())), {}};
+    if (candidate.kind == Gate::Kind::abreast || way.parent == noLabel) {
+        return gate;
+    }
+    // Nodes only sample their edges, so the bends are slid along them, in a sweep each way.
+    rails_.assign(1, gate.rail);
+    bends_.assign(1, gate.rail.point);
+    for (std::uint32_t at = way.parent; at != noLabel; at = tree.label(at).parent) {
+        rails_.push_back(Rail::of(nodeNow(tree.graph(), tree.label(at).node, view.level())));
+        bends_.push_back(rails_.back().point);
+    }
+    bends_.push_back(view.ear());
+    const std::size_t last = rails_.size() - 1;
+    bends_[0] = gate.rail.nearest(glm::mix(bends_[1], view.ear(), 0.5));
+    for (std::size_t step = 1; step < 2 * last; ++step) {
+        const std::size_t bend = step <= last ? step : 2 * last - step;
+        bends_[bend] = rails_[bend].between(bends_[bend - 1], bends_[bend + 1]);
+    }
+    double length = 0;
+    for (std::size_t bend = 1; bend <= last; ++bend) {
+        length += glm::distance(bends_[bend], bends_[bend + 1]);
+    }
+    gate.approach = {bends_[1], bends_[last], length, tree.passedBy(way.cost, way.length)};
+    return gate;
+}
+
+void PartFinder::tryCandidates(AreaView& view) {
+    const auto lessPromising = [](const Candidate& a, const Candidate& b) {
+        return a.promise < b.promise;
+    };
+    std::ranges::make_heap(candidates_, lessPromising);
+    std::size_t inSight = 0;
+    std::size_t hidden = 0;
+    for (auto end = candidates_.end(); end != candidates_.begin(); --end) {
+        std::pop_heap(candidates_.begin(), end, lessPromising);
+        const Candidate& candidate = end[-1];
+        if (!found_.empty() &&
+            candidate.promise <= rivalFloor(found_.front().part.loudness, ideal_)) {
+            break;
+        }
+        const ShortestPathTree::Label& way = candidate.tree->label(candidate.label);
+        const bool abreast = candidate.kind == Gate::Kind::abreast;
+        Vec3 last = abreast ? candidate.tree->graph().node(way.node).point
+                            : candidate.tree->lastLeg(way).from;
+        last.y = abreast ? view.ear().y : last.y;
+        const float least = leastFor(unitOr(last - view.ear(), Vec3(0)));
+        if (candidate.promise <= (abreast ? 1 : worthTrying) * least) {
+            continue;
+        }
+        // Past the limit, a gate is tried only if a ray or two say that it has a part.
+        const bool seen = abreast || way.parent == noLabel;
+        std::size_t& tried = seen ? inSight : hidden;
+        const std::size_t most = seen ? mostTriedInSight : mostTriedHidden;
+        if (tried < most ||
+            (tried < 2 * most &&
+             Shore::holds(view, nodeNow(candidate.tree->graph(), way.node, view.level())))) {
+            ++tried;
+            tryGate(view, gateOf(view, candidate), least);
+        }
+    }
+}
+
+std::span<const PartFinder::Found> PartFinder::choose() {
+    if (found_.size() < 2) {
+        return found_;
+    }
+    const AreaPart& loudest = found_.front().part;
+    // Of two rivals, the one that lies farther from the loudest part changes the direction more.
+    const auto pull = [&](const Found& rival) {
+        return rivalWeight(rival.part.loudness, loudest.loudness, ideal_) *
+               apartWeight(rival.part.arrival, loudest.arrival) *
+               glm::distance(rival.part.arrival, loudest.arrival);
+    };
+    std::swap(found_[1], *std::ranges::max_element(std::span(found_).subspan(1), {}, pull));
+    return std::span(found_).first(pull(found_[1]) > 0 ? 2 : 1);
+}
+
+PartFinder::Result PartFinder::find(AreaView& view, const SearchSnapshot* snapshot, Shore& shore,
+                                    bool hurried) {
+    ideal_ = view.idealLoudness();
+    found_.clear();
+    candidates_.clear();
+    trySides(view);
+    if (snapshot == nullptr) {
+        return {choose(), true};
+    }
+
+    const bool wrapped = ++look_ == 0;
+    look_ += wrapped ? 1 : 0;
+    for (Vector<std::uint32_t>& gathered : gatheredIn_) {
+        gathered.resize(wrapped ? 0 : gathered.size());
+        gathered.resize(std::max<std::size_t>(gathered.size(), snapshot->graph().count()));
+    }
+    main_ = &snapshot->main();
+    origin_ = snapshot->origin().world;
+    const bool complete = gatherShore(view, *snapshot, shore, hurried);
+    // Open sky begins at an edge, which is on the shore. A shape may be seen far from any.
+    if (!view.traits().outdoors || view.nearest() != view.ear()) {
+        gatherInSight(view, *snapshot);
+    }
+    tryCandidates(view);
+    return {choose(), complete};
+}
+
+} // namespace earshot::detail
