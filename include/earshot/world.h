@@ -57,7 +57,7 @@ typedef struct EarshotSettings {
     float smoothing_time;                /* seconds, 0 for none; default 0.1 */
     float path_interval;                 /* seconds between routine searches; default 0.25 */
     float path_max_length;               /* EARSHOT_DEFAULT: 500 m */
-    uint32_t path_layers;       /* a bit for each layer that routes consider; default all */
+    uint32_t path_layers;       /* a bit for each that routes and surroundings see; default all */
     float diffraction_strength; /* scales diffraction's dB, 0 to 4; default 1 */
     float wet_rolloff;          /* 0 to 4; default 0.5 */
     int32_t air_absorption;     /* 0 or 1; default 1 */

@@ -108,9 +108,11 @@ EarshotStatus earshot_listener_get_surroundings(EarshotWorld* world, EarshotList
     return withWorld(__func__, world, [&](const World& w) {
         requireOutput(surroundings, "surroundings");
         const Listener& hearer = w.listeners.get(listener.id);
-        const Surroundings found = estimateSurroundings(
-            *w.geometry.level(), hearer.seen ? hearer.viewpoint.position : hearer.pose.position,
-            w.seenSettings().paths.airLossPerMetre);
+        const PathSettings& settings = w.seenSettings().paths;
+        const Surroundings found =
+            estimateSurroundings(*w.geometry.level(), settings.layers,
+                                 hearer.seen ? hearer.viewpoint.position : hearer.pose.position,
+                                 settings.airLossPerMetre);
         const Bands& times = found.decayTimes;
         EarshotSurroundings filled{0,
                                    w.host.hostLength(found.meanFreePath),

@@ -45,7 +45,8 @@ struct Surface {
 };
 
 // A door is there for a ray only if it is less open than `luck`.
-Surface nextSurface(const Level& level, const Vec3& from, const Vec3& direction, double luck) {
+Surface nextSurface(const Level& level, std::uint32_t layers, const Vec3& from,
+                    const Vec3& direction, double luck) {
     const Vec3 to = from + direction * skyDistance;
     Surface next;
     level.anyBodyAlong(from, to, [&](const Body& body) {
@@ -54,7 +55,8 @@ Surface nextSurface(const Level& level, const Vec3& from, const Vec3& direction,
         };
         const RayTree::Accept accept = reflects;
         BodyRay local; // NOLINT(*-member-init)
-        if (body.openness <= luck && body.toTree(from, to, local)) {
+        if ((body.layerBit & layers) != 0 && body.openness <= luck &&
+            body.toTree(from, to, local)) {
             const auto hit = body.mesh->tree().firstHit(local.ray, &accept);
             if (hit && local.along(hit->t) * skyDistance < next.distance) {
                 next = {&body, hit->face, local.along(hit->t) * skyDistance};
@@ -75,13 +77,13 @@ struct Tally {
     double absorbedEnergy = 0;
 };
 
-void followPath(const Level& level, Vec3 from, int path, Tally& tally) {
+void followPath(const Level& level, std::uint32_t layers, Vec3 from, int path, Tally& tally) {
     Dice dice(path);
     Vec3 direction =
         directionAbout(Vec3(0, 1, 0), 1 - (2 * path + 1.0) / pathCount, path * std::numbers::phi);
     double energy = 1;
     for (int leg = 0; leg < legsPerPath; ++leg) {
-        const Surface next = nextSurface(level, from, direction, dice.roll());
+        const Surface next = nextSurface(level, layers, from, direction, dice.roll());
         tally.bouncedLegs += leg > 0 ? 1 : 0;
         if (next.body == nullptr) {
             tally.bouncedAbsorption = tally.bouncedAbsorption + (leg > 0 ? 1.F : 0.F);
@@ -113,12 +115,13 @@ void followPath(const Level& level, Vec3 from, int path, Tally& tally) {
 }
 
 // A point that lies on a surface is taken to be in front of it.
-Vec3 offSurfaces(const Level& level, Vec3 point) {
+Vec3 offSurfaces(const Level& level, std::uint32_t layers, Vec3 point) {
     constexpr double lift = 2e-3;
     for (int axis = 0; axis < 3; ++axis) {
         Vec3 direction(0);
         direction[axis] = 1;
-        const Surface next = nextSurface(level, point - direction * (lift / 4), direction, 0.5);
+        const Surface next =
+            nextSurface(level, layers, point - direction * (lift / 4), direction, 0.5);
         if (next.distance < lift / 2) {
             const auto [a, b, c] = next.body->triangle(next.face);
             point += unitOr(glm::cross(b - a, c - a), direction) * lift;
@@ -129,12 +132,12 @@ Vec3 offSurfaces(const Level& level, Vec3 point) {
 
 } // namespace
 
-Surroundings estimateSurroundings(const Level& level, const Vec3& point,
+Surroundings estimateSurroundings(const Level& level, std::uint32_t layers, const Vec3& point,
                                   const Bands& airLossPerMetre) {
     Tally tally;
-    const Vec3 start = offSurfaces(level, point);
+    const Vec3 start = offSurfaces(level, layers, point);
     for (int path = 0; path < pathCount; ++path) {
-        followPath(level, start, path, tally);
+        followPath(level, layers, start, path, tally);
     }
     Surroundings found;
     if (tally.surfaces == 0) {

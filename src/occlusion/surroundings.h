@@ -11,8 +11,8 @@ struct Surroundings {
 };
 
 // Follows a fixed set of rays from a point as they bounce, so the same level and point always give
-// the same answer. `airLossPerMetre` is in dB.
-Surroundings estimateSurroundings(const Level& level, const Vec3& point,
+// the same answer. They meet only objects on `layers`. `airLossPerMetre` is in dB.
+Surroundings estimateSurroundings(const Level& level, std::uint32_t layers, const Vec3& point,
                                   const Bands& airLossPerMetre);
 
 } // namespace earshot::detail

@@ -179,7 +179,7 @@ Surroundings inShoebox(const Vec3& size, float floorAbsorption, float otherAbsor
     soup.slots[6] = soup.slots[7] = 1;
     Stage stage;
     stage.add(soup, {other, floor});
-    return estimateSurroundings(stage.commit(), size * Vec3(0.3, 0, 0.6), 0);
+    return estimateSurroundings(stage.commit(), EARSHOT_ALL_LAYERS, size * Vec3(0.3, 0, 0.6), 0);
 }
 
 TEST(Surroundings, MatchEyringInAShoebox) {
@@ -199,15 +199,17 @@ TEST(Surroundings, MatchEyringInAShoebox) {
 
 TEST(Surroundings, AFieldIsOpenAndACourtyardPartlySo) {
     Stage stage;
-    EXPECT_EQ(estimateSurroundings(stage.commit(), {0, 1.7, 0}, 0).openness, 1);
+    EXPECT_EQ(estimateSurroundings(stage.commit(), EARSHOT_ALL_LAYERS, {0, 1.7, 0}, 0).openness, 1);
     stage.add(Soup().box({-1000, -1, -1000}, {1000, 0, 1000}));
-    const Surroundings field = estimateSurroundings(stage.commit(), {0, 1.7, 0}, 0);
+    const Surroundings field =
+        estimateSurroundings(stage.commit(), EARSHOT_ALL_LAYERS, {0, 1.7, 0}, 0);
     EXPECT_NEAR(field.openness, 0.95,
                 0.01); // half goes up, and the ground takes a tenth of the rest
     EXPECT_EQ(field.decayTimes, Bands(0));
     stage.add(
         Soup().slab(-5, -4).slab(4, 5).box({-5, 0, 4}, {5, 5, 5}).box({-5, 0, -5}, {5, 5, -4}));
-    const Surroundings yard = estimateSurroundings(stage.commit(), {0, 1.7, 0}, 0);
+    const Surroundings yard =
+        estimateSurroundings(stage.commit(), EARSHOT_ALL_LAYERS, {0, 1.7, 0}, 0);
     EXPECT_NEAR(yard.openness, 0.7, 0.15);
     // With a roof of the same material, Eyring gives 1.7 s.
     EXPECT_GT(yard.decayTimes[4], 0.2);

@@ -146,8 +146,11 @@ Map drawMap(const scene::Player& player, const MapOptions& options) {
     }
     const double height = options.height.value_or(others.empty() ? centre.y : others[0].y);
     std::vector<Wall> walls;
+    const uint32_t heardLayers = sound.layers | level.settings.path_layers;
     for (const EarshotObject object : player.objects()) {
-        addSection(Solid(player.world(), object), height, walls);
+        if (const Solid solid(player.world(), object); (heardLayers >> solid.def.layer & 1) != 0) {
+            addSection(solid, height, walls);
+        }
     }
 
     Map map;
