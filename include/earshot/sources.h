@@ -76,6 +76,9 @@ typedef struct EarshotEnvironmentDef {
     float decay_time;          /* seconds for the reverb to fall 60 dB, 0.05 to 60; default 1 */
     const EarshotShape* shape; /* required; copied */
     const char* name;
+    /* -1e6 to 1e6. Higher ones take their share of a sound first: a hut in a cavern. */
+    float priority;
+    uint32_t reserved;
 } EarshotEnvironmentDef;
 
 /* The move is a jump: results are settled in the next update, with no fade from the old place. */

@@ -3,18 +3,30 @@
 
 using namespace earshot::detail;
 
+template <>
+constexpr std::size_t
+    earshot::detail::firstSize<EarshotEnvironmentDef> = offsetof(EarshotEnvironmentDef, priority);
+
 namespace {
 
-constexpr EarshotEnvironmentDef environmentDefaults{sizeof(EarshotEnvironmentDef), 1, nullptr,
-                                                    nullptr};
+constexpr EarshotEnvironmentDef environmentDefaults = [] {
+    EarshotEnvironmentDef def{};
+    def.size = sizeof(def);
+    def.decay_time = 1;
+    return def;
+}();
 
 std::shared_ptr<const EnvironmentEntry> readEnvironment(const Conventions& host,
                                                         const EarshotEnvironmentDef* given) {
     const EarshotEnvironmentDef def = readStruct(given, environmentDefaults, "def");
     requireRange(def.decay_time, 0.05, 60, "decay_time");
+    requireRange(def.priority, -limits::environmentPriority, limits::environmentPriority,
+                 "priority");
+    require(def.reserved == 0, "reserved must be 0");
     auto entry = makeShared<EnvironmentEntry>();
     entry->shape = readShape(host, def.shape, "shape");
     entry->decayTime = def.decay_time;
+    entry->priority = def.priority;
     entry->name = readName(def.name);
     return entry;
 }
@@ -47,7 +59,8 @@ EarshotStatus earshot_environment_get(const EarshotWorld* world, EarshotEnvironm
     return withWorld(__func__, world, [&](const World& w) {
         const EnvironmentEntry& held = *w.environments.get(environment.id);
         writeStruct(def,
-                    {0, held.decayTime, held.description.of(held.shape, w.host), held.name.text()},
+                    {0, held.decayTime, held.description.of(held.shape, w.host), held.name.text(),
+                     held.priority, 0},
                     "def");
     });
 }

@@ -99,6 +99,10 @@ void World::takeInEnvironments() {
     environments.forEach([&](std::uint64_t id, const auto& entry) {
         seenEnvironments_.push_back({id, entry});
     });
+    std::sort(seenEnvironments_.begin(), seenEnvironments_.end(), [](const auto& a, const auto& b) {
+        return std::pair(-a.entry->priority, slotOf(a.id)) <
+               std::pair(-b.entry->priority, slotOf(b.id));
+    });
     environmentsChanged = false;
 }
 

@@ -10,6 +10,7 @@ namespace earshot::detail {
 struct EnvironmentEntry {
     Shape shape;
     float decayTime = 1;
+    float priority = 0;
     Name name;
     mutable ShapeDescription description;
 };
@@ -46,6 +47,7 @@ public:
     void update(double seconds);
     std::uint64_t updateCount() const { return updateCount_; }
     const Settings& seenSettings() const { return seenSettings_; }
+    // The highest priority first.
     std::span<const SeenEnvironment> seenEnvironments() const { return seenEnvironments_; }
     HostPhysics& physics() { return propagation_.physics; }
     PathScratch& scratch() { return propagation_.scratch(); }

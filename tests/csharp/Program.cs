@@ -16,6 +16,7 @@ internal static class Program {
             OpeningTheDoorIsHeard(house);
             AFrameMakesNoGarbage(house);
             ARequestIsAnsweredWithinTheUpdates();
+            SourcesAndEnvironmentsHaveTheirOwnReverb();
             MistakesThrow(house);
         }
         return failures;
@@ -65,6 +66,7 @@ internal static class Program {
         var step = house.World.Get(house.Radio[0]);
         var parts = new SourceParts { Attenuation = EarshotAttenuation.Default() };
         var middleware = EarshotMiddlewareDef.Default();
+        middleware.Curves = Constants.CurvesDecibels;
         float[] samples = Enumerable.Range(0, 256).Select(i => (float)Math.Sin(i / 8.0)).ToArray();
         var output = new float[512];
         using (var renderer = new Renderer(EarshotRendererDef.Default())) {
@@ -117,6 +119,27 @@ internal static class Program {
             Throws<EarshotException>(() => world.Poll(query, heard, 1), "2 ears");
             world.Cancel(query);
             Throws<EarshotException>(() => world.Cancel(query), "earshot_hear_cancel");
+        }
+    }
+
+    private static void SourcesAndEnvironmentsHaveTheirOwnReverb() {
+        using (var world = new World(EarshotWorldDef.Default())) {
+            var everywhere = EarshotShape.Default();
+            everywhere.Max = new EarshotVec3(9, 9, 9);
+            world.CreateEnvironment(everywhere, 5);
+            world.CreateEnvironment(everywhere, 0.5f, priority: 1);
+            var voice = EarshotSourceDef.Default();
+            voice.WetGain = 0.25f;
+            var sources = new[] { world.CreateSource(voice) };
+            var listener = world.CreateListener(EarshotListenerDef.Default());
+            var heard = new EarshotResult[1];
+            world.Update(0);
+            world.GetResults(listener, sources, heard, 1);
+            Expect(heard[0].SendCount == 1 && heard[0].Sends[0].DecayTime == 0.5f,
+                   "the environment of higher priority takes the whole send");
+            Expect(heard[0].OpenWet == 0.25f, "at the source's wet gain");
+            voice.Radius = -1;
+            Throws<EarshotException>(() => world.Set(sources[0], voice), "radius");
         }
     }
 

@@ -1,4 +1,4 @@
-// The reader, the writer, the schema, the manual and the frozen scene all agree on the keys.
+// The reader, the writer, the schema, the manual and the frozen scenes all agree on the keys.
 #include "scene/files.h"
 #include "scene/format.h"
 #include "scene/json.h"
@@ -124,15 +124,19 @@ TEST_F(SceneFormat, TheManualNamesEveryKey) {
     }
 }
 
-TEST_F(SceneFormat, TheFrozenSceneUsesEveryKey) {
-    const JsonDocument frozen(textOf(everyKeyScene), everyKeyScene);
+TEST_F(SceneFormat, TheFrozenScenesUseEveryKey) {
     KeySets used;
-    gatherKeys(frozen.root(), schema.root(), "scene", used);
+    for (const std::string& path : {everyKeyScene, laterKeysScene}) {
+        const JsonDocument frozen(textOf(path), path);
+        gatherKeys(frozen.root(), schema.root(), "scene", used);
+    }
     EXPECT_EQ(used, readersKeys());
 }
 
 TEST_F(SceneFormat, EveryValueSurvivesReadingAndWriting) {
-    EXPECT_EQ(valuesIn(formatScene(loadScene(everyKeyScene))), valuesIn(textOf(everyKeyScene)));
+    for (const std::string& path : {everyKeyScene, laterKeysScene}) {
+        EXPECT_EQ(valuesIn(formatScene(loadScene(path))), valuesIn(textOf(path)));
+    }
 }
 
 TEST_F(SceneFormat, TheFrozenScenePlays) {

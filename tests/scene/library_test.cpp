@@ -93,6 +93,29 @@ TEST_P(SceneLibraryIn, LoadsAndDumpsWithoutChangingWhatIsHeard) {
     EXPECT_TRUE(isNear(cart.scale, {1, 2, 0.5}));
 }
 
+TEST_P(SceneLibraryIn, LoadsAndDumpsSizesScalesAndPriorities) {
+    const OwnedWorld world = loaded(laterKeysScene, worldOf(GetParam()));
+    EarshotSourceDef lorry;
+    earshot_source_def_init(&lorry, sizeof lorry);
+    scene::check(earshot_source_get(world.get(), idsIn(world, earshot_source_list).at(0), &lorry));
+    EXPECT_FLOAT_EQ(lorry.radius, 1.5F * GetParam().unitsPerMetre);
+    EarshotSettings settings;
+    earshot_settings_init(&settings, sizeof settings);
+    scene::check(earshot_world_get_settings(world.get(), &settings));
+    EXPECT_FLOAT_EQ(settings.surface_depth, 0.25F * GetParam().unitsPerMetre);
+
+    const Folder folder;
+    ASSERT_EQ(earshot_scene_dump(world.get(), folder.path("dump.json").c_str()), EARSHOT_OK);
+    const scene::Scene dumped = scene::loadScene(folder.path("dump.json"));
+    EXPECT_FLOAT_EQ(dumped.settings.surface_depth, 0.25F);
+    EXPECT_FLOAT_EQ(dumped.sources.at(0).radius, 1.5F);
+    EXPECT_EQ(dumped.sources.at(0).wetGain, 0.25F);
+    EXPECT_EQ(dumped.sources.at(0).diffractionScale, 2);
+    EXPECT_TRUE(dumped.sources.at(1).outdoors);
+    EXPECT_EQ(dumped.environments.at(0).priority, -1);
+    EXPECT_EQ(dumped.environments.at(1).priority, 2.5F);
+}
+
 INSTANTIATE_TEST_SUITE_P(
     Engines, SceneLibraryIn,
     testing::Values(Host{"Godot", 1, EARSHOT_UP_Y, EARSHOT_RIGHT_HANDED, {0, 1, 0.5}},

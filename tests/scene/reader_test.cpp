@@ -67,6 +67,11 @@ TEST(SceneReader, NamesMistakesInASource) {
         {R"("gain": "loud")", R"(gain: must be a number, not "loud")"},
         {R"("gain": -)", "gain: must be a number"},
         {R"("gain": -1)", "gain: must be from 0 to 1000000, not -1"},
+        {R"("radius": -1)", "radius: must be from 0 to 10000, not -1"},
+        {R"("wet_gain": -1)", "wet_gain: must be from 0 to 1000000, not -1"},
+        {R"("diffraction_scale": 5)", "diffraction_scale: must be from 0 to 4, not 5"},
+        {R"("area": {"sphere": {"center": [0, 0, 0], "radius": 1}, "outdoors": 1})",
+         "outdoors: must be true or false"},
         {R"("gain": 1, "gain": 2)", "Duplicate key: 'gain'"},
         {R"("position": [1, 2])", "must be a list of 3 numbers, not a list of 2"},
         {R"("position": [1, 2, 1e300])", "position[2]: must be from"},
@@ -99,6 +104,10 @@ TEST(SceneReader, NamesMistakesInTheScene) {
     EXPECT_TRUE(contains(refusal("{"), "not valid JSON at the end of the file"));
     EXPECT_TRUE(contains(refusal("{} /* "), "never closed"));
     EXPECT_TRUE(contains(refusal("[]"), "must be an object"));
+    EXPECT_TRUE(contains(refusal(sceneWith("", R"("settings": {"surface_depth": 3})")),
+                         "surface_depth: must be from 0 to 2"));
+    EXPECT_TRUE(contains(refusal(sceneWith("", R"("environments": [{"outdoors": true}])")),
+                         "environments[0].outdoors: unknown key"));
     EXPECT_TRUE(contains(refusal(R"({"listners": [], "sources": []})"), R"(mean "listeners"?)"));
     EXPECT_TRUE(contains(refusal(R"({"sources": []})"), R"("listeners" is missing)"));
     EXPECT_TRUE(contains(refusal(R"({"portals": [], "version": 2})"), "reads only version 1"));

@@ -10,6 +10,9 @@
 namespace earshot::test {
 
 inline const std::string everyKeyScene = EARSHOT_SOURCE_DIR "/tests/compat/scene_v1.json";
+// The keys that came after it.
+inline const std::string laterKeysScene =
+    EARSHOT_SOURCE_DIR "/tests/compat/scene_v1_additions.json";
 
 // A temporary folder.
 class Folder {

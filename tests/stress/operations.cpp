@@ -69,6 +69,9 @@ earshot::SourceDef Operations::sourceDef() {
     }
     def.gain = dice_.number(0, 2);
     def.priority = dice_.number(0.1, 10);
+    def.radius = dice_.oneIn(3) ? dice_.number(0, 3) : 0;
+    def.diffraction_scale = dice_.number(0, 2);
+    def.wet_gain = dice_.number(0, 2);
     def.max_hits = dice_.below(3);
     def.layers = dice_.oneIn(4) ? 1 : EARSHOT_ALL_LAYERS;
     def.sensitivity = dice_.number(-1, 1);
@@ -94,6 +97,7 @@ earshot::SourceDef Operations::sourceDef() {
     if (dice_.oneIn(4)) {
         area_ = shape();
         def.area = &area_;
+        def.outdoors = dice_.choice(2);
     }
     return def;
 }
@@ -175,6 +179,7 @@ void Operations::changeEnvironments() {
     earshot::EnvironmentDef def;
     def.shape = &area_;
     def.decay_time = dice_.number(0.1, 4);
+    def.priority = std::round(dice_.number(-1, 1));
     put(environments_, def, 6);
 }
 
@@ -199,6 +204,7 @@ void Operations::changeSettings() {
         settings.path_max_length = dice_.number(5, 50);
         settings.path_layers = dice_.oneIn(4) ? 1 : EARSHOT_ALL_LAYERS;
         settings.diffraction_strength = dice_.number(0, 2);
+        settings.surface_depth = dice_.oneIn(2) ? EARSHOT_DEFAULT : dice_.number(0, 0.5);
         settings.wet_rolloff = dice_.number(0, 2);
         settings.humidity = dice_.number(0, 100);
         settings.ray_budget = dice_.oneIn(3) ? dice_.below(30) : 0;

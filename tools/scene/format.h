@@ -27,7 +27,7 @@ constexpr auto objectKeys =
           "openness", "rays_only", "enabled", "scale", "position", "rotation", "keyframes");
 constexpr auto volumeKeys = words("min", "max", "voxel_size", "memory_budget");
 constexpr auto environmentKeys =
-    words("name", "box", "sphere", "polygon", "fade_distance", "decay_time");
+    words("name", "box", "sphere", "polygon", "fade_distance", "decay_time", "priority");
 constexpr auto listenerKeys = words("name", "position", "rotation", "keyframes", "camera");
 constexpr auto cameraKeys = words("position", "rotation", "keyframes");
 constexpr auto sourceKeys =

@@ -94,6 +94,7 @@ struct Environment {
     std::string name;
     Shape shape;
     float decayTime = 1;
+    float priority = 0;
     Notes notes;
 };
 

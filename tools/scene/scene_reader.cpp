@@ -175,6 +175,7 @@ private:
         own(node, environment.notes, format::environmentKeys);
         environment.shape = readShape(node);
         read(node["decay_time"], environment.decayTime, {0.05, 60});
+        read(node["priority"], environment.priority, {-1e6, 1e6});
     }
 
     void readEntry(JsonNode node, Listener& listener) {

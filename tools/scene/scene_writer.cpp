@@ -208,6 +208,7 @@ JsonTree tree(const Environment& environment) {
     out.put("name", &Environment::name);
     addShape(out.json, environment.shape);
     out.put("decay_time", &Environment::decayTime);
+    out.put("priority", &Environment::priority);
     return out.finish();
 }
 

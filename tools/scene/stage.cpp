@@ -146,6 +146,7 @@ void Stage::applyEnvironments(const Scene& scene) {
     environmentKind.apply(world_, environments_, scene.environments,
                           [&](const Environment& environment, size_t, EarshotEnvironmentDef& def) {
                               def.decay_time = environment.decayTime;
+                              def.priority = environment.priority;
                               def.shape = shape.of(conversion_.shape(environment.shape));
                           });
 }

@@ -23,6 +23,9 @@ bool editRoutes(EarshotSettings& settings, scene::Volume& volume) {
     changed |= logSlider("max length", settings.path_max_length, 1, 5000, "%.0f m");
     changed |= slider("interval", settings.path_interval, 0, 2, "%.2f s");
     changed |= layers("layers", settings.path_layers);
+    hint("path_layers: what routes and the surroundings' estimate consider");
+    changed |= slider("surface depth", settings.surface_depth, 0, 2, "%.2f m");
+    hint("A source or listener this far inside a solid counts as on its surface");
     changed |= count("search budget", settings.search_budget);
     hint("Searches in an update; 0 for no limit");
     if (float voxel = volume.voxelSize.value_or(0.2F);
@@ -57,6 +60,8 @@ bool editReverb(scene::Scene& edited) {
     if (chosen < all.size()) {
         changed |= logSlider("decay time", all[chosen].decayTime, 0.05F, 20, "%.2f s");
         changed |= slider("fade distance", all[chosen].shape.fadeDistance, 0, 20, "%.1f m");
+        changed |= slider("priority", all[chosen].priority, -10, 10, "%.0f");
+        hint("Higher ones take their share of a sound first");
     }
     return changed;
 }

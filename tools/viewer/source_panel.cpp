@@ -101,6 +101,13 @@ bool editAttenuation(scene::Attenuation& curve) {
     return changed;
 }
 
+bool editArea(scene::Source& source, scene::Shape& area) {
+    bool changed = slider("fade distance", area.fadeDistance, 0, 50, "%.1f m");
+    changed |= ImGui::Checkbox("outdoors", &source.outdoors);
+    hint("Only the parts under open sky sound");
+    return changed;
+}
+
 bool editCone(scene::Source& source) {
     scene::Cone& cone = source.cone;
     bool changed = vector("rotation", source.rotation, 1);
@@ -116,6 +123,11 @@ bool editRest(scene::Source& source) {
     changed |= ImGui::Checkbox("loop", &source.loop);
     ImGui::SameLine();
     changed |= ImGui::Checkbox("propagation delay", &source.propagationDelay);
+    changed |= slider("radius", source.radius, 0, 20, "%.2f m");
+    hint("Its size: what is in sight of this ball is heard directly");
+    changed |= slider("wet gain", source.wetGain, 0, 4);
+    changed |= slider("diffraction", source.diffractionScale, 0, 4);
+    hint("diffraction_scale: multiplies the setting, for this source");
     changed |= logSlider("priority", source.priority, 0.01F, 100, "%.2f");
     changed |= layers("layers", source.occlusion.layers);
     changed |= count("max hits", source.occlusion.maxHits);
@@ -144,8 +156,8 @@ void showSources(Workbench& bench) {
     bool changed = editSound(bench, source);
     changed |= section("Occlusion") && editOcclusion(bench, source.occlusion);
     if (section("Distance")) {
-        changed |= source.area ? slider("fade distance", source.area->fadeDistance, 0, 50, "%.1f m")
-                               : editAttenuation(source.attenuation);
+        changed |=
+            source.area ? editArea(source, *source.area) : editAttenuation(source.attenuation);
     }
     changed |= section("Cone", false) && editCone(source);
     changed |= section("More", false) && editRest(source);

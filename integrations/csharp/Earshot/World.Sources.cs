@@ -63,13 +63,15 @@ namespace Earshot {
             Check(earshot_listener_destroy(Handle, listener));
 
         public EarshotEnvironment CreateEnvironment(EarshotShape shape, float decayTime,
-                                                    double[] polygon = null, string name = null) {
+                                                    double[] polygon = null, string name = null,
+                                                    float priority = 0) {
             EarshotEnvironment environment;
             var def = EarshotEnvironmentDef.Default();
             using (pins) {
                 shape = SourceParts.WithPolygon(pins, shape, polygon);
                 def.Shape = (IntPtr)(&shape);
                 def.DecayTime = decayTime;
+                def.Priority = priority;
                 pins.Name(name, ref def.Name);
                 Check(earshot_environment_create(Handle, &def, &environment));
             }

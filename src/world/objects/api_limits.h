@@ -9,6 +9,7 @@ inline constexpr double coordinate = 1e7; // metres from the first origin, along
 inline constexpr double length = 1e9;     // metres; longer ones act as this
 inline constexpr double timeStep = 3600;  // seconds; longer ones act as this
 inline constexpr double gain = 1e6;
+inline constexpr double environmentPriority = 1e6; // and its negative
 inline constexpr double curveGain = 1e3;
 inline constexpr double scale = 1e6;        // and its inverse
 inline constexpr double sourceRadius = 1e4; // metres

@@ -219,8 +219,11 @@ private:
     }
 
     void add(const EarshotEnvironmentDef& def) {
-        scene_.environments.push_back(
-            {environmentNames_.take(def.name), shapeOf(*def.shape), def.decay_time, {}});
+        scene_.environments.push_back({environmentNames_.take(def.name),
+                                       shapeOf(*def.shape),
+                                       def.decay_time,
+                                       def.priority,
+                                       {}});
     }
 
     void add(const EarshotListenerDef& def) {

@@ -74,6 +74,8 @@ namespace Earshot {
         public float DecayTime;
         public IntPtr Shape;
         public IntPtr Name;
+        public float Priority;
+        public uint Reserved;
         public static EarshotEnvironmentDef Default() {
             EarshotEnvironmentDef value;
             Native.Check(Native.earshot_environment_def_init(&value, (UIntPtr)sizeof(EarshotEnvironmentDef)));
