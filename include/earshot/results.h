@@ -36,7 +36,7 @@ typedef struct EarshotArrival {
 
 typedef struct EarshotSend {
     EarshotEnvironment environment;
-    float amount;     /* the environment's fade at the source, 0 to 1 */
+    float amount;     /* 0 to 1: its fade at the source, of what higher priorities leave */
     float decay_time; /* the environment's, in seconds */
 } EarshotSend;
 
@@ -49,14 +49,18 @@ typedef struct EarshotResult {
     EarshotVec3 apparent_position; /* along `direction`, at the distance that the sound travels */
     float distance;                /* in a straight line */
     float distance_gain;           /* at that distance */
-    float open_dry, open_wet;      /* gain, distance and cone alone: no air, nothing in the way */
-    float occlusion, obstruction;  /* 0 to 1, for middleware */
+    /* With no air and nothing in the way; `dry` and `wet` never exceed them. Both hold gain and
+     * distance. open_wet adds wet_gain, and open_dry the cone: its energy-weighted gain over the
+     * arrivals, each as it leaves the source, which can be far above its gain on the straight line.
+     */
+    float open_dry, open_wet;
+    float occlusion, obstruction;  /* 0 to 1: how blocked it is, not a loss in dB */
     float dry[EARSHOT_BAND_COUNT]; /* everything: gain, distance, cone, air, what is in the way */
-    float wet[EARSHOT_BAND_COUNT];
+    float wet[EARSHOT_BAND_COUNT]; /* the same for the reverb, with wet_gain in place of the cone */
     float air[EARSHOT_BAND_COUNT]; /* air absorption's part in both, over the straight line */
     EarshotDirection direction;    /* the arrivals' energy-weighted mean, in world axes */
     EarshotDirection local;        /* the same as the listener faces: x right, y up, z behind */
-    float spread;                  /* 0 from one side, to 1 from all round or inside an area */
+    float spread;                  /* 0 from one side, to 1 from all round or inside the source */
     float units_per_metre;         /* the world's */
     float ray_occlusion, ray_obstruction; /* the rays' own pair, whatever the routes found */
     uint32_t rays_cast;                   /* taken in by the last update */
@@ -123,7 +127,7 @@ EARSHOT_API EarshotStatus earshot_source_get_sends(const EarshotWorld* world,
                                                    EarshotSend* sends, uint32_t capacity,
                                                    uint32_t* count);
 
-/* Casts its rays when it is called: a few times a second is enough. */
+/* Casts its rays when it is called: a few times a second is enough. They meet only path_layers. */
 EARSHOT_API EarshotStatus earshot_listener_get_surroundings(EarshotWorld* world,
                                                             EarshotListener listener,
                                                             EarshotSurroundings* surroundings);

@@ -4,13 +4,21 @@
 #include <cfloat>
 #include <cmath>
 
+#include "acoustics/attenuation.h"
 #include "api/boundary.h"
 #include "base/bands.h"
 
 namespace earshot::detail {
+
+template <>
+constexpr std::size_t firstSize<EarshotMiddlewareDef> = offsetof(EarshotMiddlewareDef,
+                                                                 distance_only);
+
 namespace {
 
-constexpr EarshotMiddlewareDef middlewareDefaults{0, 1, EARSHOT_CURVES_ANY, 60, 60, 0};
+constexpr EarshotMiddlewareDef middlewareDefaults{0, 1, EARSHOT_CURVES_ANY, 60, 60, 0, 0, 0.5f};
+// A gain below this is too small to divide by.
+constexpr float leastDivisor = 1e-12f;
 
 float withinUnit(float value) { return std::clamp(value, 0.0f, 1.0f); }
 
@@ -31,16 +39,19 @@ public:
         : result_(readStruct(result, EarshotResult{}, "result")), listener_(listener),
           def_(def != nullptr ? readStruct(def, middlewareDefaults, "def") : middlewareDefaults) {
         check();
+        wetDistanceGain_ = wetGain(result_.distance_gain, def_.wet_rolloff);
     }
 
     EarshotWwise wwise() const {
         EarshotWwise values{};
-        const EarshotWwiseArrival whole = wwiseArrival(result_.direction, dryShare(kilohertzBand));
+        const float excess = wwiseExcess();
+        const EarshotWwiseArrival whole =
+            wwiseArrival(result_.direction, dryShare(kilohertzBand) / excess);
         values.position = whole.position;
         values.obstruction = whole.obstruction;
         values.occlusion = whole.occlusion;
-        values.dry_volume = volume(result_.open_dry);
-        values.wet_volume = volume(result_.open_wet);
+        values.dry_volume = dryVolume(kilohertzBand) * excess;
+        values.wet_volume = wetVolume(kilohertzBand);
         values.arrival_count = std::max(result_.arrival_count, 1u);
         values.arrivals[0] = whole;
 
@@ -52,7 +63,7 @@ public:
             const EarshotArrival& arrival = result_.arrivals[i];
             const float gain = arrival.gains[kilohertzBand];
             const float dry = share(gain, result_.open_dry, kilohertzBand, dryShare(kilohertzBand));
-            values.arrivals[i] = wwiseArrival(arrival.direction, dry);
+            values.arrivals[i] = wwiseArrival(arrival.direction, dry / excess);
             if (def_.curves == EARSHOT_CURVES_ANY && loudest > 0) {
                 // A weaker arrival is more obstructed, so that it fades before it goes.
                 values.arrivals[i].obstruction = 1 - (1 - whole.obstruction) * (gain / loudest);
@@ -71,8 +82,8 @@ public:
             values.direct_occlusion = curveValue(dryShare(kilohertzBand), def_.obstruction_range);
             values.reverb_occlusion = curveValue(wetShare(kilohertzBand), def_.occlusion_range);
         }
-        values.dry_volume = volume(result_.open_dry);
-        values.wet_volume = volume(result_.open_wet);
+        values.dry_volume = dryVolume(kilohertzBand);
+        values.wet_volume = wetVolume(kilohertzBand);
         return values;
     }
 
@@ -80,8 +91,10 @@ public:
         Bands dry;
         Bands wet;
         for (std::size_t band = 0; band < bandCount; ++band) {
-            dry[band] = def_.leave_distance != 0 ? dryShare(band) : result_.dry[band];
-            wet[band] = def_.leave_distance != 0 ? wetShare(band) : result_.wet[band];
+            dry[band] =
+                def_.leave_distance != 0 ? dryShare(band) * dryVolume(band) : result_.dry[band];
+            wet[band] =
+                def_.leave_distance != 0 ? wetShare(band) * wetVolume(band) : result_.wet[band];
         }
         EarshotEfx values{};
         values.position = positionToward(result_.direction);
@@ -108,8 +121,11 @@ private:
         requireRange(def_.occlusion_range, 0.1, 200, "occlusion_range");
         requireRange(def_.obstruction_range, 0.1, 200, "obstruction_range");
         require(def_.reserved == 0, "reserved must be 0");
+        readFlag(def_.distance_only, "distance_only");
+        requireRange(def_.wet_rolloff, 0, 4, "wet_rolloff");
         require(std::isfinite(listener_.x + listener_.y + listener_.z), "listener is not finite");
         requireRange(result_.distance, 0, FLT_MAX, "result.distance");
+        requireRange(result_.distance_gain, 0, FLT_MAX, "result.distance_gain");
         requireRange(result_.open_dry, 0, FLT_MAX, "result.open_dry");
         requireRange(result_.open_wet, 0, FLT_MAX, "result.open_wet");
         requireRange(result_.occlusion, 0, 1, "result.occlusion");
@@ -135,18 +151,35 @@ private:
     // in the open, though the middleware's own distance curve may keep it audible.
     float share(float gain, float open, std::size_t band, float ifSilent) const {
         const float reference = open * result_.air[band];
-        return withinUnit(reference > 1e-12f ? gain / reference : ifSilent);
+        return withinUnit(reference > leastDivisor ? gain / reference : ifSilent);
     }
     float dryShare(std::size_t band) const {
         return share(result_.dry[band], result_.open_dry, band,
                      1 - result_.occlusion - result_.obstruction);
     }
+    // With a wet_gain of 0, Wwise's occlusion must still leave room for the dry sound.
     float wetShare(std::size_t band) const {
-        return share(result_.wet[band], result_.open_wet, band, 1 - result_.occlusion);
+        return share(result_.wet[band], result_.open_wet, band,
+                     std::max(1 - result_.occlusion, dryShare(band)));
     }
 
-    float volume(float open) const {
-        return def_.leave_distance != 0 ? 1 : open * result_.air[kilohertzBand];
+    bool leavesAll() const { return def_.leave_distance != 0 && def_.distance_only == 0; }
+
+    // The part of a gain in the open that the middleware does not apply itself.
+    float volume(float open, float distanceGain, std::size_t band) const {
+        if (leavesAll()) {
+            return 1;
+        }
+        if (def_.leave_distance == 0) {
+            return open * result_.air[band];
+        }
+        return distanceGain > leastDivisor ? open / distanceGain : 0;
+    }
+    float dryVolume(std::size_t band) const {
+        return volume(result_.open_dry, result_.distance_gain, band);
+    }
+    float wetVolume(std::size_t band) const {
+        return volume(result_.open_wet, wetDistanceGain_, band);
     }
 
     // The value at which the middleware's curve gives that gain, and the inverse.
@@ -160,20 +193,36 @@ private:
                                                     : std::pow(10.0f, -value * range / 20);
     }
 
+    // A cone can favour the clearest way, so that the dry sound loses less than the reverb. Wwise's
+    // pair cannot say that, so the volume takes the factor that is over.
+    float wwiseExcess() const {
+        if (def_.curves == EARSHOT_CURVES_ANY || leavesAll()) {
+            return 1;
+        }
+        const float left = leftByOcclusion();
+        return left > leastDivisor ? std::max(dryShare(kilohertzBand) / left, 1.0f) : 1;
+    }
+
+    float wwiseOcclusion() const {
+        return curveValue(wetShare(kilohertzBand), def_.occlusion_range);
+    }
+    float leftByOcclusion() const {
+        return std::max(curveGain(wwiseOcclusion(), def_.occlusion_range), FLT_MIN);
+    }
+
     // Wwise puts both curves on the dry path, so obstruction is what occlusion leaves to do.
     EarshotWwiseArrival wwiseArrival(const EarshotDirection& direction, float dry) const {
         if (def_.curves == EARSHOT_CURVES_ANY) {
             return {positionToward(direction), result_.obstruction, result_.occlusion};
         }
-        const float occlusion = curveValue(wetShare(kilohertzBand), def_.occlusion_range);
-        const float left = std::max(curveGain(occlusion, def_.occlusion_range), FLT_MIN);
-        return {positionToward(direction), curveValue(dry / left, def_.obstruction_range),
-                occlusion};
+        return {positionToward(direction),
+                curveValue(dry / leftByOcclusion(), def_.obstruction_range), wwiseOcclusion()};
     }
 
     EarshotResult result_;
     EarshotVec3 listener_;
     EarshotMiddlewareDef def_;
+    float wetDistanceGain_ = 1;
 };
 
 } // namespace

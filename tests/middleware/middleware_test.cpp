@@ -120,6 +120,35 @@ TEST_F(Middleware, GivesDistanceAsVolumesWhenTheMiddlewareHasNone) {
     EXPECT_EQ(efx.send_gain, result.wet[3]);
 }
 
+TEST_F(Middleware, DistanceOnlyGivesTheSourcesOwnGainsAsVolumes) {
+    def.distance_only = 1;
+    def.wet_rolloff = 0.25f;
+    result.distance_gain = 0.4096f; // 0.8 to the fourth
+    convert();
+    EXPECT_FLOAT_EQ(wwise.dry_volume, 0.1f / 0.4096f);
+    EXPECT_FLOAT_EQ(fmod.wet_volume, 0.375f);
+    EXPECT_NEAR(efx.send_gain, 0.375f * fromDecibels(-5), 1e-5);
+    EXPECT_NEAR(efx.send_gain_hf, fromDecibels(-std::log2(10.0f)), 1e-5);
+
+    result.distance_gain = result.open_dry = result.open_wet = 0;
+    convert();
+    EXPECT_EQ(wwise.dry_volume, 0);
+    EXPECT_EQ(efx.send_gain, 0);
+}
+
+TEST_F(Middleware, WwisesVolumeCarriesADrySoundThatLosesLessThanItsReverb) {
+    def.leave_distance = 0;
+    def.curves = EARSHOT_CURVES_DECIBELS;
+    result.wet[4] = 0.3f * 0.5f * fromDecibels(-24);
+    addArrival({1, 0, 0}, 0.8f);
+    addArrival({0, 0, 1}, 0.6f);
+    convert();
+    EXPECT_NEAR(wwise.occlusion * 60, 24, 1e-3);
+    EXPECT_NEAR(wwise.obstruction, 0, 1e-5);
+    EXPECT_NEAR(wwise.dry_volume, 0.1f * 0.5f * fromDecibels(6), 1e-5);
+    EXPECT_NEAR(wwise.arrivals[1].obstruction * 60, 4.437, 1e-3);
+}
+
 TEST_F(Middleware, EfxShelfIsSetAtFiveKilohertz) {
     convert();
     const float octaves = std::log2(5000.0f / 500);
@@ -180,6 +209,12 @@ TEST_F(Middleware, RefusesBadArgumentsByNameAndWritesNothing) {
     def.reserved = 1;
     EXPECT_NE(refusal().find("reserved"), std::string::npos);
     def.reserved = 0;
+    def.distance_only = 2;
+    EXPECT_NE(refusal().find("distance_only"), std::string::npos);
+    def.distance_only = 0;
+    def.wet_rolloff = NAN;
+    EXPECT_NE(refusal().find("wet_rolloff"), std::string::npos);
+    def.wet_rolloff = 1;
     result.arrival_count = 5;
     EXPECT_NE(refusal().find("arrival_count"), std::string::npos);
     result.dry[2] = NAN;

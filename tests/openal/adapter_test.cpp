@@ -81,6 +81,15 @@ TEST_F(Adapter, DistanceCanBeLeftToOpenAL) {
     EXPECT_NEAR(decibels(play(500).both() / full), decibels(0.5 / 8), 0.5);
 }
 
+TEST_F(Adapter, TheConeCanStayOursWhileDistanceIsLeftToOpenAL) {
+    const double full = hear(500).both();
+    adapter.leave_distance = adapter.distance_only = 1;
+    result.distance_gain = 0.1f;
+    result.open_dry = 0.1f * 0.25f;
+    std::ranges::fill(result.dry, result.open_dry * 0.5f);
+    EXPECT_NEAR(decibels(play(500).both() / full), decibels(0.25 * 0.5 / 8), 0.5);
+}
+
 TEST_F(Adapter, SpreadWidensTheSound) {
     result.local = {1, 0, 0};
     double narrower = INFINITY;

@@ -12,6 +12,8 @@ namespace Earshot {
         public float OcclusionRange;
         public float ObstructionRange;
         public uint Reserved;
+        public int DistanceOnly;
+        public float WetRolloff;
         public static EarshotMiddlewareDef Default() {
             EarshotMiddlewareDef value;
             Native.Check(Native.earshot_middleware_def_init(&value, (UIntPtr)sizeof(EarshotMiddlewareDef)));

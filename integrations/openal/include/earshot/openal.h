@@ -16,6 +16,9 @@
 typedef struct EarshotOpenAL {
     /* 0 (default): Earshot applies gain, distance, cone and air. 1: OpenAL's settings do. */
     int32_t leave_distance;
+    /* With leave_distance. 1: Earshot still applies gain, wet_gain and cone. Default 0. */
+    int32_t distance_only;
+    float wet_rolloff; /* the world's setting, for distance_only; default 0.5 */
 
     /* The rest is private. OpenAL copies a filter when it is attached, so one is enough. */
     ALuint filter;
@@ -43,6 +46,8 @@ static inline const char* earshot_openal_create(EarshotOpenAL* adapter) {
     LPALGENFILTERS make_filters;
     LPALFILTERI set_type;
     adapter->leave_distance = 0;
+    adapter->distance_only = 0;
+    adapter->wet_rolloff = 0.5f;
     adapter->filter = 0;
     if (!context) {
         return "no OpenAL context is current";
@@ -88,6 +93,8 @@ static inline const char* earshot_openal_apply(const EarshotOpenAL* adapter, ALu
     earshot_middleware_def_init(&def, sizeof def);
     earshot_efx_init(&efx, sizeof efx);
     def.leave_distance = adapter->leave_distance;
+    def.distance_only = adapter->distance_only;
+    def.wet_rolloff = adapter->wet_rolloff;
     if (earshot_result_to_efx(result, origin, &def, &efx) != EARSHOT_OK) {
         return earshot_last_error();
     }
