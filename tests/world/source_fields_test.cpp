@@ -93,4 +93,22 @@ TEST(SourceFields, WetGainScalesTheReverbAloneFromTheNextUpdate) {
     EXPECT_FLOAT_EQ(stage.heard(source).dry[3], 0.25F);
 }
 
+TEST(SourceFields, DiffractionScaleMultipliesTheSettingFromTheNextUpdate) {
+    Stage stage;
+    stage.addBox({2, -200, -200}, {2, 200, 1});
+    const EarshotSource source = stage.add(routedAt({4, 0, 0}));
+    // The route is the root of 20 metres long.
+    const auto lossAfter = [&](int frames) {
+        stage.run(frames);
+        return -20 * std::log10(stage.heard(source).dry[3] * std::sqrt(20.0));
+    };
+    // Kurze and Anderson give 14.4 dB at 500 Hz for its detour of 0.47 m.
+    EXPECT_NEAR(lossAfter(60), 14.4, 0.3);
+    stage.change(source, [](EarshotSourceDef& def) { def.diffraction_scale = 0.5F; });
+    EXPECT_LT(lossAfter(1), 14);
+    EXPECT_NEAR(lossAfter(60), 7.2, 0.3);
+    stage.change([](EarshotSettings& settings) { settings.diffraction_strength = 3; });
+    EXPECT_NEAR(lossAfter(60), 21.6, 0.3);
+}
+
 } // namespace
