@@ -188,4 +188,22 @@ TEST(Map, ArrowsPointToTheEdgeThatTheSoundComesRound) {
     EXPECT_NEAR(survey.at(0, 0).south, 0.707, 0.05);
 }
 
+TEST(Map, TheWetScaleReachesTheSourcesWetGain) {
+    scene::Scene level = yard();
+    level.sources[0].wetGain = 10;
+    MapOptions options;
+    options.quantity.kind = Quantity::Kind::Wet;
+    EXPECT_EQ(Drawn(options, level).map.range.y, 20);
+}
+
+TEST(Map, LeavesOutLayersThatTheSourceNeverMeets) {
+    scene::Scene level = yard();
+    level.settings.path_layers = level.sources[0].occlusion.layers = 1;
+    const std::string without = encode(Drawn({}, level).map.figure, Format::Png);
+    scene::Object& boundary = level.objects.emplace_back();
+    boundary.box = {{5, -9, -4}, {6, 9, 4}};
+    boundary.layer = 3;
+    EXPECT_TRUE(encode(Drawn({}, level).map.figure, Format::Png) == without);
+}
+
 } // namespace

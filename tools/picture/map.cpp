@@ -159,7 +159,9 @@ Map drawMap(const scene::Player& player, const MapOptions& options) {
     map.figure.width = std::max(map.plan.columns + 96, 420);
     map.figure.height = std::max(map.plan.rows, 130) + 100;
     Survey survey(player.world(), sound, map.plan, options.quantity, options.everyPixel);
-    map.range = options.range.value_or(rangeOf(survey, map.plan, options.quantity, sound.gain));
+    const bool wet = options.quantity.kind == Quantity::Kind::Wet;
+    const double gain = sound.gain * (wet ? sound.wet_gain : 1);
+    map.range = options.range.value_or(rangeOf(survey, map.plan, options.quantity, gain));
     survey.refine(walls, (map.range.y - map.range.x) / 40, map.range.x);
 
     Bitmap heat{map.plan.columns, map.plan.rows, {}};
