@@ -6,7 +6,9 @@ namespace earshot::detail {
 namespace {
 
 // Metres. An edge is measured at points about this far apart, which its bends share.
-constexpr double sampleSpacing = 0.5;
+constexpr std::array sampleSpacings{0.5, 0.03};
+// They lie off the round numbers at which a slice would run through vertices.
+constexpr double offCentre = 0.4871;
 // Metres. Faces that come this near to a point on an edge are the edge's own.
 constexpr double ownFaceWithin = 0.008;
 // Metres. A thing that is less than this across is a bar or a post, and sound passes on both sides.
@@ -41,6 +43,32 @@ double lengthAlong(const Body& door, const Vec3& along) {
         longest = std::max(longest, length);
     }
     return longest;
+}
+
+// Whether the faces at a slice's centre leave more than half of the circle round it open. If not,
+// a long edge has run on behind something, as a sill does beside its window.
+bool isExposed(std::span<const Slice::Line> lines) {
+    const auto forOwnFaces = [&](const auto& holds) {
+        for (const Slice::Line& line : lines) {
+            if (line.distance >= ownFaceWithin) {
+                break;
+            }
+            for (const Vec2& end : {line.from - line.nearest, line.to - line.nearest}) {
+                if (glm::length(end) > ownFaceWithin && holds(glm::normalize(end))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    };
+    // Then some face has all the others within half a turn to its left.
+    return forOwnFaces([&](const Vec2& first) {
+        return !forOwnFaces([&](const Vec2& other) {
+            constexpr double flat = 1e-3; // radians
+            const double sine = first.x * other.y - first.y * other.x;
+            return sine < (glm::dot(first, other) > 0 ? -flat : flat);
+        });
+    });
 }
 
 } // namespace
@@ -141,9 +169,12 @@ OpeningFinder::FarSides OpeningFinder::findFarSides(const Place& place) {
     const auto rectangle = Slice::Rectangle::across(place.point, place.along, Opening::reach);
     place.cut(slice_, rectangle);
     const std::span<const Slice::Line> lines = slice_.lines();
-    const bool onBar =
-        !lines.empty() && lines[0].distance < ownFaceWithin && slice_.isSlim(0, widestBar);
     FarSides sides;
+    sides.exposed = isExposed(lines);
+    if (!sides.exposed) {
+        return sides;
+    }
+    const bool onBar = slice_.isSlim(0, widestBar);
     std::array<Vec2, FarSides().offsets.size()> directions{};
     for (std::size_t index = 0; index < lines.size() && sides.count < directions.size() &&
                                 lines[index].distance < Opening::reach;
@@ -200,9 +231,12 @@ OpeningFinder::Extent OpeningFinder::measure(const Place& place, const Vec3& off
 }
 
 // None if the point is in another opening than the bend, or in none.
-std::optional<Opening> OpeningFinder::betweenSolids(const Place& place, const Turn& turn,
-                                                    double bendAt) {
+std::optional<Opening> OpeningFinder::sampledAt(const Place& place, const Turn& turn,
+                                                double bendAt) {
     const FarSides& sides = farSides_.get(place.key, [&] { return findFarSides(place); });
+    if (!sides.exposed) {
+        return std::nullopt;
+    }
     for (std::uint8_t side = 0; side < sides.count; ++side) {
         const Vec3 offset = place.restored(sides.offsets[side]);
         if (!turn.crosses(offset)) {
@@ -269,32 +303,35 @@ void OpeningFinder::narrowByDoors(const Level& level, const Obstacles& obstacles
     }
 }
 
-Opening OpeningFinder::at(const Level& level, const Obstacles& obstacles, const Chain& chain,
-                          std::size_t i) {
-    const Bend& bend = chain[i];
+Opening OpeningFinder::betweenSolids(const Level& level, std::uint32_t layers, const Bend& bend,
+                                     const Turn& turn) {
     const Edge& edge = bend.edge;
-    assert(bend.held());
-    const Turn turn(chain, i);
-    const Body* body = level.hasPassableFaces() ? level.find(edge.body) : nullptr;
-    std::optional<Opening> opening;
-    if (body == nullptr || edge.face >= body->mesh->faces().size() ||
-        body->role(edge.face) != Role::passable) {
-        // Samples lie off the round numbers at which a slice would run through vertices. The
-        // nearest may be hidden behind a sill, so the next is tried, and then the bend's own place.
-        constexpr double offCentre = 0.4871;
-        const double samples = std::ceil(edge.length / sampleSpacing + 0.01);
+    // The nearest sample may be hidden behind a jamb, so the next is tried, and then finer ones.
+    for (const double most : sampleSpacings) {
+        const double samples = std::ceil(edge.length / most + 0.01);
         const double spacing = edge.length / samples;
         const double index = bend.t / (spacing + 1e-12) - offCentre;
         const double nearest = std::round(index);
         for (const double sample : {nearest, nearest + (index > nearest ? 1 : -1)}) {
             const double t = (std::clamp(sample, 0.0, samples - 1) + offCentre) * spacing;
-            opening =
-                opening ? opening : betweenSolids({level, obstacles.layers, edge, t}, turn, bend.t);
+            if (const auto opening = sampledAt({level, layers, edge, t}, turn, bend.t)) {
+                return *opening;
+            }
         }
-        opening = opening ? opening
-                          : betweenSolids({level, obstacles.layers, edge, bend.t}, turn, bend.t);
     }
-    Opening found = opening.value_or(Opening{Vec3f(turn.outward())});
+    return {Vec3f(turn.outward())};
+}
+
+Opening OpeningFinder::at(const Level& level, const Obstacles& obstacles, const Chain& chain,
+                          std::size_t i) {
+    const Bend& bend = chain[i];
+    assert(bend.held());
+    const Turn turn(chain, i);
+    const Body* body = level.hasPassableFaces() ? level.find(bend.edge.body) : nullptr;
+    const bool onDoor = body != nullptr && bend.edge.face < body->mesh->faces().size() &&
+                        body->role(bend.edge.face) == Role::passable;
+    Opening found = onDoor ? Opening{Vec3f(turn.outward())}
+                           : betweenSolids(level, obstacles.layers, bend, turn);
     if (obstacles.doors && level.hasPassableFaces()) {
         narrowByDoors(level, obstacles, bend, turn, found);
     }

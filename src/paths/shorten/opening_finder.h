@@ -38,6 +38,7 @@ private:
     // From a point on an edge to the nearest points of the things round it.
     struct FarSides {
         std::array<Vec3f, 4> offsets{};
+        bool exposed = false; // the edge juts into the air there
         std::uint8_t count = 0;
         std::uint8_t slim = 0; // a bit for each gap that has a bar or a post on either side
     };
@@ -49,7 +50,9 @@ private:
 
     FarSides findFarSides(const Place& place);
     Extent measure(const Place& place, const Vec3& offset);
-    std::optional<Opening> betweenSolids(const Place& place, const Turn& turn, double bendAt);
+    std::optional<Opening> sampledAt(const Place& place, const Turn& turn, double bendAt);
+    Opening betweenSolids(const Level& level, std::uint32_t layers, const Bend& bend,
+                          const Turn& turn);
     void narrowByDoors(const Level& level, const Obstacles& obstacles, const Bend& bend,
                        const Turn& turn, Opening& opening);
 
