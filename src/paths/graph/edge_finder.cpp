@@ -251,6 +251,9 @@ void EdgeFinder::admit(const Candidate& candidate, Vector<EdgeNode>& nodes) {
                         node.point + wedge->outward * (2.0 * EdgeNode::mostStandOff), obstacles_)) {
         node.standOff = EdgeNode::mostStandOff;
     }
+    // Samples lie at round numbers, where a slice might run through vertices.
+    constexpr double offRound = 0.0013; // metres
+    node.openingArea = openings_.leastAreaAt(level_, obstacles_.layers, node.edge, t + offRound);
     node.line = static_cast<std::uint32_t>(
         scramble(scramble(body.id) + 3 * std::uint64_t{candidate.face} + candidate.corner));
     nodes.push_back(node);

@@ -2,6 +2,7 @@
 
 #include "paths/graph/edge_node.h"
 #include "paths/shorten/cross_section.h"
+#include "paths/shorten/opening_finder.h"
 
 namespace earshot::detail {
 
@@ -46,6 +47,7 @@ private:
     double crackWidth_;
     std::size_t faceCount_ = 0;
     CrackDetector cracks_;
+    OpeningFinder openings_;
     Vector<Candidate> candidates_;
     HashMap<std::uint64_t, Patch> patches_;
 };

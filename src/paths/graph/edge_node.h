@@ -21,7 +21,10 @@ struct EdgeNode {
     float tolerance = 0;    // radians by which a path may fail to wrap it, and still count
     float range = 1e9F;     // of its arcs, unless it is a landmark
 
-    std::uint32_t line = 0; // the same for the nodes of one edge
+    float openingArea =
+        std::numeric_limits<float>::infinity(); // of the narrowest opening that it is on the rim
+                                                // of, in square metres
+    std::uint32_t line = 0;                     // the same for the nodes of one edge
     Edge edge;
 
     Vec3 position() const { return point + Vec3(outward * standOff); }

@@ -31,15 +31,14 @@ std::uint64_t sectorsTaken(const Level& level, const Obstacles& obstacles, const
                            const Vec3& along, double width, Slice& slice) {
     constexpr double attachedWithin = 1e-3; // metres
     constexpr double widestBarInGaps = 3;
-    const auto rectangle = Slice::Rectangle::across(point, along, (1 + widestBarInGaps) * width);
-    slice.cut(level, obstacles, rectangle);
+    const auto disc = Slice::Disc::across(point, along, (1 + widestBarInGaps) * width);
+    slice.cut(level, obstacles, disc);
     const std::span<const Slice::Line> lines = slice.lines();
     std::uint64_t sectors = 0;
     const auto take = [&](const Vec2& direction) {
         if (glm::length(direction) >= attachedWithin) {
             sectors |= std::uint64_t{1}
-                       << (static_cast<unsigned>(sectorOf(rectangle.offsetOf(direction), along)) &
-                           63U);
+                       << (static_cast<unsigned>(sectorOf(disc.offsetOf(direction), along)) & 63U);
         }
     };
     for (std::size_t index = 0; index < lines.size() && lines[index].distance < width; ++index) {

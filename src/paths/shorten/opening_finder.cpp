@@ -22,6 +22,12 @@ constexpr double sameFarSide = 0.82;
 // A gap is the shortest way across if the circle on it is empty. This share of it allows for trims.
 constexpr double emptyShare = 0.8;
 constexpr int heightsMeasured = 4;
+// Metres. A narrow opening is narrower than the first in at least one direction.
+constexpr double usualReach = 1.3;
+constexpr double slitReach = 0.3;
+// Faces near a slice, which bound its cost to about ten microseconds.
+constexpr std::size_t mostFacesInSlice = 512;
+constexpr std::size_t mostFacesInWideSlice = 192;
 // Metres round a bend in which a door or a moving thing can narrow its opening much.
 constexpr double moverReach = 0.8;
 
@@ -134,12 +140,27 @@ public:
                      {point.x, point.y, point.z, along.x, along.y, along.z});
     }
 
-    void cut(Slice& slice, const Slice::Rectangle& rectangle) const {
-        if (vehicle_ != nullptr) {
-            slice.cut(*vehicle_, Role::solid, rectangle);
-        } else {
-            slice.cut(level_, solids_, rectangle);
+    bool cut(Slice& slice, const Slice::Disc& disc,
+             std::size_t mostFaces = mostFacesInSlice) const {
+        return vehicle_ != nullptr ? slice.cut(*vehicle_, Role::solid, disc, mostFaces)
+                                   : slice.cut(level_, solids_, disc, mostFaces);
+    }
+    // Metres that a bar along `through`, `half` long each way, can be pushed; infinite past
+    // `reach`.
+    double room(Slice& slice, const Vec3& from, const Vec3& direction, const Vec3& through,
+                double half, double reach) const {
+        constexpr double stretch = 1.2; // metres at a time, since a slice costs what its ball holds
+        for (int step = 0; step * stretch < reach; ++step) {
+            const double centre = (step + 0.5) * stretch;
+            if (!cut(slice, {from + direction * centre, direction, through,
+                             std::hypot(stretch / 2, half)})) {
+                break;
+            }
+            if (const double x = slice.firstAlongX(-stretch / 2, half); x <= stretch / 2) {
+                return centre + x;
+            }
         }
+        return infinity;
     }
     // An offset as it is remembered, in the frame of the body that moves, and back.
     Vec3f stored(const Vec3& offset) const {
@@ -165,9 +186,25 @@ private:
     const Body* vehicle_ = nullptr;
 };
 
+// A slice costs what its ball holds, so it is large only where it has to be, and can be.
 OpeningFinder::FarSides OpeningFinder::findFarSides(const Place& place) {
-    const auto rectangle = Slice::Rectangle::across(place.point, place.along, Opening::reach);
-    place.cut(slice_, rectangle);
+    const auto discOf = [&](double radius) {
+        return Slice::Disc::across(place.point, place.along, radius);
+    };
+    if (!place.cut(slice_, discOf(usualReach))) {
+        // In dense detail only a slit is looked for.
+        return place.cut(slice_, discOf(slitReach)) ? farSidesInSlice(place, discOf(slitReach))
+                                                    : FarSides{.exposed = true};
+    }
+    const FarSides near = farSidesInSlice(place, discOf(usualReach));
+    return near.exposed && near.count == 0 &&
+                   place.cut(slice_, discOf(Opening::reach), mostFacesInWideSlice)
+               ? farSidesInSlice(place, discOf(Opening::reach))
+               : near;
+}
+
+OpeningFinder::FarSides OpeningFinder::farSidesInSlice(const Place& place,
+                                                       const Slice::Disc& disc) {
     const std::span<const Slice::Line> lines = slice_.lines();
     FarSides sides;
     sides.exposed = isExposed(lines);
@@ -176,9 +213,7 @@ OpeningFinder::FarSides OpeningFinder::findFarSides(const Place& place) {
     }
     const bool onBar = slice_.isSlim(0, widestBar);
     std::array<Vec2, FarSides().offsets.size()> directions{};
-    for (std::size_t index = 0; index < lines.size() && sides.count < directions.size() &&
-                                lines[index].distance < Opening::reach;
-         ++index) {
+    for (std::size_t index = 0; index < lines.size() && sides.count < directions.size(); ++index) {
         const Slice::Line& line = lines[index];
         const auto alike = [&](const Vec2& direction) {
             return glm::dot(direction, line.nearest) > sameFarSide * line.distance;
@@ -197,7 +232,7 @@ OpeningFinder::FarSides OpeningFinder::findFarSides(const Place& place) {
             sides.slim = static_cast<std::uint8_t>(sides.slim | 1U << sides.count);
         }
         directions[sides.count] = line.nearest / line.distance;
-        sides.offsets[sides.count++] = place.stored(rectangle.offsetOf(line.nearest));
+        sides.offsets[sides.count++] = place.stored(disc.offsetOf(line.nearest));
     }
     return sides;
 }
@@ -210,20 +245,22 @@ OpeningFinder::Extent OpeningFinder::measure(const Place& place, const Vec3& off
     // The gap's plane is given some thickness, since its rim need not lie quite in it.
     const double half = std::min(0.4 * width, 0.05 + 0.1 * width);
     const auto room = [&](const Vec3& from, const Vec3& direction, double reach) {
-        place.cut(slice_, {from, direction, through, {reach, half}});
-        return slice_.roomAlongX(half);
+        return place.room(slice_, from, direction, through, half, reach);
     };
 
-    const auto [below, above] = room(
-        middle, place.along, std::clamp(wideOpening / width, double{Opening::reach}, farthestEnd));
+    const double longest = std::clamp(wideOpening / width, double{Opening::reach}, farthestEnd);
+    const double below = room(middle, -place.along, longest);
+    const double above = room(middle, place.along, longest);
     const double height = below + above;
     double area = width * height;
     if (area < wideOpening) {
         area = 0;
         for (int part = 0; part < heightsMeasured && area < wideOpening; ++part) {
             const double t = height * (part + 0.5) / heightsMeasured - below;
-            const auto [near, far] = room(middle + place.along * t, across, Opening::reach);
-            area += std::max(near + far, narrowestGap) * height / heightsMeasured;
+            const Vec3 from = middle + place.along * t;
+            const double span =
+                room(from, -across, Opening::reach) + room(from, across, Opening::reach);
+            area += std::max(span, narrowestGap) * height / heightsMeasured;
         }
     }
     return {-rounded(std::min(below, farthestEnd)), rounded(std::min(above, farthestEnd)),
@@ -263,10 +300,10 @@ std::optional<Opening> OpeningFinder::sampledAt(const Place& place, const Turn& 
 void OpeningFinder::narrowByDoors(const Level& level, const Obstacles& obstacles, const Bend& bend,
                                   const Turn& turn, Opening& opening) {
     const Vec3 point = bend.onEdge();
-    const auto rectangle = Slice::Rectangle::across(point, bend.edge.along, moverReach);
+    const auto disc = Slice::Disc::across(point, bend.edge.along, moverReach);
     const auto narrow = [&](const Body& door, std::size_t line) {
         const double width = slice_.lines()[line].distance;
-        const Vec3 offset = rectangle.offsetOf(slice_.lines()[line].nearest);
+        const Vec3 offset = disc.offsetOf(slice_.lines()[line].nearest);
         if (width < ownFaceWithin || width > moverReach || !turn.crosses(offset)) {
             return false;
         }
@@ -290,13 +327,13 @@ void OpeningFinder::narrowByDoors(const Level& level, const Obstacles& obstacles
         Bounds{point, point}.grown(moverReach), doors, [&](const Body& door, Role role) {
             if (door.id == bend.edge.body && door.role(bend.edge.face) == role) {
                 ownDoor = &door;
-            } else if (slice_.cut(door, role, rectangle); !slice_.lines().empty()) {
+            } else if (slice_.cut(door, role, disc, mostFacesInSlice); !slice_.lines().empty()) {
                 narrow(door, 0);
             }
             return false;
         });
     if (ownDoor != nullptr) {
-        slice_.cut(level, Obstacles::searched(obstacles.layers), rectangle);
+        slice_.cut(level, Obstacles::searched(obstacles.layers), disc, mostFacesInSlice);
         for (std::size_t line = 0; line < slice_.lines().size() && !narrow(*ownDoor, line);
              ++line) {
         }
@@ -320,6 +357,25 @@ Opening OpeningFinder::betweenSolids(const Level& level, std::uint32_t layers, c
         }
     }
     return {Vec3f(turn.outward())};
+}
+
+float OpeningFinder::leastAreaAt(const Level& level, std::uint32_t layers, const Edge& edge,
+                                 double t) {
+    const Place place(level, layers, edge, t);
+    const FarSides sides = findFarSides(place);
+    float least = wideOpening;
+    for (std::uint8_t side = 0; side < sides.count && (sides.slim >> side & 1U) == 0; ++side) {
+        const Extent extent = measure(place, place.restored(sides.offsets[side]));
+        least = extent.high - extent.low > narrowestGap ? std::min(least, extent.area) : least;
+    }
+    return least;
+}
+
+float OpeningFinder::areaBesideDoors(const Level& level, const Obstacles& obstacles,
+                                     const Chain& chain, std::size_t i) {
+    Opening opening;
+    narrowByDoors(level, obstacles, chain[i], Turn(chain, i), opening);
+    return opening.area;
 }
 
 Opening OpeningFinder::at(const Level& level, const Obstacles& obstacles, const Chain& chain,

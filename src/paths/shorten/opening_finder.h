@@ -34,6 +34,12 @@ public:
     // At an inner point that an edge holds. The doors in `obstacles.passed` are no part of it.
     Opening at(const Level& level, const Obstacles& obstacles, const Chain& chain, std::size_t i);
 
+    // The two parts of that, for a rough answer. The first is for any path that bends `t` metres
+    // along an edge, among solids at rest, and is not remembered.
+    float leastAreaAt(const Level& level, std::uint32_t layers, const Edge& edge, double t);
+    float areaBesideDoors(const Level& level, const Obstacles& obstacles, const Chain& chain,
+                          std::size_t i);
+
 private:
     // From a point on an edge to the nearest points of the things round it.
     struct FarSides {
@@ -49,6 +55,7 @@ private:
     class Turn;
 
     FarSides findFarSides(const Place& place);
+    FarSides farSidesInSlice(const Place& place, const Slice::Disc& disc);
     Extent measure(const Place& place, const Vec3& offset);
     std::optional<Opening> sampledAt(const Place& place, const Turn& turn, double bendAt);
     Opening betweenSolids(const Level& level, std::uint32_t layers, const Bend& bend,

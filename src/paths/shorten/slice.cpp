@@ -1,5 +1,7 @@
 #include "paths/shorten/slice.h"
 
+#include <glm/exponential.hpp>
+
 #include "paths/shorten/cross_section.h"
 
 namespace earshot::detail {
@@ -7,12 +9,6 @@ namespace {
 
 // Metres. Lines that come this near are parts of one thing.
 constexpr double joinedWithin = 0.002;
-
-Bounds boundsOf(const Slice::Rectangle& rectangle) {
-    const Vec3 reach =
-        glm::abs(rectangle.x) * rectangle.half.x + glm::abs(rectangle.y) * rectangle.half.y;
-    return {rectangle.centre - reach, rectangle.centre + reach};
-}
 
 bool straddles(const Slice::Line& line, const Slice::Line& other) {
     const Vec2 normal(line.from.y - line.to.y, line.to.x - line.from.x);
@@ -36,54 +32,59 @@ Vec2 Slice::Line::nearestTo(const Vec2& point) const {
                                     0.0, 1.0);
 }
 
-void Slice::add(const Body& body, Role role) {
-    const Rectangle& in = rectangle_;
-    const Vec3 normal = glm::cross(in.x, in.y);
-    const auto flat = [&](const Vec3& point) {
-        return Vec2(glm::dot(point - in.centre, in.x), glm::dot(point - in.centre, in.y));
-    };
-    body.forFacesNear(bounds_, [&](std::uint32_t face) {
-        const auto found = body.role(face) == role
-                               ? cutTriangle(body.triangle(face), in.centre, normal)
-                               : std::nullopt;
-        if (!found) {
-            return;
-        }
-        Line line{flat(found->ends[0]), flat(found->ends[1]), Vec2(0), 0};
-        const Vec2 low = glm::min(line.from, line.to);
-        const Vec2 high = glm::max(line.from, line.to);
-        if (std::max(low.x, -high.x) <= in.half.x && std::max(low.y, -high.y) <= in.half.y) {
-            line.nearest = line.nearestTo(Vec2(0));
-            line.distance = glm::length(line.nearest);
-            lines_.push_back(line);
-        }
-    });
+bool Slice::gather(const Body& body, Role role, const Disc& disc, std::size_t mostFaces) {
+    return !body.tree(role).anyFaceNear(body.toTree(disc.centre), disc.radius * body.stretch,
+                                        [&](std::uint32_t face) {
+                                            if (body.role(face) == role) {
+                                                faces_.emplace_back(&body, face);
+                                            }
+                                            return faces_.size() > mostFaces;
+                                        });
 }
 
-// Ties go by place, so that the order in which a level was put together does not matter.
-void Slice::sort() {
+void Slice::cutFaces(const Disc& disc) {
+    const Vec3 normal = glm::cross(disc.x, disc.y);
+    const auto flat = [&](const Vec3& point) {
+        return Vec2(glm::dot(point - disc.centre, disc.x), glm::dot(point - disc.centre, disc.y));
+    };
+    for (const auto& [body, face] : faces_) {
+        if (const auto found = cutTriangle(body->triangle(face), disc.centre, normal)) {
+            Line line{flat(found->ends[0]), flat(found->ends[1]), Vec2(0), 0};
+            line.nearest = line.nearestTo(Vec2(0));
+            line.distance = glm::length(line.nearest);
+            if (line.distance < disc.radius) {
+                lines_.push_back(line);
+            }
+        }
+    }
+    // Ties go by place, so that the order in which a level was put together does not matter.
     std::ranges::sort(lines_, {}, [](const Line& line) {
         return std::tuple(line.distance, line.nearest.x, line.nearest.y);
     });
 }
 
-void Slice::cut(const Level& level, const Obstacles& obstacles, const Rectangle& rectangle) {
-    rectangle_ = rectangle;
-    bounds_ = boundsOf(rectangle);
+bool Slice::cut(const Level& level, const Obstacles& obstacles, const Disc& disc,
+                std::size_t mostFaces) {
     lines_.clear();
-    level.anyObstacleNear(bounds_, obstacles, [&](const Body& body, Role role) {
-        add(body, role);
+    faces_.clear();
+    const Vec3 reach = glm::sqrt(disc.x * disc.x + disc.y * disc.y) * disc.radius;
+    if (level.anyObstacleNear(
+            {disc.centre - reach, disc.centre + reach}, obstacles,
+            [&](const Body& body, Role role) { return !gather(body, role, disc, mostFaces); })) {
         return false;
-    });
-    sort();
+    }
+    cutFaces(disc);
+    return true;
 }
 
-void Slice::cut(const Body& body, Role role, const Rectangle& rectangle) {
-    rectangle_ = rectangle;
-    bounds_ = boundsOf(rectangle);
+bool Slice::cut(const Body& body, Role role, const Disc& disc, std::size_t mostFaces) {
     lines_.clear();
-    add(body, role);
-    sort();
+    faces_.clear();
+    if (!gather(body, role, disc, mostFaces)) {
+        return false;
+    }
+    cutFaces(disc);
+    return true;
 }
 
 bool Slice::isSlim(std::size_t line, double size) {
@@ -119,29 +120,24 @@ bool Slice::isSlim(std::size_t line, double size) {
     return true;
 }
 
-std::array<double, 2> Slice::roomAlongX(double half) const {
-    std::array room{infinity, infinity};
+double Slice::firstAlongX(double start, double half) const {
+    double first = infinity;
     for (const Line& line : lines_) {
         if (std::min(line.from.y, line.to.y) > half || std::max(line.from.y, line.to.y) < -half) {
             continue;
         }
-        // Each end, or where the line leaves the bar's track on its way there.
+        // Each end, or where the line leaves that strip on its way there.
         const auto clipped = [&](const Vec2& end, const Vec2& other) {
             const double y = std::clamp(end.y, -half, half);
             return y == end.y ? end.x : end.x + (other.x - end.x) * (y - end.y) / (other.y - end.y);
         };
         const double a = clipped(line.from, line.to);
         const double b = clipped(line.to, line.from);
-        const double low = std::min(a, b);
-        const double high = std::max(a, b);
-        if (low <= 0 && -high <= rectangle_.half.x) {
-            room[0] = std::min(room[0], std::max(0.0, -high));
-        }
-        if (high >= 0 && low <= rectangle_.half.x) {
-            room[1] = std::min(room[1], std::max(0.0, low));
+        if (std::max(a, b) >= start) {
+            first = std::min(first, std::max(start, std::min(a, b)));
         }
     }
-    return room;
+    return first;
 }
 
 } // namespace earshot::detail

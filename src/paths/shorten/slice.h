@@ -1,4 +1,4 @@
-// The lines in which a rectangle cuts the level's faces.
+// The lines in which a disc cuts the level's faces.
 #pragma once
 
 #include <glm/ext/vector_double2.hpp>
@@ -11,19 +11,19 @@ using Vec2 = glm::dvec2;
 
 class Slice {
 public:
-    struct Rectangle {
+    struct Disc {
         Vec3 centre;
         Vec3 x, y; // unit vectors at right angles
-        Vec2 half; // metres along each
+        double radius;
 
-        // A square at right angles to a line.
-        static Rectangle across(const Vec3& point, const Vec3& along, double reach) {
+        // At right angles to a line.
+        static Disc across(const Vec3& point, const Vec3& along, double reach) {
             const Vec3 first = perpendicular(along);
-            return {point, first, glm::cross(along, first), Vec2(reach)};
+            return {point, first, glm::cross(along, first), reach};
         }
         Vec3 offsetOf(const Vec2& point) const { return x * point.x + y * point.y; }
     };
-    // In the rectangle's axes. It may reach beyond the rectangle.
+    // In the disc's axes. It may reach beyond the disc.
     struct Line {
         Vec2 from, to;
         Vec2 nearest; // to the centre
@@ -32,24 +32,27 @@ public:
         Vec2 nearestTo(const Vec2& point) const;
     };
 
-    void cut(const Level& level, const Obstacles& obstacles, const Rectangle& rectangle);
-    // One body's faces of one role.
-    void cut(const Body& body, Role role, const Rectangle& rectangle);
+    // These give up, with no lines, if more than `mostFaces` are near. The second takes one body's
+    // faces
+    // of one role.
+    bool cut(const Level& level, const Obstacles& obstacles, const Disc& disc,
+             std::size_t mostFaces = anyNumber);
+    bool cut(const Body& body, Role role, const Disc& disc, std::size_t mostFaces = anyNumber);
 
     // Nearest first.
     std::span<const Line> lines() const { return lines_; }
     // Whether a line, with all that it is joined to, is under `size` metres across, as a bar is.
     bool isSlim(std::size_t line, double size);
-    // Metres that a bar along y, centred and `half` long each way, can move towards -x and +x.
-    // Infinite where it meets nothing in the rectangle.
-    std::array<double, 2> roomAlongX(double half) const;
+    // The least x, from `start` on, at which a line comes within `half` of the x axis; or infinity.
+    double firstAlongX(double start, double half) const;
 
 private:
-    void add(const Body& body, Role role);
-    void sort();
+    static constexpr std::size_t anyNumber = ~std::size_t{0};
 
-    Rectangle rectangle_{};
-    Bounds bounds_;
+    bool gather(const Body& body, Role role, const Disc& disc, std::size_t mostFaces);
+    void cutFaces(const Disc& disc);
+
+    Vector<std::pair<const Body*, std::uint32_t>> faces_;
     Vector<Line> lines_;
     Vector<std::size_t> joined_;
 };

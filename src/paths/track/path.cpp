@@ -38,18 +38,15 @@ Path::Path(const Chain& chain, const PathContext& context, const PathEnds& ends,
     coast(*context.level, ends);
 }
 
-Path Path::estimate(const Chain& chain, const Bands& passed, const PathContext& context,
-                    const PathEnds& ends, OpeningFinder& openings) {
+Path Path::estimate(const Chain& chain, const Bands& passed, float narrowing,
+                    const PathContext& context, const PathEnds& ends) {
     assert(chain.size() > 2);
     Path path(chain);
     path.state_ = State::estimated;
     path.passed_ = passed;
     path.doors_ = passed == Bands(1) ? 0 : 1;
     path.measureShape(*context.level);
-    // It does not know which doors it passes, and one that it does is no side of an opening.
-    path.narrowing_ = narrowingOf(
-        *context.level, {chain, {.layers = context.settings.layers, .doors = path.doors_ == 0}},
-        openings);
+    path.narrowing_ = narrowing;
     path.coast(*context.level, ends);
     return path;
 }
@@ -322,7 +319,10 @@ void Path::measureDoors(const PathContext& context, const PathEnds& ends, bool m
 }
 
 void Path::measureOpenings(const PathContext& context, OpeningFinder& openings) {
-    narrowing_ = direct_ ? 0 : narrowingOf(*context.level, way(context), openings);
+    const Obstacles round = obstacles(context);
+    narrowing_ = direct_ ? 0 : narrowingOf(chain_, [&](std::size_t i) {
+        return openings.at(*context.level, round, chain_, i).area;
+    });
 }
 
 void Path::coast(const Level& level, const PathEnds& ends) {

@@ -36,10 +36,10 @@ public:
     // From a chain whose legs are clear of all but doors and slim movers.
     Path(const Chain& chain, const PathContext& context, const PathEnds& ends,
          OpeningFinder& openings);
-    // From a chain that no ray has tested, whose doors pass this share of the energy. Such a path
-    // can only coast, until a search replaces it.
-    static Path estimate(const Chain& chain, const Bands& passed, const PathContext& context,
-                         const PathEnds& ends, OpeningFinder& openings);
+    // From a chain that no ray has tested, whose doors pass this share of the energy, and whose
+    // openings give this narrowingOf(). Such a path can only coast, until a search replaces it.
+    static Path estimate(const Chain& chain, const Bands& passed, float narrowing,
+                         const PathContext& context, const PathEnds& ends);
 
     // Moves its ends, and keeps it clear and tight. It is lost if that cannot be done. Unless it
     // `wrapsSlim`, it passes through slim movers.

@@ -168,27 +168,37 @@ std::optional<PathEstimator::Estimate> PathEstimator::fromGraph(const SearchRequ
     if (chain_.size() == 2) {
         chain_ = seed_.chain; // it goes round a door's leaf, which tightening did not see
     }
-    return Estimate{
-        Path::estimate(chain_, passed, request.context, request.ends, shortener.openings), trusted};
+    return Estimate{Path::estimate(chain_, passed, narrowingOfSeed(request, way.cost == way.length),
+                                   request.context, request.ends),
+                    trusted};
+}
+
+// By the areas that the graph keeps. A door that the way passes is no side of an opening, so doors
+// count only if it `avoidsDoors`.
+float PathEstimator::narrowingOfSeed(const SearchRequest& request, bool avoidsDoors) const {
+    const PathContext& context = request.context;
+    const Obstacles doors{
+        .layers = context.settings.layers, .doors = true, .passed = request.ends.ignored};
+    return narrowingOf(seed_.chain, [&](std::size_t i) {
+        const float area = seed_.nodes[i - 1].openingArea;
+        return avoidsDoors && context.level->hasPassableFaces()
+                   ? std::min(area, request.shortener.openings.areaBesideDoors(
+                                        *context.level, doors, seed_.chain, i))
+                   : area;
+    });
 }
 
 // Makes chain_ a clear path past the seed's edges, by way of the places that its nodes are seen
 // from. If that cannot be done, it is the seed itself.
 bool PathEstimator::clearAtNodes(const SearchRequest& request) {
-    PathShortener& shortener = request.shortener;
-    chain_ = seed_.chain;
-    for (std::size_t i = 0; i < seed_.nodes.size(); ++i) {
-        chain_[i + 1] = Bend::loose(seed_.nodes[i].position());
-    }
-    if (!shortener.clear(chain_)) {
+    chain_.assign(1, seed_.chain.front());
+    seed_.appendNodes(0, chain_);
+    chain_.push_back(seed_.chain.back());
+    if (!request.shortener.clear(chain_)) {
         chain_ = seed_.chain;
         return false;
     }
-    for (std::size_t i = seed_.nodes.size(); i > 0; --i) {
-        if (seed_.chain[i].held()) {
-            shortener.move(chain_, i, seed_.chain[i], false);
-        }
-    }
+    seed_.moveOntoEdges(0, 1, chain_, request.shortener);
     return true;
 }
 
@@ -202,8 +212,7 @@ std::optional<PathEstimator::Estimate> PathEstimator::fromFlood(const SearchRequ
     for (std::size_t i = 1; i < chain_.size(); ++i) {
         doors.addLeg(chain_[i - 1].at, chain_[i].at);
     }
-    Path path = Path::estimate(chain_, doors.energy(), request.context, request.ends,
-                               request.shortener.openings);
+    Path path = Path::estimate(chain_, doors.energy(), 0, request.context, request.ends);
     const bool trusted = path.detour(request.ends.distance) >= levelledOff && path.doors() == 0 &&
                          path.length() < safelyShort * request.context.settings.maxLength;
     return Estimate{std::move(path), trusted};

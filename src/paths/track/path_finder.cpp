@@ -407,9 +407,7 @@ bool PathFinder::walkNodes(const SearchRequest& request, const Vec3& seenFrom,
                       Bend::loose(skipped == 0 ? seenFrom : nodes[skipped - 1].position()));
     }
     const std::size_t first = chain_.size() - 1;
-    for (std::size_t i = skipped + 1; i < nodes.size(); ++i) {
-        chain_.push_back(Bend::loose(nodes[i].position()));
-    }
+    seed_.appendNodes(skipped + 1, chain_);
     if (!shortener.collision.clear(chain_.back(), Bend::loose(ends.listener))) {
         for (const CarriedPoint& corner : request.origin.trailFromSnapshot) {
             chain_.push_back(Bend::loose(corner.in(*request.context.level)));
@@ -419,11 +417,7 @@ bool PathFinder::walkNodes(const SearchRequest& request, const Vec3& seenFrom,
     if (!shortener.clear(std::span(chain_).subspan(kept - 1))) {
         return shortener.repair(chain_);
     }
-    for (std::size_t i = nodes.size(); i > skipped; --i) {
-        if (seed_.chain[i].held()) {
-            shortener.move(chain_, first + i - 1 - skipped, seed_.chain[i], false);
-        }
-    }
+    seed_.moveOntoEdges(skipped, first, chain_, shortener);
     return true;
 }
 

@@ -15,6 +15,8 @@ constexpr double oneWayWithin = 0.3;
 constexpr double twoWaysFrom = 0.8;
 // Metres outside an opening's rectangle in which a path still passes it.
 constexpr double rimMargin = 0.05;
+// Metres. Shorter edges are facets of a curved surface.
+constexpr double finestDetail = 0.25;
 // So many narrow bends have silenced a path already.
 constexpr std::size_t mostNarrowBends = 32;
 
@@ -77,14 +79,20 @@ double passageThrough(const Opening& opening, const Bend& bend, const Chain& cha
 
 } // namespace
 
-float narrowingOf(const Level& level, const Way& way, OpeningFinder& finder) {
+float narrowingOf(const Chain& chain, FunctionRef<float(std::size_t)> areaAt) {
     struct Narrow {
         double travelled, weight, loss;
     };
     std::array<Narrow, mostNarrowBends> held; // NOLINT(*-member-init)
     std::size_t count = 0;
-    forTurns(way.chain, [&](std::size_t i, double travelled, double weight) {
-        const float area = finder.at(level, way.obstacles, way.chain, i).area;
+    float area = wideOpening;
+    double measuredAt = -infinity;
+    forTurns(chain, [&](std::size_t i, double travelled, double weight) {
+        // The many bends over a curved surface share a measure.
+        if (chain[i].edge.length > finestDetail || travelled - measuredAt > finestDetail) {
+            area = areaAt(i);
+            measuredAt = chain[i].edge.length > finestDetail ? -infinity : travelled;
+        }
         if (area < wideOpening) {
             held[count++] = {travelled, weight, std::log(wideOpening / std::max(area, 1e-4F))};
         }

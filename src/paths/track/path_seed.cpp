@@ -57,6 +57,22 @@ void PathSeed::trace(const SearchRequest& request, const ShortestPathTree& tree,
     chain.push_back(Bend::loose(ends.listener));
 }
 
+void PathSeed::appendNodes(std::size_t first, Chain& path) const {
+    for (const EdgeNode& node : std::span(nodes).subspan(first)) {
+        path.push_back(Bend::loose(node.position()));
+    }
+}
+
+// From the last, so that new bends do not shift those still to come.
+void PathSeed::moveOntoEdges(std::size_t first, std::size_t at, Chain& path,
+                             PathShortener& shortener) const {
+    for (std::size_t i = nodes.size(); i > first; --i) {
+        if (chain[i].held()) {
+            shortener.move(path, at + i - 1 - first, chain[i], false);
+        }
+    }
+}
+
 void addDoorsOfWay(const SearchRequest& request, const ShortestPathTree& tree, std::uint32_t label,
                    DoorTally& doors) {
     Vec3 from = request.sourceThen();

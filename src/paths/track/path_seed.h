@@ -29,6 +29,12 @@ struct PathSeed {
     Chain chain;            // with a bend on each node's edge
 
     void trace(const SearchRequest& request, const ShortestPathTree& tree, std::uint32_t label);
+
+    // A way is clear where its nodes are seen from, so a path starts there and is then drawn onto
+    // the edges. Both take the nodes from `first` on, which are the points of `path` from `at` on.
+    void appendNodes(std::size_t first, Chain& path) const;
+    void moveOntoEdges(std::size_t first, std::size_t at, Chain& path,
+                       PathShortener& shortener) const;
 };
 
 // Adds the doors along a way from the source, as the search saw them when it chose that way.
