@@ -104,11 +104,21 @@ std::optional<Vec3> skyBeyond(AreaView& view, const Vec3& from, const Vec3& way,
     return free > 0 ? view.firstUnderSky(from, from + way * free) : std::nullopt;
 }
 
+// The point of the shape over or under another that is nearest to a height. Areas often reach under
+// the ground, where a line that slopes down would meet them.
+Vec3 levelledWith(const Shape& shape, const Vec3& point, double height) {
+    return shape.nearest({point.x, height, point.z});
+}
+
 // A point that sounds and that the gate sees: the one aimed at, or the next best.
 std::optional<Vec3> soundingPoint(AreaView& view, const WayIn& way, const Vec3& aimed, bool bent) {
-    std::optional<Vec3> point = view.inSight(way.at(), aimed);
-    if (const Vec3 nearest = view.shape().nearest(way.at()); !point && nearest != aimed) {
-        point = view.inSight(way.at(), nearest);
+    const std::array choices{aimed, levelledWith(view.shape(), aimed, way.at().y),
+                             view.shape().nearest(way.at())};
+    std::optional<Vec3> point;
+    for (std::size_t index = 0; index < choices.size() && !point; ++index) {
+        if (index == 0 || choices[index] != choices[index - 1]) {
+            point = view.inSight(way.at(), choices[index]);
+        }
     }
     if (!point || view.sounds(*point, way.at())) {
         return point;
@@ -121,14 +131,15 @@ std::optional<AreaPart> partBeyond(const Gate& gate, AreaView& view, float least
     // The place on the rail and the point of the shape each depend on the other.
     const Vec3 before = gate.approach ? gate.approach->before : view.ear();
     const Vec3 first = WayIn(view, gate, view.shape().nearest(gate.rail.nearest(before))).aim();
-    const WayIn way(view, gate, first);
+    const WayIn way(view, gate, levelledWith(view.shape(), first, before.y));
     const Vec3 aimed = way.aim();
     const float passed = gate.approach ? gate.approach->passed : 1;
     if (way.loudnessOf(aimed) * passed <= least) {
         return std::nullopt;
     }
     const std::optional<Vec3> point = soundingPoint(view, way, aimed, gate.approach.has_value());
-    if (!point || way.loudnessOf(*point) * passed <= least || !view.clear(before, way.at())) {
+    if (!point || way.loudnessOf(*point) * passed <= least ||
+        !view.clear(gate.approach ? gate.approach->seenFrom : before, way.at())) {
         return std::nullopt;
     }
     const float doors =

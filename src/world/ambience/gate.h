@@ -39,6 +39,7 @@ struct Gate {
     // The rest of the way, for a rail that the listener does not see.
     struct Approach {
         Vec3 before;   // the bend next to the rail
+        Vec3 seenFrom; // in the air beside that
         Vec3 last;     // the bend next to the listener
         double length; // from `before` to the listener
         float passed;  // by its doors, as far as the rail

@@ -241,11 +241,15 @@ Gate PartFinder::gateOf(const AreaView& view, const Candidate& candidate) {
         return gate;
     }
     // Nodes only sample their edges, so the bends are slid along them, in a sweep each way.
+    Vec3 standOff(0);
     rails_.assign(1, gate.rail);
     bends_.assign(1, gate.rail.point);
     for (std::uint32_t at = way.parent; at != noLabel; at = tree.label(at).parent) {
-        rails_.push_back(Rail::of(nodeNow(tree.graph(), tree.label(at).node, view.level())));
-        bends_.push_back(rails_.back().point);
+        const EdgeNode node = nodeNow(tree.graph(), tree.label(at).node, view.level());
+        standOff = at == way.parent ? node.position() - node.point : standOff;
+        rails_.push_back(Rail::of(node));
+        rails_.back().point = node.point;
+        bends_.push_back(node.point);
     }
     bends_.push_back(view.ear());
     const std::size_t last = rails_.size() - 1;
@@ -258,7 +262,8 @@ Gate PartFinder::gateOf(const AreaView& view, const Candidate& candidate) {
     for (std::size_t bend = 1; bend <= last; ++bend) {
         length += glm::distance(bends_[bend], bends_[bend + 1]);
     }
-    gate.approach = {bends_[1], bends_[last], length, tree.passedBy(way.cost, way.length)};
+    gate.approach = {bends_[1], bends_[1] + standOff, bends_[last], length,
+                     tree.passedBy(way.cost, way.length)};
     return gate;
 }
 
