@@ -71,6 +71,13 @@ void Ambience::noteBehind() {
     }
 }
 
+// Whether it has, in a way that the last look may not have seen.
+bool Ambience::hasLevelChanged(const Scene& scene) const {
+    const SearchOrigin* origin = scene.origin;
+    return origin != nullptr ? origin->changedAt > look_.time - origin->searchPeriod
+                             : look_.levelVersion != scene.context.level->version();
+}
+
 // Whether another look might find anything else.
 bool Ambience::isStale(const Scene& scene) const {
     const PathContext& context = scene.context;
@@ -93,16 +100,12 @@ bool Ambience::isLookDue(const Scene& scene) const {
     }
     const SearchOrigin* origin = scene.origin;
     const bool news = origin != nullptr && look_.searches != origin->searches;
-    const bool levelChanged = origin != nullptr
-                                  ? news && origin->changedAt > look_.time - origin->searchPeriod
-                                  : look_.levelVersion != scene.context.level->version();
-    if (!look_.holds || levelChanged) {
+    if (!look_.holds || (hasLevelChanged(scene) && (news || origin == nullptr))) {
         return true;
     }
     if (time - earMovedAt_ >= leastLookInterval) {
         return news || since >= walkingLookInterval;
     }
-    // The listener's search is at its best when it has just come in.
     return glm::distance(look_.ear, scene.ear) > lookServesFor && since >= walkingLookInterval;
 }
 
@@ -136,6 +139,7 @@ PathTracker::Demand Ambience::demand(const Scene& scene, bool sourceChanged) {
 
 void Ambience::start(const Scene& scene, Part& part) {
     part.live = true;
+    part.heard = {};
     part.serial = serial_++;
     part.tracker.reset(turn_, scene.context.time);
 }
@@ -145,8 +149,7 @@ void Ambience::follow(const Scene& scene, AreaView& view, const std::optional<Ve
     if (inSight) {
         straight_.clear();
         look_.holds = false;
-        const Gate none;
-        const PartFinder::Found nearest{{*inSight}, none};
+        const PartFinder::Found nearest{{*inSight}, {}};
         takeParts(scene, view, {&nearest, 1});
         return;
     }
@@ -209,10 +212,42 @@ void Ambience::takeParts(const Scene& scene, AreaView& view,
         part.demand.follow += next.point != part.place.world ? 1 : 0;
         part.place = CarriedPoint::on(carrier, next.point);
         part.loudness = next.loudness;
-        const bool moves = next.loudness > 0 && !gate.approach && carrier == nullptr;
-        part.gate = moves ? std::optional(gate) : std::nullopt;
+        part.gate = carrier == nullptr ? gate : std::nullopt;
     }
     loudest_ = crosswise ? 1 : 0;
+}
+
+void Ambience::findParts(const Scene& scene, AreaView& view, PartFinder& finder) {
+    const SearchOrigin& origin = *scene.origin;
+    std::array<PartFinder::Found, 2> found;
+    std::size_t count = 0;
+    // A search from where the listener was may lack a gate that still serves. One from where it
+    // stands decides alone, so that the result does not depend on the way there.
+    for (const Part& part : parts_) {
+        const Vec3& point = part.place.world;
+        if (!origin.searchedHere && part.live && part.heard.loudness > 0 &&
+            view.sounds(point, view.ear())) {
+            found[count++] = {{point, part.heard.loudness, part.heard.arrival}, part.gate};
+        }
+    }
+    const PartFinder::Result result = finder.find(view, origin.snapshot.get(), shore_,
+                                                  std::span(found).first(count), scene.hurried);
+    look_.holds = result.complete;
+    count = result.parts.size();
+    std::ranges::copy(result.parts, found.begin());
+
+    // Where the graph has nothing, the voxels may still have a way to a part near by.
+    const EdgeGraph::Coverage* coverage =
+        origin.snapshot ? &origin.snapshot->graph().fixed().coverage : nullptr;
+    const bool gaps = coverage == nullptr || coverage->hills || !coverage->linked;
+    if (count == 0 || (count == 1 && gaps && !found[0].gate)) {
+        const std::optional<StraightPart::Line>& line = straight_.line();
+        const bool byLine = line && (!nearestSounds_ || !line->through.crossesSolid);
+        if (byLine || nearestSounds_) {
+            found[count++] = {{byLine ? line->point : view.nearest()}, {}};
+        }
+    }
+    takeParts(scene, view, std::span(found).first(count));
 }
 
 void Ambience::look(const Scene& scene, AreaView& view, PartFinder& finder) {
@@ -221,41 +256,17 @@ void Ambience::look(const Scene& scene, AreaView& view, PartFinder& finder) {
     if (look_.settingsVersion != context.settingsVersion) {
         shore_.forget();
     }
-    if (look_.time > -infinity &&
-        (origin != nullptr ? origin->changedAt > look_.time - origin->searchPeriod
-                           : look_.levelVersion != context.level->version())) {
-        changedAt_ = context.time;
-    }
-    straight_.find(view);
-    bool complete = true;
-    if (origin != nullptr) {
-        const PartFinder::Result result =
-            finder.find(view, origin->snapshot.get(), shore_, scene.hurried);
-        complete = result.complete;
-        std::array<PartFinder::Found, 2> found;
-        std::size_t count = result.parts.size();
-        std::ranges::copy(result.parts, found.begin());
-
-        // Where the graph has nothing, the voxels may still have a way to a part near by.
-        const EdgeGraph::Coverage* coverage =
-            origin->snapshot ? &origin->snapshot->graph().fixed().coverage : nullptr;
-        const bool gaps = coverage == nullptr || coverage->hills || !coverage->linked;
-        const std::optional<StraightPart::Line>& line = straight_.line();
-        if (count == 0 || (count == 1 && gaps && found[0].gate.approach)) {
-            if (line && (!nearestSounds_ || !line->through.crossesSolid)) {
-                found[count++].part.point = line->point;
-            } else if (nearestSounds_) {
-                found[count++].part.point = view.nearest();
-            }
-        }
-        takeParts(scene, view, std::span(found).first(count));
-    }
+    changedAt_ = !fresh_ && hasLevelChanged(scene) ? context.time : changedAt_;
     look_ = {scene.ear,
              context.time,
              origin != nullptr ? origin->searches : 0,
              context.level->version(),
              context.settingsVersion,
-             complete};
+             true};
+    straight_.find(view);
+    if (origin != nullptr) {
+        findParts(scene, view, finder);
+    }
 }
 
 PathTracker::Outcome Ambience::track(const Scene& scene, PathTracker::Plan plan,
@@ -295,7 +306,7 @@ PathTracker::Outcome Ambience::update(const Scene& scene, PathTracker::Plan plan
         nearestSounds_ = view.sounds(inSight.value_or(view.nearest()), view.ear());
         inSight = nearestSounds_ ? inSight : std::nullopt;
         const bool wasInSight = std::exchange(inSight_, inSight.has_value());
-        if (inSight_ || !looks) {
+        if (inSight_ || !fresh_) {
             follow(scene, view, inSight);
         }
         followWork = std::exchange(view.rays, 0);

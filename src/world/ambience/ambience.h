@@ -37,6 +37,7 @@ public:
         CarriedPoint place;
         std::optional<Gate> gate; // if the point moves with the listener, to stay in sight
         float loudness = 0;       // as its gate last gave it
+        AreaPart heard;           // as its paths last gave it
         std::uint32_t serial = 0; // keeps its arrivals apart from those of other parts
         PathTracker::Demand demand;
         PathTracker tracker;
@@ -86,10 +87,12 @@ private:
     };
     struct Straight;
 
+    bool hasLevelChanged(const Scene& scene) const;
     bool isStale(const Scene& scene) const;
     bool isLookDue(const Scene& scene) const;
     void follow(const Scene& scene, AreaView& view, const std::optional<Vec3>& inSight);
     void look(const Scene& scene, AreaView& view, PartFinder& finder);
+    void findParts(const Scene& scene, AreaView& view, PartFinder& finder);
     void takeParts(const Scene& scene, AreaView& view, std::span<const PartFinder::Found> found);
     void start(const Scene& scene, Part& part);
     PathTracker::Outcome track(const Scene& scene, PathTracker::Plan plan, PathScratch& scratch);

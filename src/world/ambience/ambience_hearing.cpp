@@ -84,6 +84,7 @@ void Ambience::mixParts(const Scene& scene, float blockage, AmbienceMix& mix) {
     std::array<Heard, 2> heard;
     for (std::size_t index = 0; index < parts_.size(); ++index) {
         Part& part = parts_[index];
+        part.heard = {};
         if (!part.live || !answered(part.tracker.status())) {
             continue;
         }
@@ -96,6 +97,8 @@ void Ambience::mixParts(const Scene& scene, float blockage, AmbienceMix& mix) {
         mix.dry = max(mix.dry, dry);
         mix.wet = max(mix.wet, energiesOf(own.wet * open.wet));
         heard[index] = {&own, open.dry * open.dry, dry[kilohertzBand]};
+        const float gain = own.dry[kilohertzBand] * scene.traits.attenuation.gain(open.distance);
+        part.heard = {part.place.world, gain * gain, unitOr(own.heading, Vec3(0))};
     }
     const std::size_t other = 1 - loudest_;
     if (heard[other].hearing != nullptr &&

@@ -85,12 +85,16 @@ float PartFinder::leastFor(const Vec3& arrival) const {
     return least;
 }
 
+void PartFinder::add(const Found& found) {
+    found_.push_back(found);
+    if (found.part.loudness > found_.front().part.loudness) {
+        std::swap(found_.front(), found_.back());
+    }
+}
+
 void PartFinder::tryGate(AreaView& view, const Gate& gate, float least) {
     if (const std::optional<AreaPart> part = gate.part(view, least)) {
-        found_.push_back({*part, gate});
-        if (part->loudness > found_.front().part.loudness) {
-            std::swap(found_.front(), found_.back());
-        }
+        add({*part, gate.approach ? std::nullopt : std::optional(gate)});
     }
 }
 
@@ -319,10 +323,13 @@ std::span<const PartFinder::Found> PartFinder::choose() {
 }
 
 PartFinder::Result PartFinder::find(AreaView& view, const SearchSnapshot* snapshot, Shore& shore,
-                                    bool hurried) {
+                                    std::span<const Found> known, bool hurried) {
     ideal_ = view.idealLoudness();
     found_.clear();
     candidates_.clear();
+    for (const Found& part : known) {
+        add(part);
+    }
     trySides(view);
     if (snapshot == nullptr) {
         return {choose(), true};

@@ -20,7 +20,7 @@ class PartFinder {
 public:
     struct Found {
         AreaPart part;
-        Gate gate;
+        std::optional<Gate> gate; // if the part moves with the listener, to stay in sight
     };
     struct Result {
         std::span<const Found> parts; // the loudest, and its strongest rival; until the next call
@@ -28,7 +28,9 @@ public:
     };
 
     // `snapshot` may be null. With `hurried`, it limits the rays that it spends on a new shore.
-    Result find(AreaView& view, const SearchSnapshot* snapshot, Shore& shore, bool hurried);
+    // The `known` parts stand unless it finds better.
+    Result find(AreaView& view, const SearchSnapshot* snapshot, Shore& shore,
+                std::span<const Found> known, bool hurried);
 
 private:
     struct Candidate {
@@ -46,6 +48,7 @@ private:
     Gate gateOf(const AreaView& view, const Candidate& candidate);
     void tryCandidates(AreaView& view);
     float leastFor(const Vec3& arrival) const;
+    void add(const Found& found);
     void tryGate(AreaView& view, const Gate& gate, float least);
     std::span<const Found> choose();
 
