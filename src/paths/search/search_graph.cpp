@@ -14,6 +14,7 @@ constexpr Reach fixedReach{100, 0};
 constexpr Reach placedReach{40, 0};
 constexpr std::size_t raysPerStep = 1500;
 constexpr std::size_t raysPerPlacedNode = 2;
+constexpr std::size_t raysPerDoorGaps = 10;
 
 Obstacles unmappedObstacles(std::uint32_t layers) {
     return {.layers = layers, .resting = false, .slim = false, .doors = true};
@@ -156,10 +157,13 @@ Steps SearchGraph::build(Bounds region, Bounds doorRegion) {
         Role role;
     };
     Vector<Part> parts;
+    Vector<const Body*> farDoors;
     level_->anyObstacleNear(region, unmappedObstacles(layers_), [&](const Body& body, Role role) {
         (role == Role::solid ? hasMovers_ : hasDoors_) = true;
         if (role == Role::solid || body.bounds.overlaps(doorRegion)) {
             parts.push_back({&body, role});
+        } else if (body.door) {
+            farDoors.push_back(&body);
         }
         return false;
     });
@@ -177,11 +181,25 @@ Steps SearchGraph::build(Bounds region, Bounds doorRegion) {
         if (!graph) {
             co_yield meshGraphs_->build(*part.body, part.role, allSizes, graph);
         }
+        const std::size_t first = placed_.size();
         place(*part.body, part.role, graph);
+        doorGaps_.resize(hasDoors_ ? count() : 0);
+        if (part.body->door) {
+            addDoorGaps(*part.body, *fixed_, std::span(placed_).subspan(first),
+                        fixedCount() + static_cast<std::uint32_t>(first), doorGaps_);
+        }
 
         solidCount_ =
             part.role == Role::solid ? static_cast<std::uint32_t>(placed_.size()) : solidCount_;
         if (work.add(raysPerPlacedNode * graph->nodes.size())) {
+            co_yield Pause{};
+        }
+    }
+
+    doorGaps_.resize(hasDoors_ ? count() : 0);
+    for (const Body* door : farDoors) {
+        addDoorGaps(*door, *fixed_, {}, 0, doorGaps_);
+        if (work.add(raysPerDoorGaps)) {
             co_yield Pause{};
         }
     }

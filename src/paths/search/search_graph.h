@@ -2,6 +2,7 @@
 // bodies laid over it as they stand at that moment. Immutable once it is built.
 #pragma once
 
+#include "paths/search/door_gaps.h"
 #include "paths/search/path_context.h"
 
 namespace earshot::detail {
@@ -39,6 +40,9 @@ public:
     }
     const EdgeNode& node(std::uint32_t index) const {
         return index < fixed_->nodes.size() ? fixed_->nodes[index] : placed_[index - fixedCount()];
+    }
+    DoorGap doorGap(std::uint32_t index) const {
+        return doorGaps_.empty() ? DoorGap() : doorGaps_[index];
     }
     std::span<const NodeCell> placedCells() const { return cells_; }
 
@@ -85,6 +89,7 @@ private:
     Vector<std::shared_ptr<const EdgeGraph>> linkedGraphs_; // that hold ownArcs_
     Vector<EdgeNode> placed_;
     std::uint32_t solidCount_ = 0;
+    Vector<DoorGap> doorGaps_; // by node; empty with no doors
     Vector<Arcs> ownArcs_;
     Vector<NodeCell> cells_;
     Vector<ObjectId> linkedBodyOfCell_; // 0 if its nodes have no arcs of their own

@@ -15,6 +15,7 @@ constexpr float sameDirection = 0.06F;
 // ray.
 constexpr float shortestCut = 8;
 constexpr float leastCutGain = 0.02F;
+constexpr float oneGapWithin = 1; // metres
 constexpr std::size_t labelsPerStep = 1024;
 
 // Whether a label leaves nothing to one that costs `excess` more, and arrives `apart` from it.
@@ -143,7 +144,8 @@ void ShortestPathTree::cutCorner(Label& label) {
     if (graph_.level().blocked(node.position(), target, Obstacles::mapped(graph_.layers()))) {
         return;
     }
-    const float cost = base.cost + length + legCost(node.position(), target);
+    const float cost = base.cost + length + legCost(node.position(), target) +
+                       (beyond == none ? 0 : gapCost(base, graph_.node(base.node).angle(-leg)));
     if (cost >= label.cost) {
         return;
     }
@@ -156,16 +158,27 @@ void ShortestPathTree::cutCorner(Label& label) {
     costs_[label.node] = std::min(costs_[label.node], cost);
 }
 
+float ShortestPathTree::gapLoss(const Label& label, float angle) const {
+    return weighsDoors() ? graph_.doorGap(label.node).lossBetween(label.angle, angle) : 0;
+}
+
+float ShortestPathTree::gapCost(const Label& label, float angle) const {
+    return scope_.metresPerDecibel * std::max(0.F, gapLoss(label, angle) - label.gapPaid);
+}
+
 void ShortestPathTree::expand(std::uint32_t from) {
     const Label here = labels_[from];
     const float tolerance = graph_.node(here.node).tolerance;
     const auto follow = [&](const Arc& arc, std::uint32_t to) {
         const float angle = arc.here * Arc::angleUnit;
-        offer({here.cost + arc.length, here.length + arc.length, arc.there * Arc::angleUnit, to,
-               from, here.lastLeg, here.signature,
+        // A jamb and a leaf's rim are one gap, which is paid for once.
+        const float paid =
+            arc.length < oneGapWithin ? std::max(here.gapPaid, gapLoss(here, angle)) : 0;
+        offer({here.cost + arc.length + gapCost(here, angle), here.length + arc.length,
+               arc.there * Arc::angleUnit, to, from, here.lastLeg, here.signature,
                !here.doubledBack && EdgeNode::wraps(here.angle, angle, tolerance),
                !EdgeNode::wraps(here.angle, angle, 0),
-               here.doubledBack || (here.parent == none && doublesBack(here, arc)), false});
+               here.doubledBack || (here.parent == none && doublesBack(here, arc)), false, paid});
     };
     const auto followIfShorter = [&](SearchGraph::Arcs arcs) {
         for (const Arc& arc : arcs.list) {
@@ -273,12 +286,24 @@ float ShortestPathTree::sharedLegCostOf(const Label& label) {
                          [&] { return legCostOf(label); });
 }
 
+// For the doors on its last leg. A way through a door does not pay for the gap beside it too.
+void ShortestPathTree::charge(Label& label, float cost) const {
+    if (cost > 0 && weighsDoors() && label.parent != none) {
+        const Label& parent = labels_[label.parent];
+        label.cost = parent.cost + (label.length - parent.length);
+    }
+    label.cost += cost;
+    label.gapPaid = cost > 0 ? never : label.gapPaid;
+}
+
 // With no rivals, a node's one label has the node's own index.
 void ShortestPathTree::offerSole(Label label) {
     if (label.length > scope_.reach || labels_[label.node].settled) {
         return;
     }
-    label.cost += legsHaveCosts_ ? legCostOf(label) : 0;
+    if (legsHaveCosts_) {
+        charge(label, legCostOf(label));
+    }
     if (label.cost < costs_[label.node]) {
         crossedDoors_ = crossedDoors_ || label.cost > label.length;
         costs_[label.node] = label.cost;
@@ -306,14 +331,14 @@ void ShortestPathTree::offer(Label label) {
     }
     float& least = costs_[label.node];
     if (const float extra = legsHaveCosts_ ? sharedLegCostOf(label) : 0; extra > 0) {
-        label.cost += extra;
-        crossedDoors_ = crossedDoors_ || extra < never;
+        charge(label, extra);
         slot = label.cost < least + (label.taut ? window : 0) ? slotFor(label) : none;
         if (slot == none) {
             return;
         }
     }
 
+    crossedDoors_ = crossedDoors_ || label.cost > label.length;
     Reached& reached = reached_[label.node];
     if (reached.first == none) {
         reached.first = static_cast<std::uint32_t>(labels_.size());

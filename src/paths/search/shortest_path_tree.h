@@ -54,6 +54,7 @@ public:
         bool slack = false;          // the node before it does not quite hold it
         bool doubledBack = false;    // at the origin's end, so it is no rival
         bool settled = false;
+        float gapPaid = 0; // decibels, for a door or a gap just before its node
     };
     struct LastLeg {
         Vec3 from;
@@ -87,6 +88,8 @@ public:
     // What doors add to the cost of a leg: infinite if one is opaque, or a moving body is across
     // it.
     float legCost(const Vec3& from, const Vec3& to) const;
+    // What the gap beside a door adds to a way that goes on from a label's node at an angle.
+    float gapCost(const Label& label, float angle) const;
     // The share of the energy at 1 kHz that a way's doors pass.
     float passedBy(float cost, float length) const {
         return weighsDoors() ? std::pow(10.F, (length - cost) / (10 * scope_.metresPerDecibel)) : 1;
@@ -106,6 +109,8 @@ private:
     void cutCorner(Label& label);
     std::uint32_t addLastLeg(const EdgeNode& node);
     void expand(std::uint32_t from);
+    float gapLoss(const Label& label, float angle) const;
+    void charge(Label& label, float cost) const;
     void offerSole(Label label);
     std::uint32_t slotFor(const Label& label) const;
     float legCostOf(const Label& label) const;

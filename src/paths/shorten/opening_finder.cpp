@@ -35,22 +35,6 @@ constexpr double moverReach = 0.8;
 // measured.
 float rounded(double metres) { return static_cast<float>(std::floor(metres * 1e4 + 0.37) * 1e-4); }
 
-// Metres. A gap beside a door is as long as the side of the door that it runs along.
-double lengthAlong(const Body& door, const Vec3& along) {
-    constexpr double parallel = 0.95;
-    const Bounds& bounds = door.passablePart ? door.passablePart->bounds() : door.mesh->bounds();
-    double longest = 0;
-    for (int axis = 0; axis < 3; ++axis) {
-        const Vec3 side = door.linear[axis] * (bounds.max[axis] - bounds.min[axis]);
-        const double length = glm::length(side);
-        if (length > widestBar && std::abs(glm::dot(side, along)) > parallel * length) {
-            return length;
-        }
-        longest = std::max(longest, length);
-    }
-    return longest;
-}
-
 // Whether the faces at a slice's centre leave more than half of the circle round it open. If not,
 // a long edge has run on behind something, as a sill does beside its window.
 bool isExposed(std::span<const Slice::Line> lines) {
@@ -78,6 +62,21 @@ bool isExposed(std::span<const Slice::Line> lines) {
 }
 
 } // namespace
+
+double lengthOfDoorAlong(const Body& door, const Vec3& along) {
+    constexpr double parallel = 0.95;
+    const Bounds& bounds = door.passablePart ? door.passablePart->bounds() : door.mesh->bounds();
+    double longest = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vec3 side = door.linear[axis] * (bounds.max[axis] - bounds.min[axis]);
+        const double length = glm::length(side);
+        if (length > widestBar && std::abs(glm::dot(side, along)) > parallel * length) {
+            return length;
+        }
+        longest = std::max(longest, length);
+    }
+    return longest;
+}
 
 // The two legs at a bend, seen along its edge.
 class OpeningFinder::Turn {
@@ -307,7 +306,8 @@ void OpeningFinder::narrowByDoors(const Level& level, const Obstacles& obstacles
         if (width < ownFaceWithin || width > moverReach || !turn.crosses(offset)) {
             return false;
         }
-        const double area = std::max(width, narrowestGap) * lengthAlong(door, bend.edge.along);
+        const double area =
+            std::max(width, narrowestGap) * lengthOfDoorAlong(door, bend.edge.along);
         if (area < opening.area && !slice_.isSlim(line, widestBar)) {
             opening.across = Vec3f(offset / width);
             opening.width = static_cast<float>(width);
@@ -371,24 +371,18 @@ float OpeningFinder::leastAreaAt(const Level& level, std::uint32_t layers, const
     return least;
 }
 
-float OpeningFinder::areaBesideDoors(const Level& level, const Obstacles& obstacles,
-                                     const Chain& chain, std::size_t i) {
-    Opening opening;
-    narrowByDoors(level, obstacles, chain[i], Turn(chain, i), opening);
-    return opening.area;
-}
-
 Opening OpeningFinder::at(const Level& level, const Obstacles& obstacles, const Chain& chain,
                           std::size_t i) {
     const Bend& bend = chain[i];
     assert(bend.held());
+    ++calls;
     const Turn turn(chain, i);
     const Body* body = level.hasPassableFaces() ? level.find(bend.edge.body) : nullptr;
     const bool onDoor = body != nullptr && bend.edge.face < body->mesh->faces().size() &&
                         body->role(bend.edge.face) == Role::passable;
     Opening found = onDoor ? Opening{Vec3f(turn.outward())}
                            : betweenSolids(level, obstacles.layers, bend, turn);
-    if (obstacles.doors && level.hasPassableFaces()) {
+    if (level.hasPassableFaces()) {
         narrowByDoors(level, obstacles, bend, turn, found);
     }
     return found;

@@ -28,17 +28,19 @@ struct Opening {
     bool bounded = false;     // it has a far side. If not, it lies straight out from the bend
 };
 
+// Metres. A gap beside a door is as long as the side of the door that it runs along.
+double lengthOfDoorAlong(const Body& door, const Vec3& along);
+
 // Many paths bend at the same few places, so it remembers them; its answers do not depend on that.
 class OpeningFinder {
 public:
     // At an inner point that an edge holds. The doors in `obstacles.passed` are no part of it.
     Opening at(const Level& level, const Obstacles& obstacles, const Chain& chain, std::size_t i);
 
-    // The two parts of that, for a rough answer. The first is for any path that bends `t` metres
-    // along an edge, among solids at rest, and is not remembered.
+    // For any path that bends `t` metres along an edge, among solids at rest. It is not remembered.
     float leastAreaAt(const Level& level, std::uint32_t layers, const Edge& edge, double t);
-    float areaBesideDoors(const Level& level, const Obstacles& obstacles, const Chain& chain,
-                          std::size_t i);
+
+    std::uint32_t calls = 0; // of at(), each about a ray's work
 
 private:
     // From a point on an edge to the nearest points of the things round it.

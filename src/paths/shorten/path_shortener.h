@@ -13,6 +13,8 @@ class PathShortener {
 public:
     CollisionContext collision;
     OpeningFinder openings;
+    // So far, in units of about a ray's work.
+    std::uint32_t work() const { return collision.rays + openings.calls; }
 
     // These four need a chain whose legs are clear.
     void tighten(Chain& chain, bool thorough);

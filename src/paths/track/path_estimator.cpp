@@ -65,8 +65,12 @@ PathEstimator::Way PathEstimator::bestIn(const ShortestPathTree& tree, const Vec
     Way best{&tree};
     const auto offer = [&](std::uint32_t label, float distance) {
         const ShortestPathTree::Label& way = tree.label(label);
-        const float cost =
-            way.cost + distance + tree.legCost(source, graph.node(way.node).position());
+        const EdgeNode& node = graph.node(way.node);
+        float extra = tree.legCost(source, node.position());
+        if (extra == 0 && graph.doorGap(way.node).decibels > 0) {
+            extra = tree.gapCost(way, node.angle(Vec3f(source - node.point)));
+        }
+        const float cost = way.cost + distance + extra;
         const bool better = cost < best.cost;
         best = better ? Way{&tree, label, cost, way.length + distance} : best;
         return better;
@@ -156,7 +160,8 @@ std::optional<PathEstimator::Estimate> PathEstimator::fromGraph(const SearchRequ
     // easy.
     PathShortener& shortener = request.shortener;
     shortener.collision.obstacles = request.context.solids();
-    if (!trusted && way.cost == way.length) {
+    const bool avoidsDoors = passed == Bands(1);
+    if (!trusted && avoidsDoors) {
         const std::size_t bends = chain_.size();
         const bool completed = plausible && shortener.complete(chain_);
         trusted = completed || clearAtNodes(request);
@@ -168,24 +173,17 @@ std::optional<PathEstimator::Estimate> PathEstimator::fromGraph(const SearchRequ
     if (chain_.size() == 2) {
         chain_ = seed_.chain; // it goes round a door's leaf, which tightening did not see
     }
-    return Estimate{Path::estimate(chain_, passed, narrowingOfSeed(request, way.cost == way.length),
+    return Estimate{Path::estimate(chain_, passed, narrowingOfSeed(way, avoidsDoors),
                                    request.context, request.ends),
                     trusted};
 }
 
-// By the areas that the graph keeps. A door that the way passes is no side of an opening, so doors
-// count only if it `avoidsDoors`.
-float PathEstimator::narrowingOfSeed(const SearchRequest& request, bool avoidsDoors) const {
-    const PathContext& context = request.context;
-    const Obstacles doors{
-        .layers = context.settings.layers, .doors = true, .passed = request.ends.ignored};
-    return narrowingOf(seed_.chain, [&](std::size_t i) {
-        const float area = seed_.nodes[i - 1].openingArea;
-        return avoidsDoors && context.level->hasPassableFaces()
-                   ? std::min(area, request.shortener.openings.areaBesideDoors(
-                                        *context.level, doors, seed_.chain, i))
-                   : area;
-    });
+// By the areas that the graph keeps. What a way that `avoidsDoors` has paid was for their gaps.
+float PathEstimator::narrowingOfSeed(const Way& way, bool avoidsDoors) const {
+    const float ofSolids =
+        narrowingOf(seed_.chain, [&](std::size_t i) { return seed_.nodes[i - 1].openingArea; });
+    return ofSolids -
+           (avoidsDoors ? std::log(way.tree->passedBy(way.cost, way.length) + leastEnergy) : 0);
 }
 
 // Makes chain_ a clear path past the seed's edges, by way of the places that its nodes are seen

@@ -58,7 +58,8 @@ void PathFinder::collectAt(const ShortestPathTree& tree, const SeenNode& seen) {
     const std::uint32_t first = tree.firstLabel(seen.node);
     for (std::uint32_t index = first; index < first + tree.labelCount(seen.node); ++index) {
         const Label& label = tree.label(index);
-        const float cost = label.cost + seen.distance + extra;
+        const float cost =
+            label.cost + seen.distance + (extra > 0 ? extra : tree.gapCost(label, seen.angle));
         if (cost < costLimit() && cost < tree.completeBelow()) {
             const bool taut =
                 !label.doubledBack && EdgeNode::wraps(label.angle, seen.angle, seen.tolerance);

@@ -122,8 +122,9 @@ bool PathSet::isOpenInSight() const {
 }
 
 bool PathSet::hasOpenPath() const {
-    return std::ranges::any_of(
-        paths, [](const Path& path) { return !path.estimated() && isAsOpen(path, 1); });
+    return std::ranges::any_of(paths, [](const Path& path) {
+        return !path.estimated() && path.live() && path.passedAtKilohertz() >= nearlyOpen;
+    });
 }
 
 bool PathSet::hasHeardPath() const {

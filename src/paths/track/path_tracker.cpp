@@ -114,7 +114,8 @@ PathTracker::Demand PathTracker::demand(const PathContext& context, const Search
     }
     const Due due = scheduler_.due(context, origin);
     demand.rough = estimate_ == Estimate::rough || unanswered || mayHaveOpened;
-    demand.behindDoors = main_ && set_.paths[*main_].passed()[kilohertzBand] < nearlyOpen;
+    demand.behindDoors = main_ && context.level->hasPassableFaces() &&
+                         set_.paths[*main_].passedAtKilohertz() < nearlyOpen;
     demand.final = due == Due::final;
     demand.optional = estimate_ == Estimate::trusted && !demand.final;
     if (due == Due::first || due == Due::final || estimated() ||
@@ -209,7 +210,7 @@ PathTracker::Outcome PathTracker::update(const PathContext& context, const Searc
     CollisionContext& collision = scratch.shortener.collision;
     collision.level = context.level.get();
     collision.crackWidth = context.crackWidth();
-    collision.rays = 0;
+    collision.rays = scratch.shortener.openings.calls = 0;
     Step step{{context, origin, ends, set_, scratch.shortener},
               plan,
               scratch,
@@ -242,7 +243,7 @@ PathTracker::Outcome PathTracker::update(const PathContext& context, const Searc
 
     Outcome& outcome = step.outcome;
     outcome.followWork +=
-        1 + collision.rays - (outcome.searched ? outcome.searchWork - workPerSearch : 0);
+        1 + scratch.shortener.work() - (outcome.searched ? outcome.searchWork - workPerSearch : 0);
     outcome.needsMapping = search_.takeNeedsMapping();
     followWork_ += latestShare * (static_cast<float>(outcome.followWork) - followWork_);
     return outcome;
@@ -314,8 +315,8 @@ PathEnds PathTracker::roughEnds(const RoutedSource& source) const {
 }
 
 float PathTracker::mainLoudness(const PathEnds& ends) const {
-    return main_ ? loudnessOf(set_.paths[*main_].length(),
-                              set_.paths[*main_].passed()[kilohertzBand], ends)
+    return main_ ? loudnessOf(set_.paths[*main_].length(), set_.paths[*main_].passedAtKilohertz(),
+                              ends)
                  : 0;
 }
 

@@ -84,8 +84,7 @@ void PathTracker::lookStraight(Step& step) {
 void PathTracker::search(Step& step, Due kind) {
     const PathContext& context = step.request.context;
     const SearchOrigin& origin = step.request.origin;
-    const std::uint32_t& rays = step.scratch.shortener.collision.rays;
-    const std::uint32_t raysBefore = rays;
+    const std::uint32_t workBefore = step.scratch.shortener.work();
     const bool usual = kind == Due::routine && !estimated() && !search_.isCold(origin);
     const float shortestBefore = set_.shortestLength();
     search_.run(step.request, kind, sourceMovedAt_, step.scratch);
@@ -104,7 +103,7 @@ void PathTracker::search(Step& step, Due kind) {
     offeredLouder_ = false;
     seen_.offersOf = origin.searches;
     step.outcome.searched = true;
-    step.outcome.searchWork = workPerSearch + rays - raysBefore;
+    step.outcome.searchWork = workPerSearch + step.scratch.shortener.work() - workBefore;
     searchWork_ +=
         usual ? latestShare * (static_cast<float>(step.outcome.searchWork) - searchWork_) : 0;
 }

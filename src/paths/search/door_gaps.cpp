@@ -1,0 +1,56 @@
+#include "paths/search/door_gaps.h"
+
+#include "paths/shorten/opening_finder.h"
+
+namespace earshot::detail {
+namespace {
+
+// Metres. A wider gap takes too little to change which way is best.
+constexpr double widestGap = 0.6;
+// Metres. In less, the door is as good as shut, and a way pays its loss instead.
+constexpr double shutGap = 0.03;
+// Metres. Nodes on one jamb are about twice this apart.
+constexpr double nodeReach = 0.6;
+
+// Notes the gap from a node to a point, as seen along its edge.
+void noteGap(const Body& door, const EdgeNode& node, const Vec3& point, DoorGap& gap) {
+    const Vec3& along = node.edge.along;
+    const double slide = glm::dot(point - node.point, along);
+    const Vec3 across = point - node.point - along * slide;
+    const double width = glm::length(across);
+    if (std::abs(slide) > nodeReach || width < shutGap || width > widestGap) {
+        return;
+    }
+    const auto decibels =
+        static_cast<float>(10 * std::log10(wideOpening / (width * lengthOfDoorAlong(door, along))));
+    if (decibels > gap.decibels) {
+        gap = {decibels, node.angle(Vec3f(across))};
+    }
+}
+
+} // namespace
+
+void addDoorGaps(const Body& door, const EdgeGraph& fixed, std::span<const EdgeNode> rim,
+                 std::uint32_t firstOfRim, std::span<DoorGap> gaps) {
+    constexpr double parallel = 0.95; // the cosine of 18 degrees
+    const Bounds near = door.bounds.grown(widestGap);
+    fixed.cellTree.any(near, [&](std::uint32_t cellIndex) {
+        const NodeCell& cell = fixed.cells[cellIndex];
+        for (std::size_t place = 0; place < cell.nodes.size(); ++place) {
+            if (!near.contains(cell.centre + Vec3(cell.offsets[place]))) {
+                continue;
+            }
+            const EdgeNode& node = fixed.nodes[cell.nodes[place]];
+            noteGap(door, node, door.fromMesh(door.mesh->bounds().nearest(door.toMesh(node.point))),
+                    gaps[cell.nodes[place]]);
+            for (std::size_t own = 0; own < rim.size(); ++own) {
+                if (std::abs(glm::dot(rim[own].edge.along, node.edge.along)) > parallel) {
+                    noteGap(door, rim[own], node.point, gaps[firstOfRim + own]);
+                }
+            }
+        }
+        return false;
+    });
+}
+
+} // namespace earshot::detail
