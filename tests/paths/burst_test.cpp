@@ -59,17 +59,18 @@ TEST_P(Burst, KeepsToItsBudgetsAndAnswersEverySound) {
 TEST_P(Burst, TheLoudestAreAsWithNoBudgetAtOnceAndTheRestSoonAfter) {
     Crowded limited(GetParam(), burstRays, burstSearches);
     Crowded free(GetParam(), 0, 0);
-    const auto compare = [&](int frames, double range, const char* when) {
+    Crowded exact(Mode::exact, 0, 0);
+    const auto compare = [&](Crowded& wanted, int frames, double range, const char* when) {
         limited.play(frames);
-        free.play(frames);
+        wanted.play(frames);
         Mismatch mismatch;
-        mismatch.add(limited.all(), free.all(), range, when);
+        mismatch.add(limited.all(), wanted.all(), range, when);
         EXPECT_GE(mismatch.errors.size(), 5U);
         EXPECT_LT(mismatch.worst, 1) << mismatch.countOver(1) << " of " << mismatch.errors.size()
                                      << "; " << mismatch.worstCase;
     };
-    compare(1, 20, "at once");
-    compare(90, 60, "settled");
+    compare(free, 1, 20, "at once");
+    compare(exact, 90, 60, "settled");
 }
 
 TEST_P(Burst, StoppedSourcesAreNotCountedAndCastNothing) {

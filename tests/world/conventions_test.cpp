@@ -123,7 +123,7 @@ TEST_P(Conventions, APolygonStandsAlongTheUpAxisAndIsReadBackAsGiven) {
 TEST_P(Conventions, RoutesAgree) {
     const Engine& engine = GetParam();
     Stage stage(engine.def());
-    engine.addBox(stage, {3, -9, -9}, {3, 9, 4});
+    engine.addBox(stage, {3, -15, -15}, {3, 15, 4});
     const EarshotSource source = stage.add(routedAt(engine.point(6, 0, 0)));
     stage.run(1);
     const earshot::Result result = stage.heard(source);

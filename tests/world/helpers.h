@@ -69,8 +69,9 @@ struct Stage : earshot::World {
         material.obstruction = obstruction;
         return addBox({x, -20, -20}, {x + 0.2, 20, 20}, add(material));
     }
-    // A sheet across the X axis at x = 2, whose near edge runs up at z = 1.
-    EarshotObject addScreen() { return addBox({2, -6, -6}, {2, 6, 1}); }
+    // A sheet across the X axis at x = 2, whose near edge runs up at z = 1. The others are too far
+    // to be heard round.
+    EarshotObject addScreen() { return addBox({2, -12, -12}, {2, 12, 1}); }
     earshot::Result heard(EarshotSource source) { return result(ear, source); }
 
     EarshotListener ear = addListener({0, 0, 0});

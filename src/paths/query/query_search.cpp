@@ -146,7 +146,9 @@ Steps QuerySearch::run() {
     if (!open_.empty()) {
         double farthest = 0;
         co_yield searchAir(farthest);
-        co_yield searchGraph(farthest, true);
+        // An ear also hears the separate ways, which are longer than its shortest.
+        const double spare = origin_.isSound ? separateMarginOf(static_cast<float>(farthest)) : 0;
+        co_yield searchGraph(farthest + spare, true);
         co_yield answerOpenEnds(Effort::exact);
     }
 }
