@@ -31,7 +31,7 @@ public:
             // Where two solids touch, the first is left before the second is entered.
             const std::span<FaceHit> hits = hits_.sorted(tie_);
             if (occluders != nullptr && openCount_ == 0 && areLikeWalls(hits)) {
-                visit_({&body_, 0, 0, hits[0].slot, hits[0].slot,
+                visit_({&body_, 0, 0, hits[0].slot, hits[0].slot, hits[0].face, hits[1].face,
                         static_cast<std::uint32_t>(hits.size() / 2)});
             } else {
                 pair(hits);
@@ -69,7 +69,7 @@ private:
                 enter(hit);
             } else if (openCount_ > 0) {
                 leave(hit);
-            } else if (takeOtherSide(hits.subspan(index, count - index))) {
+            } else if (takeLaterFront(hits.subspan(index, count - index))) {
                 --count;
             } else {
                 visitLone(hit);
@@ -92,16 +92,44 @@ private:
         return kept;
     }
 
-    // A back face, first in `hits`, with a front face at the same place is a double-sided sheet.
-    bool takeOtherSide(std::span<FaceHit> hits) {
+    // A back face, first in `hits`, and the next front face are a double-sided sheet if they are at
+    // one place. A little apart they are an inside-out wall, unless that front face is needed.
+    bool takeLaterFront(std::span<FaceHit> hits) {
         const FaceHit back = hits.front();
-        const auto front =
-            std::find_if(hits.begin(), hits.end(), [](const FaceHit& hit) { return hit.front; });
-        if (front == hits.end() || front->t - back.t > tie_) {
+        const auto front = std::ranges::find_if(hits, &FaceHit::front);
+        if (front == hits.end()) {
             return false;
         }
-        emit(*front, back, 0);
+        const bool sheet = front->t - back.t <= tie_;
+        if (!sheet && !backsAllPair(hits)) {
+            return false;
+        }
+        emit(back, *front, sheet ? 0 : front->t - back.t);
         std::copy(front + 1, hits.end(), front);
+        return true;
+    }
+
+    // Whether each back face either closes a solid or has a front face of its own soon after it.
+    // A row of inside-out walls does. The shell of a room with a crate just inside it does not.
+    bool backsAllPair(std::span<const FaceHit> hits) const {
+        const float reach = static_cast<float>(thickestInsideOutWall) / length_ + tie_;
+        std::size_t open = 0;
+        std::size_t taken = 0; // front faces up to this index belong to inside-out walls
+        for (std::size_t index = 0; index < hits.size(); ++index) {
+            if (hits[index].front) {
+                open += index > taken ? 1 : 0;
+            } else if (open > 0) {
+                --open;
+            } else {
+                taken = std::max(taken, index) + 1;
+                while (taken < hits.size() && !hits[taken].front) {
+                    ++taken;
+                }
+                if (taken == hits.size() || hits[taken].t - hits[index].t > reach) {
+                    return false;
+                }
+            }
+        }
         return true;
     }
 
@@ -151,7 +179,7 @@ private:
 
     void emit(const FaceHit& in, const FaceHit& out, float share) const {
         visit_({&body_, static_cast<float>(local_.along(in.t)), share * length_, in.slot, out.slot,
-                1});
+                in.face, out.face, 1});
     }
 
     const Body& body_;

@@ -12,6 +12,10 @@ inline Segment offSeams(const Vec3& from, const Vec3& to) {
     return {from + nudge, to + nudge};
 }
 
+// Metres. Two faces that look at each other across no more than this are taken for a wall that was
+// exported inside out. Across more, they are the sides of a room.
+inline constexpr double thickestInsideOutWall = 0.5;
+
 // One solid or sheet. Plain data, so that arrays of it cost nothing to set up.
 struct Crossing {
     const Body* body;
@@ -19,6 +23,8 @@ struct Crossing {
     float depth;          // metres through it; 0 for a sheet
     std::uint16_t inSlot; // where the two sides differ, the heavier counts
     std::uint16_t outSlot;
+    std::uint32_t inFace; // the same as `outFace` for a lone sheet
+    std::uint32_t outFace;
     std::uint32_t times; // it stands for this many that are alike but for their places
 
     // Both allow for a door's openness.

@@ -21,6 +21,14 @@ TEST(Crossings, EachSolidOrSheetCountsOnceHoweverTheLevelIsTurned) {
         {"nested", Soup().slab(1, 3).slab(2, 2.5), 2},
         {"sheet and box", Soup().slab(1, 1).slab(2, 3), 2},
         {"inside-out box, which is a room", Soup().slab(1, 3).insideOut(), 2},
+        {"inside-out wall", Soup().slab(1, 1.49).insideOut(), 1},
+        {"inside-out box just too deep for a wall", Soup().slab(1, 1.51).insideOut(), 2},
+        {"three inside-out walls", Soup().slab(1, 1.2).slab(2, 2.2).slab(2.4, 2.6).insideOut(), 3},
+        {"touching, inside out", Soup().slab(1, 1.2).slab(1.2, 1.4).insideOut(), 2},
+        {"overlapping, inside out", Soup().slab(1, 1.3).slab(1.2, 1.5).insideOut(), 2},
+        {"either way out", Soup().slab(1, 1.2).slab(3, 3.2).insideOut().slab(2, 2.2), 3},
+        {"inside-out wall in a room", Soup().slab(1, 5).slab(2, 2.2).insideOut(), 2},
+        {"panes close together", Soup().slab(1, 1.01).slab(1.1, 1.11), 2},
         {"start inside", Soup().slab(-1, 1), 1},
         {"wholly inside", Soup().slab(-1, 5), 0},
         {"surfaces at the ends", Soup().slab(-1, 0).slab(4, 5), 0},
@@ -99,6 +107,9 @@ TEST(Crossings, LossFollowsTheDepthCrossed) {
         {"touching", Soup().slab(1, 1.1).slab(1.1, 1.3), 46.021},
         {"overlapping", Soup().slab(1, 1.2).slab(1.1, 1.5), 58.062},
         {"sheet and box", Soup().slab(1, 1).slab(2, 2.1), 40},
+        {"inside out", Soup().slab(1, 1.4).insideOut(), 32.041},
+        {"two inside out", Soup().slab(1, 1.1).slab(3, 3.2).insideOut(), 46.021},
+        {"a box just inside a room", Soup().slab(1, 1).slab(1.2, 1.3), 40},
         {"an end inside", Soup().slab(-3, 0.2), 26.021}};
     for (const auto& [name, soup, expected] : cases) {
         Stage stage;
@@ -117,7 +128,7 @@ TEST(Crossings, SilenceComesOnlyPastAHundredDecibels) {
 
 TEST(Crossings, RememberedSilencersChangeNoResult) {
     Random random(7);
-    Soup soup;
+    Soup soup = Soup().slab(-2, -1.9).slab(1, 1.2).insideOut();
     for (int index = 0; index < 120; ++index) {
         const Vec3 corner = random.point(6);
         soup.box(corner, corner + 0.1 + glm::abs(random.point(3)), index % 3 == 0 ? 1 : 0);
