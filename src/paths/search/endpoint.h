@@ -1,12 +1,10 @@
 #pragma once
 
 #include "geometry/carried_point.h"
+#include "geometry/surfacing.h"
 #include "paths/search/path_context.h"
 
 namespace earshot::detail {
-
-// Whether a point is in a closed solid (or in a room that was modelled inside out).
-bool isInsideSolid(const Level& level, const Obstacles& obstacles, const Vec3& point);
 
 // Where the paths of a source or listener end: its position, unless that is on or in a surface.
 class Endpoint {
