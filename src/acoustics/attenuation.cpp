@@ -47,6 +47,15 @@ double silencedGain(const Attenuation& of, double distance) {
 
 } // namespace
 
+bool Attenuation::operator==(const Attenuation& other) const {
+    const auto same = [](const EarshotCurvePoint& a, const EarshotCurvePoint& b) {
+        return a.distance == b.distance && a.gain == b.gain;
+    };
+    return model == other.model && beyondMax == other.beyondMax &&
+           minDistance == other.minDistance && maxDistance == other.maxDistance &&
+           rolloff == other.rolloff && std::ranges::equal(points, other.points, same);
+}
+
 float Attenuation::gain(float distance) const {
     if (model == EARSHOT_MODEL_CURVE) {
         return curveGain(points, distance);

@@ -20,6 +20,7 @@ struct Attenuation {
     float rolloff = 1;
     Vector<EarshotCurvePoint> points;
 
+    bool operator==(const Attenuation& other) const;
     float gain(float distance) const;
 };
 

@@ -45,18 +45,19 @@ bool OccluderCache::add(const Body& body, std::uint32_t face) {
 }
 
 // A ray that leaves a triangle has most likely gone into the other half of its quad.
-bool OccluderCache::swapForNeighbour(const Mesh& mesh, std::size_t lane) {
+bool OccluderCache::swapForNeighbour(const Body& body, std::size_t lane, double breadth) {
+    const Mesh& mesh = *body.mesh;
     const std::uint32_t other = faces_[lane] ^ 1U;
     const auto held = std::span(faces_).first(count_);
     if (other >= mesh.faces().size() || mesh.slot(other) != mesh.slot(faces_[lane]) ||
-        std::ranges::find(held, other) != held.end()) {
+        std::ranges::find(held, other) != held.end() || (breadth > 0 && !body.isBroad(other, breadth))) {
         return false;
     }
     place(mesh, other, lane);
     return true;
 }
 
-bool OccluderCache::silence(const Body& body, const TreeRay& ray) {
+bool OccluderCache::silence(const Body& body, const TreeRay& ray, double breadth) {
     if (body.version != bodyVersion_) {
         return false;
     }
@@ -80,7 +81,7 @@ bool OccluderCache::silence(const Body& body, const TreeRay& ray) {
             return true;
         }
         const auto worst = std::ranges::find(slacks, least) - slacks.begin();
-        if (!(least < 0) || !swapForNeighbour(*body.mesh, static_cast<std::size_t>(worst))) {
+        if (!(least < 0) || !swapForNeighbour(body, static_cast<std::size_t>(worst), breadth)) {
             break;
         }
     }

@@ -23,7 +23,8 @@ public:
     // All must be of one body. False if there is no room.
     bool add(const Body& body, std::uint32_t face);
     // True only if the ray is sure to be silent. `body` is the one that body() names, as it is now.
-    bool silence(const Body& body, const TreeRay& ray);
+    // A face that it takes in place of another is `breadth` metres broad, by Body::isBroad().
+    bool silence(const Body& body, const TreeRay& ray, double breadth);
 
 private:
     // A vector in each lane, laid out so that loops over the lanes become SIMD.
@@ -37,7 +38,7 @@ private:
 
     void place(const Mesh& mesh, std::uint32_t face, std::size_t lane);
     Slacks slacksOf(const TreeRay& ray) const;
-    bool swapForNeighbour(const Mesh& mesh, std::size_t lane);
+    bool swapForNeighbour(const Body& body, std::size_t lane, double breadth);
 
     ObjectId body_ = 0;
     std::uint64_t bodyVersion_ = 0;

@@ -18,19 +18,11 @@ void addCrossing(Transmission& total, const Crossing& crossing) {
     total = sum;
 }
 
-bool stillSilence(OccluderCache& occluders, const Level& level, const Segment& segment,
-                  const RayFilter& filter) {
-    const Body* body = occluders.empty() ? nullptr : level.find(occluders.body());
-    BodyRay local; // NOLINT(*-member-init)
-    return body != nullptr && filter.admits(*body) &&
-           body->toTree(segment.from, segment.to, local) && occluders.silence(*body, local.ray);
-}
-
 Transmission throughAll(const Level& level, const Segment& segment, const RayFilter& filter,
                         OccluderCache& occluders) {
     const float gain = filter.valueOnly ? 0 : 1;
     if (std::exchange(occluders.start.gain, gain) == gain &&
-        stillSilence(occluders, level, segment, filter)) {
+        stillSilence(occluders, level, segment, filter, 0)) {
         return silenced;
     }
     occluders.reset();
@@ -65,6 +57,36 @@ Transmission throughNearest(const Level& level, const Segment& segment, const Ra
 }
 
 } // namespace
+
+bool stillSilence(OccluderCache& occluders, const Level& level, const Segment& segment,
+                  const RayFilter& filter, double breadth) {
+    const Body* body = occluders.empty() ? nullptr : level.find(occluders.body());
+    BodyRay local; // NOLINT(*-member-init)
+    return body != nullptr && filter.admits(*body) &&
+           body->toTree(segment.from, segment.to, local) && occluders.silence(*body, local.ray, breadth);
+}
+
+bool anyFaceAlong(const Level& level, const Segment& segment, const RayFilter& filter,
+                  FunctionRef<bool(const FaceOnRay&)> visit) {
+    return level.anyBodyAlong(segment.from, segment.to, [&](const Body& body) {
+        BodyRay local; // NOLINT(*-member-init)
+        if (!filter.admits(body) || body.openness >= 1 ||
+            !body.toTree(segment.from, segment.to, local)) {
+            return false;
+        }
+        const auto nearEnd = static_cast<float>(2 * body.tolerance * body.stretch);
+        const auto offer = [&](const TreeHit& hit) {
+            const float facing = glm::dot(hit.normal, local.ray.direction);
+            const float height = std::min(hit.t, 1 - hit.t) * facing;
+            const bool sure = facing < 0 && !hit.onEdge &&
+                              height * height > nearEnd * nearEnd * glm::dot(hit.normal, hit.normal);
+            return body.material(hit.face).obstruction > 0 &&
+                   visit({&body, hit.face, local.along(hit.t), sure});
+        };
+        const RayTree::Accept accept = offer;
+        return body.mesh->tree().anyHit(local.ray, &accept);
+    });
+}
 
 Transmission transmit(const Level& level, const Vec3& from, const Vec3& to,
                       const RayFilter& filter) {

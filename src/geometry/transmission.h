@@ -43,4 +43,19 @@ Transmission transmit(const Level& level, const Vec3& from, const Vec3& to,
 Transmission transmit(const Level& level, const Vec3& from, const Vec3& to, const RayFilter& filter,
                       OccluderCache& occluders);
 
+// Whether a segment still passes all the faces in a cache, which OccluderCache::silence() may swap.
+bool stillSilence(OccluderCache& occluders, const Level& level, const Segment& segment,
+                  const RayFilter& filter, double breadth);
+
+struct FaceOnRay {
+    const Body* body;
+    std::uint32_t face;
+    double along;      // 0 at the segment's start, 1 at its end
+    bool sureCrossing; // a front face, clear of its edges and the ends: no other such face shares it
+};
+
+// Offers each obstacle's face that a segment meets, in any order, until `visit` returns true.
+bool anyFaceAlong(const Level& level, const Segment& segment, const RayFilter& filter,
+                  FunctionRef<bool(const FaceOnRay&)> visit);
+
 } // namespace earshot::detail

@@ -3,7 +3,9 @@
 
 #include <earshot/sources.h>
 
+#include "occlusion/part_in_sight.h"
 #include "occlusion/ray_end.h"
+#include "occlusion/small_things.h"
 
 namespace earshot::detail {
 
@@ -12,8 +14,12 @@ struct RayRequest {
     Vec3 source{0};
     std::span<const Vec3> probes; // in the world; with none, probes mode casts the centre ray
     RayFilter filter;
-    // In probes mode, also cast the source's own centre ray. Routed sources need it.
-    bool needsCentre = false;
+    // With pathing, probes mode also casts the source's own centre ray, and the next four apply.
+    bool pathing = false;
+    double radius = 0;            // metres
+    double surfaceDepth = 0;      // metres inside a solid from which an end is brought out
+    std::uint32_t pathLayers = 0; // of those solids
+    DetourLoss detourLoss{};      // round small things
     // Where paths answer, the centre ray alone is heard, and the others need only their values.
     bool centreOnlyHeard = false;
 
@@ -21,7 +27,13 @@ struct RayRequest {
     // The rays that make up the source's result.
     std::uint32_t patternSize() const;
     // Those, and any centre ray beside them.
-    std::uint32_t rayCount() const { return patternSize() + (usesProbes() && needsCentre ? 1 : 0); }
+    std::uint32_t rayCount() const { return patternSize() + (usesProbes() && pathing ? 1 : 0); }
+    SourceSize size() const {
+        return pathing ? SourceSize{source, radius, usesProbes() ? probes : std::span<const Vec3>()}
+                       : SourceSize{};
+    }
+    // Those, and the rays that find how much of the source is in sight.
+    std::uint32_t cost() const { return rayCount() + size().rayCount(); }
     // Where a ray starts before it is spread.
     const Vec3& start(std::size_t ray) const {
         return usesProbes() && ray < probes.size() ? probes[ray] : source;

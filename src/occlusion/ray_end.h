@@ -17,6 +17,10 @@ public:
     void invalidate() { version_ = 0; }
 
     const Vec3& position() const { return position_; }
+    // False only if no face is within this many metres.
+    bool mayBeWithin(double distance) const {
+        return wallCount_ > 0 ? walls_[0].distance <= distance : distance > outerRadius;
+    }
     // Whether the pocket may be cramped by something that a filter skips.
     bool crampedDespite(const RayFilter& filter) const;
     // The point near position() + offset that is in the pocket.

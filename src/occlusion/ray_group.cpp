@@ -20,6 +20,13 @@ template <class Value> Value mix(const Value& from, const Value& to, float share
     return from * (1 - share) + to * share;
 }
 
+// An end that only touches a surface stays there, since a ray does not cross what it ends on.
+Segment lineBetween(const std::array<Surfaced, 2>& ends, const RayRequest& request,
+                    const RayEnd& listener) {
+    return {ends[0].sunken ? ends[0].place : request.source,
+            ends[1].sunken ? ends[1].place : listener.position()};
+}
+
 } // namespace
 
 float smoothingStep(double seconds, float smoothingTime) {
@@ -28,16 +35,13 @@ float smoothingStep(double seconds, float smoothingTime) {
 
 bool RayGroup::current(const Level& level, const RayRequest& request,
                        const RayEnd& listener) const {
-    if (castVersion_ == 0 || line_.to != listener.position() || line_.from != request.source ||
-        mode_ != request.mode || (request.needsCentre && !hasCentre_)) {
+    if (castVersion_ == 0 || smallThings_.carried() || line_.to != listener.position() ||
+        line_.from != request.source || mode_ != request.mode || (request.pathing && !hasCentre_)) {
         return false;
     }
     const auto startsAt = [](const Ray& ray, const Vec3& probe) { return ray.from == probe; };
-    if (mode_ == EARSHOT_OCCLUSION_PROBES) {
-        const auto starts = request.usesProbes() ? request.probes : std::span(&request.source, 1);
-        if (!std::equal(rays_.begin(), rays_.end(), starts.begin(), starts.end(), startsAt)) {
-            return false;
-        }
+    if (request.usesProbes() && !std::ranges::equal(rays_, request.probes, startsAt)) {
+        return false;
     }
     if (castVersion_ == level.version()) {
         return true;
@@ -46,7 +50,11 @@ bool RayGroup::current(const Level& level, const RayRequest& request,
         return level.changes().touch({from, line_.to}, 2 * outerRadius, castVersion_,
                                      ChangeKind::raysOnly);
     };
-    if (changedAlong(line_.from) ||
+    const auto changedIn = [&](const Bounds& region) {
+        return !region.empty() && level.changes().touch(region, castVersion_, ChangeKind::raysOnly);
+    };
+    if (changedAlong(line_.from) || changedIn(smallThings_.examined()) ||
+        changedIn(inSight_.examined()) ||
         (request.usesProbes() && std::ranges::any_of(request.probes, changedAlong))) {
         return false;
     }
@@ -57,28 +65,78 @@ bool RayGroup::current(const Level& level, const RayRequest& request,
 void RayGroup::invalidate() {
     castVersion_ = 0;
     source_.invalidate();
+    smallThings_.invalidate();
+    inSight_.invalidate();
+    std::ranges::for_each(footings_, &Footing::invalidate);
 }
 
-void RayGroup::aim(const Level& level, const RayRequest& request, const RayEnd& listener) {
-    line_ = {request.source, listener.position()};
+RayGroup::Ends RayGroup::endsFor(const Level& level, const RayRequest& request,
+                                 const RayEnd& listener) {
+    Ends ends{{{request.source}, {listener.position()}}};
+    if (!request.pathing) {
+        return ends;
+    }
+    Obstacles solids = Obstacles::searched(request.pathLayers);
+    solids.ignored = request.filter.ignored;
+    const Ends given = ends;
+    ends[0] = footings_[0].at(level, solids, request.source, request.surfaceDepth);
+    if (listener.mayBeWithin(surfacingReach(request.surfaceDepth))) {
+        ends[1] = footings_[1].at(level, solids, listener.position(), request.surfaceDepth);
+    }
+    // If the other end seems to be in a solid too, both are in a room that was modelled inside out.
+    for (std::size_t end = 0; end < 2; ++end) {
+        if (ends[end].sunken && isInsideSolid(level, solids, ends[1 - end].place)) {
+            ends[end] = given[end];
+        }
+    }
+    return ends;
+}
+
+Segment RayGroup::lineFor(const Level& level, const RayRequest& request, const RayEnd& listener) {
+    return lineBetween(endsFor(level, request, listener), request, listener);
+}
+
+void RayGroup::survey(const Level& level, const RayRequest& request, const RayEnd& listener) {
+    const Ends ends = endsFor(level, request, listener);
+    survey(level, request, lineBetween(ends, request, listener), ends);
+}
+
+void RayGroup::survey(const Level& level, const RayRequest& request, const Segment& line,
+                      const Ends& ends) {
+    if (request.pathing && centre_.crossesSolid) {
+        smallThings_.find(level, line, centre_.gains, request.filter, request.detourLoss, faint_);
+    } else {
+        smallThings_.clear();
+    }
+    if (SourceSize size = request.size(); !size.isPoint()) {
+        size.centre = ends[0].place;
+        inSight_.measure(level, request.filter, size, ends[1].place);
+        steady_ = steady_ && inSight_.steady();
+    } else if (!inSight_.spokes().empty()) {
+        inSight_.clear();
+    }
+}
+
+void RayGroup::aim(const Level& level, const RayRequest& request, const RayEnd& listener,
+                   const Segment& line) {
     for (std::size_t index = 0; index < rays_.size(); ++index) {
-        rays_[index].from = request.start(index);
-        rays_[index].to = line_.to;
+        rays_[index].from = request.usesProbes() ? request.probes[index] : line.from;
+        rays_[index].to = line.to;
     }
     if (request.mode != EARSHOT_OCCLUSION_MULTI_RAY) {
         return;
     }
-    source_.moveTo(level, line_.from, request.filter);
+    source_.moveTo(level, line.from, request.filter);
     std::optional<RayEnd> ownEnd;
-    if (listener.crampedDespite(request.filter)) {
-        ownEnd.emplace().moveTo(level, line_.to, request.filter);
+    if (line.to != listener.position() || listener.crampedDespite(request.filter)) {
+        ownEnd.emplace().moveTo(level, line.to, request.filter);
     }
     const RayEnd& ear = ownEnd ? *ownEnd : listener;
     Ray* ray = rays_.data();
-    for (const Vec3& offset : outerOffsets(line_.from, line_.to)) {
+    for (const Vec3& offset : outerOffsets(line.from, line.to)) {
         ++ray;
-        ray->from = source_.spread(offset, line_.to);
-        ray->to = ear.spread(offset, line_.from);
+        ray->from = source_.spread(offset, line.to);
+        ray->to = ear.spread(offset, line.from);
     }
 }
 
@@ -86,16 +144,19 @@ std::uint32_t RayGroup::cast(const Level& level, const RayRequest& request,
                              const RayEnd& listener) {
     const std::size_t known = rays_.size();
     rays_.resize(request.patternSize());
-    aim(level, request, listener);
+    line_ = {request.source, listener.position()};
+    const Ends ends = endsFor(level, request, listener);
+    const Segment line = lineBetween(ends, request, listener);
+    aim(level, request, listener, line);
     RayFilter filter = request.filter;
     for (Ray& ray : rays_) {
         filter.valueOnly =
             request.centreOnlyHeard && (request.usesProbes() || &ray != rays_.data());
         ray.found = transmit(level, ray.from, ray.to, filter, ray.occluders);
     }
-    hasCentre_ = !request.usesProbes() || request.needsCentre;
+    hasCentre_ = !request.usesProbes() || request.pathing;
     centre_ = request.usesProbes() && hasCentre_
-                  ? transmit(level, line_.from, line_.to, request.filter)
+                  ? transmit(level, line.from, line.to, request.filter)
                   : rays_.front().found;
     lacksGains_ = request.centreOnlyHeard;
     if (lacksGains_) {
@@ -104,8 +165,9 @@ std::uint32_t RayGroup::cast(const Level& level, const RayRequest& request,
         }
     }
     noteFound(request.mode, known);
+    survey(level, request, line, ends);
     castVersion_ = level.version();
-    return request.rayCount();
+    return request.cost();
 }
 
 void RayGroup::take(std::int32_t mode, std::span<const Segment> rays,
@@ -138,6 +200,8 @@ void RayGroup::noteFound(std::int32_t mode, std::size_t known) {
 void RayGroup::clear() {
     rays_.clear();
     centre_ = {};
+    smallThings_.clear();
+    inSight_.clear();
     lacksGains_ = false;
     steady_ = true;
     invalidate();
@@ -145,11 +209,15 @@ void RayGroup::clear() {
 
 void RayGroup::settle() {
     std::ranges::for_each(rays_, settleRay);
+    inSight_.settle();
     steady_ = true;
 }
 
-void RayGroup::smooth(float step) {
-    steady_ = true;
+void RayGroup::smooth(float step, float glide) {
+    if (!inSight_.steady()) {
+        inSight_.smooth(step, glide);
+    }
+    steady_ = inSight_.steady();
     for (Ray& ray : rays_) {
         ray.gains = mix(ray.gains, ray.found.gains, step);
         ray.value = mix(ray.value, ray.found.value, step);

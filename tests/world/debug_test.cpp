@@ -29,6 +29,21 @@ Drawn drawn(Stage& stage, std::uint32_t flags, EarshotSource only = {}) {
 
 using Texts = std::vector<std::string>;
 
+TEST(DebugDrawing, ShowsABallAndItsShareInSight) {
+    Stage stage;
+    earshot::SourceDef lorry = routedAt({6, 0, 0});
+    lorry.radius = 2;
+    stage.add(lorry);
+    stage.run(1);
+    const Drawn ball = drawn(stage, EARSHOT_DRAW_SOURCES);
+    ASSERT_FALSE(ball.lines.empty());
+    for (const EarshotDebugLine& line : ball.lines) {
+        EXPECT_NEAR(apart(line.from, lorry.pose.position), 2, 1e-4);
+    }
+    EXPECT_EQ(drawn(stage, EARSHOT_DRAW_RAYS).lines.size(), 5U + 48);
+    EXPECT_EQ(drawn(stage, EARSHOT_DRAW_RAY_LABELS).texts.front(), "100% in sight");
+}
+
 TEST(DebugDrawing, LabelsSourcesWithTheirPair) {
     Stage stage;
     stage.addWall(2, 0.25F);

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "world/debug/size_drawing.h"
 #include "world/query/results.h"
 
 namespace earshot::detail {
@@ -70,6 +71,7 @@ public:
         if (!traits.area) {
             drawDistances(traits.attenuation, at.position);
         }
+        drawSize(traits, at.position, pair, flags_, drawList_);
         if (pair != nullptr) {
             drawRays(traits, pair->rays.group().rays());
             drawPaths(*pair);

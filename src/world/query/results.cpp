@@ -12,6 +12,12 @@ constexpr float onTheListener = 1e-5F;
 // An area closes round the listener over this many metres, so that stepping in is no jump.
 constexpr float areaEmbrace = 1;
 
+// The length of the mean of the unit vectors to all points of a ball, from so many radii off its
+// centre.
+float focusOfBall(float radii) {
+    return radii < 1 ? radii * (1 - radii * radii / 5) : 1 - 1 / (5 * radii * radii);
+}
+
 void store(const Bands& bands, float* out) { std::memcpy(out, bands.values.data(), sizeof(Bands)); }
 
 EarshotDirection asFacing(const Viewpoint& viewpoint, Vec3f direction, float distance) {
@@ -81,6 +87,8 @@ void describeSound(const World& world, const Viewpoint& viewpoint, const HeardSo
     describeBearing(host, viewpoint, at, heard.heading, heard.travelled, result);
     if (traits.area) {
         result.spread = std::max(result.spread, 1 - heard.travelled / areaEmbrace);
+    } else if (traits.radius > 0) {
+        result.spread = 1 - (1 - result.spread) * focusOfBall(heard.travelled / traits.radius);
     }
     result.arrival_count = heard.arrivalCount;
     for (std::uint32_t index = 0; index < heard.arrivalCount; ++index) {

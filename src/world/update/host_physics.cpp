@@ -45,12 +45,14 @@ void HostPhysics::ask(const UpdateContext& context, const PairWork& work, Batch&
     Pair& pair = *work.pair;
     const Listener& listener = *work.listener;
     ProbePlaces probes;
-    const RayRequest request =
-        aimedRequest(*work.source, pair.placement.position, context.host, probes);
+    RayRequest request =
+        aimedRequest(*work.source, pair.placement.position, context.host, context.settings.paths, probes);
+    const Segment line = pair.rays.lineFor(context.level, request, listener.rayEnd);
+    request.source = line.from;
     const auto first = static_cast<std::uint32_t>(batch.rays.size());
     batch.questions.push_back(
         {listener.id, work.slot, request.mode, first, request.patternSize(), request.rayCount()});
-    planBlindRays(request, listener.viewpoint.position, batch.rays);
+    planBlindRays(request, line.to, batch.rays);
     for (std::size_t ray = first; ray < batch.rays.size(); ++ray) {
         const std::uint32_t limit = request.filter.maxHits;
         batch.hitLimits.push_back(limit > 0 ? limit : ~0U);
@@ -93,8 +95,10 @@ void HostPhysics::takeIn(const UpdateContext& context, Pool<Listener>& listeners
             if (pair->rays.state() == PairRays::State::guessed) {
                 pair->epoch = static_cast<std::uint32_t>(context.number);
             }
-            pair->rays.takeFromHost(question.mode, rays.first(question.patternSize), found,
-                                    found[ownCentre ? question.patternSize : 0], question.rayCount,
+            ProbePlaces probes;
+            pair->rays.takeFromHost({question.mode, rays.first(question.patternSize), found,
+                                    found[ownCentre ? question.patternSize : 0], question.rayCount},
+                                    context.level, aimedRequest(context.sources.at(question.slot)->seen, pair->placement.position, context.host, context.settings.paths, probes), listener->rayEnd,
                                     context.number);
         }
         spare_ = std::move(*batch);

@@ -5,11 +5,17 @@
 namespace earshot::detail {
 namespace {
 
+// Seconds over which a new share in sight comes in, whatever the smoothing. That spreads the step
+// of a spoke that slips past an edge, or of a far source that has waited for its turn.
+constexpr double nearGlide = 0.05;
+constexpr double farGlide = 0.15;
+
 RayRequest requestFor(const SourceTraits& traits) {
     RayRequest request;
     request.mode = traits.rayMode;
     request.filter = {traits.layers, traits.maxHits, traits.ignored};
-    request.needsCentre = traits.pathing;
+    request.pathing = traits.pathing;
+    request.radius = traits.area ? 0 : traits.radius;
     if (traits.rayMode == EARSHOT_OCCLUSION_PROBES) {
         request.probes = traits.probes;
     }
@@ -19,8 +25,13 @@ RayRequest requestFor(const SourceTraits& traits) {
 } // namespace
 
 RayRequest aimedRequest(const SourceView& source, const Vec3& position, const Conventions& host,
-                        ProbePlaces& probes) {
-    RayRequest request = requestFor(*source.traits);
+                        const PathSettings& settings, ProbePlaces& probes) {
+    const SourceTraits& traits = *source.traits;
+    RayRequest request = requestFor(traits);
+    request.surfaceDepth = settings.surfaceDepth;
+    request.pathLayers = settings.layers;
+    request.detourLoss = {settings.diffractionStrength * traits.diffractionScale,
+                          &traits.attenuation, &settings.airLossPerMetre};
     request.source = position;
     if (!request.probes.empty()) {
         const Pose carrier = source.carrier.value_or(Pose{position, source.pose.rotation});
@@ -33,7 +44,7 @@ RayRequest aimedRequest(const SourceView& source, const Vec3& position, const Co
     return request;
 }
 
-std::uint32_t rayCost(const SourceTraits& traits) { return requestFor(traits).rayCount(); }
+std::uint32_t rayCost(const SourceTraits& traits) { return requestFor(traits).cost(); }
 
 Blockage blockageOf(const RayGroup& rays, const SourceTraits& traits, float distance,
                     const Settings& settings) {
@@ -49,6 +60,7 @@ void PairRays::stop() {
 }
 
 void PairRays::restart() {
+    group_.forgetHeard();
     group_.invalidate();
     state_ = State::fresh;
     awaitedBatch = 0;
@@ -77,15 +89,17 @@ void PairRays::noteTaken(State next, std::uint32_t count, std::uint64_t now) {
 
 void PairRays::cast(const Level& level, const RayRequest& request, const RayEnd& listener,
                     std::uint64_t now) {
-    noteTaken(State::current, group_.cast(level, request, listener), now);
+    const std::uint32_t count = group_.cast(level, request, listener);
+    noteTaken(group_.smallThings().carried() ? State::stale : State::current, count, now);
 }
 
 void PairRays::castCentre(const Level& level, RayRequest request, const RayEnd& listener,
                           std::uint64_t now) {
-    const bool whole = request.rayCount() == 1;
+    const bool whole = request.cost() == 1;
     if (!whole) {
         request.mode = EARSHOT_OCCLUSION_SINGLE_RAY;
         request.probes = {};
+        request.radius = 0;
     }
     noteTaken(whole ? State::current : State::due, group_.cast(level, request, listener), now);
 }
@@ -96,11 +110,12 @@ void PairRays::guess(const Segment& line, const Transmission& found, std::uint64
     noteTaken(State::guessed, 0, now);
 }
 
-void PairRays::takeFromHost(std::int32_t mode, std::span<const Segment> rays,
-                            std::span<const Transmission> found, const Transmission& centre,
-                            std::uint32_t count, std::uint64_t now) {
-    group_.take(mode, rays, found, centre);
-    noteTaken(state_ == State::due ? State::due : State::stale, count, now);
+void PairRays::takeFromHost(const HostAnswer& answer, const Level& level, const RayRequest& request,
+                            const RayEnd& listener, std::uint64_t now) {
+    group_.take(answer.mode, answer.rays, answer.found, answer.centre);
+    group_.survey(level, request, listener);
+    noteTaken(state_ == State::due ? State::due : State::stale,
+              answer.count + request.size().rayCount(), now);
 }
 
 void PairRays::noteAsked(std::uint64_t batch) {
@@ -108,10 +123,10 @@ void PairRays::noteAsked(std::uint64_t batch) {
     state_ = state_ == State::due ? State::stale : state_;
 }
 
-bool PairRays::smooth(float step, std::uint64_t now) {
+bool PairRays::smooth(float step, double seconds, bool everyUpdate, std::uint64_t now) {
     const bool gliding = !group_.steady();
     if (gliding) {
-        group_.smooth(step);
+        group_.smooth(step, static_cast<float>(seconds / (everyUpdate ? nearGlide : farGlide)));
     }
     return gliding || takenAt_ == now;
 }

@@ -9,7 +9,7 @@ namespace earshot::detail {
 using ProbePlaces = std::array<Vec3, EARSHOT_MAX_PROBES>;
 // A source's rays from `position`. The request borrows `probes`.
 RayRequest aimedRequest(const SourceView& source, const Vec3& position, const Conventions& host,
-                        ProbePlaces& probes);
+                        const PathSettings& settings, ProbePlaces& probes);
 // How many rays that is.
 std::uint32_t rayCost(const SourceTraits& traits);
 // What cast rays do to a sound at a distance.
@@ -17,9 +17,25 @@ Blockage blockageOf(const RayGroup& rays, const SourceTraits& traits, float dist
                     const Settings& settings);
 
 inline StraightLine straightLineOf(const RayGroup& rays, const Blockage& blockage, bool current) {
-    return {rays.centre().gains, rays.centre().crossesSolid,
-            blockage.occlusion + blockage.obstruction, current};
+    const PartInSight& inSight = rays.inSight();
+    return {.gains = rays.centre().gains,
+            .crossesSolid = rays.centre().crossesSolid,
+            .blockage = blockage.occlusion + blockage.obstruction,
+            .current = current,
+            .ofWalls = rays.smallThings().ofWalls(),
+            .pastSmallThings = rays.smallThings().pastThem(),
+            .shareInSight = inSight.share(),
+            .directionInSight = inSight.share() > 0 ? inSight.direction() : Vec3f(0)};
 }
+
+// What the host's physics found for one pair.
+struct HostAnswer {
+    std::int32_t mode = 0;
+    std::span<const Segment> rays;
+    std::span<const Transmission> found;
+    Transmission centre;
+    std::uint32_t count = 0; // of the rays that it cast, feelers aside
+};
 
 class PairRays {
 public:
@@ -52,14 +68,24 @@ public:
     void castCentre(const Level& level, RayRequest request, const RayEnd& listener,
                     std::uint64_t now);
     void guess(const Segment& line, const Transmission& found, std::uint64_t now);
-    void takeFromHost(std::int32_t mode, std::span<const Segment> rays,
-                      std::span<const Transmission> found, const Transmission& centre,
-                      std::uint32_t count, std::uint64_t now);
+    // Small things and the part in sight are found in the meshes, as the paths that they join are.
+    void takeFromHost(const HostAnswer& answer, const Level& level, const RayRequest& request,
+                      const RayEnd& listener, std::uint64_t now);
+    // What the host is to cast along: see RayGroup::lineFor().
+    Segment lineFor(const Level& level, const RayRequest& request, const RayEnd& listener) {
+        return group_.lineFor(level, request, listener);
+    }
     // The host's physics has been asked for them, in this batch.
     void noteAsked(std::uint64_t batch);
 
     // Once an update, after any new values. True if blockageOf() may now differ.
-    bool smooth(float step, std::uint64_t now);
+    bool smooth(float step, double seconds, bool everyUpdate, std::uint64_t now);
+    // The gains that the paths have made of them. They fall due if they now need more care.
+    void noteHeard(const Bands& gains) {
+        if (group_.noteHeard(gains)) {
+            invalidate();
+        }
+    }
 
     std::uint32_t castIn(std::uint64_t update) const { return takenAt_ == update ? count_ : 0; }
     bool currentIn(std::uint64_t update) const {

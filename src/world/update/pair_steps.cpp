@@ -60,7 +60,7 @@ void PairSteps::relocate(const PairWork& work, std::uint32_t turn) const {
     afresh = afresh || !pair.rays.on();
     if (afresh) {
         pair.rays.restart();
-    } else if (source.refilteredAt == context_.number) {
+    } else if (source.refilteredAt == context_.number || (context_.settingsChanged && source.traits->pathing)) {
         pair.rays.invalidate();
     }
     if (Ambience::serves(*source.traits)) {
@@ -146,7 +146,7 @@ void PairSteps::prepareRays(PairWork& work, std::uint32_t turn) const {
         ProbePlaces probes;
         pair.rays.takeTurn(
             context_.level,
-            aimedRequest(*work.source, pair.placement.position, context_.host, probes),
+            aimedRequest(*work.source, pair.placement.position, context_.host, context_.settings.paths, probes),
             work.listener->rayEnd);
     }
     work.rayPlan = pair.rays.wanted() ? RayPlan::all : RayPlan::none;
@@ -282,7 +282,7 @@ void PairSteps::castRays(const PairWork& work) const {
     } else if (plan != RayPlan::none) {
         ProbePlaces probes;
         RayRequest request =
-            aimedRequest(*work.source, pair.placement.position, context_.host, probes);
+            aimedRequest(*work.source, pair.placement.position, context_.host, context_.settings.paths, probes);
         request.centreOnlyHeard = routed;
         if (plan == RayPlan::all) {
             pair.rays.cast(context_.level, request, work.listener->rayEnd, context_.number);
@@ -290,7 +290,8 @@ void PairSteps::castRays(const PairWork& work) const {
             pair.rays.castCentre(context_.level, request, work.listener->rayEnd, context_.number);
         }
     }
-    if (pair.rays.smooth(smoothing_, context_.number) || (work.moved && dependsOnDistance(work))) {
+    const bool everyUpdate = pair.placement.distance <= context_.settings.syncDistance;
+    if (pair.rays.smooth(smoothing_, context_.seconds, everyUpdate, context_.number) || (work.moved && dependsOnDistance(work))) {
         pair.blockage =
             blockageOf(pair.rays.group(), traits, pair.placement.distance, context_.settings);
     }
@@ -342,6 +343,9 @@ void PairSteps::hear(const PairWork& work, PairScratch& scratch) const {
         // One that is still gliding stays awake, so that dozing makes no step.
         paths.state =
             work.refused && tracker.steady() ? PairPaths::State::dozing : PairPaths::State::awake;
+    }
+    if (work.routed) {
+        pair.rays.noteHeard(paths.hearing != nullptr ? paths.hearing->dry : 0);
     }
     pair.loudness = loudnessAt(
         work, (paths.hearing != nullptr ? paths.hearing->dry : pair.blockage.dry)[kilohertzBand]);
