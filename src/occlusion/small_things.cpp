@@ -38,12 +38,11 @@ Bands mostThrough(const Body& body, std::uint32_t face) {
 class JointWay {
 public:
     void add(const WayRound& way, double length) {
-        inTurn_ += way.detour(length) * way.smallness * way.smallness;
+        inTurn_ += way.detour(length);
         for (std::size_t side = 0; side < 2; ++side) {
             open_[side] = open_[side] && way.sides[side] && count_ < points_[side].size();
             for (std::size_t end = 0; end < 2 && open_[side]; ++end) {
-                points_[side][count_ + end] =
-                    (*way.sides[side])[end] * PlanePoint(1, way.smallness);
+                points_[side][count_ + end] = (*way.sides[side])[end];
             }
         }
         count_ += 2;

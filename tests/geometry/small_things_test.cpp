@@ -98,6 +98,9 @@ TEST(SmallThings, SmallnessFadesWithWidth) {
         before = share * share;
     }
     EXPECT_LT(before, 0.01);
+    Stage halfSmall;
+    halfSmall.add(post(0, 0, 0.75));
+    EXPECT_NEAR(lossPast(halfSmall), 3.01 + screenLoss(2 * std::hypot(4, 0.75) - 8), 0.12);
     Stage stage;
     stage.add(post(0, 0, 0.91));
     EXPECT_EQ(lossPast(stage), infinity);
