@@ -50,7 +50,8 @@ bool OccluderCache::swapForNeighbour(const Body& body, std::size_t lane, double 
     const std::uint32_t other = faces_[lane] ^ 1U;
     const auto held = std::span(faces_).first(count_);
     if (other >= mesh.faces().size() || mesh.slot(other) != mesh.slot(faces_[lane]) ||
-        std::ranges::find(held, other) != held.end() || (breadth > 0 && !body.isBroad(other, breadth))) {
+        std::ranges::find(held, other) != held.end() ||
+        (breadth > 0 && !body.isBroad(other, breadth))) {
         return false;
     }
     place(mesh, other, lane);

@@ -63,7 +63,8 @@ bool stillSilence(OccluderCache& occluders, const Level& level, const Segment& s
     const Body* body = occluders.empty() ? nullptr : level.find(occluders.body());
     BodyRay local; // NOLINT(*-member-init)
     return body != nullptr && filter.admits(*body) &&
-           body->toTree(segment.from, segment.to, local) && occluders.silence(*body, local.ray, breadth);
+           body->toTree(segment.from, segment.to, local) &&
+           occluders.silence(*body, local.ray, breadth);
 }
 
 bool anyFaceAlong(const Level& level, const Segment& segment, const RayFilter& filter,
@@ -78,8 +79,9 @@ bool anyFaceAlong(const Level& level, const Segment& segment, const RayFilter& f
         const auto offer = [&](const TreeHit& hit) {
             const float facing = glm::dot(hit.normal, local.ray.direction);
             const float height = std::min(hit.t, 1 - hit.t) * facing;
-            const bool sure = facing < 0 && !hit.onEdge &&
-                              height * height > nearEnd * nearEnd * glm::dot(hit.normal, hit.normal);
+            const bool sure =
+                facing < 0 && !hit.onEdge &&
+                height * height > nearEnd * nearEnd * glm::dot(hit.normal, hit.normal);
             return body.material(hit.face).obstruction > 0 &&
                    visit({&body, hit.face, local.along(hit.t), sure});
         };

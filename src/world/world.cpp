@@ -9,7 +9,8 @@ bool sameRays(const SourceTraits& a, const SourceTraits& b) {
     return a.rayMode == b.rayMode && a.pathing == b.pathing && a.layers == b.layers &&
            a.maxHits == b.maxHits && a.ignored == b.ignored && a.probes.size() == b.probes.size() &&
            a.radius == b.radius && a.outdoors == b.outdoors &&
-           (!a.pathing || (a.diffractionScale == b.diffractionScale && a.attenuation == b.attenuation));
+           (!a.pathing ||
+            (a.diffractionScale == b.diffractionScale && a.attenuation == b.attenuation));
 }
 
 } // namespace

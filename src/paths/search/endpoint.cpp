@@ -22,8 +22,8 @@ Vec3 outOfBody(const Level& level, const Obstacles& obstacles, const Body& body,
         const Vec3 direction = glm::normalize(body.linear[way / 2]) * (way % 2 == 0 ? 1.0 : -1.0);
         // The outermost face of the body on this side, short of anything else.
         const auto other = level.firstHit(point, point + direction * size, others);
-        const Vec3 from =
-            point + direction * std::max(0.0, (other ? other->along : 1) * size - 2 * surfaceClearance);
+        const Vec3 from = point + direction * std::max(0.0, (other ? other->along : 1) * size -
+                                                                2 * surfaceClearance);
         const auto hit = level.firstHit(from, point, obstacles);
         if (!hit && !other) {
             return point; // open on this side
@@ -104,7 +104,8 @@ void Endpoint::update(const PathContext& context, const Vec3& position, const Ru
         }
     }
     const bool plain = !disturbed && !rules.buried && place == position && wasInPlace;
-    if (!plain || level.blocked(before, place + towards(before, place) * surfaceClearance, solids)) {
+    if (!plain ||
+        level.blocked(before, place + towards(before, place) * surfaceClearance, solids)) {
         place = surfaced(level, solids, place, depth, rules.insideOut || (known_ && inside_)).place;
         crossed_ = known_ && level.blocked(before, place, solids);
         if (rules.holdsInSolid && crossed_ && !inside_ &&

@@ -41,7 +41,8 @@ void HearQuery::castRays(const Level& level, std::size_t begin, std::size_t end)
         rayEnd.moveTo(level, ears_[ear]);
         ProbePlaces probes;
         heard.raysCast = rays.cast(
-            level, aimedRequest(source_, heard.placement.position, host_, settings_.paths, probes), rayEnd);
+            level, aimedRequest(source_, heard.placement.position, host_, settings_.paths, probes),
+            rayEnd);
         rays.settle();
         heard.blockage = blockageOf(rays, *source_.traits, heard.placement.distance, settings_);
         if (heard.end != unrouted) {

@@ -45,8 +45,8 @@ void HostPhysics::ask(const UpdateContext& context, const PairWork& work, Batch&
     Pair& pair = *work.pair;
     const Listener& listener = *work.listener;
     ProbePlaces probes;
-    RayRequest request =
-        aimedRequest(*work.source, pair.placement.position, context.host, context.settings.paths, probes);
+    RayRequest request = aimedRequest(*work.source, pair.placement.position, context.host,
+                                      context.settings.paths, probes);
     const Segment line = pair.rays.lineFor(context.level, request, listener.rayEnd);
     request.source = line.from;
     const auto first = static_cast<std::uint32_t>(batch.rays.size());
@@ -96,10 +96,13 @@ void HostPhysics::takeIn(const UpdateContext& context, Pool<Listener>& listeners
                 pair->epoch = static_cast<std::uint32_t>(context.number);
             }
             ProbePlaces probes;
-            pair->rays.takeFromHost({question.mode, rays.first(question.patternSize), found,
-                                    found[ownCentre ? question.patternSize : 0], question.rayCount},
-                                    context.level, aimedRequest(context.sources.at(question.slot)->seen, pair->placement.position, context.host, context.settings.paths, probes), listener->rayEnd,
-                                    context.number);
+            pair->rays.takeFromHost(
+                {question.mode, rays.first(question.patternSize), found,
+                 found[ownCentre ? question.patternSize : 0], question.rayCount},
+                context.level,
+                aimedRequest(context.sources.at(question.slot)->seen, pair->placement.position,
+                             context.host, context.settings.paths, probes),
+                listener->rayEnd, context.number);
         }
         spare_ = std::move(*batch);
         batch = batches_.erase(batch);

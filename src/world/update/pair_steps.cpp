@@ -60,7 +60,8 @@ void PairSteps::relocate(const PairWork& work, std::uint32_t turn) const {
     afresh = afresh || !pair.rays.on();
     if (afresh) {
         pair.rays.restart();
-    } else if (source.refilteredAt == context_.number || (context_.settingsChanged && source.traits->pathing)) {
+    } else if (source.refilteredAt == context_.number ||
+               (context_.settingsChanged && source.traits->pathing)) {
         pair.rays.invalidate();
     }
     if (Ambience::serves(*source.traits)) {
@@ -144,10 +145,10 @@ void PairSteps::prepareRays(PairWork& work, std::uint32_t turn) const {
     if (pair.rays.state() == PairRays::State::stale &&
         (pair.placement.distance <= context_.settings.syncDistance || rayTurns_.isTurnOf(turn))) {
         ProbePlaces probes;
-        pair.rays.takeTurn(
-            context_.level,
-            aimedRequest(*work.source, pair.placement.position, context_.host, context_.settings.paths, probes),
-            work.listener->rayEnd);
+        pair.rays.takeTurn(context_.level,
+                           aimedRequest(*work.source, pair.placement.position, context_.host,
+                                        context_.settings.paths, probes),
+                           work.listener->rayEnd);
     }
     work.rayPlan = pair.rays.wanted() ? RayPlan::all : RayPlan::none;
 }
@@ -281,8 +282,8 @@ void PairSteps::castRays(const PairWork& work) const {
                         routed ? silenced : halfHidden, context_.number);
     } else if (plan != RayPlan::none) {
         ProbePlaces probes;
-        RayRequest request =
-            aimedRequest(*work.source, pair.placement.position, context_.host, context_.settings.paths, probes);
+        RayRequest request = aimedRequest(*work.source, pair.placement.position, context_.host,
+                                          context_.settings.paths, probes);
         request.centreOnlyHeard = routed;
         if (plan == RayPlan::all) {
             pair.rays.cast(context_.level, request, work.listener->rayEnd, context_.number);
@@ -291,7 +292,8 @@ void PairSteps::castRays(const PairWork& work) const {
         }
     }
     const bool everyUpdate = pair.placement.distance <= context_.settings.syncDistance;
-    if (pair.rays.smooth(smoothing_, context_.seconds, everyUpdate, context_.number) || (work.moved && dependsOnDistance(work))) {
+    if (pair.rays.smooth(smoothing_, context_.seconds, everyUpdate, context_.number) ||
+        (work.moved && dependsOnDistance(work))) {
         pair.blockage =
             blockageOf(pair.rays.group(), traits, pair.placement.distance, context_.settings);
     }
