@@ -150,8 +150,7 @@ std::optional<AreaPart> partBeyond(const Gate& gate, AreaView& view, float least
 
 std::optional<AreaPart> partAbreast(const Gate& gate, AreaView& view, float least) {
     const Vec3& ear = view.ear();
-    const Vec3 onRail = gate.rail.nearest({ear.x, gate.rail.point.y, ear.z});
-    const Vec3 aimed = view.shape().nearest({onRail.x, ear.y, onRail.z});
+    const Vec3 aimed = view.shape().nearest(gate.rail.abreastOf(ear));
     const float loudness = view.loudness(aimed, 0);
     const std::optional<Vec3> point = loudness > least ? view.inSight(ear, aimed) : std::nullopt;
     if (!point || !view.sounds(*point, ear)) {
@@ -162,10 +161,21 @@ std::optional<AreaPart> partAbreast(const Gate& gate, AreaView& view, float leas
 
 } // namespace
 
-Rail Rail::of(const EdgeNode& node) {
+Rail Rail::allAlong(const EdgeNode& node) {
     const double along = glm::dot(node.point - node.edge.origin, node.edge.along);
-    return {node.position(), node.edge.along, std::clamp(railEndMargin - along, -railReach, 0.0),
-            std::clamp(node.edge.length - railEndMargin - along, 0.0, railReach)};
+    return {node.position(), node.edge.along, std::min(0.0, railEndMargin - along),
+            std::max(0.0, node.edge.length - railEndMargin - along)};
+}
+
+Rail Rail::beside(const EdgeNode& node) {
+    const Rail all = allAlong(node);
+    return {all.point, all.along, std::max(all.low, -railReach), std::min(all.high, railReach)};
+}
+
+Vec3 Rail::abreastOf(const Vec3& to) const {
+    const Vec3 flat(along.x, 0, along.z);
+    const Vec3 found = at(glm::dot(to - point, flat) / (lengthSquared(flat) + 1e-12));
+    return {found.x, to.y, found.z};
 }
 
 Vec3 Rail::between(const Vec3& from, const Vec3& to) const {

@@ -15,11 +15,14 @@ struct Rail {
     double low = 0; // metres along it
     double high = 0;
 
-    // The stretch that a node stands for.
-    static Rail of(const EdgeNode& node);
+    // The stretch that a node stands for, and the whole of its edge.
+    static Rail beside(const EdgeNode& node);
+    static Rail allAlong(const EdgeNode& node);
 
     Vec3 at(double metres) const { return point + along * std::clamp(metres, low, high); }
     Vec3 nearest(const Vec3& to) const { return at(glm::dot(to - point, along)); }
+    // The nearest point that is under or over it, and as high as the given one.
+    Vec3 abreastOf(const Vec3& to) const;
     // Where the way from one point to another by the rail is shortest.
     Vec3 between(const Vec3& from, const Vec3& to) const;
 };

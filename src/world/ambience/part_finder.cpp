@@ -23,10 +23,13 @@ constexpr double shoreBias = 4;
 // The rays that a hurried look spends on cells that it has not seen.
 constexpr std::uint32_t hurriedShoreRays = 1500;
 // The most gates that one look tries: those in sight, and those round corners.
-constexpr std::size_t mostTriedInSight = 96;
-constexpr std::size_t mostTriedHidden = 32;
+constexpr std::size_t mostTriedInSight = 128;
+constexpr std::size_t mostTriedHidden = 48;
 // An edge whose unit vector rises more than this is no edge of a roof.
 constexpr double steepestEaves = 0.9;
+
+// Metres that the listener may have walked since its search, and the search's own error.
+constexpr double searchLag = 1;
 
 constexpr std::uint32_t noLabel = ShortestPathTree::none;
 
@@ -47,6 +50,14 @@ EdgeNode nodeNow(const SearchGraph& graph, std::uint32_t index, const Level& lev
     }
     const Mat3 turn = now->linear * then->inverse;
     return node.moved(turn, now->position - turn * then->position);
+}
+
+// A ray or two, which cost less than trying a gate, and rule out most of those indoors.
+bool mayOpenOnArea(AreaView& view, const EdgeNode& node) {
+    const Vec3 at = Rail::beside(node).nearest(view.ear());
+    const double gap = glm::distance(at, view.shape().nearest(at));
+    return gap == 0 || view.clear(at, at + unitOr(at - view.ear(), Vec3(0)) * gap) ||
+           Shore::holds(view, node);
 }
 
 // The last leg is measured to where the listener is now.
@@ -160,6 +171,22 @@ void PartFinder::gatherInSight(const AreaView& view, const SearchSnapshot& snaps
     }
 }
 
+// Open sky may begin under a node of the shore, at the listener's own height.
+void PartFinder::gatherEaves(const AreaView& view, const ShortestPathTree& tree,
+                             std::uint32_t label) {
+    const EdgeNode& node = tree.graph().node(tree.label(label).node);
+    if (std::abs(node.edge.along.y) > steepestEaves) {
+        return;
+    }
+    const Vec3 under(node.point.x, view.ear().y, node.point.z);
+    const double byThatPoint = glm::distance(view.ear(), under) + glm::distance(under, node.point);
+    // Were that point in sight, the way to the node would be no longer than by it.
+    if (tree.label(label).length <= byThatPoint + searchLag) {
+        const Vec3 nearest = Rail::allAlong(node).abreastOf(view.ear());
+        candidates_.push_back({view.loudness(nearest, 0), Gate::Kind::abreast, &tree, label});
+    }
+}
+
 // Gathers a node of the shore, and those on its ways. False if no way reaches it.
 bool PartFinder::gatherWays(const AreaView& view, const SearchSnapshot& snapshot,
                             std::uint32_t node) {
@@ -169,16 +196,8 @@ bool PartFinder::gatherWays(const AreaView& view, const SearchSnapshot& snapshot
             continue;
         }
         const std::uint32_t best = tree->bestLabel(node);
-        if (const EdgeNode& eaves = tree->graph().node(node);
-            view.traits().outdoors && !reached && std::abs(eaves.edge.along.y) < steepestEaves) {
-            const Vec3 under(eaves.point.x, view.ear().y, eaves.point.z);
-            const double distance = glm::distance(under, view.ear());
-            // Were that point in sight, the way to the node would be no longer than by it.
-            if (tree->label(best).length <= distance + std::abs(eaves.point.y - under.y) + 1) {
-                const float gain = view.fade(glm::distance(
-                    Rail::of(eaves).nearest(view.ear()) - eaves.point + under, view.ear()));
-                candidates_.push_back({gain * gain, Gate::Kind::abreast, tree, best});
-            }
+        if (view.traits().outdoors && !reached) {
+            gatherEaves(view, *tree, best);
         }
         reached = true;
         for (std::uint32_t label = best; label != noLabel && gather(view, *tree, label);) {
@@ -240,8 +259,12 @@ bool PartFinder::gatherShore(AreaView& view, const SearchSnapshot& snapshot, Sho
 Gate PartFinder::gateOf(const AreaView& view, const Candidate& candidate) {
     const ShortestPathTree& tree = *candidate.tree;
     const ShortestPathTree::Label& way = tree.label(candidate.label);
-    Gate gate{candidate.kind, Rail::of(nodeNow(tree.graph(), way.node, view.level())), {}};
-    if (candidate.kind == Gate::Kind::abreast || way.parent == noLabel) {
+    const EdgeNode first = nodeNow(tree.graph(), way.node, view.level());
+    if (candidate.kind == Gate::Kind::abreast) {
+        return {candidate.kind, Rail::allAlong(first), {}};
+    }
+    Gate gate{candidate.kind, Rail::beside(first), {}};
+    if (way.parent == noLabel) {
         return gate;
     }
     // Nodes only sample their edges, so the bends are slid along them, in a sweep each way.
@@ -251,7 +274,7 @@ Gate PartFinder::gateOf(const AreaView& view, const Candidate& candidate) {
     for (std::uint32_t at = way.parent; at != noLabel; at = tree.label(at).parent) {
         const EdgeNode node = nodeNow(tree.graph(), tree.label(at).node, view.level());
         standOff = at == way.parent ? node.position() - node.point : standOff;
-        rails_.push_back(Rail::of(node));
+        rails_.push_back(Rail::beside(node));
         rails_.back().point = node.point;
         bends_.push_back(node.point);
     }
@@ -287,20 +310,18 @@ void PartFinder::tryCandidates(AreaView& view) {
         }
         const ShortestPathTree::Label& way = candidate.tree->label(candidate.label);
         const bool abreast = candidate.kind == Gate::Kind::abreast;
-        Vec3 last = abreast ? candidate.tree->graph().node(way.node).point
-                            : candidate.tree->lastLeg(way).from;
-        last.y = abreast ? view.ear().y : last.y;
+        const Vec3 last =
+            abreast ? Rail::allAlong(candidate.tree->graph().node(way.node)).abreastOf(view.ear())
+                    : candidate.tree->lastLeg(way).from;
         const float least = leastFor(unitOr(last - view.ear(), Vec3(0)));
         if (candidate.promise <= (abreast ? 1 : worthTrying) * least) {
             continue;
         }
-        // Past the limit, a gate is tried only if a ray or two say that it has a part.
         const bool seen = abreast || way.parent == noLabel;
         std::size_t& tried = seen ? inSight : hidden;
-        const std::size_t most = seen ? mostTriedInSight : mostTriedHidden;
-        if (tried < most ||
-            (tried < 2 * most &&
-             Shore::holds(view, nodeNow(candidate.tree->graph(), way.node, view.level())))) {
+        if (tried < (seen ? mostTriedInSight : mostTriedHidden) &&
+            (abreast ||
+             mayOpenOnArea(view, nodeNow(candidate.tree->graph(), way.node, view.level())))) {
             ++tried;
             tryGate(view, gateOf(view, candidate), least);
         }

@@ -43,6 +43,7 @@ private:
     void trySides(AreaView& view);
     void gatherInSight(const AreaView& view, const SearchSnapshot& snapshot);
     bool gatherShore(AreaView& view, const SearchSnapshot& snapshot, Shore& shore, bool hurried);
+    void gatherEaves(const AreaView& view, const ShortestPathTree& tree, std::uint32_t label);
     bool gatherWays(const AreaView& view, const SearchSnapshot& snapshot, std::uint32_t node);
     bool gather(const AreaView& view, const ShortestPathTree& tree, std::uint32_t label);
     Gate gateOf(const AreaView& view, const Candidate& candidate);
