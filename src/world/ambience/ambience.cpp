@@ -10,8 +10,11 @@ constexpr std::uint32_t usualAreaFollow = 4;
 constexpr std::uint32_t usualLook = 400;
 constexpr std::uint32_t workPerLook = 150;
 
-// Metres that a listener walks between looks.
+// Metres that a listener walks between looks. Parts change slowly in deep shadow, where the loudest
+// has under this share of the energy that it would in the open: 15 dB less.
 constexpr double lookServesFor = 0.4;
+constexpr double lookServesInShadowFor = 1;
+constexpr float deepShadowShare = 0.03F;
 // Seconds between looks: at least, and while the listener walks. A listener that has stood for the
 // first has stopped.
 constexpr double leastLookInterval = 0.1;
@@ -106,7 +109,11 @@ bool Ambience::isLookDue(const Scene& scene) const {
     if (time - earMovedAt_ >= leastLookInterval) {
         return news || since >= walkingLookInterval;
     }
-    return glm::distance(look_.ear, scene.ear) > lookServesFor && since >= walkingLookInterval;
+    const float open = scene.at.distanceGain * scene.at.distanceGain;
+    const bool inShadow = parts_[loudest_].heard.loudness < deepShadowShare * open && routed_;
+    return glm::distance(look_.ear, scene.ear) >
+               (inShadow ? lookServesInShadowFor : lookServesFor) &&
+           since >= walkingLookInterval;
 }
 
 PathTracker::Demand Ambience::demand(const Scene& scene, bool sourceChanged) {

@@ -60,6 +60,12 @@ float AreaView::loudness(const Vec3& point, double length) const {
     return gain * gain * (strength == 1 ? energy : std::pow(energy, strength));
 }
 
+// At best the way goes on outwards, and keeps the detour that it has.
+float AreaView::loudnessPast(const Vec3& place, double length) const {
+    const double beyond = glm::distance(place, shape().nearest(place));
+    return loudness(place + unitOr(place - ear_, Vec3(0)) * beyond, length + beyond);
+}
+
 float AreaView::passed(const Vec3& from, const Vec3& to) const {
     float share = 1;
     if (level().hasPassableFaces()) {

@@ -25,6 +25,8 @@ public:
     float fade(double length) const;
     // Roughly the energy at 1 kHz of a point, by a way of this length with no door.
     float loudness(const Vec3& point, double length) const;
+    // The most that it can be for any point by a way that has this length at a place.
+    float loudnessPast(const Vec3& place, double length) const;
     // That of the nearest point with nothing in the way, which no part exceeds.
     float idealLoudness() const { return loudness(nearest_, 0); }
     // The share of the energy at 1 kHz that the doors on a line pass.

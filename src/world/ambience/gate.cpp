@@ -187,6 +187,22 @@ Vec3 Rail::between(const Vec3& from, const Vec3& to) const {
     return at(std::lerp(start, end, in / (in + out + 1e-12)));
 }
 
+float Gate::promise(const AreaView& view) const {
+    if (!approach) {
+        return view.loudnessPast(rail.nearest(view.ear()), 0);
+    }
+    // The least detour is where the line from the listener through the last bend passes the rail.
+    const Vec3 away = unitOr(rail.point - view.ear(), Vec3(0));
+    const double scale = glm::dot(rail.point - view.ear(), away) /
+                         std::max(aimPrecision, glm::dot(approach->before - view.ear(), away));
+    const auto by = [&](const Vec3& at) {
+        return view.loudnessPast(at, approach->length + glm::distance(approach->before, at));
+    };
+    return approach->passed *
+           std::max(by(rail.nearest(approach->before)),
+                    by(rail.nearest(glm::mix(view.ear(), approach->before, scale))));
+}
+
 std::optional<AreaPart> Gate::part(AreaView& view, float least) const {
     const std::optional<AreaPart> found =
         kind == Kind::beyond ? partBeyond(*this, view, least) : partAbreast(*this, view, least);

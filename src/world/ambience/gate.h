@@ -52,6 +52,8 @@ struct Gate {
     Rail rail;
     std::optional<Approach> approach;
 
+    // About the most that its part's loudness can be, with no ray.
+    float promise(const AreaView& view) const;
     // Its loudest part, unless that is no louder than `least`.
     std::optional<AreaPart> part(AreaView& view, float least) const;
 };

@@ -14,9 +14,11 @@ constexpr double separateWay = 1;
 // A gate on the way of the loudest part is tried only if it promises 0.1 dB more.
 constexpr float worthTrying = 1.025F;
 
-// How far it looks for nodes in sight, and how many nodes of the shore it takes.
+// How far it looks for nodes in sight.
 constexpr Reach sightReach{200, 100};
-constexpr std::size_t shoreNodes = 192;
+// It takes this many nodes of the shore, and then the least hidden one in so many more cells.
+constexpr std::size_t nearShoreNodes = 96;
+constexpr std::size_t farShoreCells = 48;
 // In choosing those, a metre from the area counts as this many from the listener, since the nodes
 // nearest to the area have the ways that lead all the way there.
 constexpr double shoreBias = 4;
@@ -136,12 +138,8 @@ bool PartFinder::gather(const AreaView& view, const ShortestPathTree& tree, std:
     const Vec3 at = tree.graph().node(way.node).point;
     const bool seen = way.parent == noLabel;
     const double length = seen ? 0 : lengthNow(view, tree, way, origin_) - ShortestPathTree::error;
-    const double distance = glm::distance(at, view.ear());
-    const double beyond = glm::distance(at, view.shape().nearest(at));
-    // At best the way goes on outwards, and keeps the detour that it has.
-    const Vec3 outwards = at + (at - view.ear()) * (beyond / (distance + 1e-9));
-    const float promise =
-        view.loudness(outwards, length + beyond) * tree.passedBy(way.cost, way.length);
+    const float promise = view.loudnessPast(at, length) *
+                          (way.cost > way.length ? tree.passedBy(way.cost, way.length) : 1);
     if (promise > 0) {
         candidates_.push_back({promise, Gate::Kind::beyond, &tree, label});
     }
@@ -233,27 +231,44 @@ bool PartFinder::gatherShore(AreaView& view, const SearchSnapshot& snapshot, Sho
     AreaView mapped(view.context(), view.traits(), view.ear());
     mapped.seeOnlyMapped();
     std::size_t taken = 0;
-    auto end = cells_.end();
-    for (; end != cells_.begin() && taken < shoreNodes &&
-           !(hurried && mapped.rays > hurriedShoreRays);
-         --end) {
+    std::size_t farCells = 0;
+    for (auto end = cells_.end(); end != cells_.begin() && farCells < farShoreCells; --end) {
+        if (hurried && mapped.rays > hurriedShoreRays) {
+            view.rays += mapped.rays;
+            return false;
+        }
         std::pop_heap(cells_.begin(), end, std::greater());
         const auto index = static_cast<std::uint32_t>(end[-1]);
-        if (index < fixed.size()) {
-            for (const std::uint32_t node : shore.of(graph.fixed(), index, mapped)) {
+        const std::span<const std::uint32_t> nodes =
+            index < fixed.size() ? shore.of(graph.fixed(), index, mapped)
+                                 : placedShore(view, snapshot, cellAt(index));
+        if (taken < nearShoreNodes) {
+            for (const std::uint32_t node : nodes) {
                 taken += gatherWays(view, snapshot, node) ? 1 : 0;
             }
-            continue;
-        }
-        for (const std::uint32_t node : cellAt(index).nodes) {
-            if (!std::isinf(snapshot.widest().leastCost(node)) &&
-                Shore::holds(view, nodeNow(graph, node, view.level()))) {
-                taken += gatherWays(view, snapshot, node) ? 1 : 0;
-            }
+        } else if (!nodes.empty()) {
+            const auto detour = [&](std::uint32_t node) {
+                return snapshot.widest().leastCost(node) -
+                       glm::distance(graph.node(node).point, origin_);
+            };
+            farCells += gatherWays(view, snapshot, std::ranges::min(nodes, {}, detour)) ? 1 : 0;
         }
     }
     view.rays += mapped.rays;
-    return end == cells_.begin() || taken >= shoreNodes;
+    return true;
+}
+
+// Doors and moving bodies get new nodes in every search, so their part of the shore is not kept.
+std::span<const std::uint32_t>
+PartFinder::placedShore(AreaView& view, const SearchSnapshot& snapshot, const NodeCell& cell) {
+    placed_.clear();
+    for (const std::uint32_t node : cell.nodes) {
+        if (!std::isinf(snapshot.widest().leastCost(node)) &&
+            Shore::holds(view, nodeNow(snapshot.graph(), node, view.level()))) {
+            placed_.push_back(node);
+        }
+    }
+    return placed_;
 }
 
 Gate PartFinder::gateOf(const AreaView& view, const Candidate& candidate) {
@@ -319,11 +334,15 @@ void PartFinder::tryCandidates(AreaView& view) {
         }
         const bool seen = abreast || way.parent == noLabel;
         std::size_t& tried = seen ? inSight : hidden;
-        if (tried < (seen ? mostTriedInSight : mostTriedHidden) &&
-            (abreast ||
+        if (tried >= (seen ? mostTriedInSight : mostTriedHidden)) {
+            continue;
+        }
+        const Gate gate = gateOf(view, candidate);
+        if (abreast ||
+            (gate.promise(view) > least &&
              mayOpenOnArea(view, nodeNow(candidate.tree->graph(), way.node, view.level())))) {
             ++tried;
-            tryGate(view, gateOf(view, candidate), least);
+            tryGate(view, gate, least);
         }
     }
 }

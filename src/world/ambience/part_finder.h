@@ -43,6 +43,8 @@ private:
     void trySides(AreaView& view);
     void gatherInSight(const AreaView& view, const SearchSnapshot& snapshot);
     bool gatherShore(AreaView& view, const SearchSnapshot& snapshot, Shore& shore, bool hurried);
+    std::span<const std::uint32_t> placedShore(AreaView& view, const SearchSnapshot& snapshot,
+                                               const NodeCell& cell);
     void gatherEaves(const AreaView& view, const ShortestPathTree& tree, std::uint32_t label);
     bool gatherWays(const AreaView& view, const SearchSnapshot& snapshot, std::uint32_t node);
     bool gather(const AreaView& view, const ShortestPathTree& tree, std::uint32_t label);
@@ -62,6 +64,7 @@ private:
     Vec3 origin_{0}; // of the search
     std::uint32_t look_ = 0;
     Vector<std::uint64_t> cells_;
+    Vector<std::uint32_t> placed_;
     Vector<Rail> rails_;
     Vector<Vec3> bends_;
 };
