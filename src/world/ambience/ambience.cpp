@@ -4,17 +4,15 @@
 namespace earshot::detail {
 namespace {
 
-// In units of about a ray's work: what following and looking usually cost, and what a look costs
-// beside its rays.
+// In units of about a ray's work: what following usually costs, and the least that a look does.
 constexpr std::uint32_t usualAreaFollow = 4;
-constexpr std::uint32_t usualLook = 400;
-constexpr std::uint32_t workPerLook = 150;
+constexpr std::uint32_t workPerLook = 50;
 
-// Metres that a listener walks between looks. Parts change slowly in deep shadow, where the loudest
-// has under this share of the energy that it would in the open: 15 dB less.
-constexpr double lookServesFor = 0.4;
-constexpr double lookServesInShadowFor = 1;
-constexpr float deepShadowShare = 0.03F;
+// Metres that a listener walks between looks: at least, and at most. In between, it spends this
+// much work on them for each metre, so that an intricate level costs no more than a plain one.
+constexpr double lookServesAtLeast = 0.4;
+constexpr double lookServesAtMost = 2;
+constexpr double lookWorkPerMetre = 500;
 // Seconds between looks: at least, and while the listener walks. A listener that has stood for the
 // first has stopped.
 constexpr double leastLookInterval = 0.1;
@@ -109,11 +107,9 @@ bool Ambience::isLookDue(const Scene& scene) const {
     if (time - earMovedAt_ >= leastLookInterval) {
         return news || since >= walkingLookInterval;
     }
-    const float open = scene.at.distanceGain * scene.at.distanceGain;
-    const bool inShadow = parts_[loudest_].heard.loudness < deepShadowShare * open && routed_;
-    return glm::distance(look_.ear, scene.ear) >
-               (inShadow ? lookServesInShadowFor : lookServesFor) &&
-           since >= walkingLookInterval;
+    const double serves =
+        std::clamp(look_.work / lookWorkPerMetre, lookServesAtLeast, lookServesAtMost);
+    return glm::distance(look_.ear, scene.ear) > serves && since >= walkingLookInterval;
 }
 
 PathTracker::Demand Ambience::demand(const Scene& scene, bool sourceChanged) {
@@ -124,7 +120,7 @@ PathTracker::Demand Ambience::demand(const Scene& scene, bool sourceChanged) {
     behind_ = behind_ || sourceChanged || levelVersion_ != scene.context.level->version();
     PathTracker::Demand all{.follow = behind_ ? usualAreaFollow : 0, .first = fresh_};
     if (isLookDue(scene)) {
-        all.search = usualLook;
+        all.search = std::max(look_.work, workPerLook);
         all.final = scene.origin != nullptr && scene.origin->upToDate;
         all.rough = !look_.holds;
     }
@@ -228,11 +224,11 @@ void Ambience::findParts(const Scene& scene, AreaView& view, PartFinder& finder)
     const SearchOrigin& origin = *scene.origin;
     std::array<PartFinder::Found, 2> found;
     std::size_t count = 0;
-    // A search from where the listener was may lack a gate that still serves. One from where it
-    // stands decides alone, so that the result does not depend on the way there.
+    // A search from before something moved may lack a gate that still serves. One that is up to
+    // date decides alone, so that the result does not depend on the way there.
     for (const Part& part : parts_) {
         const Vec3& point = part.place.world;
-        if (!origin.searchedHere && part.live && part.heard.loudness > 0 &&
+        if (!origin.upToDate && part.live && part.heard.loudness > 0 &&
             view.sounds(point, view.ear())) {
             found[count++] = {{point, part.heard.loudness, part.heard.arrival}, part.gate};
         }
@@ -250,7 +246,11 @@ void Ambience::findParts(const Scene& scene, AreaView& view, PartFinder& finder)
     if (count == 0 || (count == 1 && gaps && !found[0].gate)) {
         const std::optional<StraightPart::Line>& line = straight_.line();
         const bool byLine = line && (!nearestSounds_ || !line->through.crossesSolid);
-        if (byLine || nearestSounds_) {
+        if (const Part* old = loudestPart(); count == 0 && old != nullptr && !origin.upToDate &&
+                                             scene.traits.outdoors &&
+                                             old->tracker.status() == EARSHOT_PATH_UNREACHABLE) {
+            found[count++] = {{old->place.world}, {}}; // any point will do to say so again
+        } else if (byLine || nearestSounds_) {
             found[count++] = {{byLine ? line->point : view.nearest()}, {}};
         }
     }
@@ -274,6 +274,8 @@ void Ambience::look(const Scene& scene, AreaView& view, PartFinder& finder) {
     if (origin != nullptr) {
         findParts(scene, view, finder);
     }
+    view.work += workPerLook;
+    look_.work = view.work;
 }
 
 PathTracker::Outcome Ambience::track(const Scene& scene, PathTracker::Plan plan,
@@ -316,13 +318,12 @@ PathTracker::Outcome Ambience::update(const Scene& scene, PathTracker::Plan plan
         if (inSight_ || !fresh_) {
             follow(scene, view, inSight);
         }
-        followWork = std::exchange(view.rays, 0);
+        followWork = std::exchange(view.work, 0);
         // It does not wait for its turn as sight is lost, which may be all at once.
         if (!inSight_ &&
             (looks || (wasInSight && scene.context.time - look_.time >= leastLookInterval))) {
             changedAt_ = wasInSight && moved_ == 0 ? scene.context.time : changedAt_;
             look(scene, view, scratch.parts);
-            view.rays += workPerLook;
         } else if (inSight_ && !wasInSight && moved_ == 0) {
             changedAt_ = scene.context.time;
         }
@@ -333,7 +334,7 @@ PathTracker::Outcome Ambience::update(const Scene& scene, PathTracker::Plan plan
     }
     PathTracker::Outcome outcome = track(scene, plan, scratch.paths);
     outcome.followWork += followWork;
-    outcome.searchWork += view.rays;
+    outcome.searchWork += view.work;
     return outcome;
 }
 

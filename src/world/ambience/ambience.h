@@ -84,6 +84,7 @@ private:
         std::uint64_t levelVersion = 0;
         std::uint64_t settingsVersion = 0;
         bool holds = false; // none of its parts has been lost since
+        std::uint32_t work = 0;
     };
     struct Straight;
 

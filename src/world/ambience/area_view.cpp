@@ -77,12 +77,12 @@ float AreaView::passed(const Vec3& from, const Vec3& to) const {
 }
 
 bool AreaView::clear(const Vec3& from, const Vec3& to) {
-    ++rays;
+    ++work;
     return !level().blocked(from, to, solids_);
 }
 
 double AreaView::clearShare(const Vec3& from, const Vec3& to, bool doors) {
-    ++rays;
+    ++work;
     const Segment line = offSeams(from, to);
     const std::optional<Hit> hit = level().firstHit(line.from, line.to, doors ? cover_ : solids_);
     return hit ? hit->along : 1;
@@ -93,7 +93,7 @@ std::optional<Vec3> AreaView::inSight(const Vec3& from, const Vec3& point) {
     if (eased == from) {
         return point;
     }
-    ++rays;
+    ++work;
     const std::optional<Hit> hit = level().firstHit(from, eased, solids_);
     if (!hit) {
         return point;
@@ -111,7 +111,7 @@ std::optional<Vec3> AreaView::inSight(const Vec3& from, const Vec3& point) {
 }
 
 bool AreaView::underSky(const Vec3& point) {
-    ++rays;
+    ++work;
     const Segment line = offSeams(point, {point.x, ceiling(), point.z});
     return !level().blocked(line.from, line.to, cover_);
 }

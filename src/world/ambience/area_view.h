@@ -6,7 +6,7 @@
 
 namespace earshot::detail {
 
-// It lasts for one step of an update, and counts the rays that the step casts.
+// It lasts for one step of an update, and counts the step's work in units of about a ray.
 class AreaView {
 public:
     // `ear` is the listener's place in the air.
@@ -50,7 +50,7 @@ public:
     // Leaves out doors and all that moves, for answers that are to be kept.
     void seeOnlyMapped();
 
-    std::uint32_t rays = 0;
+    std::uint32_t work = 0;
 
 private:
     bool holds(const Vec3& point) const { return shape().nearest(point) == point; }

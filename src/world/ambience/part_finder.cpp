@@ -33,6 +33,10 @@ constexpr double steepestEaves = 0.9;
 // Metres that the listener may have walked since its search, and the search's own error.
 constexpr double searchLag = 1;
 
+// For counting work in units of about a ray.
+constexpr std::uint32_t workPerGate = 2;
+constexpr std::uint32_t candidatesPerWork = 2;
+
 constexpr std::uint32_t noLabel = ShortestPathTree::none;
 
 float rivalFloor(float loudest, float ideal) {
@@ -60,6 +64,19 @@ bool mayOpenOnArea(AreaView& view, const EdgeNode& node) {
     const double gap = glm::distance(at, view.shape().nearest(at));
     return gap == 0 || view.clear(at, at + unitOr(at - view.ear(), Vec3(0)) * gap) ||
            Shore::holds(view, node);
+}
+
+// What the doors on a way pass now, since one may have shut while the search stands.
+float passedNow(const AreaView& view, const ShortestPathTree& tree, std::uint32_t label) {
+    float passed = 1;
+    while (label != noLabel && tree.weighsDoors()) {
+        const Vec3 from = tree.graph().node(tree.label(label).node).position();
+        label = tree.label(label).parent;
+        passed *= view.passed(from, label != noLabel
+                                        ? tree.graph().node(tree.label(label).node).position()
+                                        : view.ear());
+    }
+    return passed;
 }
 
 // The last leg is measured to where the listener is now.
@@ -233,8 +250,8 @@ bool PartFinder::gatherShore(AreaView& view, const SearchSnapshot& snapshot, Sho
     std::size_t taken = 0;
     std::size_t farCells = 0;
     for (auto end = cells_.end(); end != cells_.begin() && farCells < farShoreCells; --end) {
-        if (hurried && mapped.rays > hurriedShoreRays) {
-            view.rays += mapped.rays;
+        if (hurried && mapped.work > hurriedShoreRays) {
+            view.work += mapped.work;
             return false;
         }
         std::pop_heap(cells_.begin(), end, std::greater());
@@ -254,7 +271,7 @@ bool PartFinder::gatherShore(AreaView& view, const SearchSnapshot& snapshot, Sho
             farCells += gatherWays(view, snapshot, std::ranges::min(nodes, {}, detour)) ? 1 : 0;
         }
     }
-    view.rays += mapped.rays;
+    view.work += mapped.work;
     return true;
 }
 
@@ -337,11 +354,16 @@ void PartFinder::tryCandidates(AreaView& view) {
         if (tried >= (seen ? mostTriedInSight : mostTriedHidden)) {
             continue;
         }
-        const Gate gate = gateOf(view, candidate);
+        view.work += workPerGate;
+        Gate gate = gateOf(view, candidate);
         if (abreast ||
             (gate.promise(view) > least &&
              mayOpenOnArea(view, nodeNow(candidate.tree->graph(), way.node, view.level())))) {
             ++tried;
+            if (gate.approach && &candidate.tree->graph().level() != &view.level()) {
+                gate.approach->passed = std::min(gate.approach->passed,
+                                                 passedNow(view, *candidate.tree, candidate.label));
+            }
             tryGate(view, gate, least);
         }
     }
@@ -388,6 +410,7 @@ PartFinder::Result PartFinder::find(AreaView& view, const SearchSnapshot* snapsh
     if (!view.traits().outdoors || view.nearest() != view.ear()) {
         gatherInSight(view, *snapshot);
     }
+    view.work += static_cast<std::uint32_t>(candidates_.size()) / candidatesPerWork;
     tryCandidates(view);
     return {choose(), complete};
 }

@@ -24,9 +24,12 @@ constexpr int mostSurfaces = 32;
 // A spoke with under this share of the best one's energy, 20 dB less, is given up.
 constexpr float leastSpokeShare = 0.01F;
 
+// A line counts as this many rays, since it goes on through all that it meets.
+constexpr std::uint32_t workPerLine = 3;
+
 StraightLinePart lineFrom(AreaView& view, const Vec3& point) {
     const SourceTraits& traits = view.traits();
-    ++view.rays;
+    view.work += workPerLine;
     const Transmission through =
         transmit(view.level(), point, view.ear(), {traits.layers, traits.maxHits, traits.ignored});
     const Bands gains = through.gains * view.fade(glm::distance(point, view.ear()));
