@@ -240,7 +240,7 @@ TEST(GraphSearch, ADoorCostsItsLossOnce) {
         ASSERT_GT(tree.labelCount(fin), 0U);
         const auto& way = tree.label(tree.bestLabel(fin));
         EXPECT_NEAR(way.length, lengthByJamb(2), ShortestPathTree::error);
-        EXPECT_EQ(tree.hasCrossedDoors(), tree.weighsDoors());
+        EXPECT_TRUE(tree.hasLosses() || !tree.weighsDoors());
         EXPECT_NEAR(tree.passedBy(way.cost, way.length), tree.weighsDoors() ? 0.251 : 1, 0.001);
     }
     EXPECT_TRUE(found->main().weighsDoors());

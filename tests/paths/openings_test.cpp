@@ -181,6 +181,19 @@ TEST_P(DoorAjar, NeverSilencesALongerOpenWay) {
     }
 }
 
+// Both ways start by one doorway and end by another.
+TEST(OpeningSize, OfASlitOnTheShortestWayLeavesALongerWideWayHeard) {
+    const auto heard = [](std::initializer_list<std::array<double, 2>> doorways) {
+        Soup soup = hall(doorways);
+        soup.box({3, 0, -5}, {3.1, 3, -4.5}).box({3, 0, -3.5}, {3.1, 3, 5});
+        soup.box({-3.1, 0, -5}, {-3, 3, -2}).box({-3.1, 0, -1}, {-3, 3, 5});
+        return heardIn(soup, {-5, 1.5, 3}, {5, 1.6, 0});
+    };
+    const earshot::Result both = heard({{-1, -0.8}, {1.5, 2.5}});
+    EXPECT_NEAR(lossOf(both), lossOf(heard({{1.5, 2.5}})), 1);
+    EXPECT_NEAR(both.path_length, heard({{-1, -0.8}}).path_length, 0.01);
+}
+
 TEST(SeparateWays, AddTheirEnergiesAndFadeFrom10To20DecibelsDown) {
     const Vec3 source(-4, 1.5, -3);
     const Vec3 ear(4, 1.5, -3);

@@ -253,7 +253,9 @@ void EdgeFinder::admit(const Candidate& candidate, Vector<EdgeNode>& nodes) {
     }
     // Samples lie at round numbers, where a slice might run through vertices.
     constexpr double offRound = 0.0013; // metres
-    node.openingArea = openings_.leastAreaAt(level_, obstacles_.layers, node.edge, t + offRound);
+    const Opening opening =
+        openings_.narrowestAt(level_, obstacles_.layers, node.edge, t + offRound);
+    node.gap = node.gapOf(opening.across, opening.area);
     node.line = static_cast<std::uint32_t>(
         scramble(scramble(body.id) + 3 * std::uint64_t{candidate.face} + candidate.corner));
     nodes.push_back(node);

@@ -2,9 +2,20 @@
 
 #include <numbers>
 
-#include "paths/shorten/bend.h"
+#include "paths/shorten/opening_finder.h"
 
 namespace earshot::detail {
+
+// The narrow opening that a node is on the rim of, if any.
+struct NodeGap {
+    float decibels = 0; // that a way through it loses
+    float angle = 0;    // of its far side, round the node's edge
+
+    // For a way whose legs are at these angles.
+    float lossBetween(float in, float out) const {
+        return (in < angle) != (out < angle) ? decibels : 0;
+    }
+};
 
 // A place on an edge that juts into the air, where a path could bend.
 struct EdgeNode {
@@ -21,10 +32,8 @@ struct EdgeNode {
     float tolerance = 0;    // radians by which a path may fail to wrap it, and still count
     float range = 1e9F;     // of its arcs, unless it is a landmark
 
-    float openingArea =
-        std::numeric_limits<float>::infinity(); // of the narrowest opening that it is on the rim
-                                                // of, in square metres
-    std::uint32_t line = 0;                     // the same for the nodes of one edge
+    NodeGap gap;            // among the solids that it was found in
+    std::uint32_t line = 0; // the same for the nodes of one edge
     Edge edge;
 
     Vec3 position() const { return point + Vec3(outward * standOff); }
@@ -50,6 +59,12 @@ struct EdgeNode {
     // Round the edge from `outward`, to a point that far from the node.
     float angle(const Vec3f& leg) const {
         return std::atan2(glm::dot(leg, across), glm::dot(leg, outward));
+    }
+    // Of an opening that lies in this direction from it. One that takes under a decibel changes no
+    // choice of way, and is left out.
+    NodeGap gapOf(const Vec3f& towardsFarSide, double area) const {
+        const auto decibels = static_cast<float>(10 * std::log10(wideOpening / area));
+        return decibels >= 1 ? NodeGap{decibels, angle(towardsFarSide)} : NodeGap();
     }
     // Whether a path between legs at these angles is held by the edge.
     static bool wraps(float in, float out, float leeway) {

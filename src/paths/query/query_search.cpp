@@ -41,6 +41,7 @@ Steps QuerySearch::searchGraph(double reach, bool rivals) {
     const bool bounded = !context_.level->hasPassableFaces() && !context_.level->hasMovingSolids();
     scope.reach = bounded ? reach : infinity;
     scope.rivals = rivals;
+    scope.heard = origin_.isSound;
     scope.exactWithin = rivals ? infinity : alwaysExactWithin;
     scope.goals.emplace();
     for (const std::size_t end : open_) {

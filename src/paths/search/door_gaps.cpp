@@ -1,7 +1,5 @@
 #include "paths/search/door_gaps.h"
 
-#include "paths/shorten/opening_finder.h"
-
 namespace earshot::detail {
 namespace {
 
@@ -13,7 +11,7 @@ constexpr double shutGap = 0.03;
 constexpr double nodeReach = 0.6;
 
 // Notes the gap from a node to a point, as seen along its edge.
-void noteGap(const Body& door, const EdgeNode& node, const Vec3& point, DoorGap& gap) {
+void noteGap(const Body& door, const EdgeNode& node, const Vec3& point, NodeGap& gap) {
     const Vec3& along = node.edge.along;
     const double slide = glm::dot(point - node.point, along);
     const Vec3 across = point - node.point - along * slide;
@@ -21,17 +19,14 @@ void noteGap(const Body& door, const EdgeNode& node, const Vec3& point, DoorGap&
     if (std::abs(slide) > nodeReach || width < shutGap || width > widestGap) {
         return;
     }
-    const auto decibels =
-        static_cast<float>(10 * std::log10(wideOpening / (width * lengthOfDoorAlong(door, along))));
-    if (decibels > gap.decibels) {
-        gap = {decibels, node.angle(Vec3f(across))};
-    }
+    const NodeGap found = node.gapOf(Vec3f(across), width * lengthOfDoorAlong(door, along));
+    gap = found.decibels > gap.decibels ? found : gap;
 }
 
 } // namespace
 
 void addDoorGaps(const Body& door, const EdgeGraph& fixed, std::span<const EdgeNode> rim,
-                 std::uint32_t firstOfRim, std::span<DoorGap> gaps) {
+                 std::uint32_t firstOfRim, std::span<NodeGap> gaps) {
     constexpr double parallel = 0.95; // the cosine of 18 degrees
     const Bounds near = door.bounds.grown(widestGap);
     fixed.cellTree.any(near, [&](std::uint32_t cellIndex) {

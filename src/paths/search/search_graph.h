@@ -41,8 +41,11 @@ public:
     const EdgeNode& node(std::uint32_t index) const {
         return index < fixed_->nodes.size() ? fixed_->nodes[index] : placed_[index - fixedCount()];
     }
-    DoorGap doorGap(std::uint32_t index) const {
-        return doorGaps_.empty() ? DoorGap() : doorGaps_[index];
+    // The narrower of a node's own gap and that beside a door.
+    NodeGap gap(std::uint32_t index) const {
+        const NodeGap& own = node(index).gap;
+        return !doorGaps_.empty() && doorGaps_[index].decibels > own.decibels ? doorGaps_[index]
+                                                                              : own;
     }
     std::span<const NodeCell> placedCells() const { return cells_; }
 
@@ -89,7 +92,7 @@ private:
     Vector<std::shared_ptr<const EdgeGraph>> linkedGraphs_; // that hold ownArcs_
     Vector<EdgeNode> placed_;
     std::uint32_t solidCount_ = 0;
-    Vector<DoorGap> doorGaps_; // by node; empty with no doors
+    Vector<NodeGap> doorGaps_; // by node; empty with no doors
     Vector<Arcs> ownArcs_;
     Vector<NodeCell> cells_;
     Vector<ObjectId> linkedBodyOfCell_; // 0 if its nodes have no arcs of their own

@@ -13,6 +13,8 @@ constexpr Reach everyNode{~std::size_t{0}, 0};
 // a listener. By the second, an open way wins over a pane of glass at any usual length.
 constexpr float usualMetresPerDecibel = 1;
 constexpr float waryMetresPerDecibel = 20;
+// With no doors, what a decibel of an opening's loss counts as: a metre takes half of one at 20 m.
+constexpr float openingMetresPerDecibel = 2;
 // Metres within which even a tapered search goes round the leaves of doors.
 constexpr double leastDoorRadius = 14;
 
@@ -58,7 +60,10 @@ Steps SearchSnapshot::run(double radius) {
     co_yield Pause{};
 
     SearchScope scope = scope_;
-    scope.metresPerDecibel = graph_.hasDoors() ? usualMetresPerDecibel : 0;
+    // With no doors, the main tree has the shortest ways, unless it is only for estimates.
+    scope.metresPerDecibel = graph_.hasDoors() ? usualMetresPerDecibel
+                             : scope_.rivals   ? 0
+                                               : openingMetresPerDecibel;
     co_yield main_.emplace(graph_, scope).run(starts);
 
     scope.rivals = false;
@@ -67,8 +72,9 @@ Steps SearchSnapshot::run(double radius) {
         co_yield throughDoors_.emplace(graph_, scope).run(starts);
     }
     const bool goesOn = extent_ == Extent::tapered && !main().complete();
-    if (goesOn || main().hasCrossedDoors()) {
-        scope.metresPerDecibel = graph_.hasDoors() ? waryMetresPerDecibel : 0;
+    const bool mayBeLouder = graph_.hasDoors() || (scope_.rivals && scope_.heard);
+    if (goesOn || (mayBeLouder && main().hasLosses())) {
+        scope.metresPerDecibel = graph_.hasDoors() ? waryMetresPerDecibel : openingMetresPerDecibel;
         scope.mostLabels = goesOn ? SearchScope().mostLabels : scope.mostLabels;
         co_yield wide_.emplace(graph_, scope).run(starts);
     }

@@ -34,7 +34,8 @@ public:
     const ShortestPathTree* throughDoors() const {
         return throughDoors_ ? &*throughDoors_ : nullptr;
     }
-    // The ways that go very far to avoid doors, and those beyond the main tree. Null with neither.
+    // The ways that go far to avoid doors and narrow openings, and those beyond the main tree. Null
+    // if there can be none.
     const ShortestPathTree* wide() const { return wide_ ? &*wide_ : nullptr; }
     // The one that reaches farthest.
     const ShortestPathTree& widest() const { return wide_ && !main().complete() ? *wide_ : main(); }

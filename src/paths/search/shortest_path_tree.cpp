@@ -158,25 +158,27 @@ void ShortestPathTree::cutCorner(Label& label) {
     costs_[label.node] = std::min(costs_[label.node], cost);
 }
 
-float ShortestPathTree::gapLoss(const Label& label, float angle) const {
-    return weighsDoors() ? graph_.doorGap(label.node).lossBetween(label.angle, angle) : 0;
-}
-
 float ShortestPathTree::gapCost(const Label& label, float angle) const {
-    return scope_.metresPerDecibel * std::max(0.F, gapLoss(label, angle) - label.gapPaid);
+    return weighsLosses()
+               ? scope_.metresPerDecibel *
+                     std::max(0.F, graph_.gap(label.node).lossBetween(label.angle, angle) -
+                                       label.gapPaid)
+               : 0;
 }
 
 void ShortestPathTree::expand(std::uint32_t from) {
     const Label here = labels_[from];
     const float tolerance = graph_.node(here.node).tolerance;
+    const bool narrow = graph_.gap(here.node).decibels > 0;
+    hasLosses_ = hasLosses_ || narrow;
     const auto follow = [&](const Arc& arc, std::uint32_t to) {
         const float angle = arc.here * Arc::angleUnit;
-        // A jamb and a leaf's rim are one gap, which is paid for once.
-        const float paid =
-            arc.length < oneGapWithin ? std::max(here.gapPaid, gapLoss(here, angle)) : 0;
-        offer({here.cost + arc.length + gapCost(here, angle), here.length + arc.length,
-               arc.there * Arc::angleUnit, to, from, here.lastLeg, here.signature,
-               !here.doubledBack && EdgeNode::wraps(here.angle, angle, tolerance),
+        // The two corners of a thick jamb are one opening, which is paid for once.
+        const float loss = narrow ? graph_.gap(here.node).lossBetween(here.angle, angle) : 0;
+        const float paid = arc.length < oneGapWithin ? std::max(here.gapPaid, loss) : 0;
+        offer({here.cost + arc.length + (narrow ? gapCost(here, angle) : 0),
+               here.length + arc.length, arc.there * Arc::angleUnit, to, from, here.lastLeg,
+               here.signature, !here.doubledBack && EdgeNode::wraps(here.angle, angle, tolerance),
                !EdgeNode::wraps(here.angle, angle, 0),
                here.doubledBack || (here.parent == none && doublesBack(here, arc)), false, paid});
     };
@@ -305,7 +307,7 @@ void ShortestPathTree::offerSole(Label label) {
         charge(label, legCostOf(label));
     }
     if (label.cost < costs_[label.node]) {
-        crossedDoors_ = crossedDoors_ || label.cost > label.length;
+        hasLosses_ = hasLosses_ || label.cost > label.length;
         costs_[label.node] = label.cost;
         labels_[label.node] = label;
         reached_[label.node] = {label.node, 1};
@@ -338,7 +340,7 @@ void ShortestPathTree::offer(Label label) {
         }
     }
 
-    crossedDoors_ = crossedDoors_ || label.cost > label.length;
+    hasLosses_ = hasLosses_ || label.cost > label.length;
     Reached& reached = reached_[label.node];
     if (reached.first == none) {
         reached.first = static_cast<std::uint32_t>(labels_.size());

@@ -23,10 +23,12 @@ struct SearchScope {
     double reach = infinity;     // metres along a way
     std::optional<Bounds> goals; // makes a search with rivals an A* towards these
     bool rivals = true;
+    bool heard = true; // if not, only lengths are wanted, and narrow openings need no other way
     // Metres along a way. Beyond them, a way that its edge does not hold goes on only by the sparse
     // arcs. That saves most of the work, and may leave a way a little too long.
     double exactWithin = infinity;
-    // The length that a door's loss at 1 kHz counts as. At 0, doors are not there at all.
+    // The length that the loss of a door at 1 kHz, or of a narrow opening, counts as. At 0, doors
+    // are not there at all.
     float metresPerDecibel = 0;
     // It stops once it has settled this many labels, and all that cost up to `leastReach`.
     std::size_t mostLabels = ~std::size_t{0};
@@ -43,7 +45,7 @@ public:
 
     // One way from a node to the origin.
     struct Label {
-        float cost = 0; // its length, and what its doors count as
+        float cost = 0; // its length, and what its losses count as
         float length = 0;
         float angle = 0; // at its node, of the leg towards the origin
         std::uint32_t node = 0;
@@ -69,8 +71,10 @@ public:
     Steps run(std::span<const SeenNode> starts);
 
     const SearchGraph& graph() const { return graph_; }
-    bool weighsDoors() const { return scope_.metresPerDecibel > 0; }
-    bool hasCrossedDoors() const { return crossedDoors_; }
+    bool weighsLosses() const { return scope_.metresPerDecibel > 0; }
+    bool weighsDoors() const { return weighsLosses() && graph_.hasDoors(); }
+    // Whether some way of it passes a door that it weighs, or a narrow opening.
+    bool hasLosses() const { return hasLosses_; }
     // Every way that costs less than this has been found.
     float completeBelow() const { return completeBelow_; }
     bool complete() const { return std::isinf(completeBelow_); }
@@ -88,11 +92,12 @@ public:
     // What doors add to the cost of a leg: infinite if one is opaque, or a moving body is across
     // it.
     float legCost(const Vec3& from, const Vec3& to) const;
-    // What the gap beside a door adds to a way that goes on from a label's node at an angle.
+    // What a narrow opening adds to a way that goes on from a label's node at an angle.
     float gapCost(const Label& label, float angle) const;
-    // The share of the energy at 1 kHz that a way's doors pass.
+    // The share of the energy at 1 kHz that a way's doors and openings pass.
     float passedBy(float cost, float length) const {
-        return weighsDoors() ? std::pow(10.F, (length - cost) / (10 * scope_.metresPerDecibel)) : 1;
+        return weighsLosses() ? std::pow(10.F, (length - cost) / (10 * scope_.metresPerDecibel))
+                              : 1;
     }
 
 private:
@@ -109,7 +114,7 @@ private:
     void cutCorner(Label& label);
     std::uint32_t addLastLeg(const EdgeNode& node);
     void expand(std::uint32_t from);
-    float gapLoss(const Label& label, float angle) const;
+
     void charge(Label& label, float cost) const;
     void offerSole(Label label);
     std::uint32_t slotFor(const Label& label) const;
@@ -121,7 +126,7 @@ private:
     SearchScope scope_;
 
     bool legsHaveCosts_;
-    bool crossedDoors_ = false;
+    bool hasLosses_ = false;
     float completeBelow_ = std::numeric_limits<float>::infinity();
     Vector<float> costs_; // by node
     Vector<Reached> reached_;

@@ -359,14 +359,22 @@ Opening OpeningFinder::betweenSolids(const Level& level, std::uint32_t layers, c
     return {Vec3f(turn.outward())};
 }
 
-float OpeningFinder::leastAreaAt(const Level& level, std::uint32_t layers, const Edge& edge,
-                                 double t) {
+Opening OpeningFinder::narrowestAt(const Level& level, std::uint32_t layers, const Edge& edge,
+                                   double t) {
     const Place place(level, layers, edge, t);
     const FarSides sides = findFarSides(place);
-    float least = wideOpening;
+    Opening least;
     for (std::uint8_t side = 0; side < sides.count && (sides.slim >> side & 1U) == 0; ++side) {
-        const Extent extent = measure(place, place.restored(sides.offsets[side]));
-        least = extent.high - extent.low > narrowestGap ? std::min(least, extent.area) : least;
+        const Vec3f& offset = sides.offsets[side];
+        const Extent extent = measure(place, Vec3(offset));
+        if (extent.area < least.area && extent.high - extent.low > narrowestGap) {
+            least = {glm::normalize(offset),
+                     glm::length(offset),
+                     extent.low,
+                     extent.high,
+                     extent.area,
+                     true};
+        }
     }
     return least;
 }

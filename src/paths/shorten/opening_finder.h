@@ -38,7 +38,7 @@ public:
     Opening at(const Level& level, const Obstacles& obstacles, const Chain& chain, std::size_t i);
 
     // For any path that bends `t` metres along an edge, among solids at rest. It is not remembered.
-    float leastAreaAt(const Level& level, std::uint32_t layers, const Edge& edge, double t);
+    Opening narrowestAt(const Level& level, std::uint32_t layers, const Edge& edge, double t);
 
     std::uint32_t calls = 0; // of at(), each about a ray's work
 

@@ -319,10 +319,7 @@ void Path::measureDoors(const PathContext& context, const PathEnds& ends, bool m
 }
 
 void Path::measureOpenings(const PathContext& context, OpeningFinder& openings) {
-    const Obstacles round = obstacles(context);
-    narrowing_ = direct_ ? 0 : narrowingOf(chain_, [&](std::size_t i) {
-        return openings.at(*context.level, round, chain_, i).area;
-    });
+    narrowing_ = direct_ ? 0 : narrowingOf(*context.level, way(context), openings);
 }
 
 void Path::coast(const Level& level, const PathEnds& ends) {

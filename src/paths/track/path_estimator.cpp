@@ -67,7 +67,7 @@ PathEstimator::Way PathEstimator::bestIn(const ShortestPathTree& tree, const Vec
         const ShortestPathTree::Label& way = tree.label(label);
         const EdgeNode& node = graph.node(way.node);
         float extra = tree.legCost(source, node.position());
-        if (extra == 0 && graph.doorGap(way.node).decibels > 0) {
+        if (extra == 0 && graph.gap(way.node).decibels > 0) {
             extra = tree.gapCost(way, node.angle(Vec3f(source - node.point)));
         }
         const float cost = way.cost + distance + extra;
@@ -104,7 +104,10 @@ PathEstimator::Way PathEstimator::bestIn(const ShortestPathTree& tree, const Vec
 
 PathEstimator::Way PathEstimator::findWay(const SearchRequest& request) {
     const SearchSnapshot& snapshot = *request.origin.snapshot;
-    const ShortestPathTree& widest = snapshot.widest();
+    // With no doors, the wide tree has the loudest ways.
+    const ShortestPathTree& widest = snapshot.wide() != nullptr && !snapshot.graph().hasDoors()
+                                         ? *snapshot.wide()
+                                         : snapshot.widest();
     const Vec3 source = request.sourceThen();
     SightTester sight(snapshot.graph().level(), Obstacles::mapped(snapshot.graph().layers()),
                       source);
@@ -139,7 +142,7 @@ std::optional<PathEstimator::Estimate> PathEstimator::fromGraph(const SearchRequ
     }
 
     Bands passed = 1;
-    if (way.cost > way.length) {
+    if (way.cost > way.length && way.tree->weighsDoors()) {
         const SearchGraph& graph = way.tree->graph();
         DoorTally doors(graph.level(), graph.layers(), request.ends.ignored);
         addDoorsOfWay(request, *way.tree, way.label, doors);
@@ -160,8 +163,7 @@ std::optional<PathEstimator::Estimate> PathEstimator::fromGraph(const SearchRequ
     // easy.
     PathShortener& shortener = request.shortener;
     shortener.collision.obstacles = request.context.solids();
-    const bool avoidsDoors = passed == Bands(1);
-    if (!trusted && avoidsDoors) {
+    if (!trusted && passed == Bands(1)) {
         const std::size_t bends = chain_.size();
         const bool completed = plausible && shortener.complete(chain_);
         trusted = completed || clearAtNodes(request);
@@ -173,17 +175,14 @@ std::optional<PathEstimator::Estimate> PathEstimator::fromGraph(const SearchRequ
     if (chain_.size() == 2) {
         chain_ = seed_.chain; // it goes round a door's leaf, which tightening did not see
     }
-    return Estimate{Path::estimate(chain_, passed, narrowingOfSeed(way, avoidsDoors),
-                                   request.context, request.ends),
+    // What the way has paid beyond its doors was for narrow openings.
+    const float narrowing =
+        way.cost > way.length
+            ? std::max(0.F, std::log(passed[kilohertzBand] /
+                                     (way.tree->passedBy(way.cost, way.length) + leastEnergy)))
+            : 0;
+    return Estimate{Path::estimate(chain_, passed, narrowing, request.context, request.ends),
                     trusted};
-}
-
-// By the areas that the graph keeps. What a way that `avoidsDoors` has paid was for their gaps.
-float PathEstimator::narrowingOfSeed(const Way& way, bool avoidsDoors) const {
-    const float ofSolids =
-        narrowingOf(seed_.chain, [&](std::size_t i) { return seed_.nodes[i - 1].openingArea; });
-    return ofSolids -
-           (avoidsDoors ? std::log(way.tree->passedBy(way.cost, way.length) + leastEnergy) : 0);
 }
 
 // Makes chain_ a clear path past the seed's edges, by way of the places that its nodes are seen

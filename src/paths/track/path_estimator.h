@@ -38,7 +38,7 @@ private:
     Way bestIn(const ShortestPathTree& tree, const Vec3& source, SightTester& sight);
     Way findWay(const SearchRequest& request);
     std::optional<Estimate> fromGraph(const SearchRequest& request);
-    float narrowingOfSeed(const Way& way, bool avoidsDoors) const;
+
     bool clearAtNodes(const SearchRequest& request);
     std::optional<Estimate> fromFlood(const SearchRequest& request, const AirEntries& entries);
 

@@ -267,7 +267,7 @@ const Path* PathFinder::besideSeed(const SearchRequest& request, const PathSumma
 std::uint32_t PathFinder::signatureOf(const ShortestPathTree& tree, const Candidate& candidate) {
     const auto loss = static_cast<std::uint32_t>(
         -10 * std::log10(tree.passedBy(candidate.cost, candidate.length) + leastEnergy) + 0.5F);
-    return tree.label(candidate.label).signature + (tree.weighsDoors() ? 1 + loss : 0);
+    return tree.label(candidate.label).signature + (tree.weighsDoors() || loss > 0 ? 1 + loss : 0);
 }
 
 void PathFinder::tryCandidate(const SearchRequest& request, const ShortestPathTree& tree,

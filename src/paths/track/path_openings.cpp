@@ -79,7 +79,8 @@ double passageThrough(const Opening& opening, const Bend& bend, const Chain& cha
 
 } // namespace
 
-float narrowingOf(const Chain& chain, FunctionRef<float(std::size_t)> areaAt) {
+float narrowingOf(const Level& level, const Way& way, OpeningFinder& finder) {
+    const Chain& chain = way.chain;
     struct Narrow {
         double travelled, weight, loss;
     };
@@ -90,7 +91,7 @@ float narrowingOf(const Chain& chain, FunctionRef<float(std::size_t)> areaAt) {
     forTurns(chain, [&](std::size_t i, double travelled, double weight) {
         // The many bends over a curved surface share a measure.
         if (chain[i].edge.length > finestDetail || travelled - measuredAt > finestDetail) {
-            area = areaAt(i);
+            area = finder.at(level, way.obstacles, chain, i).area;
             measuredAt = chain[i].edge.length > finestDetail ? -infinity : travelled;
         }
         if (area < wideOpening) {

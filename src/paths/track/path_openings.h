@@ -15,9 +15,8 @@ struct Way {
     Obstacles obstacles;
 };
 
-// The natural logarithm of the factor by which its openings lower a path's energy, given the area
-// at each of its bends.
-float narrowingOf(const Chain& chain, FunctionRef<float(std::size_t)> areaAt);
+// The natural logarithm of the factor by which its openings lower a path's energy.
+float narrowingOf(const Level& level, const Way& way, OpeningFinder& finder);
 
 // 1 for two paths that are separate ways, and 0 if they pass the same opening or run side by side.
 float separationOf(const Level& level, const Way& a, const Way& b, OpeningFinder& finder);
