@@ -231,6 +231,31 @@ TEST(Outdoors, UnderAPorchRainFadesOnlyByTheDistanceToItsEdge) {
     EXPECT_LT(degreesOff(heard, {1, 0, 0}), 10);
 }
 
+TEST(Outdoors, RainHoldsSteadyForWhoeverWalksPastTheDoor) {
+    Site site;
+    addLawn(site);
+    site.add(threeRooms());
+    const EarshotSource rain = addRain(site);
+    for (int step = 0; step < 200; ++step) {
+        site.moveEar({3, 1.6, 1.5 - 0.02 * step});
+        site.run(1);
+        ASSERT_GT(levelOf(site.heard(rain)), -1.5) << step;
+    }
+}
+
+TEST(Ambience, ItsLoudestPartIsDrawn) {
+    Site site;
+    addLawn(site);
+    site.add(cottage(1));
+    site.heardFrom({0, 1.6, -2}, addRiver(site));
+    earshot::DebugDef what;
+    what.listener = site.ear;
+    what.flags = EARSHOT_DRAW_AREAS;
+    const auto drawing = site.draw(what);
+    ASSERT_EQ(drawing.label_count, 1U);
+    EXPECT_LT(apart(drawing.labels[0].position, EarshotVec3{10, 1.6, 4}), 0.5);
+}
+
 TEST(Outdoors, PanesHideTheSkyButDomesAndOtherLayersDoNot) {
     Site site;
     site.change([](EarshotSettings& now) { now.path_layers = 1; });

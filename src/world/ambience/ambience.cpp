@@ -230,7 +230,9 @@ void Ambience::findParts(const Scene& scene, AreaView& view, PartFinder& finder)
         const Vec3& point = part.place.world;
         if (!origin.upToDate && part.live && part.heard.loudness > 0 &&
             view.sounds(point, view.ear())) {
-            found[count++] = {{point, part.heard.loudness, part.heard.arrival}, part.gate};
+            // One with no gate cannot stay in sight, so it gives way to any that is about as loud.
+            const float loudness = part.heard.loudness * (part.gate ? 1 : keptShare);
+            found[count++] = {{point, loudness, part.heard.arrival}, part.gate};
         }
     }
     const PartFinder::Result result = finder.find(view, origin.snapshot.get(), shore_,
