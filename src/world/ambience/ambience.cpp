@@ -19,6 +19,8 @@ constexpr double leastLookInterval = 0.1;
 constexpr double walkingLookInterval = 0.25;
 // A part whose gate gives under this share of what it last gave, 1 dB less, is lost.
 constexpr float keptShare = 0.8F;
+// A part that keeps this share of its energy in the open, 3 dB less, is at the edge of a shadow.
+constexpr float nearlyInSight = 0.5F;
 // Metres. A part that is found this near an old one goes on with its paths.
 constexpr double samePartWithin = 3;
 
@@ -230,8 +232,10 @@ void Ambience::findParts(const Scene& scene, AreaView& view, PartFinder& finder)
         const Vec3& point = part.place.world;
         if (!origin.upToDate && part.live && part.heard.loudness > 0 &&
             view.sounds(point, view.ear())) {
-            // One with no gate cannot stay in sight, so it gives way to any that is about as loud.
-            const float loudness = part.heard.loudness * (part.gate ? 1 : keptShare);
+            // One that is slipping out of sight gives way to any that is about as loud.
+            const bool slipping =
+                !part.gate && part.heard.loudness > nearlyInSight * view.loudness(point, 0);
+            const float loudness = part.heard.loudness * (slipping ? keptShare : 1);
             found[count++] = {{point, loudness, part.heard.arrival}, part.gate};
         }
     }
