@@ -5,6 +5,9 @@
 
 namespace earshot::detail {
 
+// Metres. A path with less of a detour is as good as any way round a pillar.
+inline constexpr float shortDetour = 0.5F;
+
 // The share of energy left. The loss is 10 log10(1 + 20 N) for the Fresnel number N: within a
 // decibel of Kurze and Anderson's screen from 10 to 20 dB, but 0 dB at the shadow's edge, where
 // theirs steps by 5.

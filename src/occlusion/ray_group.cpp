@@ -104,7 +104,7 @@ void RayGroup::survey(const Level& level, const RayRequest& request, const RayEn
 void RayGroup::survey(const Level& level, const RayRequest& request, const Segment& line,
                       const Ends& ends) {
     if (request.pathing && centre_.crossesSolid) {
-        smallThings_.find(level, line, centre_.gains, request.filter, request.detourLoss, faint_);
+        smallThings_.find(level, line, centre_.gains, request.filter, request.detourLoss, heard_);
     } else {
         smallThings_.clear();
     }
@@ -167,7 +167,7 @@ std::uint32_t RayGroup::cast(const Level& level, const RayRequest& request,
     noteFound(request.mode, known);
     survey(level, request, line, ends);
     castVersion_ = level.version();
-    return request.cost();
+    return request.rayCount();
 }
 
 void RayGroup::take(std::int32_t mode, std::span<const Segment> rays,

@@ -53,13 +53,14 @@ public:
     // Notes how loud the source is by all its ways. What is far below that is not worth a search
     // for small things. True if the last cast left out something that now is.
     bool noteHeard(const Bands& gains) {
-        faint_ = gains * faintShare;
-        return smallThings_.overlookedAbove(gains * audibleShare);
+        heard_.faint = gains * faintShare;
+        return smallThings_.overlooked({gains * audibleShare, heard_.shortWay});
     }
+    void noteShortWay(bool heard) { heard_.shortWay = heard; }
 
     // For a source that starts afresh: nothing is known of how loud it is, or what is in sight.
     void forgetHeard() {
-        faint_ = 0;
+        heard_ = {};
         smallThings_.clear();
         inSight_.clear();
     }
@@ -110,7 +111,7 @@ private:
     bool hasCentre_ = false;
     bool steady_ = true;
     bool lacksGains_ = false;
-    Bands faint_ = 0;
+    HeardAlready heard_;
     PartInSight inSight_;
     SmallThings smallThings_;
     RayEnd source_;

@@ -23,6 +23,9 @@ constexpr float sameLoss = 1.1F;
 // Of a thing's width: how far the plane may move off its outline, which changes if it is round.
 constexpr double mostDrift = 0.08;
 
+// Of the gain of a short way: 20 dB less.
+constexpr float heavyShare = 0.1F;
+
 bool isNoMoreThan(const Bands& gains, const Bands& limit) { return max(gains, limit) == limit; }
 
 // The most that can pass the wall that a face belongs to, however thin it is.
@@ -127,7 +130,7 @@ void SmallThings::clear() {
     ofWalls_ = pastThem_ = overlooked_ = 0;
     examined_ = {};
     version_ = 0;
-    carried_ = false;
+    leftToPath_ = carried_ = false;
 }
 
 // Most lines meet only broad faces, or so many that nothing else on them can be heard.
@@ -136,6 +139,7 @@ bool SmallThings::worthLooking(const Level& level, const Segment& line, const Ra
     walls_.reset();
     Bands left = 1;
     bool anyNarrow = false;
+
     const bool stopped = anyFaceAlong(level, line, filter, [&](const FaceOnRay& hit) {
         if (!hit.body->isBroad(hit.face, neverSmall)) {
             anyNarrow = true;
@@ -191,9 +195,10 @@ bool SmallThings::carryOver(const Level& level, const Segment& line, const Bands
 }
 
 void SmallThings::find(const Level& level, const Segment& line, const Bands& centre,
-                       const RayFilter& filter, const DetourLoss& loss, const Bands& faint) {
+                       const RayFilter& filter, const DetourLoss& loss, const HeardAlready& heard) {
+    const Bands& faint = heard.faint;
     const Segment segment = offSeams(line.from, line.to);
-    carried_ = carryOver(level, segment, centre, loss);
+    carried_ = !(leftToPath_ && !heard.shortWay) && carryOver(level, segment, centre, loss);
     lastLine_ = segment;
     lastCentre_ = centre;
     if (carried_) {
@@ -210,16 +215,26 @@ void SmallThings::find(const Level& level, const Segment& line, const Bands& cen
     version_ = level.version();
     // With a limit on hits, the broad walls may be among those that are dropped.
     if (filter.maxHits > 0 || worthLooking(level, segment, filter, faint)) {
-        survey(level, segment, filter, loss, faint);
+        survey(level, segment, filter, loss, heard);
     } else if (!walls_.empty() && isNoMoreThan(pastWalls_, faint)) {
         version_ = 0;
     }
 }
 
 void SmallThings::survey(const Level& level, const Segment& line, const RayFilter& filter,
-                         const DetourLoss& loss, const Bands& faint) {
+                         const DetourLoss& loss, const HeardAlready& heard) {
+    const Bands& faint = heard.faint;
     LineSurvey found(level, line, filter);
     const std::span<const Crossing> crossings = found.crossings();
+    // Sound would have to go round all that is this heavy, and a path is the best way to do that.
+    const Bands heavy = sqrt(diffractedEnergy(shortDetour, 1)) * heavyShare;
+    leftToPath_ = heard.shortWay && std::ranges::all_of(crossings, [&](const Crossing& crossing) {
+                      return isNoMoreThan(crossing.gains(), heavy);
+                  });
+    if (leftToPath_) {
+        return;
+    }
+
     std::bitset<LineSurvey::capacity> candidates;
     Bands walls = found.pastTheRest();
     for (std::size_t index = 0; index < crossings.size(); ++index) {

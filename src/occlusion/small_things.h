@@ -17,12 +17,18 @@ struct DetourLoss {
     Bands energyAfter(double detour, double distance) const;
 };
 
+// What is heard of a source already, so that the small things on its line need not be looked for.
+struct HeardAlready {
+    Bands faint = 0;       // what the walls leave below this gain does not matter
+    bool shortWay = false; // an open path is heard, with less than a shortDetour
+};
+
 class SmallThings {
 public:
     // Looks along a line from the source to the listener, whose ray has the gain `centre`. It stops
-    // early, and finds none, if the walls leave no band above `faint`. Allocates nothing.
+    // early, and finds none, if they could add nothing to what is heard. Allocates nothing.
     void find(const Level& level, const Segment& line, const Bands& centre, const RayFilter& filter,
-              const DetourLoss& loss, const Bands& faint);
+              const DetourLoss& loss, const HeardAlready& heard);
     void clear();
     // Call when the filter or the loss changes.
     void invalidate() { version_ = 0; }
@@ -34,8 +40,10 @@ public:
     // with none.
     const Bands& ofWalls() const { return ofWalls_; }
     const Bands& pastThem() const { return pastThem_; }
-    // Whether find() stopped early, and would not at this lower level.
-    bool overlookedAbove(const Bands& faint) const { return max(overlooked_, faint) != faint; }
+    // Whether find() stopped early, and would not now that less is heard.
+    bool overlooked(const HeardAlready& heard) const {
+        return max(overlooked_, heard.faint) != heard.faint || (leftToPath_ && !heard.shortWay);
+    }
     // Where else than on the line a change to the level may matter.
     const Bounds& examined() const { return examined_; }
 
@@ -53,13 +61,14 @@ private:
                    const DetourLoss& loss);
     bool followThings(const Segment& line, const DetourLoss& loss);
     void survey(const Level& level, const Segment& line, const RayFilter& filter,
-                const DetourLoss& loss, const Bands& faint);
+                const DetourLoss& loss, const HeardAlready& heard);
     bool worthLooking(const Level& level, const Segment& line, const RayFilter& filter,
                       const Bands& faint);
 
     Bands ofWalls_ = 0;
     Bands pastThem_ = 0;
-    Bands overlooked_ = 0; // the most that can pass the walls, if find() stopped early
+    Bands overlooked_ = 0;    // the most that can pass the walls, if find() stopped early
+    bool leftToPath_ = false; // it stopped early for a short way
     bool carried_ = false;
     std::uint64_t version_ = 0; // of the level that the survey is known to hold in; 0: none
     Segment surveyed_;

@@ -16,7 +16,7 @@ double screenLoss(double detour) { return 10 * std::log10(1 + 40 * detour * 1000
 SmallThings surveyOf(Stage& stage, const Segment& line, const RayFilter& filter = {}) {
     SmallThings things;
     const Bands centre = stage.ray(line.from, line.to, filter).gains;
-    things.find(stage.commit(), line, centre, filter, {}, 0);
+    things.find(stage.commit(), line, centre, filter, {}, {});
     return things;
 }
 
@@ -215,12 +215,12 @@ TEST(SmallThings, AMovingLineStaysCloseToAFreshSurveyAndAllocatesNothing) {
         const Segment line{{-3, 0, 0}, {4, 0.004 * step, 0.02 * step}};
         const Bands centre = transmit(level, line.from, line.to, {}).gains;
         SmallThings fresh;
-        fresh.find(level, line, centre, {}, {}, 0);
-        kept.find(level, line, centre, {}, {}, 0);
+        fresh.find(level, line, centre, {}, {}, {});
+        kept.find(level, line, centre, {}, {}, {});
         carried += kept.carried() ? 1 : 0;
         EXPECT_NEAR(kept.pastThem()[7], fresh.pastThem()[7], 0.05 * fresh.pastThem()[7]) << step;
         if (step % 50 == 25) {
-            kept.find(level, line, centre, {}, {}, 0);
+            kept.find(level, line, centre, {}, {}, {});
             EXPECT_EQ(kept.pastThem(), fresh.pastThem()) << step;
         }
     }

@@ -163,6 +163,61 @@ TEST_P(DoorAjar, PassesWhatItsGapDoes) {
     }
 }
 
+// The path hugs the far jamb, so the leaf soon swings clear of it.
+TEST_P(DoorAjar, IsFollowedWhileItSwings) {
+    Game game(GetParam());
+    game.add(hall({{-1, -0.1}}));
+    Leaf leaf(game);
+    game.moveEar({0.4, 1.6, 4});
+    const EarshotSource source = game.addSource({-2, 1.5, 3});
+    game.load();
+    for (int step = 0; step <= 160; ++step) {
+        const double degrees = 50 - step / 4.0;
+        leaf.open(degrees);
+        game.play(1);
+        const double angle = degrees * std::numbers::pi / 180;
+        const double gap = 0.9 * std::sin(angle) - 0.02 * std::cos(angle) - 0.02;
+        if (step > 30) {
+            ASSERT_NEAR(lossBySize(game.heard(source)), decibelsForArea(gap * 2.1), 0.7) << degrees;
+        }
+    }
+}
+
+TEST(OpeningSize, IsTheSameOnEitherSideOfAGateThatSlidesAndAboardAShip) {
+    for (const double side : {1, -1}) {
+        for (const bool aboard : {false, true}) {
+            Site site;
+            Soup walls = hall({{aboard ? 0.7 : -1, 1}});
+            const EarshotObject mover =
+                site.add(aboard ? walls : Soup().box({-0.1, 0, -1.2}, {0.1, 2.1, 0.7}));
+            if (!aboard) {
+                site.add(walls);
+            }
+            site.moveEar({4, 1.5, 0.85 + 3 * side});
+            const EarshotSource source = site.addSource({-4, 1.5, 0.85 + 3 * side});
+            for (int step = 0; step < 90; ++step) {
+                site.setPose(mover, at(0, 0, 0.002 * (step % 2)));
+                site.run(1);
+            }
+            EXPECT_NEAR(lossBySize(site.heard(source)), decibelsForArea(0.3 * 2.1), 0.3)
+                << side << aboard;
+        }
+    }
+}
+
+TEST(OpeningSize, FollowsAnEditBesideIt) {
+    Site site;
+    site.add(hall({{2, 3}}));
+    const EarshotSource source = site.addSource({-4, 1.5, 0});
+    EXPECT_NEAR(lossBySize(site.heardFrom({4, 1.5, 0}, source)), 0, 0.1);
+    const EarshotObject boards = site.addBox({-0.1, 0, 2.25}, {0.1, 2.1, 3});
+    site.run(30);
+    EXPECT_NEAR(lossBySize(site.heard(source)), decibelsForArea(0.25 * 2.1), 0.3);
+    site.destroy(boards);
+    site.run(30);
+    EXPECT_NEAR(lossBySize(site.heard(source)), 0, 0.1);
+}
+
 // The source is two rooms on, so both ways end by one doorway, and only the search can choose.
 TEST_P(DoorAjar, NeverSilencesALongerOpenWay) {
     Game game(GetParam());

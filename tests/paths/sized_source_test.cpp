@@ -93,7 +93,7 @@ TEST(SizedSource, ItsRaysCountAgainstTheBudget) {
         site.run(1);
         EXPECT_LE(site.stats().occlusion_rays, 250U);
     }
-    EXPECT_EQ(site.stats().occlusion_rays, 2U * (5 + 96));
+    EXPECT_EQ(site.stats().occlusion_rays, 2U * 5);
 }
 
 TEST(SizedSource, TheMeshesGiveItsShareWhenTheHostCastsTheRays) {

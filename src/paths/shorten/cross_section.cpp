@@ -25,14 +25,29 @@ double sectorOf(const Vec3& direction, const Vec3& along) {
                     std::atan2(glm::dot(direction, glm::cross(along, x)), glm::dot(direction, x));
 }
 
+bool mayBeBars(Slice& slice, double size) {
+    for (std::size_t line = 0; line < slice.lines().size(); ++line) {
+        if (slice.isSlim(line, size)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // A bit for each of 64 directions round a point on an edge in which a surface is within `width`.
 // The gaps of a grille are left out: those beside a bar that is not much wider than they are.
 std::uint64_t sectorsTaken(const Level& level, const Obstacles& obstacles, const Vec3& point,
                            const Vec3& along, double width, Slice& slice) {
     constexpr double attachedWithin = 1e-3; // metres
     constexpr double widestBarInGaps = 3;
-    const auto disc = Slice::Disc::across(point, along, (1 + widestBarInGaps) * width);
+    auto disc = Slice::Disc::across(point, along, width);
     slice.cut(level, obstacles, disc);
+    // Only a gap needs a look at all of what is beside it.
+    if (const double gap = slice.lines().empty() ? 0 : slice.lines().back().distance;
+        gap >= attachedWithin && mayBeBars(slice, widestBarInGaps * gap)) {
+        disc.radius = std::max(width, (1 + widestBarInGaps) * gap);
+        slice.cut(level, obstacles, disc);
+    }
     const std::span<const Slice::Line> lines = slice.lines();
     std::uint64_t sectors = 0;
     const auto take = [&](const Vec2& direction) {

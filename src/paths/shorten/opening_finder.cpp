@@ -25,15 +25,23 @@ constexpr int heightsMeasured = 4;
 // Metres. A narrow opening is narrower than the first in at least one direction.
 constexpr double usualReach = 1.3;
 constexpr double slitReach = 0.3;
-// Faces near a slice, which bound its cost to about ten microseconds.
-constexpr std::size_t mostFacesInSlice = 512;
+// Faces near the widest slice, which most edges in the open need.
 constexpr std::size_t mostFacesInWideSlice = 192;
-// Metres round a bend in which a door or a moving thing can narrow its opening much.
-constexpr double moverReach = 0.8;
 
-// To a tenth of a millimetre, so that a vehicle's opening is the same wherever it was first
-// measured.
-float rounded(double metres) { return static_cast<float>(std::floor(metres * 1e4 + 0.37) * 1e-4); }
+// Metres in which a gap's ends are looked for. The narrower it is, the longer it can be and matter.
+double endReachOf(double width) {
+    return std::clamp(wideOpening / width, double{Opening::reach}, farthestEnd);
+}
+
+// Metres. A gap's rim need not lie quite in its plane, so that is given this much thickness each
+// way: a trim's depth and a little more in a wide gap, but never enough to touch the gap's own
+// sides.
+double halfThicknessOf(double width) {
+    constexpr double trim = 0.05;
+    constexpr double extraShare = 0.1;
+    constexpr double mostShare = 0.4;
+    return std::min(mostShare * width, trim + extraShare * width);
+}
 
 // Whether the faces at a slice's centre leave more than half of the circle round it open. If not,
 // a long edge has run on behind something, as a sill does beside its window.
@@ -107,102 +115,24 @@ private:
     double limit_ = 0;
 };
 
-// A point on an edge, and the solids that count round it.
-class OpeningFinder::Place {
-public:
-    Place(const Level& level, std::uint32_t layers, const Edge& edge, double at)
-        : t(at), point(edge.origin + edge.along * at), along(edge.along), level_(level),
-          solids_(Obstacles::mapped(layers)) {
-        bool othersMove = false;
-        if (level.hasMovingSolids()) {
-            level.anyObstacleNear(Bounds{point, point}.grown(moverReach),
-                                  {.layers = layers, .resting = false, .slim = false},
-                                  [&](const Body& body, Role) {
-                                      vehicle_ = body.id == edge.body ? &body : vehicle_;
-                                      othersMove = othersMove || body.id != edge.body;
-                                      return false;
-                                  });
-        }
-        // An edge of a moving body is measured against that body alone, so it is measured once.
-        if (vehicle_ != nullptr && !othersMove) {
-            const Mat3& linear = vehicle_->linear;
-            key =
-                hashOf(edge.body,
-                       {static_cast<double>(reinterpret_cast<std::uintptr_t>(vehicle_->mesh.get())),
-                        3.0 * edge.face + edge.corner, rounded(at), rounded(glm::length(linear[0])),
-                        rounded(glm::length(linear[1])), rounded(glm::length(linear[2]))});
-            return;
-        }
-        vehicle_ = nullptr;
-        solids_.moving = othersMove;
-        key = hashOf((othersMove ? ~level.version() : level.restingVersion()) << 32U | layers,
-                     {point.x, point.y, point.z, along.x, along.y, along.z});
-    }
-
-    bool cut(Slice& slice, const Slice::Disc& disc,
-             std::size_t mostFaces = mostFacesInSlice) const {
-        return vehicle_ != nullptr ? slice.cut(*vehicle_, Role::solid, disc, mostFaces)
-                                   : slice.cut(level_, solids_, disc, mostFaces);
-    }
-    // Metres that a bar along `through`, `half` long each way, can be pushed; infinite past
-    // `reach`.
-    double room(Slice& slice, const Vec3& from, const Vec3& direction, const Vec3& through,
-                double half, double reach) const {
-        constexpr double stretch = 1.2; // metres at a time, since a slice costs what its ball holds
-        for (int step = 0; step * stretch < reach; ++step) {
-            const double centre = (step + 0.5) * stretch;
-            if (!cut(slice, {from + direction * centre, direction, through,
-                             std::hypot(stretch / 2, half)})) {
-                break;
-            }
-            if (const double x = slice.firstAlongX(-stretch / 2, half); x <= stretch / 2) {
-                return centre + x;
-            }
-        }
-        return infinity;
-    }
-    // An offset as it is remembered, in the frame of the body that moves, and back.
-    Vec3f stored(const Vec3& offset) const {
-        if (vehicle_ == nullptr) {
-            return Vec3f(offset);
-        }
-        const Vec3 own = vehicle_->inverse * offset / vehicle_->stretch;
-        return {rounded(own.x), rounded(own.y), rounded(own.z)};
-    }
-    Vec3 restored(const Vec3f& offset) const {
-        return vehicle_ != nullptr ? vehicle_->linear * Vec3(offset) * vehicle_->stretch
-                                   : Vec3(offset);
-    }
-
-    double t; // along the edge
-    Vec3 point;
-    Vec3 along;
-    std::uint64_t key = 0;
-
-private:
-    const Level& level_;
-    Obstacles solids_;
-    const Body* vehicle_ = nullptr;
-};
-
 // A slice costs what its ball holds, so it is large only where it has to be, and can be.
-OpeningFinder::FarSides OpeningFinder::findFarSides(const Place& place) {
+OpeningFinder::FarSides OpeningFinder::findFarSides(const EdgeSample& sample) {
     const auto discOf = [&](double radius) {
-        return Slice::Disc::across(place.point, place.along, radius);
+        return Slice::Disc::across(sample.point(), sample.along(), radius);
     };
-    if (!place.cut(slice_, discOf(usualReach))) {
+    if (!sample.cut(slice_, discOf(usualReach))) {
         // In dense detail only a slit is looked for.
-        return place.cut(slice_, discOf(slitReach)) ? farSidesInSlice(place, discOf(slitReach))
-                                                    : FarSides{.exposed = true};
+        return sample.cut(slice_, discOf(slitReach)) ? farSidesInSlice(sample, discOf(slitReach))
+                                                     : FarSides{.exposed = true};
     }
-    const FarSides near = farSidesInSlice(place, discOf(usualReach));
+    const FarSides near = farSidesInSlice(sample, discOf(usualReach));
     return near.exposed && near.count == 0 &&
-                   place.cut(slice_, discOf(Opening::reach), mostFacesInWideSlice)
-               ? farSidesInSlice(place, discOf(Opening::reach))
+                   sample.cut(slice_, discOf(Opening::reach), mostFacesInWideSlice)
+               ? farSidesInSlice(sample, discOf(Opening::reach))
                : near;
 }
 
-OpeningFinder::FarSides OpeningFinder::farSidesInSlice(const Place& place,
+OpeningFinder::FarSides OpeningFinder::farSidesInSlice(const EdgeSample& sample,
                                                        const Slice::Disc& disc) {
     const std::span<const Slice::Line> lines = slice_.lines();
     FarSides sides;
@@ -231,60 +161,61 @@ OpeningFinder::FarSides OpeningFinder::farSidesInSlice(const Place& place,
             sides.slim = static_cast<std::uint8_t>(sides.slim | 1U << sides.count);
         }
         directions[sides.count] = line.nearest / line.distance;
-        sides.offsets[sides.count++] = place.stored(disc.offsetOf(line.nearest));
+        sides.offsets[sides.count++] = sample.stored(disc.offsetOf(line.nearest));
     }
     return sides;
 }
 
-OpeningFinder::Extent OpeningFinder::measure(const Place& place, const Vec3& offset) {
+OpeningFinder::Extent OpeningFinder::measure(const EdgeSample& sample, const Vec3& offset) {
     const double width = glm::length(offset);
     const Vec3 across = offset / width;
-    const Vec3 through = glm::cross(place.along, across);
-    const Vec3 middle = place.point + offset / 2.0;
-    // The gap's plane is given some thickness, since its rim need not lie quite in it.
-    const double half = std::min(0.4 * width, 0.05 + 0.1 * width);
+    const Vec3 through = glm::cross(sample.along(), across);
+    const Vec3 middle = sample.point() + offset / 2.0;
+    const double half = halfThicknessOf(width);
     const auto room = [&](const Vec3& from, const Vec3& direction, double reach) {
-        return place.room(slice_, from, direction, through, half, reach);
+        return sample.room(slice_, from, direction, through, half, reach);
     };
 
-    const double longest = std::clamp(wideOpening / width, double{Opening::reach}, farthestEnd);
-    const double below = room(middle, -place.along, longest);
-    const double above = room(middle, place.along, longest);
+    const double longest = endReachOf(width);
+    const double below = room(middle, -sample.along(), longest);
+    const double above = room(middle, sample.along(), longest);
     const double height = below + above;
     double area = width * height;
     if (area < wideOpening) {
         area = 0;
         for (int part = 0; part < heightsMeasured && area < wideOpening; ++part) {
             const double t = height * (part + 0.5) / heightsMeasured - below;
-            const Vec3 from = middle + place.along * t;
+            const Vec3 from = middle + sample.along() * t;
             const double span =
                 room(from, -across, Opening::reach) + room(from, across, Opening::reach);
             area += std::max(span, narrowestGap) * height / heightsMeasured;
         }
     }
-    return {-rounded(std::min(below, farthestEnd)), rounded(std::min(above, farthestEnd)),
-            area < wideOpening ? rounded(area) : wideOpening};
+    return {-roundedLength(std::min(below, farthestEnd)),
+            roundedLength(std::min(above, farthestEnd)),
+            area < wideOpening ? roundedLength(area) : wideOpening};
 }
 
 // None if the point is in another opening than the bend, or in none.
-std::optional<Opening> OpeningFinder::sampledAt(const Place& place, const Turn& turn,
+std::optional<Opening> OpeningFinder::sampledAt(const EdgeSample& sample, const Turn& turn,
                                                 double bendAt) {
-    const FarSides& sides = farSides_.get(place.key, [&] { return findFarSides(place); });
+    const FarSides& sides = farSides_.get(sample.nearKey(), [&] { return findFarSides(sample); });
     if (!sides.exposed) {
         return std::nullopt;
     }
     for (std::uint8_t side = 0; side < sides.count; ++side) {
-        const Vec3 offset = place.restored(sides.offsets[side]);
+        const Vec3 offset = sample.restored(sides.offsets[side]);
         if (!turn.crosses(offset)) {
             continue;
         }
         if ((sides.slim >> side & 1U) != 0) {
             break;
         }
-        const Extent& extent =
-            extents_.get(place.key + side + 1, [&] { return measure(place, offset); });
-        const auto shift = static_cast<float>(place.t - bendAt);
         const double width = glm::length(offset);
+        const bool near = endReachOf(width) == Opening::reach;
+        const Extent& extent = extents_.get((near ? sample.nearKey() : sample.farKey()) + side + 1,
+                                            [&] { return measure(sample, offset); });
+        const auto shift = static_cast<float>(sample.t() - bendAt);
         const Opening opening{Vec3f(offset / width), static_cast<float>(width),
                               extent.low + shift,    extent.high + shift,
                               extent.area,           true};
@@ -349,9 +280,10 @@ Opening OpeningFinder::betweenSolids(const Level& level, std::uint32_t layers, c
         const double spacing = edge.length / samples;
         const double index = bend.t / (spacing + 1e-12) - offCentre;
         const double nearest = std::round(index);
-        for (const double sample : {nearest, nearest + (index > nearest ? 1 : -1)}) {
-            const double t = (std::clamp(sample, 0.0, samples - 1) + offCentre) * spacing;
-            if (const auto opening = sampledAt({level, layers, edge, t}, turn, bend.t)) {
+        for (const double number : {nearest, nearest + (index > nearest ? 1 : -1)}) {
+            const double t = (std::clamp(number, 0.0, samples - 1) + offCentre) * spacing;
+            if (const auto opening =
+                    sampledAt({level, layers, edge, t, neighbours_}, turn, bend.t)) {
                 return *opening;
             }
         }
@@ -361,12 +293,12 @@ Opening OpeningFinder::betweenSolids(const Level& level, std::uint32_t layers, c
 
 Opening OpeningFinder::narrowestAt(const Level& level, std::uint32_t layers, const Edge& edge,
                                    double t) {
-    const Place place(level, layers, edge, t);
-    const FarSides sides = findFarSides(place);
+    const EdgeSample sample(level, layers, edge, t);
+    const FarSides sides = findFarSides(sample);
     Opening least;
     for (std::uint8_t side = 0; side < sides.count && (sides.slim >> side & 1U) == 0; ++side) {
         const Vec3f& offset = sides.offsets[side];
-        const Extent extent = measure(place, Vec3(offset));
+        const Extent extent = measure(sample, Vec3(offset));
         if (extent.area < least.area && extent.high - extent.low > narrowestGap) {
             least = {glm::normalize(offset),
                      glm::length(offset),
@@ -385,11 +317,15 @@ Opening OpeningFinder::at(const Level& level, const Obstacles& obstacles, const 
     assert(bend.held());
     ++calls;
     const Turn turn(chain, i);
-    const Body* body = level.hasPassableFaces() ? level.find(bend.edge.body) : nullptr;
+    const Body* body =
+        level.hasPassableFaces() || level.hasSlimMovers() ? level.find(bend.edge.body) : nullptr;
     const bool onDoor = body != nullptr && bend.edge.face < body->mesh->faces().size() &&
                         body->role(bend.edge.face) == Role::passable;
-    Opening found = onDoor ? Opening{Vec3f(turn.outward())}
-                           : betweenSolids(level, obstacles.layers, bend, turn);
+    Opening found{Vec3f(turn.outward())};
+    if (!onDoor && body != nullptr && body->moving && body->slim) {
+        return found; // a person makes no opening
+    }
+    found = onDoor ? found : betweenSolids(level, obstacles.layers, bend, turn);
     if (level.hasPassableFaces()) {
         narrowByDoors(level, obstacles, bend, turn, found);
     }

@@ -7,9 +7,7 @@
 // rim of a wall with no thickness, which rays in that wall's plane would miss.
 #pragma once
 
-#include "base/memo.h"
-#include "paths/shorten/bend.h"
-#include "paths/shorten/slice.h"
+#include "paths/shorten/edge_sample.h"
 
 namespace earshot::detail {
 
@@ -53,19 +51,19 @@ private:
     struct Extent {
         float low = 0, high = 0, area = 0; // as in Opening, from that point
     };
-    class Place;
     class Turn;
 
-    FarSides findFarSides(const Place& place);
-    FarSides farSidesInSlice(const Place& place, const Slice::Disc& disc);
-    Extent measure(const Place& place, const Vec3& offset);
-    std::optional<Opening> sampledAt(const Place& place, const Turn& turn, double bendAt);
+    FarSides findFarSides(const EdgeSample& sample);
+    FarSides farSidesInSlice(const EdgeSample& sample, const Slice::Disc& disc);
+    Extent measure(const EdgeSample& sample, const Vec3& offset);
+    std::optional<Opening> sampledAt(const EdgeSample& sample, const Turn& turn, double bendAt);
     Opening betweenSolids(const Level& level, std::uint32_t layers, const Bend& bend,
                           const Turn& turn);
     void narrowByDoors(const Level& level, const Obstacles& obstacles, const Bend& bend,
                        const Turn& turn, Opening& opening);
 
     Slice slice_;
+    NeighbourHashes neighbours_;
     Memo<FarSides, 4096> farSides_;
     Memo<Extent, 4096> extents_;
 };

@@ -32,11 +32,10 @@ public:
         Vec2 nearestTo(const Vec2& point) const;
     };
 
-    // These give up, with no lines, if more than `mostFaces` are near. The second takes one body's
-    // faces
-    // of one role.
+    // These give up, with no lines, if more than `mostFaces` are near.
     bool cut(const Level& level, const Obstacles& obstacles, const Disc& disc,
              std::size_t mostFaces = anyNumber);
+    // One body's faces of one role.
     bool cut(const Body& body, Role role, const Disc& disc, std::size_t mostFaces = anyNumber);
 
     // Nearest first.

@@ -8,10 +8,12 @@ constexpr std::size_t comparedBand = 3;
 
 // A path fades out from 10 to 20 dB below the loudest.
 float fadeOf(float energy, float loudest) {
-    if (energy >= 0.1F * loudest) {
+    constexpr float fadesFrom = 0.1F;
+    constexpr float silentAt = 0.01F;
+    if (energy >= fadesFrom * loudest) {
         return 1;
     }
-    const float x = energy > 0.01F * loudest ? 2 + std::log10(energy / loudest) : 0;
+    const float x = energy > silentAt * loudest ? std::log10(energy / (silentAt * loudest)) : 0;
     return x * x * (3 - 2 * x);
 }
 

@@ -62,11 +62,15 @@ bool Path::isTouched(const Level& level, ChangeKind least) const {
     const ChangeLog& changes = level.changes();
     Bounds all = bounds_;
     all.add(chain_.back().at);
-    if (!changes.touch(all.grown(touchMargin), levelVersion_, least)) {
+    if (!changes.touch(all.grown(moverReach), levelVersion_, least)) {
         return false;
     }
     for (std::size_t i = 1; i < chain_.size(); ++i) {
-        if (changes.touch({chain_[i - 1].at, chain_[i].at}, touchMargin, levelVersion_, least)) {
+        // What moves near a bend may change the size of its opening.
+        const Vec3& at = chain_[i].at;
+        if (changes.touch({chain_[i - 1].at, at}, touchMargin, levelVersion_, least) ||
+            (chain_[i].held() && changes.touch({at, at}, ChangeLog::widestMargin, levelVersion_,
+                                               ChangeKind::obstacle))) {
             return true;
         }
     }

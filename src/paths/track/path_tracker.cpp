@@ -2,6 +2,7 @@
 
 #include <cassert>
 
+#include "acoustics/diffraction.h"
 #include "base/prefetch.h"
 
 namespace earshot::detail {
@@ -323,6 +324,13 @@ float PathTracker::mainLoudness(const PathEnds& ends) const {
 float PathTracker::gain(const RoutedSource& source) const {
     const PathEnds ends = roughEnds(source);
     return std::sqrt(mainLoudness(ends) / loudnessOf(apart_, 1, ends));
+}
+
+bool PathTracker::hasShortOpenPath() const {
+
+    return status_ == EARSHOT_PATH_FOUND && main_ && estimate_ != Estimate::rough &&
+           set_.paths[*main_].passedAtKilohertz() == 1 &&
+           set_.paths[*main_].detour(apart_) < shortDetour;
 }
 
 std::uint32_t PathTracker::pathCount() const {

@@ -72,6 +72,8 @@ public:
     bool exact() const { return !estimated() && !behind_; }
     // Roughly the share of the open sound's amplitude that its paths carry.
     float gain(const RoutedSource& source) const;
+    // Whether its main path goes only a little out of its way, past no door or narrow opening.
+    bool hasShortOpenPath() const;
     std::uint32_t pathCount() const;
     // The points of a path, source first; path 0 carries most of the sound.
     void points(std::uint32_t path, Vector<Vec3>& out) const;

@@ -81,6 +81,7 @@ public:
     // Once an update, after any new values. True if blockageOf() may now differ.
     bool smooth(float step, double seconds, bool everyUpdate, std::uint64_t now);
     // The gains that the paths have made of them. They fall due if they now need more care.
+    void noteShortWay(bool heard) { group_.noteShortWay(heard); }
     void noteHeard(const Bands& gains) {
         if (group_.noteHeard(gains)) {
             invalidate();

@@ -271,6 +271,10 @@ void PairSteps::castRays(const PairWork& work) const {
     const bool routed = answered(!work.routed               ? pair.paths.status
                                  : pair.ambience != nullptr ? pair.ambience->status()
                                                             : pair.paths.tracker->status());
+    if (work.routed) {
+        pair.rays.noteShortWay(routed && pair.ambience == nullptr &&
+                               pair.paths.tracker->hasShortOpenPath());
+    }
     RayPlan plan = work.rayPlan;
     // Its outer rays were cast without their gains, which now have to stand in for the paths.
     if (!routed && pair.rays.group().lacksGains()) {
