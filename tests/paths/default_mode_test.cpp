@@ -97,45 +97,44 @@ TEST(DefaultMode, SoDoesOneWhoPassesLeavesThatOverlapTheirFramesAndACrate) {
     expectAgreement(twins.walk({0, 2, 0, 2}), 200);
 }
 
-TEST(DefaultMode, AfterATeleportTheNearestSourcesAreRightAtOnce) {
-    constexpr float nearby = 8; // metres along the route
-    TwinMazes twins(33, 8, 120);
-    twins.game.moveEar({1, headHeight, 1});
-    twins.game.load();
-    Random random(34);
+struct AfterATeleport : testing::Test, TwinMazes {
+    AfterATeleport() : TwinMazes(33, 8, 120) {
+        game.moveEar({1, headHeight, 1});
+        game.load();
+    }
+    // Jumps ten times, and calls check(heard, wanted, name) so many updates after each.
+    template <class Check> void jumpAbout(int updates, const Check& check) {
+        Random random(34);
+        for (int jump = 0; jump < 10; ++jump) {
+            const Vec3 place = placeInMaze(random, 8);
+            game.moveEar(place, EARSHOT_MOVE_TELEPORT);
+            game.play(updates);
+            check(resultsOf(game, crowd), wantedAt(place), "jump " + std::to_string(jump));
+            game.play(6 - updates);
+        }
+    }
+
     Mismatch mismatch;
-    for (int jump = 0; jump < 10; ++jump) {
-        const Vec3 place = placeInMaze(random, 8);
-        twins.game.moveEar(place, EARSHOT_MOVE_TELEPORT);
-        twins.game.play(1);
-        const std::vector<EarshotResult> heard = resultsOf(twins.game, twins.crowd);
-        const std::vector<EarshotResult> wanted = twins.wantedAt(place);
+};
+
+TEST_F(AfterATeleport, TheNearestSourcesAreRightAtOnce) {
+    constexpr float nearby = 8; // metres along the route
+    jumpAbout(1, [&](const auto& heard, const auto& wanted, const std::string& jump) {
         for (std::size_t index = 0; index < wanted.size(); ++index) {
             if (wanted[index].path_length < nearby) {
                 mismatch.add({&heard[index], 1}, {&wanted[index], 1}, 0,
-                             "jump " + std::to_string(jump) + ", source " + std::to_string(index));
+                             jump + ", source " + std::to_string(index));
             }
         }
-        twins.game.play(5);
-    }
+    });
     expectAgreement(mismatch, 40);
 }
 
-TEST(DefaultMode, AfterATeleportAllAreRightWithinThreeUpdates) {
-    TwinMazes twins(33, 8, 120);
-    twins.game.moveEar({1, headHeight, 1});
-    twins.game.load();
-    Random random(34);
-    Mismatch mismatch;
-    for (int jump = 0; jump < 10; ++jump) {
-        const Vec3 place = placeInMaze(random, 8);
-        twins.game.moveEar(place, EARSHOT_MOVE_TELEPORT);
-        twins.game.play(3);
-        const std::vector<EarshotResult> heard = resultsOf(twins.game, twins.crowd);
-        EXPECT_EQ(std::ranges::count_if(heard, hasRoute), 120) << "jump " << jump;
-        mismatch.add(heard, twins.wantedAt(place), audibleRange, "jump " + std::to_string(jump));
-        twins.game.play(3);
-    }
+TEST_F(AfterATeleport, AllAreRightWithinThreeUpdates) {
+    jumpAbout(3, [&](const auto& heard, const auto& wanted, const std::string& jump) {
+        EXPECT_EQ(std::ranges::count_if(heard, hasRoute), 120) << jump;
+        mismatch.add(heard, wanted, audibleRange, jump);
+    });
     expectAgreement(mismatch, 40);
 }
 

@@ -52,7 +52,7 @@ earshot::Result heardIn(const Soup& soup, const Vec3& source, const Vec3& ear) {
 
 TEST(OpeningSize, TakesEnergyByAreaWhateverTheShapeTheWallOrTheTurn) {
     Random random(71);
-    for (int trial = 0; trial < 24; ++trial) {
+    for (int trial = 0; trial < 30; ++trial) {
         const double bottom = trial % 4 == 0 ? 0 : random.between(0.3, 2.2);
         const double left = random.between(1.8, 3);
         const Hole hole{bottom, bottom + random.between(0.75, 1.6), left,
@@ -60,13 +60,35 @@ TEST(OpeningSize, TakesEnergyByAreaWhateverTheShapeTheWallOrTheTurn) {
         const double yaw = random.between(0, 6);
         const Mat3 turn(std::cos(yaw), 0, -std::sin(yaw), 0, 1, 0, std::sin(yaw), 0, std::cos(yaw));
         Soup soup = longRoom();
-        addPiercedWall(soup, 0, std::array{0.0, 0.2, 0.6}[trial % 3], hole)
+        addPiercedWall(soup, 0, std::array{0.0, 0.05, 0.2, 0.6, 1.5}[trial % 5], hole)
             .transform(turn, Vec3(0));
         const Vec3 source(-5, random.between(0.2, 3.8), random.between(-4, 0));
         const earshot::Result result = heardIn(soup, turn * source, turn * Vec3(5, 1.5, 0));
         ASSERT_EQ(result.path_status, EARSHOT_PATH_FOUND) << trial;
         EXPECT_NEAR(lossBySize(result), decibelsForArea(hole.area()), 0.3) << trial;
     }
+}
+
+TEST(OpeningSize, OfASmallHatchInAThinWallCountsForEveryArrival) {
+    Random random(73);
+    for (int trial = 0; trial < 30; ++trial) {
+        const double left = random.between(2, 3);
+        const double bottom = random.between(0.9, 1.3);
+        Soup soup = longRoom();
+        addPiercedWall(soup, random.between(0, 0.4), 0.05,
+                       {bottom, bottom + 0.4, left, left + 0.4});
+        const earshot::Result result =
+            heardIn(soup, {-random.between(2, 5), 1.4, -random.between(0, 2)},
+                    {random.between(2, 5), 1.6, -random.between(0, 2)});
+        ASSERT_EQ(result.path_status, EARSHOT_PATH_FOUND) << trial;
+        EXPECT_NEAR(lossBySize(result), 10, 0.5) << trial;
+    }
+}
+
+TEST(OpeningSize, OfALongSlotIsFoundFromItsEnd) {
+    Soup soup = longRoom();
+    addPiercedWall(soup, 0, 0.2, {1.4, 1.6, 1.5, 4.5});
+    EXPECT_NEAR(lossBySize(heardIn(soup, {-4, 1.5, -1}, {4, 1.5, -1})), decibelsForArea(0.6), 0.3);
 }
 
 TEST(OpeningSize, OfARoundHoleIsThatOfItsCircle) {
@@ -269,6 +291,15 @@ TEST(SeparateWays, AddTheirEnergiesAndFadeFrom10To20DecibelsDown) {
             EXPECT_GT(std::abs(20 * std::log10(ratio)), below + 0.5) << z;
         }
     }
+}
+
+TEST(SeparateWays, IncludeTheNextOpeningInARow) {
+    const earshot::Result result =
+        heardIn(hall({{1.5, 2.3}, {2.7, 3.5}}), {-5.5, 1.5, 0}, {5.5, 1.5, 0});
+    const auto energy = [](double z) {
+        return std::pow(10, -lossByLength(2 * std::hypot(5.4, z) + 0.2, 11) / 10);
+    };
+    EXPECT_NEAR(lossOf(result), -10 * std::log10(energy(1.5) + energy(2.7)), 0.1);
 }
 
 TEST(SeparateWays, AreNoArrivalBeyond20DecibelsDown) {

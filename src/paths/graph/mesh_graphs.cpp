@@ -35,8 +35,8 @@ std::uint64_t keyOf(const Body& body, Role role) {
     return key;
 }
 
-// The nodes of a building grow about as this does.
-double sizeOf(const Body& body) {
+// The square of its diagonal. The nodes of a building grow about as this does.
+double areaOf(const Body& body) {
     return lengthSquared((body.mesh->bounds().max - body.mesh->bounds().min) * scaleOf(body));
 }
 
@@ -62,35 +62,35 @@ Mat3 MeshGraphs::rotationOf(const Body& body) {
     return {body.linear[0] / scale.x, body.linear[1] / scale.y, body.linear[2] / scale.z};
 }
 
-double MeshGraphs::totalSize(const Level& level, std::uint32_t layers) {
-    Vector<std::pair<double, std::uint64_t>> sizes;
+double MeshGraphs::totalAreaOf(const Level& level, std::uint32_t layers) {
+    Vector<std::pair<double, std::uint64_t>> areas;
     level.anyObstacleNear({Vec3(-infinity), Vec3(infinity)},
                           {.layers = layers, .resting = false, .slim = false},
                           [&](const Body& body, Role role) {
-                              sizes.emplace_back(sizeOf(body), keyOf(body, role));
+                              areas.emplace_back(areaOf(body), keyOf(body, role));
                               return false;
                           });
     // Bodies that share a graph count once.
-    std::ranges::sort(sizes);
-    sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
+    std::ranges::sort(areas);
+    areas.erase(std::unique(areas.begin(), areas.end()), areas.end());
     double total = 0;
-    for (const auto& [size, key] : sizes) {
-        total += size;
+    for (const auto& [area, key] : areas) {
+        total += area;
     }
     return total;
 }
 
 // It depends on the level alone, never on which graphs some other search has built first. Shares
 // are powers of two, so that they seldom change as other bodies start and stop.
-std::size_t MeshGraphs::mostNodesFor(const Body& body, Role role, double allSizes) const {
-    const double share = role == Role::solid && sizeOf(body) < allSizes
-                             ? std::exp2(std::round(std::log2(sizeOf(body) / allSizes)))
+std::size_t MeshGraphs::mostNodesFor(const Body& body, Role role, double totalArea) const {
+    const double share = role == Role::solid && areaOf(body) < totalArea
+                             ? std::exp2(std::round(std::log2(areaOf(body) / totalArea)))
                              : 1;
     const std::size_t allNodes = settings_.memoryBudget / GraphBuilder::bytesPerNode;
     return std::max(leastNodes, static_cast<std::size_t>(share * static_cast<double>(allNodes)));
 }
 
-std::shared_ptr<const EdgeGraph> MeshGraphs::find(const Body& body, Role role, double allSizes) {
+std::shared_ptr<const EdgeGraph> MeshGraphs::find(const Body& body, Role role, double totalArea) {
     const std::uint64_t key = keyOf(body, role);
     const std::lock_guard lock(mutex_);
     const auto found = entries_.find(key);
@@ -98,7 +98,7 @@ std::shared_ptr<const EdgeGraph> MeshGraphs::find(const Body& body, Role role, d
     if (found == entries_.end() || found->second.mesh.expired()) {
         return nullptr;
     }
-    const std::size_t mostNodes = mostNodesFor(body, role, allSizes);
+    const std::size_t mostNodes = mostNodesFor(body, role, totalArea);
     const EdgeGraph::Coverage& coverage = found->second.graph->coverage;
     if (found->second.mostNodes != mostNodes && (coverage.cut || coverage.size > mostNodes)) {
         return nullptr;
@@ -107,12 +107,12 @@ std::shared_ptr<const EdgeGraph> MeshGraphs::find(const Body& body, Role role, d
     return found->second.graph;
 }
 
-Steps MeshGraphs::build(const Body& body, Role role, double allSizes,
+Steps MeshGraphs::build(const Body& body, Role role, double totalArea,
                         std::shared_ptr<const EdgeGraph>& graph) {
     const std::shared_ptr<const Level> level = levelOf(body, role);
     GraphSettings settings;
     settings.crackWidth = settings_.crackWidth;
-    const std::size_t mostNodes = mostNodesFor(body, role, allSizes);
+    const std::size_t mostNodes = mostNodesFor(body, role, totalArea);
     settings.memoryBudget = mostNodes * GraphBuilder::bytesPerNode;
     settings.linked = role == Role::solid;
     settings.mostNodesInCell = settings.linked ? settings.mostNodesInCell : mostDoorNodesInCell;

@@ -13,13 +13,13 @@ class MeshGraphs {
 public:
     explicit MeshGraphs(const GraphSettings& settings) : settings_(settings) {}
 
-    // The moving solids of a level share the settings' memory by the size of their meshes. This is
-    // the sum of those sizes, which the next two take as `allSizes`.
-    static double totalSize(const Level& level, std::uint32_t layers);
+    // The moving solids of a level share the settings' memory by the area of their meshes. This is
+    // the sum of those areas, which the next two take as `totalArea`.
+    static double totalAreaOf(const Level& level, std::uint32_t layers);
     // The graph of a body's faces of one role, at its scale. Passable faces get nodes but no arcs.
     // Null if it has not been built.
-    std::shared_ptr<const EdgeGraph> find(const Body& body, Role role, double allSizes);
-    Steps build(const Body& body, Role role, double allSizes,
+    std::shared_ptr<const EdgeGraph> find(const Body& body, Role role, double totalArea);
+    Steps build(const Body& body, Role role, double totalArea,
                 std::shared_ptr<const EdgeGraph>& graph);
     // Call once for each search. It drops the graphs that none has used for a while.
     void age();
@@ -37,7 +37,7 @@ private:
         std::size_t mostNodes = 0; // that it was built with
     };
 
-    std::size_t mostNodesFor(const Body& body, Role role, double allSizes) const;
+    std::size_t mostNodesFor(const Body& body, Role role, double totalArea) const;
     void dropUnused(); // needs the lock
 
     GraphSettings settings_;

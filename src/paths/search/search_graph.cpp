@@ -143,11 +143,11 @@ void SearchGraph::buildAdjacency(const Vector<CrossArc>& arcs) {
 
 bool SearchGraph::isQuickToBuild(const PathContext& context, const Bounds& region) {
     constexpr std::size_t fewFaces = 256;
-    const double allSizes = MeshGraphs::totalSize(*context.level, context.settings.layers);
+    const double totalArea = MeshGraphs::totalAreaOf(*context.level, context.settings.layers);
     return !context.level->anyObstacleNear(
         region, unmappedObstacles(context.settings.layers), [&](const Body& body, Role role) {
             return body.mesh->faces().size() > fewFaces &&
-                   !context.nav.meshGraphs->find(body, role, allSizes);
+                   !context.nav.meshGraphs->find(body, role, totalArea);
         });
 }
 
@@ -174,12 +174,13 @@ Steps SearchGraph::build(Bounds region, Bounds doorRegion) {
                           part.body->id);
     });
 
-    const double allSizes = MeshGraphs::totalSize(*level_, layers_);
+    const double totalArea = hasMovers_ ? MeshGraphs::totalAreaOf(*level_, layers_) : 0;
     StepCounter work(raysPerStep);
     for (const Part& part : parts) {
-        std::shared_ptr<const EdgeGraph> graph = meshGraphs_->find(*part.body, part.role, allSizes);
+        std::shared_ptr<const EdgeGraph> graph =
+            meshGraphs_->find(*part.body, part.role, totalArea);
         if (!graph) {
-            co_yield meshGraphs_->build(*part.body, part.role, allSizes, graph);
+            co_yield meshGraphs_->build(*part.body, part.role, totalArea, graph);
         }
         const std::size_t first = placed_.size();
         place(*part.body, part.role, graph);

@@ -93,6 +93,15 @@ struct Legs {
     Legs(const Chain& chain, std::size_t i) : Legs(chain[i - 1], chain[i], chain[i + 1]) {}
 };
 
+inline double distanceToChain(const Vec3& point, const Chain& chain) {
+    double least = infinity;
+    for (std::size_t i = 1; i < chain.size(); ++i) {
+        least = std::min(
+            least, lengthSquared(nearestOnSegment(chain[i - 1].at, chain[i].at, point) - point));
+    }
+    return std::sqrt(least);
+}
+
 inline double lengthOf(std::span<const Bend> chain) {
     double length = 0;
     for (std::size_t i = 1; i < chain.size(); ++i) {

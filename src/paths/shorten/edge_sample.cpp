@@ -82,7 +82,7 @@ double EdgeSample::room(Slice& slice, const Vec3& from, const Vec3& direction, c
     // Metres at a time, since a slice costs what its ball holds. Dense detail takes short ones.
     constexpr double longStretch = 1.2;
     constexpr double shortStretch = 0.3;
-    double stretch = longStretch;
+    double stretch = std::min(longStretch, reach);
     double start = 0;
     while (start < reach) {
         const double centre = start + stretch / 2;

@@ -25,6 +25,8 @@ constexpr int heightsMeasured = 4;
 // Metres. A narrow opening is narrower than the first in at least one direction.
 constexpr double usualReach = 1.3;
 constexpr double slitReach = 0.3;
+// Metres. A longer slot counts as wide.
+constexpr double longestSlot = 4.8;
 // Faces near the widest slice, which most edges in the open need.
 constexpr std::size_t mostFacesInWideSlice = 192;
 
@@ -43,30 +45,36 @@ double halfThicknessOf(double width) {
     return std::min(mostShare * width, trim + extraShare * width);
 }
 
-// Whether the faces at a slice's centre leave more than half of the circle round it open. If not,
-// a long edge has run on behind something, as a sill does beside its window.
-bool isExposed(std::span<const Slice::Line> lines) {
-    const auto forOwnFaces = [&](const auto& holds) {
+// The unit vectors along the two outermost faces at a slice's centre. None unless they leave more
+// than half of the circle open: a long edge may run on behind something, as a sill does beside its
+// window.
+std::optional<std::array<Vec2, 2>> wedgeOf(std::span<const Slice::Line> lines) {
+    const auto firstFace = [&](const auto& holds) -> std::optional<Vec2> {
         for (const Slice::Line& line : lines) {
             if (line.distance >= ownFaceWithin) {
                 break;
             }
             for (const Vec2& end : {line.from - line.nearest, line.to - line.nearest}) {
                 if (glm::length(end) > ownFaceWithin && holds(glm::normalize(end))) {
-                    return true;
+                    return glm::normalize(end);
                 }
             }
         }
-        return false;
+        return std::nullopt;
     };
-    // Then some face has all the others within half a turn to its left.
-    return forOwnFaces([&](const Vec2& first) {
-        return !forOwnFaces([&](const Vec2& other) {
-            constexpr double flat = 1e-3; // radians
-            const double sine = first.x * other.y - first.y * other.x;
-            return sine < (glm::dot(first, other) > 0 ? -flat : flat);
+    // It has all the others within half a turn to one side.
+    const auto outermost = [&](double side) {
+        return firstFace([&](const Vec2& face) {
+            return !firstFace([&](const Vec2& other) {
+                constexpr double flat = 1e-3; // radians
+                const double sine = side * (face.x * other.y - face.y * other.x);
+                return sine < (glm::dot(face, other) > 0 ? -flat : flat);
+            });
         });
-    });
+    };
+    const std::optional<Vec2> right = outermost(1);
+    const std::optional<Vec2> left = right ? outermost(-1) : std::nullopt;
+    return right && left ? std::optional(std::array{*right, *left}) : std::nullopt;
 }
 
 } // namespace
@@ -105,6 +113,15 @@ public:
     }
 
     const Vec3& outward() const { return outward_; }
+    // A bend that tightening could not take out may name the solid's side as its own.
+    Turn outside(const Vec3& intoSolid) const {
+        Turn turn = *this;
+        if (glm::dot(outward_, intoSolid) > 0) {
+            turn.outward_ = -outward_;
+            turn.limit_ = -limit_;
+        }
+        return turn;
+    }
     // Whether the path passes between the edge and a point at this offset from it.
     bool crosses(const Vec3& offset) const {
         return glm::dot(offset, outward_) > limit_ * glm::length(offset);
@@ -125,20 +142,58 @@ OpeningFinder::FarSides OpeningFinder::findFarSides(const EdgeSample& sample) {
         return sample.cut(slice_, discOf(slitReach)) ? farSidesInSlice(sample, discOf(slitReach))
                                                      : FarSides{.exposed = true};
     }
-    const FarSides near = farSidesInSlice(sample, discOf(usualReach));
-    return near.exposed && near.count == 0 &&
-                   sample.cut(slice_, discOf(Opening::reach), mostFacesInWideSlice)
-               ? farSidesInSlice(sample, discOf(Opening::reach))
-               : near;
+    FarSides sides = farSidesInSlice(sample, discOf(usualReach));
+    if (sides.exposed && !sides.hasOpposite() &&
+        sample.cut(slice_, discOf(Opening::reach), mostFacesInWideSlice)) {
+        sides = farSidesInSlice(sample, discOf(Opening::reach));
+        if (sides.exposed && !sides.hasOpposite() && sides.count < sides.offsets.size()) {
+            addEndOfSlot(sample, sides);
+        }
+    }
+    return sides;
+}
+
+bool OpeningFinder::FarSides::hasOpposite() const {
+    return std::ranges::any_of(std::span(offsets).first(count), [&](const Vec3f& offset) {
+        return std::ranges::any_of(faces, [&](const Vec3f& face) {
+            return -glm::dot(face, offset) > sameFarSide * glm::length(face) * glm::length(offset);
+        });
+    });
+}
+
+// The far end of a long, low slot is beyond any slice. It lies straight on from one of the edge's
+// faces.
+void OpeningFinder::addEndOfSlot(const EdgeSample& sample, FarSides& sides) {
+    constexpr double tallest = wideOpening / Opening::reach;
+    const double half = halfThicknessOf(slitReach);
+    for (const Vec3f& face : sides.faces) {
+        const Vec3 across = -glm::normalize(sample.restored(face));
+        const Vec3 through = glm::cross(sample.along(), across);
+        const Vec3 start = sample.point() + across * slitReach;
+        const auto room = [&](const Vec3& direction, double reach) {
+            return sample.room(slice_, start, direction, through, half, reach);
+        };
+        if (room(sample.along(), tallest) < tallest && room(-sample.along(), tallest) < tallest) {
+            if (const double width = slitReach + room(across, longestSlot);
+                width > Opening::reach && width < infinity) {
+                sides.offsets[sides.count++] = sample.stored(across * width);
+                return;
+            }
+        }
+    }
 }
 
 OpeningFinder::FarSides OpeningFinder::farSidesInSlice(const EdgeSample& sample,
                                                        const Slice::Disc& disc) {
     const std::span<const Slice::Line> lines = slice_.lines();
     FarSides sides;
-    sides.exposed = isExposed(lines);
-    if (!sides.exposed) {
+    const auto wedge = wedgeOf(lines);
+    if (!wedge) {
         return sides;
+    }
+    sides.exposed = true;
+    for (std::size_t face = 0; face < sides.faces.size(); ++face) {
+        sides.faces[face] = sample.stored(disc.offsetOf((*wedge)[face]));
     }
     const bool onBar = slice_.isSlim(0, widestBar);
     std::array<Vec2, FarSides().offsets.size()> directions{};
@@ -203,16 +258,18 @@ std::optional<Opening> OpeningFinder::sampledAt(const EdgeSample& sample, const 
     if (!sides.exposed) {
         return std::nullopt;
     }
+    std::optional<Opening> narrowest;
+    const Turn passing = turn.outside(sample.restored(sides.faces[0] + sides.faces[1]));
     for (std::uint8_t side = 0; side < sides.count; ++side) {
         const Vec3 offset = sample.restored(sides.offsets[side]);
-        if (!turn.crosses(offset)) {
+        if (!passing.crosses(offset)) {
             continue;
         }
         if ((sides.slim >> side & 1U) != 0) {
             break;
         }
         const double width = glm::length(offset);
-        const bool near = endReachOf(width) == Opening::reach;
+        const bool near = width <= Opening::reach && endReachOf(width) == Opening::reach;
         const Extent& extent = extents_.get((near ? sample.nearKey() : sample.farKey()) + side + 1,
                                             [&] { return measure(sample, offset); });
         const auto shift = static_cast<float>(sample.t() - bendAt);
@@ -221,9 +278,14 @@ std::optional<Opening> OpeningFinder::sampledAt(const EdgeSample& sample, const 
                               extent.area,           true};
         const bool holdsBend = opening.low < ownFaceWithin && opening.high > -ownFaceWithin &&
                                extent.high - extent.low > narrowestGap;
-        return holdsBend ? std::optional(opening) : std::nullopt;
+        if (!holdsBend && !narrowest) {
+            return std::nullopt;
+        }
+        if (holdsBend && (!narrowest || opening.area < narrowest->area)) {
+            narrowest = opening;
+        }
     }
-    return Opening{Vec3f(turn.outward())};
+    return narrowest.value_or(Opening{Vec3f(turn.outward())});
 }
 
 // Doors move too often to be remembered, and their gaps are plain slits.

@@ -44,9 +44,13 @@ private:
     // From a point on an edge to the nearest points of the things round it.
     struct FarSides {
         std::array<Vec3f, 4> offsets{};
-        bool exposed = false; // the edge juts into the air there
+        std::array<Vec3f, 2> faces{}; // from the point along the edge's own outermost faces
+        bool exposed = false;         // the edge juts into the air there
         std::uint8_t count = 0;
         std::uint8_t slim = 0; // a bit for each gap that has a bar or a post on either side
+
+        // Whether one lies straight on from a face, as across a hole in a wall.
+        bool hasOpposite() const;
     };
     struct Extent {
         float low = 0, high = 0, area = 0; // as in Opening, from that point
@@ -55,6 +59,7 @@ private:
 
     FarSides findFarSides(const EdgeSample& sample);
     FarSides farSidesInSlice(const EdgeSample& sample, const Slice::Disc& disc);
+    void addEndOfSlot(const EdgeSample& sample, FarSides& sides);
     Extent measure(const EdgeSample& sample, const Vec3& offset);
     std::optional<Opening> sampledAt(const EdgeSample& sample, const Turn& turn, double bendAt);
     Opening betweenSolids(const Level& level, std::uint32_t layers, const Bend& bend,

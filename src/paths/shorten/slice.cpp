@@ -88,16 +88,21 @@ bool Slice::cut(const Body& body, Role role, const Disc& disc, std::size_t mostF
 }
 
 bool Slice::isSlim(std::size_t line, double size) {
-    Vec2 low(infinity);
-    Vec2 high(-infinity);
-    const auto fits = [&](const Line& part) {
-        low = glm::min(low, glm::min(part.from, part.to));
-        high = glm::max(high, glm::max(part.from, part.to));
-        return glm::distance(low, high) < size;
-    };
-    if (!fits(lines_[line])) {
+    if (glm::distance(lines_[line].from, lines_[line].to) >= size) {
         return false;
     }
+    // With the first `found` of the joined lines.
+    const auto fits = [&](const Line& part, std::size_t found) {
+        const auto near = [&](const Vec2& a, const Vec2& b) {
+            return glm::dot(a - b, a - b) < size * size;
+        };
+        return near(part.from, part.to) &&
+               std::ranges::all_of(std::span(joined_).first(found), [&](std::size_t index) {
+                   const Line& other = lines_[index];
+                   return near(part.from, other.from) && near(part.from, other.to) &&
+                          near(part.to, other.from) && near(part.to, other.to);
+               });
+    };
     // The lines that are near enough to be part of it. The first `found` of them are.
     joined_.assign(1, line);
     for (std::size_t other = 0;
@@ -110,7 +115,7 @@ bool Slice::isSlim(std::size_t line, double size) {
     for (std::size_t next = 0, found = 1; next < found; ++next) {
         for (std::size_t other = found; other < joined_.size(); ++other) {
             if (areJoined(lines_[joined_[next]], lines_[joined_[other]])) {
-                if (!fits(lines_[joined_[other]])) {
+                if (!fits(lines_[joined_[other]], found)) {
                     return false;
                 }
                 std::swap(joined_[found++], joined_[other]);

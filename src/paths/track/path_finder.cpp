@@ -8,15 +8,13 @@ namespace {
 using Label = ShortestPathTree::Label;
 
 constexpr std::size_t mostCandidatesTried = 7;
+constexpr std::size_t mostTriedWithSeparateWays = 11;
 // Of the nodes on doors and moving bodies, a source tests these.
 constexpr Reach placedNodesReach{400, 200};
 // Metres. Only a leg this long may end at a node that the source's own look did not reach.
 constexpr float shortestFarLeg = 8;
 // A way through doors is worth trying only if it is this many metres shorter than the paths known.
 constexpr float leastGainThroughDoors = 0.05F;
-
-// Metres. Ways with nodes this near, or twice as far on one edge, are taken to share an opening.
-constexpr double sameOpeningWithin = 0.9;
 
 // Distances between unit vectors, which are about radians.
 constexpr float sameArrival = 0.03F;
@@ -182,28 +180,24 @@ bool PathFinder::worthTrying(const SearchRequest& request, const ShortestPathTre
     return alike < (request.thorough || request.sourceMoves ? 3 : 1);
 }
 
-// Whether its nodes all keep away from those of the cheaper candidates.
-bool PathFinder::seemsSeparate(const ShortestPathTree& tree, const Candidate& candidate) const {
-    const auto meets = [&](const Candidate& other) {
-        if (tree.difference(tree.label(candidate.label), tree.label(other.label)) < alikeArrival) {
-            return true;
-        }
-        for (std::uint32_t a = candidate.label; a != ShortestPathTree::none;
-             a = tree.label(a).parent) {
-            const EdgeNode& own = tree.graph().node(tree.label(a).node);
-            for (std::uint32_t b = other.label; b != ShortestPathTree::none;
-                 b = tree.label(b).parent) {
-                const EdgeNode& theirs = tree.graph().node(tree.label(b).node);
-                const double within =
-                    own.line == theirs.line ? 2 * sameOpeningWithin : sameOpeningWithin;
-                if (lengthSquared(own.point - theirs.point) < within * within) {
-                    return true;
-                }
-            }
-        }
-        return false;
+// Whether it arrives unlike the cheaper candidates, and its nodes all keep away from the paths.
+bool PathFinder::seemsSeparate(const SearchRequest& request, const ShortestPathTree& tree,
+                               const Candidate& candidate) const {
+    const auto arrivesAlike = [&](const Candidate& other) {
+        return tree.difference(tree.label(candidate.label), tree.label(other.label)) < alikeArrival;
     };
-    return seeksSeparate_ && !taken_.empty() && std::ranges::none_of(taken_, meets);
+    if (!seeksSeparate_ || taken_.empty() || std::ranges::any_of(taken_, arrivesAlike)) {
+        return false;
+    }
+    const Vec3 carried = request.ends.source - source_; // by a vehicle, since the search
+    for (std::uint32_t at = candidate.label; at != ShortestPathTree::none;
+         at = tree.label(at).parent) {
+        const EdgeNode& node = tree.graph().node(tree.label(at).node);
+        if (request.set.passesBy(node.point + carried, node.edge.along)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool PathFinder::consider(const SearchRequest& request, const ShortestPathTree& tree,
@@ -214,12 +208,13 @@ bool PathFinder::consider(const SearchRequest& request, const ShortestPathTree& 
                                        : std::numeric_limits<float>::infinity();
     taken_.clear();
     for (Candidate& candidate : candidates_) {
-        if (taken_.size() == mostCandidatesTried ||
+        if (taken_.size() == mostTriedWithSeparateWays ||
             candidate.length + walkedOff(request, tree, candidate.label) >= longest) {
             continue;
         }
-        candidate.separate = seemsSeparate(tree, candidate);
-        if (candidate.separate || worthTrying(request, tree, candidate)) {
+        candidate.separate = seemsSeparate(request, tree, candidate);
+        if (candidate.separate ||
+            (taken_.size() < mostCandidatesTried && worthTrying(request, tree, candidate))) {
             taken_.push_back(candidate);
             tryCandidate(request, tree, candidate, visible.point());
         }

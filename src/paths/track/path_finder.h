@@ -37,7 +37,8 @@ private:
                        float most);
     bool worthTrying(const SearchRequest& request, const ShortestPathTree& tree,
                      const Candidate& candidate) const;
-    bool seemsSeparate(const ShortestPathTree& tree, const Candidate& candidate) const;
+    bool seemsSeparate(const SearchRequest& request, const ShortestPathTree& tree,
+                       const Candidate& candidate) const;
     static std::uint32_t signatureOf(const ShortestPathTree& tree, const Candidate& candidate);
     void tryCandidate(const SearchRequest& request, const ShortestPathTree& tree,
                       const Candidate& candidate, const Vec3& seenFrom);

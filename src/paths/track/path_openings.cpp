@@ -17,6 +17,7 @@ constexpr double twoWaysFrom = 0.8;
 constexpr double rimMargin = 0.05;
 // Metres. Shorter edges are facets of a curved surface.
 constexpr double finestDetail = 0.25;
+constexpr float leastArea = 1e-4F; // square metres
 // So many narrow bends have silenced a path already.
 constexpr std::size_t mostNarrowBends = 32;
 
@@ -43,13 +44,17 @@ template <class Visit> void forTurns(const Chain& chain, const Visit& visit) {
     }
 }
 
-double distanceToChain(const Vec3& point, const Chain& chain) {
-    double least = infinity;
-    for (std::size_t i = 1; i < chain.size(); ++i) {
-        least = std::min(
-            least, lengthSquared(nearestOnSegment(chain[i - 1].at, chain[i].at, point) - point));
-    }
-    return std::sqrt(least);
+// A long leg's length if it stays as narrow as the opening at its end, as in a duct; or else 0.
+double lengthInDuct(const Level& level, const Obstacles& obstacles, const Segment& leg,
+                    const Opening& opening) {
+    constexpr double mostWidening = 1.5;
+    const double length = glm::distance(leg.from, leg.to);
+    const Vec3 middle = (leg.from + leg.to) / 2.0;
+    const Vec3 reach = Vec3(opening.across) * (mostWidening * opening.width);
+    return length > oneOpeningWithin && level.blocked(middle, middle + reach, obstacles) &&
+                   level.blocked(middle, middle - reach, obstacles)
+               ? length
+               : 0;
 }
 
 // 1 if a chain passes through a bend's opening. One with no far side fades with distance.
@@ -86,16 +91,24 @@ float narrowingOf(const Level& level, const Way& way, OpeningFinder& finder) {
     };
     std::array<Narrow, mostNarrowBends> held; // NOLINT(*-member-init)
     std::size_t count = 0;
-    float area = wideOpening;
+    Opening opening;
     double measuredAt = -infinity;
+    double inDucts = 0; // metres so far, which do not count between openings
+    std::size_t lastNarrow = 0;
     forTurns(chain, [&](std::size_t i, double travelled, double weight) {
         // The many bends over a curved surface share a measure.
         if (chain[i].edge.length > finestDetail || travelled - measuredAt > finestDetail) {
-            area = finder.at(level, way.obstacles, chain, i).area;
+            opening = finder.at(level, way.obstacles, chain, i);
             measuredAt = chain[i].edge.length > finestDetail ? -infinity : travelled;
         }
-        if (area < wideOpening) {
-            held[count++] = {travelled, weight, std::log(wideOpening / std::max(area, 1e-4F))};
+        if (opening.area < wideOpening) {
+            if (count > 0 && lastNarrow + 1 == i) {
+                inDucts +=
+                    lengthInDuct(level, way.obstacles, {chain[i - 1].at, chain[i].at}, opening);
+            }
+            lastNarrow = i;
+            held[count++] = {travelled - inDucts, weight,
+                             std::log(wideOpening / std::max(opening.area, leastArea))};
         }
         return count == held.size();
     });

@@ -132,6 +132,21 @@ bool PathSet::hasHeardPath() const {
         paths, [](const Path& path) { return path.live() && (path.weight > 0 || path.direct()); });
 }
 
+bool PathSet::passesBy(const Vec3& point, const Vec3& along) const {
+    constexpr double near = 0.45; // metres, as are the next two
+    constexpr double onEdge = 0.1;
+    constexpr double alongEdge = 1.5;
+    const auto bendsOnEdge = [&](const Bend& bend) {
+        return lengthSquared(
+                   nearestOnSegment(point - along * alongEdge, point + along * alongEdge, bend.at) -
+                   bend.at) < onEdge * onEdge;
+    };
+    return std::ranges::any_of(paths, [&](const Path& path) {
+        return path.live() && (std::ranges::any_of(path.chain(), bendsOnEdge) ||
+                               distanceToChain(point, path.chain()) < near);
+    });
+}
+
 void PathSet::loseEstimates() {
     for (Path& path : paths) {
         if (path.estimated()) {

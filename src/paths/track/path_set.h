@@ -38,6 +38,8 @@ public:
     bool isOpenInSight() const;
     bool hasOpenPath() const; // that is not an estimate
     bool hasHeardPath() const;
+    // Whether one goes near a point on an edge, or bends a little way along that edge.
+    bool passesBy(const Vec3& point, const Vec3& along) const;
     bool hasEstimate() const { return std::ranges::any_of(paths, &Path::estimated); }
     void loseEstimates();
 

@@ -35,12 +35,25 @@ constexpr float leastWeight = 1e-3F;
 // The root keeps the waits of the loudest and the quietest within about ten times of each other.
 float pathWeightOf(const PairWork& work) { return std::sqrt(work.pair->loudness) + leastWeight; }
 
-// Whether it may be audibly wrong, or would be loud if its doors opened.
-bool isPressing(const PairWork& work) {
+// What would be lost by putting off a pair's work, from the most to the least.
+enum class Urgency : std::uint8_t {
+    loud,
+    pressing, // it may be audibly wrong, or would be loud if its doors opened
+    routine,
+    optional // it has an estimate that is good enough
+};
+
+Urgency urgencyOf(const PairWork& work) {
     constexpr float roundACorner = 0.1F; // of the amplitude
     const float open = roundACorner * work.openLoudness();
-    return work.demand.rough ||
-           (work.demand.behindDoors && open * open >= Pair::loudShare * work.listener->energy);
+    if (work.pair->isLoudAmong(work.listener->energy)) {
+        return Urgency::loud;
+    }
+    if (work.demand.rough ||
+        (work.demand.behindDoors && open * open >= Pair::loudShare * work.listener->energy)) {
+        return Urgency::pressing;
+    }
+    return work.demand.optional ? Urgency::optional : Urgency::routine;
 }
 
 void grantFollow(PairWork& work, Allowance* payer) {
@@ -67,13 +80,15 @@ void PathScheduler::ask(const UpdateContext& context, PairWork& work) {
     PairPaths& paths = work.pair->paths;
     const PathTracker::Demand& demand = work.demand;
     const bool unlimited = context.settings.searchBudget == 0;
-    const bool loud = work.pair->isLoudAmong(work.listener->energy);
-    const bool pressing = isPressing(work);
+    const Urgency urgency = urgencyOf(work);
+    const bool loud = urgency == Urgency::loud;
+    const bool urgent = urgency <= Urgency::pressing;
     const float weight = pathWeightOf(work);
     work.pathPlan = {Service::coast, false, loud && unlimited};
     work.followPayer = work.searchPayer = nullptr;
-    const bool searches = demand.search > 0 && !(demand.optional && !loud && crowded_);
-    work.refused = !loud && !pressing && (demand.follow > 0 || searches);
+    const bool searches = demand.search > 0 && !(urgency == Urgency::optional && crowded_);
+    work.refused = !urgent && (demand.follow > 0 || searches);
+    sinceFirst_ = demand.first && urgent ? 0 : sinceFirst_;
     paths.followWaited = demand.follow > 0 ? paths.followWaited : 0;
     paths.searchWaited = searches ? paths.searchWaited : 0;
 
@@ -82,7 +97,7 @@ void PathScheduler::ask(const UpdateContext& context, PairWork& work) {
     } else if (demand.follow > 0 && !answered(paths.status)) {
         firstAnswers_.claims.ask(work, demand.follow, weight, paths.followWaited++);
     } else if (demand.follow > 0) {
-        follows_.claims.ask(work, demand.follow, pressing ? urgentWeight * weight : weight,
+        follows_.claims.ask(work, demand.follow, urgent ? urgentWeight * weight : weight,
                             paths.followWaited++);
     }
 
@@ -91,12 +106,12 @@ void PathScheduler::ask(const UpdateContext& context, PairWork& work) {
     }
     if (context.paths.deterministic && unlimited && (demand.first || demand.final)) {
         grantSearch(work, nullptr); // such a world settles exactly, whatever that costs
-    } else if (unlimited && (loud || pressing)) {
+    } else if (unlimited && urgent) {
         urgentSearches_.claims.ask(work, demand.search, weight, paths.searchWaited++);
     } else {
-        const float kind = demand.rough || (demand.first && loud) ? urgentWeight
-                           : demand.optional && !loud             ? optionalWeight
-                                                                  : 1;
+        // Under a search_budget, a loud pair's routine search takes its turn like any other.
+        const bool wrong = demand.rough || (demand.first && loud);
+        const float kind = wrong ? urgentWeight : urgency == Urgency::optional ? optionalWeight : 1;
         searches_.claims.ask(work, demand.search, weight * kind, paths.searchWaited++);
     }
 }
@@ -112,9 +127,6 @@ void PathScheduler::share(const UpdateContext& context, std::span<PairWork* cons
         if (work->routed) {
             ask(context, *work);
             stride = std::max(stride, work->listener->search->origin().endpoint.moved());
-            const bool urgent =
-                work->demand.rough || work->pair->isLoudAmong(work->listener->energy);
-            sinceFirst_ = work->demand.first && urgent ? 0 : sinceFirst_;
         }
     }
 
