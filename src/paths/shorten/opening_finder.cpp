@@ -45,6 +45,11 @@ double halfThicknessOf(double width) {
     return std::min(mostShare * width, trim + extraShare * width);
 }
 
+// What lies near the rim of a slice may go on beyond it.
+bool isBar(Slice& slice, std::size_t line, const Slice::Disc& disc) {
+    return slice.lines()[line].distance + widestBar < disc.radius && slice.isSlim(line, widestBar);
+}
+
 // The unit vectors along the two outermost faces at a slice's centre. None unless they leave more
 // than half of the circle open: a long edge may run on behind something, as a sill does beside its
 // window.
@@ -212,7 +217,7 @@ OpeningFinder::FarSides OpeningFinder::farSidesInSlice(const EdgeSample& sample,
             std::ranges::any_of(lines.first(index), intrudes)) {
             continue;
         }
-        if (onBar || slice_.isSlim(index, widestBar)) {
+        if (onBar || isBar(slice_, index, disc)) {
             sides.slim = static_cast<std::uint8_t>(sides.slim | 1U << sides.count);
         }
         directions[sides.count] = line.nearest / line.distance;
@@ -301,7 +306,7 @@ void OpeningFinder::narrowByDoors(const Level& level, const Obstacles& obstacles
         }
         const double area =
             std::max(width, narrowestGap) * lengthOfDoorAlong(door, bend.edge.along);
-        if (area < opening.area && !slice_.isSlim(line, widestBar)) {
+        if (area < opening.area && !isBar(slice_, line, disc)) {
             opening.across = Vec3f(offset / width);
             opening.width = static_cast<float>(width);
             opening.area = static_cast<float>(area);
