@@ -138,12 +138,12 @@ Triangle Body::triangle(std::uint32_t face) const {
     return {corner(0), corner(mirrored ? 2 : 1), corner(mirrored ? 1 : 2)};
 }
 
-bool Body::isBroad(std::uint32_t face, double side) const {
-    const auto [a, b, c] = triangle(face);
+double breadthOf(const Triangle& face) {
+    const auto& [a, b, c] = face;
     const auto [shortest, longest] =
         std::minmax({lengthSquared(b - a), lengthSquared(c - b), lengthSquared(a - c)});
     const double heightSquared = lengthSquared(glm::cross(b - a, c - a)) / (longest + 1e-30);
-    return shortest >= side * side && 2 * heightSquared >= side * side;
+    return std::sqrt(std::min(shortest, 2 * heightSquared));
 }
 
 bool Body::anyFaceNear(const Bounds& region, FunctionRef<bool(std::uint32_t)> visit) const {

@@ -64,6 +64,9 @@ struct Surfaces {
     Vector<Remainder> remainders;
 };
 
+// Metres: the side of the largest square that a face is as large as half of.
+double breadthOf(const Triangle& face);
+
 // An enabled object. A change to the object makes a new Body.
 struct Body {
     ObjectId id = 0;
@@ -86,8 +89,9 @@ struct Body {
 
     Role role(std::uint32_t face) const { return roles[mesh->slot(face)]; }
     Triangle triangle(std::uint32_t face) const; // in the world
-    // Whether a face is at least as large as half of a square of this many metres.
-    bool isBroad(std::uint32_t face, double side) const;
+    bool isBroad(std::uint32_t face, double side) const {
+        return breadthOf(triangle(face)) >= side;
+    }
     // Visits at least every face that touches a region of the world, until `visit` returns true.
     bool anyFaceNear(const Bounds& region, FunctionRef<bool(std::uint32_t)> visit) const;
     template <class Visit> void forFacesNear(const Bounds& region, const Visit& visit) const {

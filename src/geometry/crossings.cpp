@@ -1,5 +1,7 @@
 #include "geometry/crossings.h"
 
+#include "geometry/surfacing.h"
+
 namespace earshot::detail {
 namespace {
 
@@ -8,7 +10,8 @@ class Walk {
 public:
     Walk(const Body& body, const Segment& segment, const BodyRay& local, bool passableOnly,
          VisitCrossing visit)
-        : body_(body), local_(local), visit_(visit), hits_(body, local, passableOnly),
+        : body_(body), segment_(segment), local_(local), visit_(visit),
+          hits_(body, local, passableOnly),
           length_(
               static_cast<float>(glm::distance(segment.from, segment.to) * (1 - local.skipped))),
           tie_(static_cast<float>(body.tolerance) / length_) {}
@@ -112,7 +115,6 @@ private:
     // Whether each back face either closes a solid or has a front face of its own soon after it.
     // A row of inside-out walls does. The shell of a room with a crate just inside it does not.
     bool backsAllPair(std::span<const FaceHit> hits) const {
-        const float reach = static_cast<float>(thickestInsideOutWall) / length_ + tie_;
         std::size_t open = 0;
         std::size_t taken = 0; // front faces up to this index belong to inside-out walls
         for (std::size_t index = 0; index < hits.size(); ++index) {
@@ -125,12 +127,27 @@ private:
                 while (taken < hits.size() && !hits[taken].front) {
                     ++taken;
                 }
-                if (taken == hits.size() || hits[taken].t - hits[index].t > reach) {
+                if (taken == hits.size() || !areOneWall(hits[index], hits[taken])) {
                     return false;
                 }
             }
         }
         return true;
+    }
+
+    // Faces that are about parallel are measured straight across, and others along the ray.
+    bool areOneWall(const FaceHit& back, const FaceHit& front) const {
+        constexpr double leastParallel = 0.98; // a cosine: 11 degrees
+        const double apart = (front.t - back.t - tie_) * length_;
+        if (apart <= thickestInsideOutWall) {
+            return true;
+        }
+        const Vec3 normal = frontOf(body_.triangle(back.face));
+        const Vec3 facing = frontOf(body_.triangle(front.face));
+        const Vec3 way = glm::normalize(segment_.to - segment_.from);
+        const double slant =
+            std::max(std::abs(glm::dot(normal, way)), std::abs(glm::dot(facing, way)));
+        return -glm::dot(normal, facing) > leastParallel && apart * slant <= thickestInsideOutWall;
     }
 
     void enter(const FaceHit& front) {
@@ -183,6 +200,7 @@ private:
     }
 
     const Body& body_;
+    const Segment& segment_;
     const BodyRay& local_;
     VisitCrossing visit_;
     FaceHits hits_;

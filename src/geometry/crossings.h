@@ -13,7 +13,7 @@ inline Segment offSeams(const Vec3& from, const Vec3& to) {
 }
 
 // Metres. Two faces that look at each other across no more than this are taken for a wall that was
-// exported inside out. Across more, they are the sides of a room.
+// exported inside out, at whatever slant a ray meets them. Across more, they are a room's sides.
 inline constexpr double thickestInsideOutWall = 0.5;
 
 // One solid or sheet. Plain data, so that arrays of it cost nothing to set up.

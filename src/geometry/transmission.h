@@ -51,8 +51,8 @@ struct FaceOnRay {
     const Body* body;
     std::uint32_t face;
     double along; // 0 at the segment's start, 1 at its end
-    bool
-        sureCrossing; // a front face, clear of its edges and the ends: no other such face shares it
+    // A front face, clear of its edges and of the ends: no other such face shares the crossing.
+    bool sureCrossing;
 };
 
 // Offers each obstacle's face that a segment meets, in any order, until `visit` returns true.

@@ -12,10 +12,25 @@ constexpr double narrowerShare = 0.5;
 // The faces of one wall lie within this many of its body's tolerances of a plane: a millimetre.
 constexpr double flatness = 10;
 
-// Fades the size, so that no thing is small from one side and a wall from the next.
-float smallnessOf(double width) {
-    const double x = std::clamp((neverSmall - width) / (neverSmall - whollySmall), 0.0, 1.0);
-    return static_cast<float>(x * x * (3 - 2 * x));
+// The cosine of the steepest slope that is a floor: 45 degrees.
+constexpr double leastFloorCosine = 0.7;
+constexpr std::size_t levelPlane = 0;
+constexpr std::size_t uprightPlane = 1; // its side 0 is the upper
+
+// Fades the size, so that no thing is small from one side and a wall from the next. The decibels
+// grow with the square of the excess, and so slowly while the thing can still be heard past.
+float smallnessOf(double size, const SizeLimit& limit) {
+    constexpr double silentDecibels = 100;
+    const double x = (size - limit.whollySmall) / (limit.neverSmall - limit.whollySmall);
+    if (x <= 0 || x >= 1) {
+        return x <= 0 ? 1 : 0;
+    }
+    return static_cast<float>(std::pow(10.0, -silentDecibels / 10 * x * x));
+}
+
+double greaterBulkOf(const Crossing& crossing) {
+    return std::max(bulkOf(*crossing.body, crossing.inFace),
+                    bulkOf(*crossing.body, crossing.outFace));
 }
 
 // Whether a face is long and thin, as those of a rail are. Other things are about as wide each way.
@@ -28,6 +43,16 @@ bool isSlender(const Triangle& face) {
 }
 
 } // namespace
+
+double bulkOf(const Body& body, std::uint32_t face) {
+    constexpr double tallestScreen = 2.1; // metres
+    constexpr double lowestRoom = 2.5;
+    constexpr double mostAdded = furnitureBulk.neverSmall / postWidth.neverSmall - 1;
+    const Triangle corners = body.triangle(face);
+    const auto [bottom, top] = std::minmax({corners[0].y, corners[1].y, corners[2].y});
+    const double tall = (top - bottom - tallestScreen) / (lowestRoom - tallestScreen);
+    return breadthOf(corners) * (1 + mostAdded * std::clamp(tall, 0.0, 1.0));
+}
 
 Outline::Plane wayPlane(const Segment& line, std::size_t index) {
     constexpr double diagonal = std::numbers::sqrt2 / 2;
@@ -65,7 +90,8 @@ double WayRound::detour(double length) const {
 }
 
 // NOLINTNEXTLINE(*-member-init)
-LineSurvey::LineSurvey(const Level& level, const Segment& line, const RayFilter& filter)
+LineSurvey::LineSurvey(const Level& level, const Segment& line, const RayFilter& filter,
+                       const Bands& faint)
     : level_(level), filter_(filter), line_(line), length_(glm::distance(line.from, line.to)) {
     const bool limited = filter.maxHits > 0 && filter.maxHits <= greatestHitLimit;
     const std::size_t most = limited ? filter.maxHits : capacity;
@@ -84,41 +110,115 @@ LineSurvey::LineSurvey(const Level& level, const Segment& line, const RayFilter&
     level.anyBodyAlong(line.from, line.to, [&](const Body& body) {
         return filter.admits(body) && forCrossings(body, line, nullptr, keep);
     });
+    for (std::size_t index = 0; index < count_ && count_ > 1; ++index) {
+        const Bands gains = withoutInaudible(crossings_[index].gains());
+        leaky_[index] = max(gains, faint) != faint;
+        unheard_ = leaky_[index] ? unheard_ : max(unheard_, gains);
+    }
 }
 
-bool LineSurvey::mayBeSmall(const Crossing& crossing) {
-    return !crossing.passable() && !crossing.body->isBroad(crossing.inFace, neverSmall) &&
-           !crossing.body->isBroad(crossing.outFace, neverSmall);
+// Whether something else on the line may be a wall that is heard through.
+bool LineSurvey::mayBeFurniture(std::size_t index) const {
+    return leaky_.any() && leaky_.count() > (leaky_[index] ? 1U : 0U);
 }
 
+bool LineSurvey::mayBeSmall(std::size_t index) const {
+    const Crossing& crossing = crossings_[index];
+    if (crossing.passable()) {
+        return false;
+    }
+    return mayBeFurniture(index)
+               ? greaterBulkOf(crossing) < furnitureBulk.neverSmall
+               : !crossing.body->isBroad(crossing.inFace, postWidth.neverSmall) &&
+                     !crossing.body->isBroad(crossing.outFace, postWidth.neverSmall);
+}
+
+// The narrowest outline says how small the thing is, and any may give the shortest way.
 WayRound LineSurvey::wayRound(std::size_t index) {
     const Crossing& crossing = crossings_[index];
-    const auto skip = [&](const Body& body, std::uint32_t face) {
-        return isOfAnotherWall(index, body, face);
-    };
+    const bool furniture = mayBeFurniture(index);
     WayRound best;
-    for (std::size_t plane = 0; plane < wayPlaneCount; ++plane) {
+    const auto tryPlane = [&](std::size_t plane, double widest) {
+        const WayRound way = wayInPlane(index, plane, widest);
+        const float smallness = std::max(best.smallness, way.smallness);
+        best = way.detour(length_) < best.detour(length_) ? way : best;
+        best.smallness = smallness;
+    };
+    const double widest = (furniture ? furnitureWidth : postWidth).neverSmall;
+    if (furniture) {
+        tryPlane(uprightPlane, widest);
+        tryPlane(levelPlane, best.smallness > 0 ? longestFurniture : widest);
+    }
+    for (std::size_t plane = furniture ? uprightPlane + 1 : 0; plane < wayPlaneCount; ++plane) {
         const bool known = best.smallness == 1;
         if (known && !isSlender(crossing.body->triangle(crossing.inFace))) {
             break;
         }
-        Outline outline(level_, filter_, wayPlane(line_, plane), skip);
-        if (!outline.close(crossing, known ? narrowerShare * best.width : neverSmall)) {
-            continue;
-        }
-        if (outline.width() + 2 * outline.margin() > whollySmall) {
-            outline.tighten();
-        }
-        WayRound way{0, plane, 0, {outline.tangents(0), outline.tangents(1)}};
-        way.width = outline.width();
-        way.smallness = way.sides[0] || way.sides[1] ? smallnessOf(way.width) : 0;
-        if (way.smallness > best.smallness ||
-            (way.smallness == best.smallness && way.detour(length_) < best.detour(length_))) {
-            best = way;
-        }
+        tryPlane(plane, known ? narrowerShare * best.width : widest);
+    }
+    if (furniture && best.smallness > 0) {
+        best.smallness =
+            std::min(best.smallness, smallnessOf(greaterBulkOf(crossing), furnitureBulk));
     }
     small_[index] = best.smallness > 0;
     return best;
+}
+
+// It has no sides if the thing does not stand free in this plane, within `widest` metres.
+WayRound LineSurvey::wayInPlane(std::size_t index, std::size_t plane, double widest) {
+    const bool furniture = mayBeFurniture(index);
+    const bool mayStand = furniture && plane == uprightPlane;
+    bool stands = false;
+    const auto skip = [&](const Body& body, std::uint32_t face) {
+        const bool floor = mayStand && isFloor(body.triangle(face));
+        stands = stands || floor;
+        return floor || isOfAnotherWall(index, body, face);
+    };
+    widestSought_ = std::max(widestSought_, widest);
+    Outline outline(level_, filter_, wayPlane(line_, plane), skip);
+    if (!outline.close(crossings_[index], widest)) {
+        return {};
+    }
+    const SizeLimit& limit = furniture ? furnitureWidth : postWidth;
+    if (outline.width() + 2 * outline.margin() > limit.whollySmall) {
+        outline.tighten();
+    }
+    WayRound way{0, plane, 0, {outline.tangents(0), stands ? std::nullopt : outline.tangents(1)}};
+    if (stands) {
+        way.sides[1].reset();
+        if (way.sides[0] && isUnderLintel(*way.sides[0], skip)) {
+            return {};
+        }
+    }
+    way.width = outline.width();
+    way.smallness = way.sides[0] || way.sides[1] ? smallnessOf(way.width, limit) : 0;
+    return way;
+}
+
+// No way over a thing can meet a face that is lower than both ends of the line.
+bool LineSurvey::isFloor(const Triangle& face) const {
+    return std::max({face[0].y, face[1].y, face[2].y}) <= std::min(line_.from.y, line_.to.y) &&
+           std::abs(frontOf(face).y) > leastFloorCosine;
+}
+
+// Tells a counter from the wall under a window, which is an opening and so is left to the paths.
+// One ray goes up in front of the thing, and another over it, just under the ceiling.
+bool LineSurvey::isUnderLintel(const Outline::Tangents& top, Outline::Skip skip) const {
+    constexpr double standOff = 0.1; // metres, from the thing and from the ceiling
+    constexpr double deepestSill = 0.6;
+    const Outline::Plane plane = wayPlane(line_, uprightPlane);
+    const Vec3 edge = plane.source + plane.along * top[0].x + plane.aside * top[0].y;
+    const Vec3 ahead = unitOr(Vec3(plane.along.x, 0, plane.along.z), Vec3(0));
+    const Vec3 foot = edge - ahead * standOff;
+    constexpr double highest = 2.4; // above the thing, that a ceiling is looked for
+    double headroom = highest;
+    anyFaceAlong(level_, {foot, foot + Vec3(0, highest, 0)}, filter_, [&](const FaceOnRay& hit) {
+        headroom = std::min(headroom, hit.along * highest);
+        return false;
+    });
+    const Vec3 start = foot + Vec3(0, std::max(headroom - standOff, headroom / 2), 0);
+    return anyFaceAlong(level_, {start, start + ahead * (standOff + deepestSill)}, filter_,
+                        [&](const FaceOnRay& hit) { return !skip(*hit.body, hit.face); });
 }
 
 // The way round a pillar that stands against a wall may go through that wall, if the line does.
@@ -133,11 +233,12 @@ bool LineSurvey::isOfAnotherWall(std::size_t own, const Body& body, std::uint32_
                wall.material(wallFace) == body.material(face);
     };
     const Crossing& thing = crossings_[own];
+    const double reach = (mayBeFurniture(own) ? furnitureWidth : postWidth).neverSmall;
     for (std::size_t index = 0; index < count_; ++index) {
         const Crossing& other = crossings_[index];
         const double gap =
             std::abs(other.along - thing.along) * length_ - std::max(other.depth, thing.depth);
-        if (index != own && !small_[index] && gap < neverSmall &&
+        if (index != own && !small_[index] && gap < reach &&
             (liesIn(*other.body, other.inFace) || liesIn(*other.body, other.outFace))) {
             return true;
         }

@@ -7,8 +7,8 @@
 namespace earshot::detail {
 namespace {
 
-// Metres from a crossing within which its outline lies, margin and corners included.
-constexpr double outlineReach = 1.25 * neverSmall;
+// Of an outline's width: how far from its crossing it may lie, margin and corners included.
+constexpr double outlineReach = 1.25;
 
 // A string between two tangents cuts across a round thing, so detours are taken a little long. A
 // path round the same thing then leaves nothing over for the straight line.
@@ -27,6 +27,12 @@ constexpr double mostDrift = 0.08;
 constexpr float heavyShare = 0.1F;
 
 bool isNoMoreThan(const Bands& gains, const Bands& limit) { return max(gains, limit) == limit; }
+
+// Whether a thing may be a bar of a grille, whose gaps no path finds.
+bool mayBeBar(const Crossing& crossing) {
+    constexpr double thickestBar = 0.1; // metres
+    return crossing.depth < thickestBar && !crossing.body->isBroad(crossing.inFace, thickestBar);
+}
 
 // The most that can pass the wall that a face belongs to, however thin it is.
 Bands mostThrough(const Body& body, std::uint32_t face) {
@@ -141,7 +147,7 @@ bool SmallThings::worthLooking(const Level& level, const Segment& line, const Ra
     bool anyNarrow = false;
 
     const bool stopped = anyFaceAlong(level, line, filter, [&](const FaceOnRay& hit) {
-        if (!hit.body->isBroad(hit.face, neverSmall)) {
+        if (bulkOf(*hit.body, hit.face) < furnitureBulk.neverSmall) {
             anyNarrow = true;
             return false;
         }
@@ -207,7 +213,7 @@ void SmallThings::find(const Level& level, const Segment& line, const Bands& cen
     clear();
     // Testing the same walls again is as quick as carrying over, and is exact.
     if (filter.maxHits == 0 && isNoMoreThan(pastWalls_, faint) &&
-        stillSilence(walls_, level, segment, filter, neverSmall)) {
+        stillSilence(walls_, level, segment, filter, furnitureBulk.neverSmall)) {
         overlooked_ = pastWalls_;
         return;
     }
@@ -224,12 +230,12 @@ void SmallThings::find(const Level& level, const Segment& line, const Bands& cen
 void SmallThings::survey(const Level& level, const Segment& line, const RayFilter& filter,
                          const DetourLoss& loss, const HeardAlready& heard) {
     const Bands& faint = heard.faint;
-    LineSurvey found(level, line, filter);
+    LineSurvey found(level, line, filter, faint);
     const std::span<const Crossing> crossings = found.crossings();
     // Sound would have to go round all that is this heavy, and a path is the best way to do that.
     const Bands heavy = sqrt(diffractedEnergy(shortDetour, 1)) * heavyShare;
     leftToPath_ = heard.shortWay && std::ranges::all_of(crossings, [&](const Crossing& crossing) {
-                      return isNoMoreThan(crossing.gains(), heavy);
+                      return !mayBeBar(crossing) && isNoMoreThan(crossing.gains(), heavy);
                   });
     if (leftToPath_) {
         return;
@@ -238,7 +244,7 @@ void SmallThings::survey(const Level& level, const Segment& line, const RayFilte
     std::bitset<LineSurvey::capacity> candidates;
     Bands walls = found.pastTheRest();
     for (std::size_t index = 0; index < crossings.size(); ++index) {
-        candidates[index] = LineSurvey::mayBeSmall(crossings[index]);
+        candidates[index] = found.mayBeSmall(index);
         walls = candidates[index] ? walls : withoutInaudible(walls * crossings[index].gains());
     }
 
@@ -250,22 +256,22 @@ void SmallThings::survey(const Level& level, const Segment& line, const RayFilte
         }
         const Crossing& crossing = crossings[index];
         const Vec3 entry = glm::mix(line.from, line.to, double{crossing.along});
-        examined_.add(Bounds{entry, entry}.grown(outlineReach));
         const Bands through = crossing.gains();
         const WayRound way = found.wayRound(index);
+        examined_.add(Bounds{entry, entry}.grown(outlineReach * found.widestSought()));
         if (way.smallness == 0) {
             walls = withoutInaudible(walls * through);
             continue;
         }
         // As far as it is not small, it counts as a wall.
-        const Bands asWall = way.smallness + (1 - way.smallness) * through * through;
+        const Bands asWall = max(through * through, way.smallness);
         walls = withoutInaudible(walls * sqrt(asWall));
         const Thing thing{way, through * through / asWall};
         passage.add(thing);
         kept_[count++ % mostKept] = thing;
     }
     if (isNoMoreThan(walls, faint)) {
-        overlooked_ = walls;
+        overlooked_ = max(walls, found.unheard());
         return;
     }
     if (count == 0) {

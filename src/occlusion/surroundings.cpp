@@ -115,7 +115,7 @@ void followPath(const Level& level, std::uint32_t layers, Vec3 from, int path, T
 }
 
 // A point that lies on a surface is taken to be in front of it.
-Vec3 offSurfaces(const Level& level, std::uint32_t layers, Vec3 point) {
+Vec3 liftedInFront(const Level& level, std::uint32_t layers, Vec3 point) {
     constexpr double lift = 2e-3;
     for (int axis = 0; axis < 3; ++axis) {
         Vec3 direction(0);
@@ -135,7 +135,7 @@ Vec3 offSurfaces(const Level& level, std::uint32_t layers, Vec3 point) {
 Surroundings estimateSurroundings(const Level& level, std::uint32_t layers, const Vec3& point,
                                   const Bands& airLossPerMetre) {
     Tally tally;
-    const Vec3 start = offSurfaces(level, layers, point);
+    const Vec3 start = liftedInFront(level, layers, point);
     for (int path = 0; path < pathCount; ++path) {
         followPath(level, layers, start, path, tally);
     }

@@ -48,6 +48,19 @@ TEST(Crossings, EachSolidOrSheetCountsOnceHoweverTheLevelIsTurned) {
     }
 }
 
+TEST(Crossings, AnInsideOutWallIsMeasuredStraightAcross) {
+    for (const auto& [thickness, expected] : {std::pair(0.45, 1), {0.55, 2}}) {
+        Stage stage;
+        stage.add(Soup().box({1, -20, -20}, {1 + thickness, 20, 20}).insideOut(), {light});
+        for (const double aside : {0.0, 3.0, 12.0}) {
+            EXPECT_EQ(crossingsOf(stage.ray({0, 0, 0}, {3, 1, aside})), expected) << aside;
+        }
+    }
+    Stage room;
+    room.add(Soup().box({0, 0, 0}, {20, 3, 5}).insideOut(), {light});
+    EXPECT_EQ(crossingsOf(room.ray({1, 0.4, -0.1}, {9, -0.1, 0.4})), 2) << "across a corner";
+}
+
 TEST(Crossings, MatchTheCountOfRandomBoxesThatTheSegmentMeets) {
     Random random(2);
     Soup soup;

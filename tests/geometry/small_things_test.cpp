@@ -88,22 +88,87 @@ TEST(SmallThings, ALightOneIsPassedThrough) {
     EXPECT_NEAR(lossPast(stage), 1, 0.01);
 }
 
-TEST(SmallThings, SmallnessFadesWithWidth) {
-    double before = 0;
-    for (int centimetres = 100; centimetres < 180; centimetres += 2) {
+TEST(SmallThings, SmallnessFadesWithWidthInDecibels) {
+    // A sheet of several strips, so that only its outline tells its width.
+    const auto lossPastSheet = [](double width, bool behindWall) {
+        Soup soup;
+        for (int strip = -2; strip <= 2; ++strip) {
+            soup.box({0, -5, (strip - 0.5) * width / 5}, {0, 5, (strip + 0.5) * width / 5});
+        }
         Stage stage;
-        stage.add(post(0, 0, centimetres / 200.0));
-        const double share = surveyOf(stage, {{-4, 0, 0}, {4, 0, 0}}).ofWalls()[0];
-        EXPECT_NEAR(share * share, centimetres <= 120 ? 1 : before, 0.051) << centimetres;
-        before = share * share;
+        stage.add(behindWall ? soup.slab(3, 3.1, 1) : soup, {opaque, board});
+        return lossPast(stage) - (behindWall ? 30 : 0) -
+               screenLoss(2 * std::hypot(4, width / 2) - 8);
+    };
+    for (const auto& [width, extra] : {std::pair(1.0, 0), {1.2, 0}, {1.26, 1}, {1.5, 25}}) {
+        EXPECT_NEAR(lossPastSheet(width, false), extra, 0.15) << width;
     }
-    EXPECT_LT(before, 0.01);
-    Stage halfSmall;
-    halfSmall.add(post(0, 0, 0.75));
-    EXPECT_NEAR(lossPast(halfSmall), 3.01 + screenLoss(2 * std::hypot(4, 0.75) - 8), 0.12);
+    EXPECT_EQ(lossPastSheet(1.82, false), infinity);
+    for (const auto& [width, extra] : {std::pair(1.8, 0), {2.2, 0}, {2.3, 1}, {2.7, 25}}) {
+        EXPECT_NEAR(lossPastSheet(width, true), extra, 0.15) << width;
+    }
+    EXPECT_EQ(lossPastSheet(3.22, true), infinity);
+}
+
+// A room 3 m high and 12 m wide, with a wall of board across it. The line runs 1.4 m up.
+double lossInRoom(const Soup& furniture) {
     Stage stage;
-    stage.add(post(0, 0, 0.91));
-    EXPECT_EQ(lossPast(stage), infinity);
+    stage.add(Soup().box({-7, -1.4, -6}, {7, 1.6, 6}).insideOut());
+    stage.add(Soup().slab(3, 3.1), {board});
+    stage.add(furniture);
+    return lossPast(stage);
+}
+
+TEST(SmallThings, FurnitureBehindAWallCostsTheWayRoundOrOverIt) {
+    // Over two edges that lie `aside` metres off the line, and `depth` apart along it.
+    const auto over = [](double aside, double depth) {
+        return 2 * std::hypot(4 - depth / 2, aside) + depth - 8;
+    };
+    const std::vector<std::tuple<const char*, Soup, double>> cases{
+        {"over a screen", Soup().box({-0.02, -1.4, -1}, {0.02, 0.5, 1}), over(0.5, 0.04)},
+        {"round a screen", Soup().box({-0.02, -1.4, -0.2}, {0.02, 0.5, 1.8}), over(0.2, 0.04)},
+        {"a pillar", Soup().box({-0.75, -1.4, -0.75}, {0.75, 1.6, 0.75}), over(0.75, 1.5)},
+        {"over a counter", Soup().box({-0.3, -1.4, -6}, {0.3, 0.2, 6}), over(0.2, 0.6)},
+        {"round its end", Soup().box({-0.3, -1.4, -0.1}, {0.3, 0.3, 3.9}), over(0.1, 0.6)},
+        {"a table top", Soup().box({-0.8, -0.03, -0.5}, {0.8, 0.02, 0.5}), over(0.02, 1.6)}};
+    for (const auto& [name, soup, detour] : cases) {
+        EXPECT_NEAR(lossInRoom(soup), 30 + screenLoss(detour), 0.12) << name;
+    }
+}
+
+TEST(SmallThings, APartitionBehindAWallIsNoFurniture) {
+    Soup panels;
+    for (int index = -6; index <= 6; ++index) {
+        panels.box({0, -1.4, index - 0.5}, {0.1, 0.2, index + 0.5});
+        panels.box({0, 0.2, index - 0.5}, {0.1, 1.6, index + 0.5});
+    }
+    EXPECT_EQ(lossInRoom(panels), infinity);
+    EXPECT_EQ(lossInRoom(Soup().box({0, -1.4, -0.95}, {0.1, 1.6, 0.95})), infinity) << "a pier";
+    const Soup low = Soup().box({0, -1.4, -6}, {0.1, 0.2, 6});
+    EXPECT_LT(lossInRoom(low), 40);
+    EXPECT_EQ(lossInRoom(Soup(low).box({0, 0.25, -6}, {0.1, 1.6, 6})), infinity) << "a crack";
+    EXPECT_EQ(lossInRoom(Soup(low).box({0, 1.1, -6}, {0.1, 1.6, 6})), infinity) << "a window";
+}
+
+TEST(SmallThings, FurnitureIsLookedForOnceItsWallCanBeHeard) {
+    Stage stage;
+    stage.add(post(0, 0.1, 1).box({3, -5, -0.5}, {3.1, 5, 0.5}, 1), {opaque, board});
+    SmallThings things;
+    things.find(stage.commit(), {{-4, 0, 0}, {4, 0, 0}}, 0, {}, {}, {.faint = 0.1F});
+    EXPECT_FALSE(things.overlooked({.faint = 0.1F}));
+    EXPECT_TRUE(things.overlooked({.faint = 0.01F}));
+}
+
+TEST(SmallThings, AShortWayStandsInForAPillarButNotForABar) {
+    const auto lossWithShortWay = [](double half) {
+        Stage stage;
+        stage.add(post(0, half, half));
+        SmallThings things;
+        things.find(stage.commit(), {{-4, 0, 0}, {4, 0, 0}}, 0, {}, {}, {.shortWay = true});
+        return decibelsLost(things.pastThem()[kilohertzBand]);
+    };
+    EXPECT_EQ(lossWithShortWay(0.3), infinity);
+    EXPECT_NEAR(lossWithShortWay(0.02), screenLoss(2 * std::hypot(3.98, 0.02) + 0.04 - 8), 0.05);
 }
 
 TEST(SmallThings, NoPieceOfASealedWallIsSmall) {
