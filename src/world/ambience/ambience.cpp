@@ -4,25 +4,27 @@
 namespace earshot::detail {
 namespace {
 
-// In units of about a ray's work: what following usually costs, and the least that a look does.
+// In units of about a ray's work: what following usually costs, and the least that a search does.
 constexpr std::uint32_t usualAreaFollow = 4;
-constexpr std::uint32_t workPerLook = 50;
+constexpr std::uint32_t leastSearchWork = 50;
 
-// Metres that a listener walks between looks: at least, and at most. In between, it spends this
+// Metres that a listener walks between searches: at least, and at most. In between, it spends this
 // much work on them for each metre, so that an intricate level costs no more than a plain one.
-constexpr double lookServesAtLeast = 0.4;
-constexpr double lookServesAtMost = 2;
-constexpr double lookWorkPerMetre = 500;
-// Seconds between looks: at least, and while the listener walks. A listener that has stood for the
-// first has stopped.
-constexpr double leastLookInterval = 0.1;
-constexpr double walkingLookInterval = 0.25;
-// A part whose gate gives under this share of what it last gave, 1 dB less, is lost.
+constexpr double leastSearchSpacing = 0.4;
+constexpr double mostSearchSpacing = 2;
+constexpr double searchWorkPerMetre = 500;
+// Seconds between searches: at least, and while the listener walks. A listener that has stood for
+// the first has stopped.
+constexpr double leastSearchInterval = 0.1;
+constexpr double walkingSearchInterval = 0.25;
+// A part whose edge gives under this share of what it last gave, 1 dB less, is lost.
 constexpr float keptShare = 0.8F;
 // A part that keeps this share of its energy in the open, 3 dB less, is at the edge of a shadow.
 constexpr float nearlyInSight = 0.5F;
 // Metres. A part that is found this near an old one goes on with its paths.
 constexpr double samePartWithin = 3;
+// Metres beyond surface_depth by which a buried part, lifted onto its floor, may be off the shape.
+constexpr double liftMargin = 0.02;
 
 Vec3 placeOf(const Ambience::Scene& scene) {
     return scene.origin != nullptr ? scene.origin->endpoint.place() : scene.ear;
@@ -49,10 +51,15 @@ RoutedSource Ambience::routedFrom(const SourceTraits& traits, const Part& part) 
 }
 
 void Ambience::reset(std::uint32_t turn) {
-    fresh_ = behind_ = true;
     turn_ = turn;
+    areaNodes_.forget();
+    resettle();
+}
+
+void Ambience::resettle() {
+    fresh_ = behind_ = true;
     serial_ = 0;
-    look_ = {};
+    lastSearch_ = {.settingsVersion = lastSearch_.settingsVersion};
     changedAt_ = earMovedAt_ = -infinity;
     for (Part& part : parts_) {
         part.live = false;
@@ -61,8 +68,8 @@ void Ambience::reset(std::uint32_t turn) {
 }
 
 void Ambience::noteReshaped(double shift) {
-    shore_.forget();
-    look_.holds = false;
+    areaNodes_.forget();
+    lastSearch_.valid = false;
     moved_ += static_cast<float>(shift);
     behind_ = true;
 }
@@ -74,44 +81,44 @@ void Ambience::noteBehind() {
     }
 }
 
-// Whether it has, in a way that the last look may not have seen.
+// Whether it has, in a way that the last search may not have seen.
 bool Ambience::hasLevelChanged(const Scene& scene) const {
     const SearchOrigin* origin = scene.origin;
-    return origin != nullptr ? origin->changedAt > look_.time - origin->searchPeriod
-                             : look_.levelVersion != scene.context.level->version();
+    return origin != nullptr ? origin->changedAt > lastSearch_.time - origin->searchPeriod
+                             : lastSearch_.levelVersion != scene.context.level->version();
 }
 
-// Whether another look might find anything else.
+// Whether another search might find anything else.
 bool Ambience::isStale(const Scene& scene) const {
     const PathContext& context = scene.context;
     if (fresh_ || inSight_) {
         return fresh_;
     }
     const Bounds range = Bounds{scene.ear, scene.ear}.grown(scene.traits.area->fadeDistance);
-    return !look_.holds || look_.ear != scene.ear ||
-           look_.settingsVersion != context.settingsVersion ||
-           (scene.origin != nullptr && look_.searches != scene.origin->searches) ||
-           (look_.levelVersion != context.level->version() &&
-            context.level->changes().touch(range, look_.levelVersion, ChangeKind::obstacle));
+    return !lastSearch_.valid || lastSearch_.ear != scene.ear ||
+           lastSearch_.settingsVersion != context.settingsVersion ||
+           (scene.origin != nullptr && lastSearch_.originSearches != scene.origin->searches) ||
+           (lastSearch_.levelVersion != context.level->version() &&
+            context.level->changes().touch(range, lastSearch_.levelVersion, ChangeKind::obstacle));
 }
 
-bool Ambience::isLookDue(const Scene& scene) const {
+bool Ambience::isSearchDue(const Scene& scene) const {
     const double time = scene.context.time;
-    const double since = time - look_.time;
-    if (fresh_ || since < leastLookInterval || !isStale(scene)) {
+    const double since = time - lastSearch_.time;
+    if (fresh_ || since < leastSearchInterval || !isStale(scene)) {
         return fresh_;
     }
     const SearchOrigin* origin = scene.origin;
-    const bool news = origin != nullptr && look_.searches != origin->searches;
-    if (!look_.holds || (hasLevelChanged(scene) && (news || origin == nullptr))) {
+    const bool news = origin != nullptr && lastSearch_.originSearches != origin->searches;
+    if (!lastSearch_.valid || (hasLevelChanged(scene) && (news || origin == nullptr))) {
         return true;
     }
-    if (time - earMovedAt_ >= leastLookInterval) {
-        return news || since >= walkingLookInterval;
+    if (time - earMovedAt_ >= leastSearchInterval) {
+        return news || since >= walkingSearchInterval;
     }
-    const double serves =
-        std::clamp(look_.work / lookWorkPerMetre, lookServesAtLeast, lookServesAtMost);
-    return glm::distance(look_.ear, scene.ear) > serves && since >= walkingLookInterval;
+    const double spacing =
+        std::clamp(lastSearch_.work / searchWorkPerMetre, leastSearchSpacing, mostSearchSpacing);
+    return glm::distance(lastSearch_.ear, scene.ear) > spacing && since >= walkingSearchInterval;
 }
 
 PathTracker::Demand Ambience::demand(const Scene& scene, bool sourceChanged) {
@@ -121,10 +128,10 @@ PathTracker::Demand Ambience::demand(const Scene& scene, bool sourceChanged) {
     }
     behind_ = behind_ || sourceChanged || levelVersion_ != scene.context.level->version();
     PathTracker::Demand all{.follow = behind_ ? usualAreaFollow : 0, .first = fresh_};
-    if (isLookDue(scene)) {
-        all.search = std::max(look_.work, workPerLook);
+    if (isSearchDue(scene)) {
+        all.search = std::max(lastSearch_.work, leastSearchWork);
         all.final = scene.origin != nullptr && scene.origin->upToDate;
-        all.rough = !look_.holds;
+        all.rough = !lastSearch_.valid;
     }
     for (Part& part : parts_) {
         if (!part.live) {
@@ -153,31 +160,32 @@ void Ambience::start(const Scene& scene, Part& part) {
 void Ambience::follow(const Scene& scene, AreaView& view, const std::optional<Vec3>& inSight) {
     if (inSight) {
         straight_.clear();
-        look_.holds = false;
+        lastSearch_.valid = false;
         const PartFinder::Found nearest{{*inSight}, {}};
         takeParts(scene, view, {&nearest, 1});
         return;
     }
     const float before = straight_.line() ? straight_.line()->loudness : 0;
     straight_.follow(view);
-    look_.holds = look_.holds && (before == 0 || straight_.line()->loudness >= keptShare * before);
+    lastSearch_.valid =
+        lastSearch_.valid && (before == 0 || straight_.line()->loudness >= keptShare * before);
     for (Part& part : parts_) {
         if (!part.live) {
             continue;
         }
         Vec3 point = part.place.in(view.level());
-        if (part.gate) {
-            const std::optional<AreaPart> next = part.gate->part(view, keptShare * part.loudness);
+        if (part.edge) {
+            const std::optional<AreaPart> next = part.edge->part(view, keptShare * part.loudness);
             if (next) {
                 point = next->point;
                 part.loudness = next->loudness;
             } else {
-                part.gate.reset();
-                look_.holds = false;
+                part.edge.reset();
+                lastSearch_.valid = false;
             }
-        } else if (!look_.holds) {
+        } else if (!lastSearch_.valid) {
             const Vec3 inside = view.shape().nearest(point); // the area may have moved
-            point = glm::distance(inside, point) > scene.context.settings.surfaceDepth + 0.02
+            point = glm::distance(inside, point) > scene.context.settings.surfaceDepth + liftMargin
                         ? inside
                         : point;
         }
@@ -207,7 +215,7 @@ void Ambience::takeParts(const Scene& scene, AreaView& view,
             part.live = false;
             continue;
         }
-        const auto& [next, gate] = found[index];
+        const auto& [next, edge] = found[index];
         const bool straightOn =
             inSight_ && part.live && part.tracker.status() == EARSHOT_PATH_DIRECT;
         if (!straightOn &&
@@ -217,7 +225,7 @@ void Ambience::takeParts(const Scene& scene, AreaView& view,
         part.demand.follow += next.point != part.place.world ? 1 : 0;
         part.place = CarriedPoint::on(carrier, next.point);
         part.loudness = next.loudness;
-        part.gate = carrier == nullptr ? gate : std::nullopt;
+        part.edge = carrier == nullptr ? edge : std::nullopt;
     }
     loudest_ = crosswise ? 1 : 0;
 }
@@ -226,7 +234,7 @@ void Ambience::findParts(const Scene& scene, AreaView& view, PartFinder& finder)
     const SearchOrigin& origin = *scene.origin;
     std::array<PartFinder::Found, 2> found;
     std::size_t count = 0;
-    // A search from before something moved may lack a gate that still serves. One that is up to
+    // A search from before something moved may lack an edge that still serves. One that is up to
     // date decides alone, so that the result does not depend on the way there.
     for (const Part& part : parts_) {
         const Vec3& point = part.place.world;
@@ -234,14 +242,14 @@ void Ambience::findParts(const Scene& scene, AreaView& view, PartFinder& finder)
             view.sounds(point, view.ear())) {
             // One that is slipping out of sight gives way to any that is about as loud.
             const bool slipping =
-                !part.gate && part.heard.loudness > nearlyInSight * view.loudness(point, 0);
+                !part.edge && part.heard.loudness > nearlyInSight * view.loudness(point, 0);
             const float loudness = part.heard.loudness * (slipping ? keptShare : 1);
-            found[count++] = {{point, loudness, part.heard.arrival}, part.gate};
+            found[count++] = {{point, loudness, part.heard.arrival}, part.edge};
         }
     }
-    const PartFinder::Result result = finder.find(view, origin.snapshot.get(), shore_,
+    const PartFinder::Result result = finder.find(view, origin.snapshot.get(), areaNodes_,
                                                   std::span(found).first(count), scene.hurried);
-    look_.holds = result.complete;
+    lastSearch_.valid = result.complete;
     count = result.parts.size();
     std::ranges::copy(result.parts, found.begin());
 
@@ -249,13 +257,14 @@ void Ambience::findParts(const Scene& scene, AreaView& view, PartFinder& finder)
     const EdgeGraph::Coverage* coverage =
         origin.snapshot ? &origin.snapshot->graph().fixed().coverage : nullptr;
     const bool gaps = coverage == nullptr || coverage->hills || !coverage->linked;
-    if (count == 0 || (count == 1 && gaps && !found[0].gate)) {
+    if (count == 0 || (count == 1 && gaps && !found[0].edge)) {
         const std::optional<StraightPart::Line>& line = straight_.line();
         const bool byLine = line && (!nearestSounds_ || !line->through.crossesSolid);
         if (const Part* old = loudestPart(); count == 0 && old != nullptr && !origin.upToDate &&
                                              scene.traits.outdoors &&
                                              old->tracker.status() == EARSHOT_PATH_UNREACHABLE) {
-            found[count++] = {{old->place.world}, {}}; // any point will do to say so again
+            // The room is still sealed. Keeping the part saves a new search to prove that.
+            found[count++] = {{old->place.world}, {}};
         } else if (byLine || nearestSounds_) {
             found[count++] = {{byLine ? line->point : view.nearest()}, {}};
         }
@@ -263,25 +272,25 @@ void Ambience::findParts(const Scene& scene, AreaView& view, PartFinder& finder)
     takeParts(scene, view, std::span(found).first(count));
 }
 
-void Ambience::look(const Scene& scene, AreaView& view, PartFinder& finder) {
+void Ambience::search(const Scene& scene, AreaView& view, PartFinder& finder) {
     const PathContext& context = scene.context;
     const SearchOrigin* origin = scene.origin;
-    if (look_.settingsVersion != context.settingsVersion) {
-        shore_.forget();
+    if (lastSearch_.settingsVersion != context.settingsVersion) {
+        areaNodes_.forget();
     }
     changedAt_ = !fresh_ && hasLevelChanged(scene) ? context.time : changedAt_;
-    look_ = {scene.ear,
-             context.time,
-             origin != nullptr ? origin->searches : 0,
-             context.level->version(),
-             context.settingsVersion,
-             true};
+    lastSearch_ = {scene.ear,
+                   context.time,
+                   origin != nullptr ? origin->searches : 0,
+                   context.level->version(),
+                   context.settingsVersion,
+                   true};
     straight_.find(view);
     if (origin != nullptr) {
         findParts(scene, view, finder);
     }
-    view.work += workPerLook;
-    look_.work = view.work;
+    view.work += leastSearchWork;
+    lastSearch_.work = view.work;
 }
 
 PathTracker::Outcome Ambience::track(const Scene& scene, PathTracker::Plan plan,
@@ -309,14 +318,14 @@ PathTracker::Outcome Ambience::track(const Scene& scene, PathTracker::Plan plan,
 
 PathTracker::Outcome Ambience::update(const Scene& scene, PathTracker::Plan plan,
                                       PairScratch& scratch) {
-    const bool looks = fresh_ || (plan.search && isLookDue(scene));
+    const bool searches = fresh_ || (plan.search && isSearchDue(scene));
     routed_ = scene.origin != nullptr;
     moved_ += fresh_ ? 0 : static_cast<float>(glm::distance(ear_, scene.ear));
     ear_ = scene.ear;
 
     AreaView view(scene.context, scene.traits, placeOf(scene));
     std::uint32_t followWork = 0;
-    if (looks || (behind_ && plan.service != Service::coast)) {
+    if (searches || (behind_ && plan.service != Service::coast)) {
         std::optional<Vec3> inSight = nearestInSight(scene, view);
         nearestSounds_ = view.sounds(inSight.value_or(view.nearest()), view.ear());
         inSight = nearestSounds_ ? inSight : std::nullopt;
@@ -326,10 +335,10 @@ PathTracker::Outcome Ambience::update(const Scene& scene, PathTracker::Plan plan
         }
         followWork = std::exchange(view.work, 0);
         // It does not wait for its turn as sight is lost, which may be all at once.
-        if (!inSight_ &&
-            (looks || (wasInSight && scene.context.time - look_.time >= leastLookInterval))) {
+        if (!inSight_ && (searches || (wasInSight && scene.context.time - lastSearch_.time >=
+                                                         leastSearchInterval))) {
             changedAt_ = wasInSight && moved_ == 0 ? scene.context.time : changedAt_;
-            look(scene, view, scratch.parts);
+            search(scene, view, scratch.parts);
         } else if (inSight_ && !wasInSight && moved_ == 0) {
             changedAt_ = scene.context.time;
         }

@@ -1,7 +1,7 @@
 // An area as one listener hears it: from whichever of its parts is loudest.
 //
-// While the nearest point sounds and is in plain sight, that is the one. Otherwise it looks for the
-// loudest part and for one rival, a few times a second, and has a PathTracker follow each as a
+// While the nearest point sounds and is in plain sight, that is the one. Otherwise it searches for
+// the loudest part and for one rival, a few times a second, and has a PathTracker follow each as a
 // point source. A StraightPart gives what passes the walls.
 #pragma once
 
@@ -29,16 +29,16 @@ public:
         const SourceTraits& traits;
         const Placement& at;
         Vec3 ear;             // the listener's position
-        bool hurried = false; // a look may leave some of its work to the next
+        bool hurried = false; // a search may leave some of its work to the next
     };
     // A point of the area, and its paths.
     struct Part {
         bool live = false;
         CarriedPoint place;
-        std::optional<Gate> gate; // if the point moves with the listener, to stay in sight
-        float loudness = 0;       // as its gate last gave it
-        AreaPart heard;           // as its paths last gave it
-        std::uint32_t serial = 0; // keeps its arrivals apart from those of other parts
+        std::optional<EdgeCandidate> edge; // if the point moves with the listener, to stay in sight
+        float loudness = 0;                // as its edge last gave it
+        AreaPart heard;                    // as its paths last gave it
+        std::uint32_t serial = 0;          // keeps its arrivals apart from those of other parts
         PathTracker::Demand demand;
         PathTracker tracker;
     };
@@ -50,6 +50,8 @@ public:
 
     // The next update() settles it. See SearchScheduler for `turn`.
     void reset(std::uint32_t turn);
+    // The same for another ear, with the area unchanged: it keeps the nodes that see the area.
+    void resettle();
     // The area has changed, or what it ignores. Its nearest point has moved this many metres.
     void noteReshaped(double shift);
     // Something has changed in an update that it takes no part in.
@@ -76,23 +78,23 @@ public:
     static RoutedSource routedFrom(const SourceTraits& traits, const Part& part);
 
 private:
-    // Where it was and what it had, when it last looked for its parts.
-    struct Look {
+    // Where it was and what it had, when it last searched for its parts.
+    struct LastSearch {
         Vec3 ear{0};
         double time = -infinity;
-        std::uint64_t searches = 0;
+        std::uint64_t originSearches = 0;
         std::uint64_t levelVersion = 0;
         std::uint64_t settingsVersion = 0;
-        bool holds = false; // none of its parts has been lost since
+        bool valid = false; // none of its parts has been lost since
         std::uint32_t work = 0;
     };
     struct Straight;
 
     bool hasLevelChanged(const Scene& scene) const;
     bool isStale(const Scene& scene) const;
-    bool isLookDue(const Scene& scene) const;
+    bool isSearchDue(const Scene& scene) const;
     void follow(const Scene& scene, AreaView& view, const std::optional<Vec3>& inSight);
-    void look(const Scene& scene, AreaView& view, PartFinder& finder);
+    void search(const Scene& scene, AreaView& view, PartFinder& finder);
     void findParts(const Scene& scene, AreaView& view, PartFinder& finder);
     void takeParts(const Scene& scene, AreaView& view, std::span<const PartFinder::Found> found);
     void start(const Scene& scene, Part& part);
@@ -111,12 +113,12 @@ private:
     float moved_ = 0; // metres, since it was last heard
     Vec3 ear_{0};
     double earMovedAt_ = -infinity;
-    double changedAt_ = -infinity; // when a look last followed a change to the level
+    double changedAt_ = -infinity; // when a search last followed a change to the level
     std::uint64_t levelVersion_ = 0;
-    Look look_;
+    LastSearch lastSearch_;
     std::array<Part, 2> parts_;
     StraightPart straight_;
-    Shore shore_;
+    VisibleAreaNodes areaNodes_;
     AmbienceSmoother smoother_;
     Hearing hearing_;
 };

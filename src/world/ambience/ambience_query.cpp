@@ -3,13 +3,13 @@
 namespace earshot::detail {
 
 void AmbienceQuery::settle(const Ambience::Scene& scene) {
-    ambience_.reset(0);
+    ambience_.resettle();
     ambience_.update(scene, {}, scratch_);
 }
 
 Steps AmbienceQuery::searchGraph() {
     const PathContext& context = attempt_.context;
-    // No way counts beyond the fade, but one to the shore a little farther may pass a gate that
+    // No way counts beyond the fade, but one to an area node a little farther may pass an edge that
     // does.
     SearchScope scope;
     scope.reach = traits_.area->fadeDistance + 2 * NodeCell::size;

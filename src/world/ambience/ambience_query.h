@@ -24,7 +24,7 @@ private:
     Query::Attempt& attempt_;
     const SourceTraits& traits_;
     SearchOrigin origin_;
-    Ambience ambience_; // keeps the shore from ear to ear
+    Ambience ambience_; // keeps its area nodes from ear to ear
     PairScratch scratch_;
 };
 

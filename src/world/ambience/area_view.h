@@ -41,7 +41,7 @@ public:
     // Whether a point of the shape sounds. It is tested a little towards `from`, so that it may lie
     // on a surface.
     bool sounds(const Vec3& point, const Vec3& from);
-    // The first point of a line that is in the shape and under open sky. It looks at ever longer
+    // The first point of a line that is in the shape and under open sky. It samples at ever longer
     // intervals, so it may pass over a narrow strip.
     std::optional<Vec3> firstUnderSky(const Vec3& from, const Vec3& to);
     // The lowest point over a place that is under open sky, if that is in the shape.

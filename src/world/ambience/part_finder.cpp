@@ -11,20 +11,20 @@ constexpr float leastRivalShare = 0.25F;
 // count so in full: about 30 and 60 degrees.
 constexpr double sameWay = 0.5;
 constexpr double separateWay = 1;
-// A gate on the way of the loudest part is tried only if it promises 0.1 dB more.
+// An edge on the way of the loudest part is tried only if its upper bound is 0.1 dB more.
 constexpr float worthTrying = 1.025F;
 
-// How far it looks for nodes in sight.
+// How far it searches for nodes in sight.
 constexpr Reach sightReach{200, 100};
-// It takes this many nodes of the shore, and then the least hidden one in so many more cells.
-constexpr std::size_t nearShoreNodes = 96;
-constexpr std::size_t farShoreCells = 48;
+// It takes this many area nodes, and then the least hidden one in so many more cells.
+constexpr std::size_t nearAreaNodes = 96;
+constexpr std::size_t farAreaCells = 48;
 // In choosing those, a metre from the area counts as this many from the listener, since the nodes
 // nearest to the area have the ways that lead all the way there.
-constexpr double shoreBias = 4;
-// The rays that a hurried look spends on cells that it has not seen.
-constexpr std::uint32_t hurriedShoreRays = 1500;
-// The most gates that one look tries: those in sight, and those round corners.
+constexpr double areaDistanceWeight = 4;
+// The rays that a hurried search spends on cells that it has not seen.
+constexpr std::uint32_t hurriedAreaNodeRays = 1500;
+// The most edges that one search tries: those in sight, and those round corners.
 constexpr std::size_t mostTriedInSight = 128;
 constexpr std::size_t mostTriedHidden = 48;
 // An edge whose unit vector rises more than this is no edge of a roof.
@@ -34,7 +34,7 @@ constexpr double steepestEaves = 0.9;
 constexpr double searchLag = 1;
 
 // For counting work in units of about a ray.
-constexpr std::uint32_t workPerGate = 2;
+constexpr std::uint32_t workPerEdge = 2;
 constexpr std::uint32_t candidatesPerWork = 2;
 
 constexpr std::uint32_t noLabel = ShortestPathTree::none;
@@ -58,12 +58,12 @@ EdgeNode nodeNow(const SearchGraph& graph, std::uint32_t index, const Level& lev
     return node.moved(turn, now->position - turn * then->position);
 }
 
-// A ray or two, which cost less than trying a gate, and rule out most of those indoors.
+// A ray or two, which cost less than trying an edge, and rule out most of those indoors.
 bool mayOpenOnArea(AreaView& view, const EdgeNode& node) {
-    const Vec3 at = Rail::beside(node).nearest(view.ear());
+    const Vec3 at = EdgeSpan::beside(node).nearest(view.ear());
     const double gap = glm::distance(at, view.shape().nearest(at));
     return gap == 0 || view.clear(at, at + unitOr(at - view.ear(), Vec3(0)) * gap) ||
-           Shore::holds(view, node);
+           VisibleAreaNodes::seesArea(view, node);
 }
 
 // What the doors on a way pass now, since one may have shut while the search stands.
@@ -122,9 +122,9 @@ void PartFinder::add(const Found& found) {
     }
 }
 
-void PartFinder::tryGate(AreaView& view, const Gate& gate, float least) {
-    if (const std::optional<AreaPart> part = gate.part(view, least)) {
-        add({*part, gate.approach ? std::nullopt : std::optional(gate)});
+void PartFinder::tryEdge(AreaView& view, const EdgeCandidate& edge, float least) {
+    if (const std::optional<AreaPart> part = edge.part(view, least)) {
+        add({*part, edge.approach ? std::nullopt : std::optional(edge)});
     }
 }
 
@@ -139,8 +139,8 @@ void PartFinder::trySides(AreaView& view) {
         // Only where the outline is nearer than on either hand.
         if (glm::dot(ear - from, to - from) > 0 &&
             (glm::dot(ear - to, from - to) > 0 || glm::dot(ear - to, next - to) <= 0)) {
-            const Rail side{from, unitOr(to - from, Vec3(0)), 0, glm::distance(from, to)};
-            tryGate(view, {Gate::Kind::abreast, side, {}},
+            const EdgeSpan side{from, unitOr(to - from, Vec3(0)), 0, glm::distance(from, to)};
+            tryEdge(view, {EdgeCandidate::Kind::sameHeight, side, {}},
                     leastFor(unitOr(side.nearest(ear) - ear, Vec3(0))));
         }
     }
@@ -149,16 +149,17 @@ void PartFinder::trySides(AreaView& view) {
 // False if it has been gathered already.
 bool PartFinder::gather(const AreaView& view, const ShortestPathTree& tree, std::uint32_t label) {
     const ShortestPathTree::Label& way = tree.label(label);
-    if (std::exchange(gatheredIn_[&tree == main_ ? 0 : 1][way.node], look_) == look_) {
+    if (std::exchange(gatheredIn_[&tree == main_ ? 0 : 1][way.node], searchNumber_) ==
+        searchNumber_) {
         return false;
     }
     const Vec3 at = tree.graph().node(way.node).point;
     const bool seen = way.parent == noLabel;
     const double length = seen ? 0 : lengthNow(view, tree, way, origin_) - ShortestPathTree::error;
-    const float promise = view.loudnessPast(at, length) *
-                          (way.cost > way.length ? tree.passedBy(way.cost, way.length) : 1);
-    if (promise > 0) {
-        candidates_.push_back({promise, Gate::Kind::beyond, &tree, label});
+    const float upperBound = view.loudnessPast(at, length) *
+                             (way.cost > way.length ? tree.passedBy(way.cost, way.length) : 1);
+    if (upperBound > 0) {
+        candidates_.push_back({upperBound, EdgeCandidate::Kind::beyond, &tree, label});
     }
     return true;
 }
@@ -186,7 +187,7 @@ void PartFinder::gatherInSight(const AreaView& view, const SearchSnapshot& snaps
     }
 }
 
-// Open sky may begin under a node of the shore, at the listener's own height.
+// Open sky may begin under an area node, at the listener's own height.
 void PartFinder::gatherEaves(const AreaView& view, const ShortestPathTree& tree,
                              std::uint32_t label) {
     const EdgeNode& node = tree.graph().node(tree.label(label).node);
@@ -197,12 +198,13 @@ void PartFinder::gatherEaves(const AreaView& view, const ShortestPathTree& tree,
     const double byThatPoint = glm::distance(view.ear(), under) + glm::distance(under, node.point);
     // Were that point in sight, the way to the node would be no longer than by it.
     if (tree.label(label).length <= byThatPoint + searchLag) {
-        const Vec3 nearest = Rail::allAlong(node).abreastOf(view.ear());
-        candidates_.push_back({view.loudness(nearest, 0), Gate::Kind::abreast, &tree, label});
+        const Vec3 nearest = EdgeSpan::allAlong(node).atHeightOf(view.ear());
+        candidates_.push_back(
+            {view.loudness(nearest, 0), EdgeCandidate::Kind::sameHeight, &tree, label});
     }
 }
 
-// Gathers a node of the shore, and those on its ways. False if no way reaches it.
+// Gathers an area node, and those on its ways. False if no way reaches it.
 bool PartFinder::gatherWays(const AreaView& view, const SearchSnapshot& snapshot,
                             std::uint32_t node) {
     bool reached = false;
@@ -222,8 +224,8 @@ bool PartFinder::gatherWays(const AreaView& view, const SearchSnapshot& snapshot
     return reached;
 }
 
-bool PartFinder::gatherShore(AreaView& view, const SearchSnapshot& snapshot, Shore& shore,
-                             bool hurried) {
+bool PartFinder::gatherAreaNodes(AreaView& view, const SearchSnapshot& snapshot,
+                                 VisibleAreaNodes& areaNodes, bool hurried) {
     const SearchGraph& graph = snapshot.graph();
     const std::span<const NodeCell> fixed = graph.fixed().cells;
     const auto cellAt = [&](std::size_t index) -> const NodeCell& {
@@ -239,7 +241,7 @@ bool PartFinder::gatherShore(AreaView& view, const SearchSnapshot& snapshot, Sho
         }
         if (const double toArea = glm::distance(centre, view.shape().nearest(centre));
             toEar + toArea < fade) {
-            const auto rank = static_cast<float>(toEar + shoreBias * toArea);
+            const auto rank = static_cast<float>(toEar + areaDistanceWeight * toArea);
             cells_.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(rank)} << 32U | index);
         }
     }
@@ -249,17 +251,17 @@ bool PartFinder::gatherShore(AreaView& view, const SearchSnapshot& snapshot, Sho
     mapped.seeOnlyMapped();
     std::size_t taken = 0;
     std::size_t farCells = 0;
-    for (auto end = cells_.end(); end != cells_.begin() && farCells < farShoreCells; --end) {
-        if (hurried && mapped.work > hurriedShoreRays) {
+    for (auto end = cells_.end(); end != cells_.begin() && farCells < farAreaCells; --end) {
+        if (hurried && mapped.work > hurriedAreaNodeRays) {
             view.work += mapped.work;
             return false;
         }
         std::pop_heap(cells_.begin(), end, std::greater());
         const auto index = static_cast<std::uint32_t>(end[-1]);
         const std::span<const std::uint32_t> nodes =
-            index < fixed.size() ? shore.of(graph.fixed(), index, mapped)
-                                 : placedShore(view, snapshot, cellAt(index));
-        if (taken < nearShoreNodes) {
+            index < fixed.size() ? areaNodes.of(graph.fixed(), index, mapped)
+                                 : placedAreaNodes(view, snapshot, cellAt(index));
+        if (taken < nearAreaNodes) {
             for (const std::uint32_t node : nodes) {
                 taken += gatherWays(view, snapshot, node) ? 1 : 0;
             }
@@ -275,96 +277,97 @@ bool PartFinder::gatherShore(AreaView& view, const SearchSnapshot& snapshot, Sho
     return true;
 }
 
-// Doors and moving bodies get new nodes in every search, so their part of the shore is not kept.
+// Doors and moving bodies get new nodes in every search, so their area nodes are not kept.
 std::span<const std::uint32_t>
-PartFinder::placedShore(AreaView& view, const SearchSnapshot& snapshot, const NodeCell& cell) {
+PartFinder::placedAreaNodes(AreaView& view, const SearchSnapshot& snapshot, const NodeCell& cell) {
     placed_.clear();
     for (const std::uint32_t node : cell.nodes) {
         if (!std::isinf(snapshot.widest().leastCost(node)) &&
-            Shore::holds(view, nodeNow(snapshot.graph(), node, view.level()))) {
+            VisibleAreaNodes::seesArea(view, nodeNow(snapshot.graph(), node, view.level()))) {
             placed_.push_back(node);
         }
     }
     return placed_;
 }
 
-Gate PartFinder::gateOf(const AreaView& view, const Candidate& candidate) {
+EdgeCandidate PartFinder::edgeOf(const AreaView& view, const QueuedNode& candidate) {
     const ShortestPathTree& tree = *candidate.tree;
     const ShortestPathTree::Label& way = tree.label(candidate.label);
     const EdgeNode first = nodeNow(tree.graph(), way.node, view.level());
-    if (candidate.kind == Gate::Kind::abreast) {
-        return {candidate.kind, Rail::allAlong(first), {}};
+    if (candidate.kind == EdgeCandidate::Kind::sameHeight) {
+        return {candidate.kind, EdgeSpan::allAlong(first), {}};
     }
-    Gate gate{candidate.kind, Rail::beside(first), {}};
+    EdgeCandidate edge{candidate.kind, EdgeSpan::beside(first), {}};
     if (way.parent == noLabel) {
-        return gate;
+        return edge;
     }
     // Nodes only sample their edges, so the bends are slid along them, in a sweep each way.
     Vec3 standOff(0);
-    rails_.assign(1, gate.rail);
-    bends_.assign(1, gate.rail.point);
+    spans_.assign(1, edge.span);
+    bends_.assign(1, edge.span.point);
     for (std::uint32_t at = way.parent; at != noLabel; at = tree.label(at).parent) {
         const EdgeNode node = nodeNow(tree.graph(), tree.label(at).node, view.level());
         standOff = at == way.parent ? node.position() - node.point : standOff;
-        rails_.push_back(Rail::beside(node));
-        rails_.back().point = node.point;
+        spans_.push_back(EdgeSpan::beside(node));
+        spans_.back().point = node.point;
         bends_.push_back(node.point);
     }
     bends_.push_back(view.ear());
-    const std::size_t last = rails_.size() - 1;
-    bends_[0] = gate.rail.nearest(glm::mix(bends_[1], view.ear(), 0.5));
+    const std::size_t last = spans_.size() - 1;
+    bends_[0] = edge.span.nearest(glm::mix(bends_[1], view.ear(), 0.5));
     for (std::size_t step = 1; step < 2 * last; ++step) {
         const std::size_t bend = step <= last ? step : 2 * last - step;
-        bends_[bend] = rails_[bend].between(bends_[bend - 1], bends_[bend + 1]);
+        bends_[bend] = spans_[bend].between(bends_[bend - 1], bends_[bend + 1]);
     }
     double length = 0;
     for (std::size_t bend = 1; bend <= last; ++bend) {
         length += glm::distance(bends_[bend], bends_[bend + 1]);
     }
-    gate.approach = {bends_[1], bends_[1] + standOff, bends_[last], length,
+    edge.approach = {bends_[1], bends_[1] + standOff, bends_[last], length,
                      tree.passedBy(way.cost, way.length)};
-    return gate;
+    return edge;
 }
 
 void PartFinder::tryCandidates(AreaView& view) {
-    const auto lessPromising = [](const Candidate& a, const Candidate& b) {
-        return a.promise < b.promise;
+    const auto byUpperBound = [](const QueuedNode& a, const QueuedNode& b) {
+        return a.upperBound < b.upperBound;
     };
-    std::ranges::make_heap(candidates_, lessPromising);
+    std::ranges::make_heap(candidates_, byUpperBound);
     std::size_t inSight = 0;
     std::size_t hidden = 0;
     for (auto end = candidates_.end(); end != candidates_.begin(); --end) {
-        std::pop_heap(candidates_.begin(), end, lessPromising);
-        const Candidate& candidate = end[-1];
+        std::pop_heap(candidates_.begin(), end, byUpperBound);
+        const QueuedNode& candidate = end[-1];
         if (!found_.empty() &&
-            candidate.promise <= rivalFloor(found_.front().part.loudness, ideal_)) {
+            candidate.upperBound <= rivalFloor(found_.front().part.loudness, ideal_)) {
             break;
         }
         const ShortestPathTree::Label& way = candidate.tree->label(candidate.label);
-        const bool abreast = candidate.kind == Gate::Kind::abreast;
+        const bool sameHeight = candidate.kind == EdgeCandidate::Kind::sameHeight;
         const Vec3 last =
-            abreast ? Rail::allAlong(candidate.tree->graph().node(way.node)).abreastOf(view.ear())
-                    : candidate.tree->lastLeg(way).from;
+            sameHeight
+                ? EdgeSpan::allAlong(candidate.tree->graph().node(way.node)).atHeightOf(view.ear())
+                : candidate.tree->lastLeg(way).from;
         const float least = leastFor(unitOr(last - view.ear(), Vec3(0)));
-        if (candidate.promise <= (abreast ? 1 : worthTrying) * least) {
+        if (candidate.upperBound <= (sameHeight ? 1 : worthTrying) * least) {
             continue;
         }
-        const bool seen = abreast || way.parent == noLabel;
+        const bool seen = sameHeight || way.parent == noLabel;
         std::size_t& tried = seen ? inSight : hidden;
         if (tried >= (seen ? mostTriedInSight : mostTriedHidden)) {
             continue;
         }
-        view.work += workPerGate;
-        Gate gate = gateOf(view, candidate);
-        if (abreast ||
-            (gate.promise(view) > least &&
+        view.work += workPerEdge;
+        EdgeCandidate edge = edgeOf(view, candidate);
+        if (sameHeight ||
+            (edge.upperBound(view) > least &&
              mayOpenOnArea(view, nodeNow(candidate.tree->graph(), way.node, view.level())))) {
             ++tried;
-            if (gate.approach && &candidate.tree->graph().level() != &view.level()) {
-                gate.approach->passed = std::min(gate.approach->passed,
+            if (edge.approach && &candidate.tree->graph().level() != &view.level()) {
+                edge.approach->passed = std::min(edge.approach->passed,
                                                  passedNow(view, *candidate.tree, candidate.label));
             }
-            tryGate(view, gate, least);
+            tryEdge(view, edge, least);
         }
     }
 }
@@ -384,8 +387,9 @@ std::span<const PartFinder::Found> PartFinder::choose() {
     return std::span(found_).first(pull(found_[1]) > 0 ? 2 : 1);
 }
 
-PartFinder::Result PartFinder::find(AreaView& view, const SearchSnapshot* snapshot, Shore& shore,
-                                    std::span<const Found> known, bool hurried) {
+PartFinder::Result PartFinder::find(AreaView& view, const SearchSnapshot* snapshot,
+                                    VisibleAreaNodes& areaNodes, std::span<const Found> known,
+                                    bool hurried) {
     ideal_ = view.idealLoudness();
     found_.clear();
     candidates_.clear();
@@ -397,16 +401,16 @@ PartFinder::Result PartFinder::find(AreaView& view, const SearchSnapshot* snapsh
         return {choose(), true};
     }
 
-    const bool wrapped = ++look_ == 0;
-    look_ += wrapped ? 1 : 0;
+    const bool wrapped = ++searchNumber_ == 0;
+    searchNumber_ += wrapped ? 1 : 0;
     for (Vector<std::uint32_t>& gathered : gatheredIn_) {
         gathered.resize(wrapped ? 0 : gathered.size());
         gathered.resize(std::max<std::size_t>(gathered.size(), snapshot->graph().count()));
     }
     main_ = &snapshot->main();
     origin_ = snapshot->origin().world;
-    const bool complete = gatherShore(view, *snapshot, shore, hurried);
-    // Open sky begins at an edge, which is on the shore. A shape may be seen far from any.
+    const bool complete = gatherAreaNodes(view, *snapshot, areaNodes, hurried);
+    // Open sky begins at an edge, which has area nodes. A shape may be seen far from any.
     if (!view.traits().outdoors || view.nearest() != view.ear()) {
         gatherInSight(view, *snapshot);
     }

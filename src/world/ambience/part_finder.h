@@ -1,11 +1,11 @@
-// Finds the loudest parts of an area in the listener's standing search. The gates worth trying are
-// the nodes that the listener sees, and those on the ways to the area's shore. They are tried from
-// the most promising down, until none can matter.
+// Finds the loudest parts of an area in the listener's standing search. The edges worth trying are
+// at the nodes that the listener sees, and on the ways to the nodes that see the area. They are
+// tried from the highest upper bound down, until none can matter.
 #pragma once
 
 #include "paths/search/search_snapshot.h"
-#include "world/ambience/gate.h"
-#include "world/ambience/shore.h"
+#include "world/ambience/edge_candidate.h"
+#include "world/ambience/visible_area_nodes.h"
 
 namespace earshot::detail {
 
@@ -20,52 +20,53 @@ class PartFinder {
 public:
     struct Found {
         AreaPart part;
-        std::optional<Gate> gate; // if the part moves with the listener, to stay in sight
+        std::optional<EdgeCandidate> edge; // if the part moves with the listener, to stay in sight
     };
     struct Result {
         std::span<const Found> parts; // the loudest, and its strongest rival; until the next call
-        bool complete;                // if not, it left some of the shore for another look
+        bool complete;                // if not, it left some area nodes for another search
     };
 
-    // `snapshot` may be null. With `hurried`, it limits the rays that it spends on a new shore.
-    // The `known` parts stand unless it finds better.
-    Result find(AreaView& view, const SearchSnapshot* snapshot, Shore& shore,
+    // `snapshot` may be null. With `hurried`, it limits the rays that it spends on finding area
+    // nodes. The `known` parts stand unless it finds better.
+    Result find(AreaView& view, const SearchSnapshot* snapshot, VisibleAreaNodes& areaNodes,
                 std::span<const Found> known, bool hurried);
 
 private:
-    struct Candidate {
-        float promise; // about the most that its part's loudness can be
-        Gate::Kind kind;
+    struct QueuedNode {
+        float upperBound; // about the most that its part's loudness can be
+        EdgeCandidate::Kind kind;
         const ShortestPathTree* tree;
         std::uint32_t label;
     };
 
     void trySides(AreaView& view);
     void gatherInSight(const AreaView& view, const SearchSnapshot& snapshot);
-    bool gatherShore(AreaView& view, const SearchSnapshot& snapshot, Shore& shore, bool hurried);
-    std::span<const std::uint32_t> placedShore(AreaView& view, const SearchSnapshot& snapshot,
-                                               const NodeCell& cell);
+    bool gatherAreaNodes(AreaView& view, const SearchSnapshot& snapshot,
+                         VisibleAreaNodes& areaNodes, bool hurried);
+    std::span<const std::uint32_t> placedAreaNodes(AreaView& view, const SearchSnapshot& snapshot,
+                                                   const NodeCell& cell);
     void gatherEaves(const AreaView& view, const ShortestPathTree& tree, std::uint32_t label);
     bool gatherWays(const AreaView& view, const SearchSnapshot& snapshot, std::uint32_t node);
     bool gather(const AreaView& view, const ShortestPathTree& tree, std::uint32_t label);
-    Gate gateOf(const AreaView& view, const Candidate& candidate);
+    EdgeCandidate edgeOf(const AreaView& view, const QueuedNode& candidate);
     void tryCandidates(AreaView& view);
     float leastFor(const Vec3& arrival) const;
     void add(const Found& found);
-    void tryGate(AreaView& view, const Gate& gate, float least);
+    void tryEdge(AreaView& view, const EdgeCandidate& edge, float least);
     std::span<const Found> choose();
 
     float ideal_ = 0;
     Vector<Found> found_; // the loudest first
-    Vector<Candidate> candidates_;
-    // By node, for the main tree and then the wide one: the look that last gathered it.
+    Vector<QueuedNode> candidates_;
+    // By node, for the main tree and then the wide one: the search that last gathered it.
     std::array<Vector<std::uint32_t>, 2> gatheredIn_;
     const ShortestPathTree* main_ = nullptr;
     Vec3 origin_{0}; // of the search
-    std::uint32_t look_ = 0;
+    std::uint32_t searchNumber_ = 0;
     Vector<std::uint64_t> cells_;
     Vector<std::uint32_t> placed_;
-    Vector<Rail> rails_;
+    Vector<EdgeSpan> spans_;
     Vector<Vec3> bends_;
 };
 

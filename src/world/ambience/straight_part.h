@@ -1,6 +1,6 @@
 // The part of an area that is loudest along a straight line, through whatever lies on it. The
-// source's rays start from the nearest point, which may be in a rock or under a roof, so this looks
-// along a few spokes from there.
+// source's rays start from the nearest point, which may be in a rock or under a roof, so this
+// searches along a few spokes from there.
 #pragma once
 
 #include "geometry/transmission.h"

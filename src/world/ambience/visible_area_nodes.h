@@ -1,6 +1,6 @@
-// An area's shore: the nodes of the edge graph that see a part of it that sounds. Every way from
-// the area passes one, or a node near one. It does not depend on the listener, so it is kept, and a
-// listener deep in a building does not test the same nodes at every look.
+// The nodes of the edge graph that see a part of an area that sounds: "area nodes" for short. Every
+// way from the area passes one, or a node near one. They do not depend on the listener, so they are
+// kept, and a listener deep in a building does not test the same nodes at every search.
 #pragma once
 
 #include "paths/graph/edge_graph.h"
@@ -8,9 +8,9 @@
 
 namespace earshot::detail {
 
-class Shore {
+class VisibleAreaNodes {
 public:
-    static bool holds(AreaView& view, const EdgeNode& node);
+    static bool seesArea(AreaView& view, const EdgeNode& node);
 
     // Those of one cell. `mapped` sees only what the graph was made from.
     std::span<const std::uint32_t> of(const EdgeGraph& graph, std::uint32_t cell, AreaView& mapped);

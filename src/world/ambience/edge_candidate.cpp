@@ -1,11 +1,11 @@
-#include "world/ambience/gate.h"
+#include "world/ambience/edge_candidate.h"
 
 namespace earshot::detail {
 namespace {
 
-// Metres. Nodes lie about a metre apart, and a rail keeps clear of the corners at its edge's ends.
-constexpr double railReach = 0.75;
-constexpr double railEndMargin = 0.1;
+// Metres. Nodes lie about a metre apart, and a span keeps clear of the corners at its edge's ends.
+constexpr double spanReach = 0.75;
+constexpr double spanEndMargin = 0.1;
 // Metres from the shape at which a line has met it, and from a wall at which a search stops.
 constexpr double aimPrecision = 0.01;
 // A line that closes on the shape more slowly than this, in metres a metre, is taken to miss it.
@@ -14,13 +14,13 @@ constexpr double leastClosing = 0.02;
 // fade.
 constexpr float fadeWorthABend = 0.8F;
 
-// The way from the listener up to one point of a gate.
+// The way from the listener up to one point of an edge.
 class WayIn {
 public:
-    WayIn(const AreaView& view, const Gate& gate, const Vec3& target)
-        : view_(view), before_(gate.approach ? gate.approach->before : view.ear()),
-          at_(gate.rail.between(before_, target)),
-          length_((gate.approach ? gate.approach->length : 0) + glm::distance(before_, at_)) {}
+    WayIn(const AreaView& view, const EdgeCandidate& edge, const Vec3& target)
+        : view_(view), before_(edge.approach ? edge.approach->before : view.ear()),
+          at_(edge.span.between(before_, target)),
+          length_((edge.approach ? edge.approach->length : 0) + glm::distance(before_, at_)) {}
 
     const Vec3& at() const { return at_; }
     // Going on this way adds nothing to the detour.
@@ -110,7 +110,7 @@ Vec3 levelledWith(const Shape& shape, const Vec3& point, double height) {
     return shape.nearest({point.x, height, point.z});
 }
 
-// A point that sounds and that the gate sees: the one aimed at, or the next best.
+// A point that sounds and that the edge sees: the one aimed at, or the next best.
 std::optional<Vec3> soundingPoint(AreaView& view, const WayIn& way, const Vec3& aimed, bool bent) {
     const std::array choices{aimed, levelledWith(view.shape(), aimed, way.at().y),
                              view.shape().nearest(way.at())};
@@ -127,30 +127,30 @@ std::optional<Vec3> soundingPoint(AreaView& view, const WayIn& way, const Vec3& 
     return point || !bent ? point : skyBeyond(view, way.at(), way.straightOn(), way.left());
 }
 
-std::optional<AreaPart> partBeyond(const Gate& gate, AreaView& view, float least) {
-    // The place on the rail and the point of the shape each depend on the other.
-    const Vec3 before = gate.approach ? gate.approach->before : view.ear();
-    const Vec3 first = WayIn(view, gate, view.shape().nearest(gate.rail.nearest(before))).aim();
-    const WayIn way(view, gate, levelledWith(view.shape(), first, before.y));
+std::optional<AreaPart> partBeyond(const EdgeCandidate& edge, AreaView& view, float least) {
+    // The place on the span and the point of the shape each depend on the other.
+    const Vec3 before = edge.approach ? edge.approach->before : view.ear();
+    const Vec3 first = WayIn(view, edge, view.shape().nearest(edge.span.nearest(before))).aim();
+    const WayIn way(view, edge, levelledWith(view.shape(), first, before.y));
     const Vec3 aimed = way.aim();
-    const float passed = gate.approach ? gate.approach->passed : 1;
+    const float passed = edge.approach ? edge.approach->passed : 1;
     if (way.loudnessOf(aimed) * passed <= least) {
         return std::nullopt;
     }
-    const std::optional<Vec3> point = soundingPoint(view, way, aimed, gate.approach.has_value());
+    const std::optional<Vec3> point = soundingPoint(view, way, aimed, edge.approach.has_value());
     if (!point || way.loudnessOf(*point) * passed <= least ||
-        !view.clear(gate.approach ? gate.approach->seenFrom : before, way.at())) {
+        !view.clear(edge.approach ? edge.approach->seenFrom : before, way.at())) {
         return std::nullopt;
     }
     const float doors =
-        (gate.approach ? passed : view.passed(before, way.at())) * view.passed(way.at(), *point);
-    const Vec3 last = gate.approach ? gate.approach->last : way.at();
+        (edge.approach ? passed : view.passed(before, way.at())) * view.passed(way.at(), *point);
+    const Vec3 last = edge.approach ? edge.approach->last : way.at();
     return AreaPart{*point, way.loudnessOf(*point) * doors, unitOr(last - view.ear(), Vec3(0))};
 }
 
-std::optional<AreaPart> partAbreast(const Gate& gate, AreaView& view, float least) {
+std::optional<AreaPart> partAtSameHeight(const EdgeCandidate& edge, AreaView& view, float least) {
     const Vec3& ear = view.ear();
-    const Vec3 aimed = view.shape().nearest(gate.rail.abreastOf(ear));
+    const Vec3 aimed = view.shape().nearest(edge.span.atHeightOf(ear));
     const float loudness = view.loudness(aimed, 0);
     const std::optional<Vec3> point = loudness > least ? view.inSight(ear, aimed) : std::nullopt;
     if (!point || !view.sounds(*point, ear)) {
@@ -161,25 +161,25 @@ std::optional<AreaPart> partAbreast(const Gate& gate, AreaView& view, float leas
 
 } // namespace
 
-Rail Rail::allAlong(const EdgeNode& node) {
+EdgeSpan EdgeSpan::allAlong(const EdgeNode& node) {
     const double along = glm::dot(node.point - node.edge.origin, node.edge.along);
-    return {node.position(), node.edge.along, std::min(0.0, railEndMargin - along),
-            std::max(0.0, node.edge.length - railEndMargin - along)};
+    return {node.position(), node.edge.along, std::min(0.0, spanEndMargin - along),
+            std::max(0.0, node.edge.length - spanEndMargin - along)};
 }
 
-Rail Rail::beside(const EdgeNode& node) {
-    const Rail all = allAlong(node);
-    return {all.point, all.along, std::max(all.low, -railReach), std::min(all.high, railReach)};
+EdgeSpan EdgeSpan::beside(const EdgeNode& node) {
+    const EdgeSpan all = allAlong(node);
+    return {all.point, all.along, std::max(all.low, -spanReach), std::min(all.high, spanReach)};
 }
 
-Vec3 Rail::abreastOf(const Vec3& to) const {
+Vec3 EdgeSpan::atHeightOf(const Vec3& to) const {
     const Vec3 flat(along.x, 0, along.z);
     const Vec3 found = at(glm::dot(to - point, flat) / (lengthSquared(flat) + 1e-12));
     return {found.x, to.y, found.z};
 }
 
-Vec3 Rail::between(const Vec3& from, const Vec3& to) const {
-    // Unfolded about the rail, the way is straight.
+Vec3 EdgeSpan::between(const Vec3& from, const Vec3& to) const {
+    // Unfolded about the span, the way is straight.
     const double start = glm::dot(from - point, along);
     const double end = glm::dot(to - point, along);
     const double in = glm::distance(from, point + along * start);
@@ -187,25 +187,26 @@ Vec3 Rail::between(const Vec3& from, const Vec3& to) const {
     return at(std::lerp(start, end, in / (in + out + 1e-12)));
 }
 
-float Gate::promise(const AreaView& view) const {
+float EdgeCandidate::upperBound(const AreaView& view) const {
     if (!approach) {
-        return view.loudnessPast(rail.nearest(view.ear()), 0);
+        return view.loudnessPast(span.nearest(view.ear()), 0);
     }
-    // The least detour is where the line from the listener through the last bend passes the rail.
-    const Vec3 away = unitOr(rail.point - view.ear(), Vec3(0));
-    const double scale = glm::dot(rail.point - view.ear(), away) /
+    // The least detour is where the line from the listener through the last bend passes the span.
+    const Vec3 away = unitOr(span.point - view.ear(), Vec3(0));
+    const double scale = glm::dot(span.point - view.ear(), away) /
                          std::max(aimPrecision, glm::dot(approach->before - view.ear(), away));
     const auto by = [&](const Vec3& at) {
         return view.loudnessPast(at, approach->length + glm::distance(approach->before, at));
     };
     return approach->passed *
-           std::max(by(rail.nearest(approach->before)),
-                    by(rail.nearest(glm::mix(view.ear(), approach->before, scale))));
+           std::max(by(span.nearest(approach->before)),
+                    by(span.nearest(glm::mix(view.ear(), approach->before, scale))));
 }
 
-std::optional<AreaPart> Gate::part(AreaView& view, float least) const {
-    const std::optional<AreaPart> found =
-        kind == Kind::beyond ? partBeyond(*this, view, least) : partAbreast(*this, view, least);
+std::optional<AreaPart> EdgeCandidate::part(AreaView& view, float least) const {
+    const std::optional<AreaPart> found = kind == Kind::beyond
+                                              ? partBeyond(*this, view, least)
+                                              : partAtSameHeight(*this, view, least);
     return found && found->loudness > least ? found : std::nullopt;
 }
 

@@ -1,15 +1,15 @@
-#include "world/ambience/shore.h"
+#include "world/ambience/visible_area_nodes.h"
 
 namespace earshot::detail {
 
-bool Shore::holds(AreaView& view, const EdgeNode& node) {
+bool VisibleAreaNodes::seesArea(AreaView& view, const EdgeNode& node) {
     const Vec3 from = node.position();
     const std::optional<Vec3> point = view.inSight(from, view.shape().nearest(from));
     return point && view.sounds(*point, from);
 }
 
-std::span<const std::uint32_t> Shore::of(const EdgeGraph& graph, std::uint32_t cell,
-                                         AreaView& mapped) {
+std::span<const std::uint32_t> VisibleAreaNodes::of(const EdgeGraph& graph, std::uint32_t cell,
+                                                    AreaView& mapped) {
     cells_.resize(graph.cells.size());
     Cell& kept = cells_[cell];
     const NodeCell& nodes = graph.cells[cell];
@@ -24,7 +24,7 @@ std::span<const std::uint32_t> Shore::of(const EdgeGraph& graph, std::uint32_t c
         kept.revision.reset(); // in case memory runs out
         kept.nodes.clear();
         for (const std::uint32_t node : nodes.nodes) {
-            if (holds(mapped, graph.nodes[node])) {
+            if (seesArea(mapped, graph.nodes[node])) {
                 kept.nodes.push_back(node);
             }
         }
