@@ -30,7 +30,12 @@ Vec3 placeOf(const Ambience::Scene& scene) {
     return scene.origin != nullptr ? scene.origin->endpoint.place() : scene.ear;
 }
 
-// The nearest point, if it is the loudest part beyond doubt.
+std::uint64_t graphRevisionOf(const Ambience::Scene& scene) {
+    const EdgeGraph* graph = scene.context.nav.graph.get();
+    return scene.origin != nullptr && graph != nullptr ? graph->history.revision() : 0;
+}
+
+// The nearest point, if no solid or door hides it.
 std::optional<Vec3> nearestInSight(const Ambience::Scene& scene, AreaView& view) {
     if (scene.at.distance == 0 && !scene.traits.outdoors) {
         return scene.at.position;
@@ -53,13 +58,14 @@ RoutedSource Ambience::routedFrom(const SourceTraits& traits, const Part& part) 
 void Ambience::reset(std::uint32_t turn) {
     turn_ = turn;
     areaNodes_.forget();
+    openings_.forget();
     resettle();
 }
 
 void Ambience::resettle() {
     fresh_ = behind_ = true;
     serial_ = 0;
-    lastSearch_ = {.settingsVersion = lastSearch_.settingsVersion};
+    lastSearch_ = {};
     changedAt_ = earMovedAt_ = -infinity;
     for (Part& part : parts_) {
         part.live = false;
@@ -69,6 +75,7 @@ void Ambience::resettle() {
 
 void Ambience::noteReshaped(double shift) {
     areaNodes_.forget();
+    openings_.forget();
     lastSearch_.valid = false;
     moved_ += static_cast<float>(shift);
     behind_ = true;
@@ -126,7 +133,8 @@ PathTracker::Demand Ambience::demand(const Scene& scene, bool sourceChanged) {
         earMovedAt_ = scene.context.time;
         behind_ = true;
     }
-    behind_ = behind_ || sourceChanged || levelVersion_ != scene.context.level->version();
+    behind_ = behind_ || sourceChanged || levelVersion_ != scene.context.level->version() ||
+              graphRevision_ != graphRevisionOf(scene);
     PathTracker::Demand all{.follow = behind_ ? usualAreaFollow : 0, .first = fresh_};
     if (isSearchDue(scene)) {
         all.search = std::max(lastSearch_.work, leastSearchWork);
@@ -152,6 +160,7 @@ PathTracker::Demand Ambience::demand(const Scene& scene, bool sourceChanged) {
 void Ambience::start(const Scene& scene, Part& part) {
     part.live = true;
     part.heard = {};
+    part.unpaid = {};
     part.serial = serial_++;
     part.tracker.reset(turn_, scene.context.time);
 }
@@ -167,8 +176,8 @@ void Ambience::follow(const Scene& scene, AreaView& view, const std::optional<Ve
     }
     const float before = straight_.line() ? straight_.line()->loudness : 0;
     straight_.follow(view);
-    lastSearch_.valid =
-        lastSearch_.valid && (before == 0 || straight_.line()->loudness >= keptShare * before);
+    const float after = straight_.line() ? straight_.line()->loudness : 0;
+    lastSearch_.valid = lastSearch_.valid && after >= keptShare * before;
     for (Part& part : parts_) {
         if (!part.live) {
             continue;
@@ -230,7 +239,8 @@ void Ambience::takeParts(const Scene& scene, AreaView& view,
     loudest_ = crosswise ? 1 : 0;
 }
 
-void Ambience::findParts(const Scene& scene, AreaView& view, PartFinder& finder) {
+void Ambience::findParts(const Scene& scene, AreaView& view, PartFinder& finder,
+                         bool levelChanged) {
     const SearchOrigin& origin = *scene.origin;
     std::array<PartFinder::Found, 2> found;
     std::size_t count = 0;
@@ -247,11 +257,19 @@ void Ambience::findParts(const Scene& scene, AreaView& view, PartFinder& finder)
             found[count++] = {{point, loudness, part.heard.arrival}, part.edge};
         }
     }
+    const PartFinder::Found proven = *std::ranges::max_element(
+        found, {}, [](const PartFinder::Found& known) { return known.part.loudness; });
     const PartFinder::Result result = finder.find(view, origin.snapshot.get(), areaNodes_,
                                                   std::span(found).first(count), scene.hurried);
     lastSearch_.valid = result.complete;
     count = result.parts.size();
     std::ranges::copy(result.parts, found.begin());
+    // A hidden part's loudness is a guess until it has a route, and a poor one beside a moving
+    // door. So the part that it would replace stays too, and the louder of the two is heard.
+    if (count == 1 && proven.part.loudness > 0 && !found[0].edge &&
+        found[0].part.point != proven.part.point && levelChanged) {
+        found[count++] = proven;
+    }
 
     // Where the graph has nothing, the voxels may still have a way to a part near by.
     const EdgeGraph::Coverage* coverage =
@@ -275,10 +293,8 @@ void Ambience::findParts(const Scene& scene, AreaView& view, PartFinder& finder)
 void Ambience::search(const Scene& scene, AreaView& view, PartFinder& finder) {
     const PathContext& context = scene.context;
     const SearchOrigin* origin = scene.origin;
-    if (lastSearch_.settingsVersion != context.settingsVersion) {
-        areaNodes_.forget();
-    }
-    changedAt_ = !fresh_ && hasLevelChanged(scene) ? context.time : changedAt_;
+    const bool levelChanged = !fresh_ && hasLevelChanged(scene);
+    changedAt_ = levelChanged ? context.time : changedAt_;
     lastSearch_ = {scene.ear,
                    context.time,
                    origin != nullptr ? origin->searches : 0,
@@ -287,14 +303,14 @@ void Ambience::search(const Scene& scene, AreaView& view, PartFinder& finder) {
                    true};
     straight_.find(view);
     if (origin != nullptr) {
-        findParts(scene, view, finder);
+        findParts(scene, view, finder, levelChanged);
     }
     view.work += leastSearchWork;
     lastSearch_.work = view.work;
 }
 
-PathTracker::Outcome Ambience::track(const Scene& scene, PathTracker::Plan plan,
-                                     PathScratch& scratch) {
+PathTracker::Outcome Ambience::track(const Scene& scene, AreaView& view, PathTracker::Plan plan,
+                                     PairScratch& scratch) {
     PathTracker::Outcome all;
     for (Part& part : parts_) {
         if (!part.live) {
@@ -307,7 +323,12 @@ PathTracker::Outcome Ambience::track(const Scene& scene, PathTracker::Plan plan,
             own = {Service::coast, false, false};
         }
         const PathTracker::Outcome outcome = part.tracker.update(
-            scene.context, *scene.origin, routedFrom(scene.traits, part), own, scratch);
+            scene.context, *scene.origin, routedFrom(scene.traits, part), own, scratch.paths);
+        if (inSight_) {
+            part.unpaid = {};
+        } else if (plan.service != Service::coast || own.service != Service::coast) {
+            measureOpenings(scene, view, part, scratch.route);
+        }
         all.followWork += outcome.followWork;
         all.searchWork += outcome.searchWork;
         all.searched = all.searched || outcome.searched;
@@ -324,11 +345,20 @@ PathTracker::Outcome Ambience::update(const Scene& scene, PathTracker::Plan plan
     ear_ = scene.ear;
 
     AreaView view(scene.context, scene.traits, placeOf(scene));
+    if (std::exchange(settingsVersion_, scene.context.settingsVersion) !=
+        scene.context.settingsVersion) {
+        areaNodes_.forget();
+        openings_.forget();
+    }
+    if (routed_) {
+        view.countOpenings(openings_, scratch.paths.shortener.openings);
+    }
     std::uint32_t followWork = 0;
     if (searches || (behind_ && plan.service != Service::coast)) {
         std::optional<Vec3> inSight = nearestInSight(scene, view);
         nearestSounds_ = view.sounds(inSight.value_or(view.nearest()), view.ear());
-        inSight = nearestSounds_ ? inSight : std::nullopt;
+        nearestKept_ = inSight ? view.keptFrom(*inSight) : 1;
+        inSight = nearestSounds_ && nearestKept_ == 1 ? inSight : std::nullopt;
         const bool wasInSight = std::exchange(inSight_, inSight.has_value());
         if (inSight_ || !fresh_) {
             follow(scene, view, inSight);
@@ -344,12 +374,14 @@ PathTracker::Outcome Ambience::update(const Scene& scene, PathTracker::Plan plan
         }
         fresh_ = behind_ = false;
         levelVersion_ = scene.context.level->version();
+        graphRevision_ = graphRevisionOf(scene);
     } else if (Part& part = parts_[loudest_]; behind_ && inSight_ && part.live) {
         part.place.world = view.nearest(); // it is taken to stay in sight until its turn comes
     }
-    PathTracker::Outcome outcome = track(scene, plan, scratch.paths);
-    outcome.followWork += followWork;
-    outcome.searchWork += view.work;
+    const std::uint32_t searchWork = std::exchange(view.work, 0);
+    PathTracker::Outcome outcome = track(scene, view, plan, scratch);
+    outcome.followWork += followWork + view.work;
+    outcome.searchWork += searchWork;
     return outcome;
 }
 

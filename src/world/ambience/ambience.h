@@ -17,6 +17,7 @@ namespace earshot::detail {
 struct PairScratch {
     PathScratch paths;
     PartFinder parts;
+    Vector<Vec3> route;
 };
 
 // It is driven as a PathTracker is.
@@ -31,6 +32,16 @@ public:
         Vec3 ear;             // the listener's position
         bool hurried = false; // a search may leave some of its work to the next
     };
+    // What narrow openings take from a part, beyond what its route has paid for them.
+    struct UnpaidLoss {
+        float kept = 1;    // the share of its energy that is left
+        float settled = 1; // the energy at 1 kHz that its main route then has, against the open
+
+        // For paths that carry this energy now. A route that is still fading in loses less.
+        float keptOf(float energy) const {
+            return kept < 1 && energy > settled ? std::max(kept, settled / energy) : 1;
+        }
+    };
     // A point of the area, and its paths.
     struct Part {
         bool live = false;
@@ -39,6 +50,7 @@ public:
         float loudness = 0;                // as its edge last gave it
         AreaPart heard;                    // as its paths last gave it
         std::uint32_t serial = 0;          // keeps its arrivals apart from those of other parts
+        UnpaidLoss unpaid;
         PathTracker::Demand demand;
         PathTracker tracker;
     };
@@ -95,10 +107,13 @@ private:
     bool isSearchDue(const Scene& scene) const;
     void follow(const Scene& scene, AreaView& view, const std::optional<Vec3>& inSight);
     void search(const Scene& scene, AreaView& view, PartFinder& finder);
-    void findParts(const Scene& scene, AreaView& view, PartFinder& finder);
+    void findParts(const Scene& scene, AreaView& view, PartFinder& finder, bool levelChanged);
     void takeParts(const Scene& scene, AreaView& view, std::span<const PartFinder::Found> found);
     void start(const Scene& scene, Part& part);
-    PathTracker::Outcome track(const Scene& scene, PathTracker::Plan plan, PathScratch& scratch);
+    PathTracker::Outcome track(const Scene& scene, AreaView& view, PathTracker::Plan plan,
+                               PairScratch& scratch);
+    static void measureOpenings(const Scene& scene, AreaView& view, Part& part,
+                                Vector<Vec3>& route);
     Straight straightOf(const Scene& scene, const StraightLine& centre, const Blockage& rays) const;
     void mixParts(const Scene& scene, float blockage, AmbienceMix& mix);
 
@@ -107,6 +122,7 @@ private:
     bool behind_ = true;
     bool inSight_ = false; // its nearest point sounds, and nothing hides it
     bool nearestSounds_ = true;
+    float nearestKept_ = 1; // of its energy, if it is in sight through narrow openings
     std::uint32_t turn_ = 0;
     std::uint32_t serial_ = 0;
     std::size_t loudest_ = 0;
@@ -115,10 +131,13 @@ private:
     double earMovedAt_ = -infinity;
     double changedAt_ = -infinity; // when a search last followed a change to the level
     std::uint64_t levelVersion_ = 0;
+    std::uint64_t graphRevision_ = 0;
+    std::uint64_t settingsVersion_ = 0;
     LastSearch lastSearch_;
     std::array<Part, 2> parts_;
     StraightPart straight_;
     VisibleAreaNodes areaNodes_;
+    NarrowOpenings openings_;
     AmbienceSmoother smoother_;
     Hearing hearing_;
 };

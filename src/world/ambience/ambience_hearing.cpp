@@ -1,6 +1,8 @@
 // What is heard of an Ambience's parts. Each band is as loud as its loudest part, and the parts
 // that are nearly as loud share the direction.
+#include "paths/track/path_weights.h"
 #include "world/ambience/ambience.h"
+#include "world/ambience/rivals.h"
 
 namespace earshot::detail {
 namespace {
@@ -53,8 +55,8 @@ Ambience::Straight Ambience::straightOf(const Scene& scene, const StraightLine& 
         const bool byPaths = answered(status());
         const Bands past =
             max(energiesOf(max(centre.gains, centre.pastSmallThings)), centre.shareInSight);
-        best.dry = byPaths ? past : energiesOf(rays.dry);
-        best.wet = byPaths ? past : energiesOf(rays.wet);
+        best.dry = (byPaths ? past : energiesOf(rays.dry)) * nearestKept_;
+        best.wet = (byPaths ? past : energiesOf(rays.wet)) * nearestKept_;
         best.blockage = centre.blockage;
         best.crossesSolid = centre.crossesSolid;
     }
@@ -74,12 +76,38 @@ Ambience::Straight Ambience::straightOf(const Scene& scene, const StraightLine& 
     return best;
 }
 
+// A route that bends deeply at an opening has paid for it, and one that runs straight has not.
+void Ambience::measureOpenings(const Scene& scene, AreaView& view, Part& part,
+                               Vector<Vec3>& route) {
+    part.tracker.points(0, route);
+    float due = view.keptAlong(route);
+    if (due == 1) {
+        part.unpaid = {};
+        return;
+    }
+    double length = 0;
+    for (std::size_t end = 1; end < route.size(); ++end) {
+        length += glm::distance(route[end - 1], route[end]);
+        due *= view.passed(route[end - 1], route[end]);
+    }
+    PathEnds ends;
+    ends.distance = glm::distance(route.front(), route.back());
+    ends.attenuation = &scene.traits.attenuation;
+    const float allowed = loudnessOf(static_cast<float>(length), due, ends) /
+                          loudnessOf(static_cast<float>(ends.distance), 1, ends);
+    const float gain = part.tracker.gain(routedFrom(scene.traits, part));
+    const float open = view.loudness(route.front(), 0);
+    part.unpaid = {gain * gain > allowed ? allowed / (gain * gain) : 1,
+                   open > 0 ? due * view.loudness(route.front(), length) / open : 0};
+}
+
 // Leaves the ways' energies in their shares.
 void Ambience::mixParts(const Scene& scene, float blockage, AmbienceMix& mix) {
     struct Heard {
         const Hearing* hearing = nullptr;
         Bands perEnergy = 0;
         float loudness = 0;
+        float kept = 1; // by narrow openings
     };
     std::array<Heard, 2> heard;
     for (std::size_t index = 0; index < parts_.size(); ++index) {
@@ -93,12 +121,13 @@ void Ambience::mixParts(const Scene& scene, float blockage, AmbienceMix& mix) {
             part.tracker.hear(scene.context, *scene.origin, routedFrom(scene.traits, part),
                               {.gains = 0, .blockage = blockage});
         const OpenGains open(scene, part.place.world);
-        const Bands dry = energiesOf(own.dry * open.dry);
+        const float kept = part.unpaid.keptOf(own.dry[kilohertzBand] * own.dry[kilohertzBand]);
+        const Bands dry = energiesOf(own.dry * open.dry) * kept;
         mix.dry = max(mix.dry, dry);
-        mix.wet = max(mix.wet, energiesOf(own.wet * open.wet));
-        heard[index] = {&own, open.dry * open.dry, dry[kilohertzBand]};
+        mix.wet = max(mix.wet, energiesOf(own.wet * open.wet) * kept);
+        heard[index] = {&own, open.dry * open.dry * kept, dry[kilohertzBand], kept};
         const float gain = own.dry[kilohertzBand] * scene.traits.attenuation.gain(open.distance);
-        part.heard = {part.place.world, gain * gain, unitOr(own.heading, Vec3(0))};
+        part.heard = {part.place.world, gain * gain * kept, unitOr(own.heading, Vec3(0))};
     }
     const std::size_t other = 1 - loudest_;
     if (heard[other].hearing != nullptr &&
@@ -113,8 +142,10 @@ void Ambience::mixParts(const Scene& scene, float blockage, AmbienceMix& mix) {
     if (main.hearing == nullptr) {
         return;
     }
-    mix.occlusion = main.hearing->occlusion;
-    mix.obstruction = main.hearing->obstruction;
+    // As on a route, what an opening takes counts as occlusion.
+    const float passes = std::sqrt(main.kept);
+    mix.occlusion = std::lerp(1.F, main.hearing->occlusion, passes);
+    mix.obstruction = main.hearing->obstruction * passes;
 
     const auto directionOf = [](const Heard& of) { return unitOr(of.hearing->heading, Vec3(0)); };
     for (std::size_t index = 0; index < parts_.size(); ++index) {
@@ -199,6 +230,7 @@ void Ambience::raiseToHeard(const Scene& scene, Blockage& rays) const {
 float Ambience::gain(const Scene& scene) const {
     const Part* part = loudestPart();
     return part != nullptr ? part->tracker.gain(routedFrom(scene.traits, *part)) *
+                                 std::sqrt(part->unpaid.kept) *
                                  OpenGains(scene, part->place.world).dry[kilohertzBand]
                            : 0;
 }

@@ -76,6 +76,17 @@ float AreaView::passed(const Vec3& from, const Vec3& to) const {
     return share;
 }
 
+void AreaView::countOpenings(NarrowOpenings& openings, OpeningFinder& finder) {
+    openings_ = &openings;
+    finder_ = &finder;
+}
+
+float AreaView::keptAlong(std::span<const Vec3> way) {
+    return openings_ != nullptr
+               ? openings_->keptAlong({context_, traits_.ignored, *finder_, work}, way)
+               : 1;
+}
+
 bool AreaView::clear(const Vec3& from, const Vec3& to) {
     ++work;
     return !level().blocked(from, to, solids_);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "paths/search/path_context.h"
+#include "world/ambience/narrow_openings.h"
 #include "world/objects/source.h"
 
 namespace earshot::detail {
@@ -31,6 +32,12 @@ public:
     float idealLoudness() const { return loudness(nearest_, 0); }
     // The share of the energy at 1 kHz that the doors on a line pass.
     float passed(const Vec3& from, const Vec3& to) const;
+
+    // The share that narrow openings leave to a way that ends at the listener. It is 1 until
+    // countOpenings().
+    float keptAlong(std::span<const Vec3> way);
+    float keptFrom(const Vec3& point) { return keptAlong(std::array{point, ear_}); }
+    void countOpenings(NarrowOpenings& openings, OpeningFinder& finder);
 
     // Whether no solid lies between two points. Doors do not count.
     bool clear(const Vec3& from, const Vec3& to);
@@ -62,6 +69,8 @@ private:
     Vec3 nearest_;
     Obstacles solids_;
     Obstacles cover_; // what hides the sky
+    NarrowOpenings* openings_ = nullptr;
+    OpeningFinder* finder_ = nullptr;
 };
 
 } // namespace earshot::detail

@@ -145,7 +145,8 @@ std::optional<AreaPart> partBeyond(const EdgeCandidate& edge, AreaView& view, fl
     const float doors =
         (edge.approach ? passed : view.passed(before, way.at())) * view.passed(way.at(), *point);
     const Vec3 last = edge.approach ? edge.approach->last : way.at();
-    return AreaPart{*point, way.loudnessOf(*point) * doors, unitOr(last - view.ear(), Vec3(0))};
+    return AreaPart{*point, way.loudnessOf(*point) * doors, unitOr(last - view.ear(), Vec3(0)),
+                    way.at()};
 }
 
 std::optional<AreaPart> partAtSameHeight(const EdgeCandidate& edge, AreaView& view, float least) {
@@ -156,7 +157,8 @@ std::optional<AreaPart> partAtSameHeight(const EdgeCandidate& edge, AreaView& vi
     if (!point || !view.sounds(*point, ear)) {
         return std::nullopt;
     }
-    return AreaPart{*point, loudness * view.passed(ear, *point), unitOr(*point - ear, Vec3(0))};
+    return AreaPart{*point, loudness * view.passed(ear, *point), unitOr(*point - ear, Vec3(0)),
+                    *point};
 }
 
 } // namespace
@@ -170,6 +172,17 @@ EdgeSpan EdgeSpan::allAlong(const EdgeNode& node) {
 EdgeSpan EdgeSpan::beside(const EdgeNode& node) {
     const EdgeSpan all = allAlong(node);
     return {all.point, all.along, std::max(all.low, -spanReach), std::min(all.high, spanReach)};
+}
+
+EdgeSpan EdgeSpan::forBend(const EdgeNode& node) {
+    EdgeSpan span = beside(node);
+    if (node.gap.decibels > 0) {
+        const double area = wideOpening * std::pow(10.0, -node.gap.decibels / 10);
+        const double halfSide = std::sqrt(area) / 2;
+        span.low = std::max(span.low, -halfSide);
+        span.high = std::min(span.high, halfSide);
+    }
+    return span;
 }
 
 Vec3 EdgeSpan::atHeightOf(const Vec3& to) const {

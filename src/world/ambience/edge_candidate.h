@@ -18,6 +18,8 @@ struct EdgeSpan {
     // The stretch that a node stands for, and the whole of its edge.
     static EdgeSpan beside(const EdgeNode& node);
     static EdgeSpan allAlong(const EdgeNode& node);
+    // An edge may run on past a small opening, and a bend must not slide along it into the wall.
+    static EdgeSpan forBend(const EdgeNode& node);
 
     Vec3 at(double metres) const { return point + along * std::clamp(metres, low, high); }
     Vec3 nearest(const Vec3& to) const { return at(glm::dot(to - point, along)); }
@@ -32,6 +34,7 @@ struct AreaPart {
     Vec3 point{0};
     float loudness = 0; // roughly its energy at 1 kHz
     Vec3 arrival{0};    // the unit vector from the listener along its way
+    Vec3 via{0};        // beside the edge that it was found from, if any
 };
 
 struct EdgeCandidate {
@@ -41,11 +44,12 @@ struct EdgeCandidate {
     };
     // The rest of the way, for a span that the listener does not see.
     struct Approach {
-        Vec3 before;   // the bend next to the span
-        Vec3 seenFrom; // in the air beside that
-        Vec3 last;     // the bend next to the listener
-        double length; // from `before` to the listener
-        float passed;  // by its doors, as far as the span
+        Vec3 before;       // the bend next to the span
+        Vec3 seenFrom;     // in the air beside that
+        Vec3 last;         // the bend next to the listener
+        double length;     // from `before` to the listener
+        float passed;      // by its doors, as far as the span
+        float keptAtBends; // by the narrowest opening that it bends at
     };
 
     Kind kind = Kind::beyond;

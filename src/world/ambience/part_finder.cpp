@@ -2,15 +2,11 @@
 
 #include <bit>
 
+#include "world/ambience/rivals.h"
+
 namespace earshot::detail {
 namespace {
 
-// A rival counts for nothing with under this share of the loudest part's energy: 6 dB less.
-constexpr float leastRivalShare = 0.25F;
-// The distances between two unit vectors from which they begin to count as separate ways, and
-// count so in full: about 30 and 60 degrees.
-constexpr double sameWay = 0.5;
-constexpr double separateWay = 1;
 // An edge on the way of the loudest part is tried only if its upper bound is 0.1 dB more.
 constexpr float worthTrying = 1.025F;
 
@@ -33,15 +29,14 @@ constexpr double steepestEaves = 0.9;
 // Metres that the listener may have walked since its search, and the search's own error.
 constexpr double searchLag = 1;
 
+// Metres from its edge at which a bend is taken to lie, which is inside the narrowest slit.
+constexpr double bendClearance = 0.005;
+
 // For counting work in units of about a ray.
 constexpr std::uint32_t workPerEdge = 2;
 constexpr std::uint32_t candidatesPerWork = 2;
 
 constexpr std::uint32_t noLabel = ShortestPathTree::none;
-
-float rivalFloor(float loudest, float ideal) {
-    return loudest * std::max(leastRivalShare, loudest / (ideal + 1e-30F));
-}
 
 // A node where it is now, since a vehicle moves on while its search stands.
 EdgeNode nodeNow(const SearchGraph& graph, std::uint32_t index, const Level& level) {
@@ -88,19 +83,6 @@ double lengthNow(const AreaView& view, const ShortestPathTree& tree,
 
 } // namespace
 
-float rivalWeight(float loudness, float loudest, float ideal) {
-    const float least = rivalFloor(loudest, ideal);
-    if (loudness >= loudest) {
-        return 1;
-    }
-    return loudness > least ? (loudness - least) / (loudest - least) : 0;
-}
-
-float apartWeight(const Vec3& arrival, const Vec3& loudestArrival) {
-    const double apart = glm::distance(arrival, loudestArrival);
-    return static_cast<float>(std::clamp((apart - sameWay) / (separateWay - sameWay), 0.0, 1.0));
-}
-
 // What a part that arrives this way must exceed, to matter.
 float PartFinder::leastFor(const Vec3& arrival) const {
     if (found_.empty()) {
@@ -123,8 +105,37 @@ void PartFinder::add(const Found& found) {
 }
 
 void PartFinder::tryEdge(AreaView& view, const EdgeCandidate& edge, float least) {
-    if (const std::optional<AreaPart> part = edge.part(view, least)) {
+    std::optional<AreaPart> part = edge.part(view, least);
+    if (!part) {
+        return;
+    }
+    way_.assign(1, part->point);
+    if (part->via != part->point) {
+        way_.push_back(part->via);
+    }
+    for (std::size_t bend = 1; edge.approach && bend < spans_.size(); ++bend) {
+        way_.push_back(bends_[bend] + standOffs_[bend]);
+    }
+    way_.push_back(view.ear());
+    float kept = view.keptAlong(way_);
+    if (edge.approach) {
+        // A way by the graph's nodes may cut through the wall beside an opening that it bends at.
+        kept = kept < 1 ? kept : edge.approach->keptAtBends;
+        kept = std::min(1.F, kept / edge.approach->passed); // the search has charged for some
+    }
+    part->loudness *= kept;
+    if (part->loudness > least) {
         add({*part, edge.approach ? std::nullopt : std::optional(edge)});
+    }
+}
+
+// It may be in sight through a narrow opening, and still be the loudest.
+void PartFinder::tryNearest(AreaView& view) {
+    const Vec3& ear = view.ear();
+    const std::optional<Vec3> point =
+        view.nearest() != ear ? view.inSight(ear, view.nearest()) : std::nullopt;
+    if (point && view.passed(ear, *point) == 1 && view.sounds(*point, ear)) {
+        add({{*point, ideal_ * view.keptFrom(*point), unitOr(*point - ear, Vec3(0))}, {}});
     }
 }
 
@@ -303,14 +314,18 @@ EdgeCandidate PartFinder::edgeOf(const AreaView& view, const QueuedNode& candida
     }
     // Nodes only sample their edges, so the bends are slid along them, in a sweep each way.
     Vec3 standOff(0);
+    float gapDecibels = 0;
     spans_.assign(1, edge.span);
     bends_.assign(1, edge.span.point);
+    standOffs_.assign(1, Vec3(0));
     for (std::uint32_t at = way.parent; at != noLabel; at = tree.label(at).parent) {
         const EdgeNode node = nodeNow(tree.graph(), tree.label(at).node, view.level());
         standOff = at == way.parent ? node.position() - node.point : standOff;
-        spans_.push_back(EdgeSpan::beside(node));
+        spans_.push_back(EdgeSpan::forBend(node));
         spans_.back().point = node.point;
         bends_.push_back(node.point);
+        gapDecibels = std::max(gapDecibels, node.gap.decibels);
+        standOffs_.push_back(Vec3(node.outward) * bendClearance);
     }
     bends_.push_back(view.ear());
     const std::size_t last = spans_.size() - 1;
@@ -323,8 +338,12 @@ EdgeCandidate PartFinder::edgeOf(const AreaView& view, const QueuedNode& candida
     for (std::size_t bend = 1; bend <= last; ++bend) {
         length += glm::distance(bends_[bend], bends_[bend + 1]);
     }
-    edge.approach = {bends_[1], bends_[1] + standOff, bends_[last], length,
-                     tree.passedBy(way.cost, way.length)};
+    edge.approach = {bends_[1],
+                     bends_[1] + standOff,
+                     bends_[last],
+                     length,
+                     tree.passedBy(way.cost, way.length),
+                     std::pow(10.F, -gapDecibels / 10)};
     return edge;
 }
 
@@ -396,6 +415,7 @@ PartFinder::Result PartFinder::find(AreaView& view, const SearchSnapshot* snapsh
     for (const Found& part : known) {
         add(part);
     }
+    tryNearest(view);
     trySides(view);
     if (snapshot == nullptr) {
         return {choose(), true};

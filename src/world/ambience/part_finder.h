@@ -9,12 +9,6 @@
 
 namespace earshot::detail {
 
-// How much a part counts towards the direction, from 1 for the loudest to 0. The nearer the loudest
-// is to the `ideal`, the less may another fall short of it, so rivals grow from nothing.
-float rivalWeight(float loudness, float loudest, float ideal);
-// The same, from 0 for a part that arrives by the way of the loudest to 1 for one well apart.
-float apartWeight(const Vec3& arrival, const Vec3& loudestArrival);
-
 // Working memory for one thread.
 class PartFinder {
 public:
@@ -40,6 +34,7 @@ private:
         std::uint32_t label;
     };
 
+    void tryNearest(AreaView& view);
     void trySides(AreaView& view);
     void gatherInSight(const AreaView& view, const SearchSnapshot& snapshot);
     bool gatherAreaNodes(AreaView& view, const SearchSnapshot& snapshot,
@@ -68,6 +63,8 @@ private:
     Vector<std::uint32_t> placed_;
     Vector<EdgeSpan> spans_;
     Vector<Vec3> bends_;
+    Vector<Vec3> standOffs_; // by bend: a little way out from its edge
+    Vector<Vec3> way_;
 };
 
 } // namespace earshot::detail

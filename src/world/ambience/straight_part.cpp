@@ -23,6 +23,8 @@ constexpr double pastSurface = 0.02;
 constexpr int mostSurfaces = 32;
 // A spoke with under this share of the best one's energy, 20 dB less, is given up.
 constexpr float leastSpokeShare = 0.01F;
+// A spoke that falls to this share in one step, 1 dB less, has met something, such as a lintel.
+constexpr float blockedSpokeShare = 0.8F;
 
 // A line counts as this many rays, since it goes on through all that it meets.
 constexpr std::uint32_t workPerLine = 3;
@@ -30,8 +32,11 @@ constexpr std::uint32_t workPerLine = 3;
 StraightLinePart lineFrom(AreaView& view, const Vec3& point) {
     const SourceTraits& traits = view.traits();
     view.work += workPerLine;
-    const Transmission through =
+    Transmission through =
         transmit(view.level(), point, view.ear(), {traits.layers, traits.maxHits, traits.ignored});
+    if (!through.crossesSolid) {
+        through.gains = through.gains * std::sqrt(view.keptFrom(point));
+    }
     const Bands gains = through.gains * view.fade(glm::distance(point, view.ear()));
     return {point, through, sum(gains * gains)};
 }
@@ -108,8 +113,12 @@ void StraightPart::follow(AreaView& view) {
     if (!line_ || line_->loudness == 0) {
         return;
     }
+    const float before = line_->loudness;
     const std::optional<Line> line = lineAlong(view, spoke_, 0);
     line_ = line ? *line : lineFrom(view, line_->point);
+    if (line_->loudness < blockedSpokeShare * before) {
+        find(view);
+    }
 }
 
 } // namespace earshot::detail

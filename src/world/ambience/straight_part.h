@@ -18,7 +18,7 @@ public:
 
     // Tries every spoke.
     void find(AreaView& view);
-    // Tries only the one that was best.
+    // Tries only the one that was best, unless something has come in its way.
     void follow(AreaView& view);
     void clear() { line_.reset(); }
 

@@ -1,0 +1,204 @@
+#include "world/ambience/narrow_openings.h"
+
+namespace earshot::detail {
+namespace {
+
+// Metres from some node of its rim within which a way passes a narrow opening.
+constexpr double rimReach = 1.3;
+// Metres along its edge that a node's measure of a door's gap holds for: nodes are a metre apart.
+constexpr float doorGapReach = 0.75F;
+// An edge whose unit vector rises more than this is a jamb.
+constexpr float steepestLintel = 0.5F;
+// Metres. Nodes lie at round numbers, where a slice might run through vertices.
+constexpr double offVertices = 0.0013;
+// Metres before an opening over which its loss falls to nothing, so that passing it is no jump.
+constexpr double lossEndsOver = 1;
+// Metres along a way. As for a route, rims up to the first apart are of one opening, as in a thick
+// wall, and from the second of two.
+constexpr double sameOpeningWithin = 1;
+constexpr double otherOpeningFrom = 2;
+// Metres. A part may lie in the very plane of its opening, so the way starts this far behind it.
+constexpr double behindPart = 0.02;
+// Square metres. No opening counts as smaller.
+constexpr float leastOpeningArea = 1e-4F;
+
+bool crossesDoor(const NarrowOpenings::Request& request, const Vec3& from, const Vec3& to) {
+    bool crosses = false;
+    request.context.level->forDoorCrossings(from, to, request.context.settings.layers, {},
+                                            [&](const DoorCrossing&) { crosses = true; });
+    return crosses;
+}
+
+// Where a leg crosses the plane of an opening.
+struct PlaneCrossing {
+    double share;  // of the leg that comes before it
+    double across; // metres from the rim
+    double along;
+};
+
+// The leg's ends are measured from the rim. None if it passes behind the rim, or past an end.
+std::optional<PlaneCrossing> crossingOf(const Opening& opening, const Vec3& along, const Vec3& from,
+                                        const Vec3& to) {
+    const Vec3 across(opening.across);
+    const Vec3 normal = glm::cross(along, across);
+    const double before = glm::dot(from, normal);
+    const double after = glm::dot(to, normal);
+    if ((before < 0) == (after < 0)) {
+        return std::nullopt;
+    }
+    const double share = before / (before - after);
+    const Vec3 point = glm::mix(from, to, share);
+    const PlaneCrossing crossing{share, glm::dot(point, across), glm::dot(point, along)};
+    return crossing.across > 0 && crossing.along > opening.low && crossing.along < opening.high
+               ? std::optional(crossing)
+               : std::nullopt;
+}
+
+} // namespace
+
+std::span<NarrowOpenings::Rim> NarrowOpenings::rimsOf(const PathContext& context,
+                                                      std::uint32_t cell) {
+    const EdgeGraph& graph = *context.nav.graph;
+    const Level& level = *context.level;
+    const NodeCell& nodes = graph.cells[cell];
+    Cell& kept = cells_[cell];
+    const Bounds region = Bounds{nodes.centre, nodes.centre}.grown(NodeCell::size / 2 + moverReach);
+    const std::optional<std::uint64_t> revision = std::exchange(kept.revision, std::nullopt);
+    const bool remapped =
+        !revision || kept.centre != nodes.centre ||
+        (*revision != graph.history.revision() && graph.history.touchesSince(*revision, region));
+    if (remapped) {
+        kept.rims.clear();
+        for (const std::uint32_t node : nodes.nodes) {
+            if (graph.nodes[node].gap.decibels > 0) {
+                kept.rims.push_back({graph.nodes[node].point, node, false});
+            }
+        }
+    }
+    if (remapped || (kept.levelVersion != level.version() &&
+                     level.changes().touch(region, kept.levelVersion, ChangeKind::obstacle))) {
+        std::erase_if(kept.rims, [](const Rim& rim) { return rim.besideDoor; });
+        const bool hasDoor = level.hasPassableFaces() && level.hasPassableNear(region);
+        for (std::size_t place = 0; hasDoor && place < nodes.nodes.size(); ++place) {
+            const Vec3 point = nodes.centre + Vec3(nodes.offsets[place]);
+            if (level.hasPassableNear(Bounds{point, point}.grown(moverReach))) {
+                kept.rims.push_back(
+                    {graph.nodes[nodes.nodes[place]].point, nodes.nodes[place], true});
+            }
+        }
+    }
+    kept.centre = nodes.centre;
+    kept.levelVersion = level.version();
+    kept.revision = graph.history.revision(); // last, in case memory runs out
+    return kept.rims;
+}
+
+// `shift` is in metres along the rim's edge.
+Opening NarrowOpenings::measure(const Request& request, const Rim& rim, double shift) {
+    const PathContext& context = request.context;
+    const EdgeNode& node = context.nav.graph->nodes[rim.node];
+    Bend bend;
+    bend.edge = node.edge;
+    bend.t = glm::dot(node.point - node.edge.origin, node.edge.along) + shift;
+    bend.at = bend.onEdge();
+    bend.side = -1; // along x across points into the edge
+    ++request.work;
+    if (!rim.besideDoor) {
+        return request.finder.narrowestAt(*context.level, context.settings.layers, node.edge,
+                                          bend.t);
+    }
+    // A straight path that grazes the edge meets whatever lies out from it.
+    const Vec3 across(node.across);
+    probe_.assign({Bend::loose(bend.at - across), bend, Bend::loose(bend.at + across)});
+    Obstacles obstacles = context.solids();
+    obstacles.passed = request.ignored;
+    Opening opening = request.finder.at(*context.level, obstacles, probe_, 1);
+    opening.low = std::max(opening.low, -doorGapReach);
+    opening.high = std::min(opening.high, doorGapReach);
+    return opening;
+}
+
+// None unless the leg goes through the rim's opening.
+std::optional<NarrowOpenings::Passage> NarrowOpenings::passageOf(const Request& request, Rim& rim,
+                                                                 const Vec3& from, const Vec3& to) {
+    if (!rim.measured) {
+        rim.opening = measure(request, rim, offVertices);
+        rim.along = Vec3f(request.context.nav.graph->nodes[rim.node].edge.along);
+        rim.measured = true;
+    }
+    Opening opening = rim.opening;
+    const std::optional<PlaneCrossing> crossing =
+        crossingOf(opening, Vec3(rim.along), from - rim.point, to - rim.point);
+    if (!crossing || opening.area >= wideOpening) {
+        return std::nullopt;
+    }
+    // The gap between a lintel and the top of a door is a wedge, so it is measured at the leg.
+    if (rim.besideDoor && std::abs(rim.along.y) < steepestLintel && crossing->across < moverReach) {
+        opening = measure(request, rim, crossing->along);
+    }
+    // A way through a door does not pay for the gap beside it too.
+    if (crossing->across >= opening.width || (rim.besideDoor && crossesDoor(request, from, to))) {
+        return std::nullopt;
+    }
+    return Passage{(1 - crossing->share) * glm::distance(from, to),
+                   std::log(wideOpening / std::max(opening.area, leastOpeningArea))};
+}
+
+// `toListener` is from the leg's end.
+void NarrowOpenings::addPassages(const Request& request, const Vec3& from, const Vec3& to,
+                                 double toListener) {
+    const EdgeGraph& graph = *request.context.nav.graph;
+    const auto isWithin = [&](const Vec3& point, double reach) {
+        return lengthSquared(nearestOnSegment(from, to, point) - point) < reach * reach;
+    };
+    const Bounds near = Bounds::spanning(from, to).grown(rimReach);
+    graph.cellTree.any(near, [&](std::uint32_t cell) {
+        if (!isWithin(graph.cells[cell].centre, NodeCell::size + rimReach)) {
+            return false;
+        }
+        for (Rim& rim : rimsOf(request.context, cell)) {
+            if ((rim.measured && rim.opening.area >= wideOpening) || !near.contains(rim.point) ||
+                !isWithin(rim.point, rimReach)) {
+                continue;
+            }
+            if (const std::optional<Passage> passage = passageOf(request, rim, from, to)) {
+                const double left = toListener + passage->toListener;
+                passages_.push_back({left, passage->loss * std::min(1.0, left / lossEndsOver)});
+            }
+        }
+        return false;
+    });
+}
+
+float NarrowOpenings::keptAlong(const Request& request, std::span<const Vec3> way) {
+    const EdgeGraph* graph = request.context.nav.graph.get();
+    if (graph == nullptr || way.size() < 2 || way.front() == way.back()) {
+        return 1;
+    }
+    cells_.resize(graph->cells.size());
+    passages_.clear();
+    double toListener = 0;
+    for (std::size_t end = way.size() - 1; end > 0; --end) {
+        const Vec3& from = way[end - 1];
+        const double behind = end == 1 ? behindPart : 0;
+        addPassages(request, from + towards(way[end], from) * behind, way[end], toListener);
+        toListener += glm::distance(from, way[end]);
+    }
+
+    // Of the rims of one opening, the narrowest counts.
+    std::ranges::sort(passages_, {}, [](const Passage& passage) {
+        return std::pair(-passage.loss, passage.toListener);
+    });
+    double total = 0;
+    for (std::size_t index = 0; index < passages_.size(); ++index) {
+        double apart = otherOpeningFrom;
+        for (const Passage& narrower : std::span(passages_).first(index)) {
+            apart = std::min(apart, std::abs(narrower.toListener - passages_[index].toListener));
+        }
+        total += passages_[index].loss * std::max(0.0, apart - sameOpeningWithin) /
+                 (otherOpeningFrom - sameOpeningWithin);
+    }
+    return static_cast<float>(std::exp(-total));
+}
+
+} // namespace earshot::detail
