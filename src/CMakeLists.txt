@@ -7,7 +7,7 @@ find_package(hwy REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/mysofa.cmake)
 
 # One object library a folder. A folder includes only those before it.
-set(folders base acoustics geometry voxels occlusion paths world render api)
+set(folders base acoustics geometry voxels occlusion paths reflections world render api)
 
 add_library(earshot_internal INTERFACE)
 target_include_directories(earshot_internal INTERFACE ${PROJECT_SOURCE_DIR}/include .)

@@ -10,6 +10,7 @@ extern "C" {
 
 #define EARSHOT_MAX_ARRIVALS 4
 #define EARSHOT_MAX_SENDS 4
+#define EARSHOT_MAX_ECHOES 6
 
 enum {
     EARSHOT_PATH_OFF = 0,    /* not asked for, not playing, or beyond its range or the rays' */
@@ -39,6 +40,27 @@ typedef struct EarshotSend {
     float amount;     /* 0 to 1: its fade at the source, of what higher priorities leave */
     float decay_time; /* the environment's, in seconds */
 } EarshotSend;
+
+/* A mirror reflection. Its image lies at `distance` along `direction`. */
+typedef struct EarshotEcho {
+    uint32_t id;                     /* lasts as long as the echo does */
+    float distance;                  /* travelled */
+    EarshotDirection direction;      /* from the listener, in the host's world axes */
+    EarshotDirection local;          /* as the listener faces: x right, y up, z behind */
+    float gains[EARSHOT_BAND_COUNT]; /* everything, as in `wet` */
+    uint32_t bounces;                /* 1 or 2 */
+    uint32_t reserved;
+} EarshotEcho;
+
+/* The reflected sound that is not in an echo. */
+typedef struct EarshotReverb {
+    float gains[EARSHOT_BAND_COUNT];       /* its energy and the echoes' add up to `wet` */
+    float decay_times[EARSHOT_BAND_COUNT]; /* seconds to fall 60 dB; 0 with nothing to hear */
+    float delay;                           /* seconds from emission to its first sound */
+    float spread;                          /* 0 from one side, to 1 from all round */
+    EarshotDirection direction;            /* its energy-weighted mean, in world axes */
+    EarshotDirection local;                /* the same as the listener faces */
+} EarshotReverb;
 
 /* Plain data with no pointers: copy it to any thread. */
 typedef struct EarshotResult {
@@ -71,6 +93,12 @@ typedef struct EarshotResult {
     uint32_t send_count;
     EarshotArrival arrivals[EARSHOT_MAX_ARRIVALS];
     EarshotSend sends[EARSHOT_MAX_SENDS]; /* the strongest, in falling order */
+    /* 1: the source plays and has reflections, so `wet` is what the level reflects, and the fields
+     * below describe it. 0: they are all 0. */
+    int32_t reflections;
+    uint32_t echo_count;
+    EarshotReverb reverb;
+    EarshotEcho echoes[EARSHOT_MAX_ECHOES];
 } EarshotResult;
 
 /* A route, from source to listener. Its arrays belong to the world, and are valid until the next

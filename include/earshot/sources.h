@@ -60,6 +60,10 @@ typedef struct EarshotSourceDef {
     int32_t outdoors; /* 1: only the parts of `area` under open sky sound; it needs an area */
     float diffraction_scale; /* times the diffraction_strength setting, 0 to 4; default 1 */
     float wet_gain;          /* scales its wet gains alone, 0 to 1e6; default 1 */
+    /* 1: `wet` is the sound that the level reflects, with its reverb and echoes; default 0. It
+     * turns pathing on. */
+    int32_t reflections;
+    uint32_t reserved;
 } EarshotSourceDef;
 
 typedef struct EarshotListenerDef {

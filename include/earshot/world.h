@@ -69,6 +69,8 @@ typedef struct EarshotSettings {
     /* A source or listener at most this far inside a closed solid counts as on its nearest surface.
      * 0 to 2 m, or EARSHOT_DEFAULT: 0.05 m. */
     float surface_depth;
+    /* How many of a listener's loudest sources with reflections have echoes; default 32. */
+    uint32_t echo_sources;
 } EarshotSettings;
 
 /* Where routes may run, and how finely the air is mapped. Changing it maps the air again. */

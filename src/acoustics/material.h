@@ -12,7 +12,8 @@ struct Material {
     float obstruction = 1; // 0: no obstacle at all
     Bands loss = silentLoss;
     Bands absorption = 0.1F;
-    float thickness = 0; // metres that `loss` holds for; 0: any
+    float scattering = 0.3F; // the share of what it reflects that leaves by Lambert's law
+    float thickness = 0;     // metres that `loss` holds for; 0: any
     bool passable = false;
 
     bool operator==(const Material&) const = default;

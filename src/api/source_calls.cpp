@@ -55,7 +55,9 @@ void readExtent(const Conventions& host, const EarshotSourceDef& def, SourceTrai
 void readRays(const World& world, const EarshotSourceDef& def, SourceTraits& traits) {
     requireRange(def.occlusion_mode, EARSHOT_OCCLUSION_IGNORE, EARSHOT_OCCLUSION_PROBES,
                  "occlusion_mode");
-    traits.pathing = readFlag(def.pathing, "pathing");
+    traits.given.pathing = readFlag(def.pathing, "pathing");
+    traits.reflections = readFlag(def.reflections, "reflections");
+    traits.pathing = traits.given.pathing || traits.reflections;
     traits.given.occlusionMode = traits.rayMode = def.occlusion_mode;
     if (traits.pathing && traits.rayMode == EARSHOT_OCCLUSION_IGNORE) {
         traits.rayMode = EARSHOT_OCCLUSION_SINGLE_RAY;
@@ -105,7 +107,8 @@ EarshotSourceDef describeSource(const World& world, const Source& source) {
     def.gain = traits.gain;
     def.priority = traits.priority;
     def.occlusion_mode = given.occlusionMode;
-    def.pathing = traits.pathing ? 1 : 0;
+    def.pathing = given.pathing ? 1 : 0;
+    def.reflections = traits.reflections ? 1 : 0;
     def.layers = traits.layers;
     def.max_hits = traits.maxHits;
     def.sensitivity = traits.sensitivity;

@@ -42,7 +42,8 @@ constexpr EarshotSettings settingsDefaults{.size = sizeof(EarshotSettings),
                                            .ray_budget = 0,
                                            .search_budget = 0,
                                            .reserved = 0,
-                                           .surface_depth = EARSHOT_DEFAULT};
+                                           .surface_depth = EARSHOT_DEFAULT,
+                                           .echo_sources = 32};
 
 constexpr EarshotVolume volumeDefaults{sizeof(EarshotVolume), 0, {}, {}, EARSHOT_DEFAULT, 256};
 constexpr unsigned megabyteShift = 20;
@@ -88,6 +89,7 @@ Settings readSettings(const Conventions& host, EarshotSettings& def, Settings se
     paths.surfaceDepth = readLength(host, def.surface_depth,
                                     static_cast<float>(usual.paths.surfaceDepth), "surface_depth");
     requireRange(def.surface_depth, 0, host.hostLength(limits::surfaceDepth), "surface_depth");
+    settings.echoSources = def.echo_sources;
     paths.layers = def.path_layers;
     paths.interval = def.path_interval;
     paths.smoothingTime = def.smoothing_time;

@@ -11,6 +11,7 @@ struct Settings {
     float fullObstructionDistance = 5;
     std::uint32_t rayBudget = 0;
     std::uint32_t searchBudget = 0;
+    std::uint32_t echoSources = 32;
     PathSettings paths;
 
     bool operator==(const Settings&) const = default;

@@ -13,7 +13,8 @@ struct SourceTraits {
     float gain = 1;
     float priority = 1;
     std::int32_t rayMode = EARSHOT_OCCLUSION_IGNORE; // pathing has already turned on a ray
-    bool pathing = false;
+    bool pathing = false;                            // reflections have already turned it on
+    bool reflections = false;
     bool outdoors = false;      // only the parts of its area under open sky sound
     float radius = 0;           // metres
     float diffractionScale = 1; // times the setting's strength
@@ -33,6 +34,7 @@ struct SourceTraits {
     // What earshot_source_get hands out. Ids of objects that have gone are dropped from it then.
     struct Given {
         std::int32_t occlusionMode = EARSHOT_OCCLUSION_IGNORE;
+        bool pathing = false;
         float radius = 0;
         EarshotAttenuation attenuation{};
         Vector<EarshotCurvePoint> points;

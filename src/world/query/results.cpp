@@ -2,6 +2,7 @@
 
 #include <glm/trigonometric.hpp>
 
+#include "world/query/reflected_result.h"
 #include "world/query/sends.h"
 
 namespace earshot::detail {
@@ -16,16 +17,6 @@ constexpr float areaEmbrace = 1;
 // centre.
 float focusOfBall(float radii) {
     return radii < 1 ? radii * (1 - radii * radii / 5) : 1 - 1 / (5 * radii * radii);
-}
-
-void store(const Bands& bands, float* out) { std::memcpy(out, bands.values.data(), sizeof(Bands)); }
-
-EarshotDirection asFacing(const Viewpoint& viewpoint, Vec3f direction, float distance) {
-    if (viewpoint.fromCamera) {
-        direction = unitOr(*viewpoint.fromCamera + direction * distance, -viewpoint.facing[2]);
-    }
-    const Vec3f local = direction * viewpoint.facing;
-    return {local.x, local.y, local.z};
 }
 
 void describeBearing(const Conventions& host, const Viewpoint& viewpoint, const Placement& at,
@@ -55,6 +46,14 @@ void describePlace(const World& world, const Placement& at, EarshotResult& resul
 }
 
 } // namespace
+
+EarshotDirection asFacing(const Viewpoint& viewpoint, Vec3f direction, float distance) {
+    if (viewpoint.fromCamera) {
+        direction = unitOr(*viewpoint.fromCamera + direction * distance, -viewpoint.facing[2]);
+    }
+    const Vec3f local = direction * viewpoint.facing;
+    return {local.x, local.y, local.z};
+}
 
 void describeSound(const World& world, const Viewpoint& viewpoint, const HeardSound& sound,
                    EarshotResult& result) {
@@ -142,6 +141,11 @@ void describeResult(const World& world, const Listener& listener, std::uint64_t 
                       {*view.traits, pair->placement, air, pair->blockage, hearing,
                        pair->paths.status, pair->rays.castIn(world.updateCount()), pair->epoch},
                       result);
+        if (view.traits->reflections) {
+            const float way =
+                hearing.pathLength > 0 ? hearing.pathLength : pair->placement.distance;
+            describeReflections(world.host, viewpoint, {*view.traits, way, Reverb{}, {}}, result);
+        }
     };
     // The usual case needs no copy.
     if (pair->paths.hearing != nullptr && pair->crossfade == nullptr) {

@@ -9,6 +9,11 @@ namespace earshot::detail {
 // Null if the source was silent to this listener.
 const Pair* livePair(const Listener& listener, std::uint64_t source);
 
+inline void store(const Bands& bands, float* out) { std::ranges::copy(bands.values, out); }
+
+// A direction from the listener, to something at a distance, as the listener faces.
+EarshotDirection asFacing(const Viewpoint& viewpoint, Vec3f direction, float distance);
+
 // All that the result of a playing source is made from.
 struct HeardSound {
     const SourceTraits& traits;

@@ -1,0 +1,32 @@
+// The reflected sound of one source at one listener. Energies and gains are against the source's
+// own at 1 m in the open, with air absorption, and before its gain and its distance model.
+#pragma once
+
+#include <earshot/results.h>
+
+#include "base/bands.h"
+#include "base/vec.h"
+
+namespace earshot::detail {
+
+inline constexpr float soundSpeed = 343; // metres a second
+
+// All bounces, with every surface taken to reflect by Lambert's law.
+struct Reverb {
+    Bands energy = 0;
+    Bands mirrored = 0;  // the part of `energy` that bounced once, and really left as from a mirror
+    Bands decayTime = 0; // seconds
+    Vec3f heading{0};    // the mean direction that it comes from, not normalised
+    float onset = 0;     // seconds from emission before which next to none of it arrives
+};
+
+// A mirror reflection.
+struct Echo {
+    std::uint32_t id = 0;
+    std::uint32_t bounces = 1;
+    float distance = 0;        // travelled
+    Vec3f direction{0, 0, -1}; // from the listener
+    Bands gains = 0;           // with the cone
+};
+
+} // namespace earshot::detail

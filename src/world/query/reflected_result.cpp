@@ -1,0 +1,56 @@
+#include "world/query/reflected_result.h"
+
+#include <cassert>
+
+#include "world/query/results.h"
+
+namespace earshot::detail {
+namespace {
+
+// Seconds by which the first reflection follows the direct sound indoors.
+constexpr float firstReflectionLag = 0.004F;
+// By Lambert's law a plane gives at most twice a mirror's energy. The rest allows for sampling.
+constexpr float diffusePerMirrored = 3;
+
+} // namespace
+
+void describeReflections(const Conventions& host, const Viewpoint& viewpoint,
+                         const ReflectedSound& sound, EarshotResult& result) {
+    assert(sound.echoes.size() <= EARSHOT_MAX_ECHOES);
+    const SourceTraits& traits = sound.traits;
+    const Reverb& reverb = sound.reverb;
+    // The energies have spread already, so only the model's departure from 1 / distance is added.
+    const float scale = traits.gain * traits.wetScale * traits.attenuation.gain(sound.way) *
+                        std::max(sound.way, 1.F);
+
+    Bands echoed = 0;
+    for (const Echo& echo : sound.echoes) {
+        EarshotEcho& out = result.echoes[result.echo_count++];
+        out.id = echo.id;
+        out.bounces = echo.bounces;
+        out.distance = host.hostLength(echo.distance);
+        out.direction = host.hostDirection(echo.direction);
+        out.local = asFacing(viewpoint, echo.direction, echo.distance);
+        store(echo.gains * scale, out.gains);
+        echoed = echoed + echo.gains * echo.gains;
+    }
+
+    // What the echoes carry is not in the reverb as well.
+    const Bands rest = max(reverb.energy - min(reverb.mirrored, echoed * diffusePerMirrored), 0);
+    const Bands wet = sqrt(rest + echoed) * scale;
+    result.reflections = 1;
+    store(wet, result.wet);
+    result.open_wet = std::max(result.open_wet, greatest(wet));
+
+    EarshotReverb& out = result.reverb;
+    store(sqrt(rest) * scale, out.gains);
+    store(reverb.decayTime, out.decay_times);
+    out.delay = std::max(sound.way / soundSpeed + firstReflectionLag, reverb.onset);
+    const float focus = std::min(glm::length(reverb.heading), 1.F);
+    const Vec3f direction = focus > 1e-6F ? glm::normalize(reverb.heading) : -viewpoint.facing[2];
+    out.spread = 1 - focus;
+    out.direction = host.hostDirection(direction);
+    out.local = asFacing(viewpoint, direction, sound.way);
+}
+
+} // namespace earshot::detail
