@@ -18,10 +18,14 @@ typedef struct EarshotMaterialDef {
     float obstruction;
     /* dB, 0 or more; or all EARSHOT_DEFAULT: derived from obstruction. */
     float transmission_loss[EARSHOT_BAND_COUNT];
-    float absorption[EARSHOT_BAND_COUNT]; /* 0 to 1, for the reverb estimate; default 0.1 */
+    float absorption[EARSHOT_BAND_COUNT]; /* 0 to 1: the energy it does not reflect; default 0.1 */
     float thickness;  /* the depth that the loss holds for; default 0: it holds for any */
     int32_t passable; /* 1: routes pass through it, at its loss; default 0 */
     const char* name;
+    /* 0 to 1: the share of the reflected energy that leaves diffusely. The rest leaves as from a
+     * mirror, and makes echoes. Default 0.3. */
+    float scattering;
+    uint32_t reserved;
 } EarshotMaterialDef;
 
 typedef struct EarshotMeshDef {

@@ -12,6 +12,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include <earshot/results.h>
+
 #include "base/failure.h"
 
 namespace earshot::detail {
@@ -63,6 +65,8 @@ inline void requireAtMost(std::size_t count, std::size_t limit, const char* name
 
 // A struct's size in the first release that had it. Specialise this when the struct grows.
 template <class T> inline constexpr std::size_t firstSize = sizeof(T);
+template <>
+inline constexpr std::size_t firstSize<EarshotResult> = offsetof(EarshotResult, reflections);
 
 void requireStructSize(std::size_t size, std::size_t least, const char* name);
 // Fields from a newer header are refused unless they are still as our `_init` left them.
@@ -128,6 +132,18 @@ public:
         std::memcpy(&value, first_ + index * stride_, sizeof(T));
         return value;
     }
+
+private:
+    const std::byte* first_;
+    std::size_t stride_;
+};
+
+// The caller's array of results, which may be from an older or a newer header. Each says how long
+// it is by its `size`. One that does not say is taken to be as in release 1.0, which never asked.
+class GivenResults {
+public:
+    GivenResults(const EarshotResult* first, std::size_t count, std::size_t stride);
+    EarshotResult operator[](std::size_t index) const;
 
 private:
     const std::byte* first_;

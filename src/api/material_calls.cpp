@@ -4,6 +4,10 @@
 
 using namespace earshot::detail;
 
+template <>
+constexpr std::size_t earshot::detail::firstSize<EarshotMaterialDef> = offsetof(EarshotMaterialDef,
+                                                                                scattering);
+
 namespace {
 
 constexpr EarshotMaterialDef materialDefaults = [] {
@@ -12,6 +16,7 @@ constexpr EarshotMaterialDef materialDefaults = [] {
     def.obstruction = EARSHOT_DEFAULT;
     std::ranges::fill(def.transmission_loss, EARSHOT_DEFAULT);
     std::ranges::copy(Material{}.absorption.values, def.absorption);
+    def.scattering = Material{}.scattering;
     return def;
 }();
 
@@ -41,6 +46,9 @@ MaterialEntry readMaterial(const Conventions& host, const EarshotMaterialDef* gi
     // However thin a piece of it is, what is opaque stays so.
     material.thickness = material.loss == Bands(silentLoss) ? 0 : host.shortMetres(def.thickness);
     material.passable = readFlag(def.passable, "passable");
+    requireRange(def.scattering, 0, 1, "scattering");
+    material.scattering = def.scattering;
+    require(def.reserved == 0, "reserved must be 0");
     entry.name = readName(def.name);
     entry.def.name = entry.name.text();
     return entry;

@@ -169,7 +169,7 @@ EarshotStatus earshot_voices_set_results(EarshotRenderer* renderer, const Earsho
                                          size_t stride) {
     return withRenderer(__func__, renderer, [&](Renderer& core) {
         requireArray(voices, count, "voices");
-        const Strided<EarshotResult> given(results, count, stride, "results");
+        const GivenResults given(results, count, stride);
         renderer->checked.clear();
         for (std::uint32_t i = 0; i < count; ++i) {
             core.requireVoice(voices[i].id);

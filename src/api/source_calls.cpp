@@ -57,6 +57,7 @@ void readRays(const World& world, const EarshotSourceDef& def, SourceTraits& tra
                  "occlusion_mode");
     traits.given.pathing = readFlag(def.pathing, "pathing");
     traits.reflections = readFlag(def.reflections, "reflections");
+    require(def.reserved == 0, "reserved must be 0");
     traits.pathing = traits.given.pathing || traits.reflections;
     traits.given.occlusionMode = traits.rayMode = def.occlusion_mode;
     if (traits.pathing && traits.rayMode == EARSHOT_OCCLUSION_IGNORE) {

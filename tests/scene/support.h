@@ -11,6 +11,8 @@ namespace earshot::test {
 
 inline const std::string everyKeyScene = EARSHOT_SOURCE_DIR "/tests/compat/scene_v1.json";
 // The keys that came after it.
+inline const std::string reflectionsScene =
+    EARSHOT_SOURCE_DIR "/tests/compat/scene_v1_reflections.json";
 inline const std::string laterKeysScene =
     EARSHOT_SOURCE_DIR "/tests/compat/scene_v1_additions.json";
 

@@ -104,7 +104,26 @@ private:
                result.ray_obstruction, R"(},"path":{"status":")", statusOf(result),
                R"(","length":)", result.path_length, R"(,"obstruction":)", result.path_obstruction);
         appendPath(out, ear, sound);
-        out += "}}\n";
+        out += '}';
+        // By the scene, so that a source's lines have the same fields while it is not playing.
+        if (player().scene().sources[source].reflections) {
+            appendReflections(out, result);
+        }
+        out += "}\n";
+    }
+
+    static void appendReflections(std::string& out, const EarshotResult& result) {
+        const EarshotReverb& reverb = result.reverb;
+        putAll(out, R"(,"reverb":{"gains":)", bandsOf(reverb.gains), R"(,"decay_times":)",
+               bandsOf(reverb.decay_times), R"(,"delay":)", reverb.delay, R"(,"direction":)",
+               reverb.direction, R"(,"spread":)", reverb.spread, R"(},"echoes":[)");
+        for (uint32_t i = 0; i < result.echo_count; ++i) {
+            const EarshotEcho& echo = result.echoes[i];
+            putAll(out, i == 0 ? "" : ",", R"({"id":)", echo.id, R"(,"direction":)", echo.direction,
+                   R"(,"distance":)", echo.distance, R"(,"gains":)", bandsOf(echo.gains),
+                   R"(,"bounces":)", echo.bounces, "}");
+        }
+        out += ']';
     }
 
     void appendSends(std::string& out, EarshotListener ear, EarshotSource sound) {

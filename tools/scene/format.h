@@ -19,9 +19,9 @@ constexpr auto settingsKeys =
     words("occlusion_max_distance", "occlusion_max_sync_distance", "full_obstruction_max_distance",
           "smoothing_time", "path_interval", "path_max_length", "path_layers", "surface_depth",
           "diffraction_strength", "wet_rolloff", "air_absorption", "temperature", "humidity",
-          "ray_budget", "search_budget");
-constexpr auto materialKeys =
-    words("preset", "obstruction", "transmission_loss", "absorption", "thickness", "passable");
+          "ray_budget", "search_budget", "echo_sources");
+constexpr auto materialKeys = words("preset", "obstruction", "transmission_loss", "absorption",
+                                    "scattering", "thickness", "passable");
 constexpr auto objectKeys =
     words("name", "mesh", "units", "up_axis", "box", "material", "obstruction", "layer", "door",
           "openness", "rays_only", "enabled", "scale", "position", "rotation", "keyframes");
@@ -32,7 +32,7 @@ constexpr auto listenerKeys = words("name", "position", "rotation", "keyframes",
 constexpr auto cameraKeys = words("position", "rotation", "keyframes");
 constexpr auto sourceKeys =
     words("name", "position", "rotation", "keyframes", "area", "radius", "playing", "gain",
-          "wet_gain", "priority", "attenuation", "cone", "occlusion", "pathing",
+          "wet_gain", "priority", "attenuation", "cone", "occlusion", "pathing", "reflections",
           "diffraction_scale", "sound", "loop", "propagation_delay");
 constexpr auto attenuationKeys =
     words("model", "min_distance", "max_distance", "rolloff", "beyond_max", "points");

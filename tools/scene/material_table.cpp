@@ -48,6 +48,7 @@ EarshotMaterialDef MaterialTable::defOf(const Material& material) const {
     if (material.absorption) {
         std::copy(material.absorption->begin(), material.absorption->end(), def.absorption);
     }
+    def.scattering = material.scattering.value_or(def.scattering);
     if (material.thickness) {
         def.thickness = *material.thickness * unitsPerMetre_;
     }

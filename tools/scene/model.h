@@ -30,6 +30,7 @@ struct Material {
     std::optional<float> obstruction;
     std::optional<Bands> transmissionLoss;
     std::optional<Bands> absorption;
+    std::optional<float> scattering;
     std::optional<float> thickness;
     std::optional<bool> passable;
     Notes notes;
@@ -140,6 +141,7 @@ struct Source : Motion {
     Cone cone;
     Occlusion occlusion;
     bool pathing = false;
+    bool reflections = false;
     std::optional<Shape> area;
     bool outdoors = false; // only with an area
     std::string sound;     // a path as written, a built-in sound's name, or empty

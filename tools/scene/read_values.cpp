@@ -137,6 +137,7 @@ void readSettings(JsonNode section, EarshotSettings& settings) {
     read(section["humidity"], settings.humidity, {0, 100});
     read(section["ray_budget"], settings.ray_budget, 0, UINT32_MAX);
     read(section["search_budget"], settings.search_budget, 0, UINT32_MAX);
+    read(section["echo_sources"], settings.echo_sources, 0, UINT32_MAX);
 }
 
 void readVolume(JsonNode section, Volume& volume) {

@@ -91,6 +91,7 @@ private:
             read(node["obstruction"], material.obstruction, shareRange);
             read(node["transmission_loss"], material.transmissionLoss, Range{0, 1e6});
             read(node["absorption"], material.absorption, shareRange);
+            read(node["scattering"], material.scattering, shareRange);
             read(node["thickness"], material.thickness, lengthRange);
             read(node["passable"], material.passable);
         }
@@ -204,6 +205,7 @@ private:
         readCone(node["cone"], source.cone);
         readOcclusion(node["occlusion"], source.occlusion);
         read(node["pathing"], source.pathing);
+        read(node["reflections"], source.reflections);
         read(node["diffraction_scale"], source.diffractionScale, diffractionRange);
         read(node["sound"], source.sound);
         read(node["loop"], source.loop);

@@ -143,6 +143,7 @@ JsonTree tree(const EarshotSettings& settings) {
     out.put("humidity", &EarshotSettings::humidity);
     out.put("ray_budget", &EarshotSettings::ray_budget);
     out.put("search_budget", &EarshotSettings::search_budget);
+    out.put("echo_sources", &EarshotSettings::echo_sources);
     return out.finish();
 }
 
@@ -152,6 +153,7 @@ JsonTree tree(const Material& material) {
     out.put("obstruction", &Material::obstruction);
     out.put("transmission_loss", &Material::transmissionLoss);
     out.put("absorption", &Material::absorption);
+    out.put("scattering", &Material::scattering);
     out.put("thickness", &Material::thickness);
     out.put("passable", &Material::passable);
     return out.finish();
@@ -274,6 +276,7 @@ JsonTree tree(const Source& source) {
     out.json.addSection("cone", tree(source.cone));
     out.json.addSection("occlusion", tree(source.occlusion));
     out.put("pathing", &Source::pathing);
+    out.put("reflections", &Source::reflections);
     out.put("diffraction_scale", &Source::diffractionScale);
     out.put("sound", &Source::sound);
     out.put("loop", &Source::loop);

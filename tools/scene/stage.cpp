@@ -180,6 +180,7 @@ void Stage::applySources(const Scene& scene, double time) {
             def.diffraction_scale = source.diffractionScale;
             def.outdoors = source.area && source.outdoors ? 1 : 0;
             def.pathing = source.pathing ? 1 : 0;
+            def.reflections = source.reflections ? 1 : 0;
             def.area = source.area ? area.of(conversion_.shape(*source.area)) : nullptr;
 
             attenuation = attenuationOf(source);

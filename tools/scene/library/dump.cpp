@@ -166,6 +166,7 @@ private:
             }
         }
         material.absorption = bandsFrom(def.absorption);
+        material.scattering = def.scattering;
         if (def.thickness > 0) {
             setLength(material.thickness.emplace(), def.thickness);
         }
@@ -281,6 +282,7 @@ private:
         source.diffractionScale = def.diffraction_scale;
         source.outdoors = def.outdoors != 0;
         source.pathing = def.pathing != 0;
+        source.reflections = def.reflections != 0;
         if (def.attenuation != nullptr) {
             setAttenuation(source, *def.attenuation);
         }

@@ -23,6 +23,8 @@ namespace Earshot {
         public float Thickness;
         public int Passable;
         public IntPtr Name;
+        public float Scattering;
+        public uint Reserved;
         public static EarshotMaterialDef Default() {
             EarshotMaterialDef value;
             Native.Check(Native.earshot_material_def_init(&value, (UIntPtr)sizeof(EarshotMaterialDef)));

@@ -24,6 +24,25 @@ namespace Earshot {
         }
     }
     [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct EarshotEcho {
+        public uint Id;
+        public float Distance;
+        public EarshotDirection Direction;
+        public EarshotDirection Local;
+        public FloatArray8 Gains;
+        public uint Bounces;
+        public uint Reserved;
+    }
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct EarshotReverb {
+        public FloatArray8 Gains;
+        public FloatArray8 DecayTimes;
+        public float Delay;
+        public float Spread;
+        public EarshotDirection Direction;
+        public EarshotDirection Local;
+    }
+    [StructLayout(LayoutKind.Sequential)]
     public unsafe struct EarshotArrivalArray4 {
         private EarshotArrival e0, e1, e2, e3;
         public EarshotArrival this[int index] {
@@ -41,6 +60,16 @@ namespace Earshot {
                   fixed (EarshotSend* first = &e0) return first[index]; }
             set { if (index < 0 || index >= 4) throw new IndexOutOfRangeException();
                   fixed (EarshotSend* first = &e0) first[index] = value; }
+        }
+    }
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct EarshotEchoArray6 {
+        private EarshotEcho e0, e1, e2, e3, e4, e5;
+        public EarshotEcho this[int index] {
+            get { if (index < 0 || index >= 6) throw new IndexOutOfRangeException();
+                  fixed (EarshotEcho* first = &e0) return first[index]; }
+            set { if (index < 0 || index >= 6) throw new IndexOutOfRangeException();
+                  fixed (EarshotEcho* first = &e0) first[index] = value; }
         }
     }
     [StructLayout(LayoutKind.Sequential)]
@@ -72,6 +101,10 @@ namespace Earshot {
         public uint SendCount;
         public EarshotArrivalArray4 Arrivals;
         public EarshotSendArray4 Sends;
+        public int Reflections;
+        public uint EchoCount;
+        public EarshotReverb Reverb;
+        public EarshotEchoArray6 Echoes;
         public static EarshotResult Default() {
             EarshotResult value;
             Native.Check(Native.earshot_result_init(&value, (UIntPtr)sizeof(EarshotResult)));
@@ -124,6 +157,7 @@ namespace Earshot {
     public static partial class Constants {
         public const int MaxArrivals = 4;
         public const int MaxSends = 4;
+        public const int MaxEchoes = 6;
         public const int PathOff = 0;
         public const int PathDirect = 1;
         public const int PathFound = 2;

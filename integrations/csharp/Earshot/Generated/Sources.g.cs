@@ -49,6 +49,8 @@ namespace Earshot {
         public int Outdoors;
         public float DiffractionScale;
         public float WetGain;
+        public int Reflections;
+        public uint Reserved;
         public static EarshotSourceDef Default() {
             EarshotSourceDef value;
             Native.Check(Native.earshot_source_def_init(&value, (UIntPtr)sizeof(EarshotSourceDef)));

@@ -44,6 +44,7 @@ namespace Earshot {
         public uint SearchBudget;
         public uint Reserved;
         public float SurfaceDepth;
+        public uint EchoSources;
         public static EarshotSettings Default() {
             EarshotSettings value;
             Native.Check(Native.earshot_settings_init(&value, (UIntPtr)sizeof(EarshotSettings)));
