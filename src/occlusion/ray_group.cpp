@@ -67,7 +67,7 @@ void RayGroup::invalidate() {
     source_.invalidate();
     smallThings_.invalidate();
     inSight_.invalidate();
-    std::ranges::for_each(footings_, &Footing::invalidate);
+    std::ranges::for_each(surfacedEnds_, &SurfacedEnd::invalidate);
 }
 
 RayGroup::Ends RayGroup::endsFor(const Level& level, const RayRequest& request,
@@ -79,9 +79,9 @@ RayGroup::Ends RayGroup::endsFor(const Level& level, const RayRequest& request,
     Obstacles solids = Obstacles::searched(request.pathLayers);
     solids.ignored = request.filter.ignored;
     const Ends given = ends;
-    ends[0] = footings_[0].at(level, solids, request.source, request.surfaceDepth);
+    ends[0] = surfacedEnds_[0].at(level, solids, request.source, request.surfaceDepth);
     if (listener.mayBeWithin(surfacingReach(request.surfaceDepth))) {
-        ends[1] = footings_[1].at(level, solids, listener.position(), request.surfaceDepth);
+        ends[1] = surfacedEnds_[1].at(level, solids, listener.position(), request.surfaceDepth);
     }
     // If the other end seems to be in a solid too, both are in a room that was modelled inside out.
     for (std::size_t end = 0; end < 2; ++end) {

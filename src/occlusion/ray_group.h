@@ -5,8 +5,8 @@
 #pragma once
 
 #include "base/prefetch.h"
-#include "occlusion/footing.h"
 #include "occlusion/pattern.h"
+#include "occlusion/surfaced_end.h"
 
 namespace earshot::detail {
 
@@ -115,7 +115,7 @@ private:
     PartInSight inSight_;
     SmallThings smallThings_;
     RayEnd source_;
-    std::array<Footing, 2> footings_;
+    std::array<SurfacedEnd, 2> surfacedEnds_;
 };
 
 } // namespace earshot::detail

@@ -101,6 +101,18 @@ TEST(DebugDrawing, ARouteBendsAtTheEdgeAndTheSourceSeemsToBeBeyondIt) {
     }
 }
 
+TEST(DebugDrawing, ARouteSaysWhatItsOpeningsCost) {
+    // A slit of 0.2 by 2 m, which keeps a quarter of the energy.
+    Stage stage;
+    stage.addBox({2, -12, -12}, {2.1, 12, 1});
+    stage.addBox({2, -12, 1.2}, {2.1, 12, 12});
+    stage.addBox({2, -12, 1}, {2.1, -1, 1.2});
+    stage.addBox({2, 1, 1}, {2.1, 12, 1.2});
+    stage.add(routedAt({4.1, 0, 0}));
+    stage.run(1);
+    EXPECT_EQ(drawn(stage, EARSHOT_DRAW_ROUTES).texts, Texts{"4.6 m, openings -6.0 dB"});
+}
+
 TEST(DebugDrawing, DistancesAndAreasAreInTheHostsUnitsAndAxes) {
     earshot::WorldDef unreal = deterministic();
     unreal.units_per_metre = 100;

@@ -35,10 +35,6 @@ void addArrival(Hearing& hearing, Arrival arrival) {
     nearest.gains = sqrt(nearest.gains * nearest.gains + arrival.gains * arrival.gains);
 }
 
-// A band's shares fall short of 1 while it fades to or from silence, so they are scaled, and a band
-// that has none borrows from the others.
-Bands shareOf(const Path& path) { return path.heard.share + 1e-7F * sum(path.heard.share); }
-
 } // namespace
 
 void describeArrivals(const HeardParts& parts, std::span<const Path> paths, const HeardEnds& ends,
@@ -54,10 +50,9 @@ void describeArrivals(const HeardParts& parts, std::span<const Path> paths, cons
     const auto coneOf = [&](const Path& path) {
         return path.direct() ? straightCone : coneEnergy(path.heard.departure);
     };
-    Bands held = 1e-30F;
+    const auto shareOf = normalisedShares(paths, [](const Path& path) { return path.heard.share; });
     float loudest = 0;
     for (const Path& path : paths) {
-        held = held + shareOf(path);
         loudest = std::max(loudest, shareOf(path)[comparedBand] * coneOf(path));
     }
 
@@ -77,13 +72,12 @@ void describeArrivals(const HeardParts& parts, std::span<const Path> paths, cons
         }
     };
     add(straightArrivalId, ends.distance, parts.straightDirection, parts.straight, straightCone);
-    const Bands perShare = parts.around / held;
     for (const Path& path : paths) {
         const float cone = coneOf(path);
         const Bands share = shareOf(path);
         add(path.id, ends.distance + std::max(0.F, path.length() - ends.apart),
-            path.heard.direction, perShare * share * fadeOf(share[comparedBand] * cone, loudest),
-            cone);
+            path.heard.direction,
+            parts.around * share * fadeOf(share[comparedBand] * cone, loudest), cone);
     }
 
     const float total = sum(dry);

@@ -97,10 +97,10 @@ PathSmoother::Target PathSmoother::model(const PathSettings& settings, std::span
         target.dry = target.dry + dry;
         target.wet = target.wet + wet;
 
-        const float say = dry[kilohertzBand] + 1e-20F * path.share;
+        const float energy = dry[kilohertzBand] + 1e-20F * path.share;
         const float passes = std::sqrt(path.passedAtKilohertz());
-        blockage += Vec3f(1 - passes * (1 - p * p), passes * p * (1 - p), p) * say;
-        total += say;
+        blockage += Vec3f(1 - passes * (1 - p * p), passes * p * (1 - p), p) * energy;
+        total += energy;
     }
     if (total > 0) {
         target.occluded = blockage.x / total;

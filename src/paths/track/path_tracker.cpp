@@ -342,19 +342,25 @@ std::uint32_t PathTracker::pathCount() const {
     }));
 }
 
+const Path& PathTracker::heardPath(std::uint32_t path) const {
+    assert(main_ && path < pathCount());
+    const std::size_t main = main_.value_or(0);
+    std::size_t index = main;
+    for (std::size_t i = 0; path > 0; ++i) {
+        if (i != main && set_.paths[i].weight > 0) {
+            index = i;
+            --path;
+        }
+    }
+    return set_.paths[index];
+}
+
 void PathTracker::points(std::uint32_t path, Vector<Vec3>& out) const {
     out.clear();
     if (!main_ || path >= pathCount()) {
         return;
     }
-    std::size_t index = *main_;
-    for (std::size_t i = 0; path > 0; ++i) {
-        if (i != *main_ && set_.paths[i].weight > 0) {
-            index = i;
-            --path;
-        }
-    }
-    for (const Bend& bend : set_.paths[index].chain()) {
+    for (const Bend& bend : heardPath(path).chain()) {
         out.push_back(bend.at);
     }
 }

@@ -77,6 +77,8 @@ public:
     std::uint32_t pathCount() const;
     // The points of a path, source first; path 0 carries most of the sound.
     void points(std::uint32_t path, Vector<Vec3>& out) const;
+    // The share of that path's energy that the size of its openings leaves.
+    float keptByOpenings(std::uint32_t path) const { return heardPath(path).keptByOpenings(); }
 
     // Starts to bring what update() and hear() read into the cache.
     void prefetch() const;
@@ -122,6 +124,7 @@ private:
     void search(Step& step, Due kind);
     bool estimate(Step& step, Estimate least);
     bool isTouched(const PathContext& context, const SearchOrigin& origin);
+    const Path& heardPath(std::uint32_t path) const; // under pathCount()
     PathEnds roughEnds(const RoutedSource& source) const;
     float mainLoudness(const PathEnds& ends) const;
     bool inDeepShadow() const { return main_ && set_.paths[*main_].detour(apart_) >= deepShadow; }

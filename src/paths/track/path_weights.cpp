@@ -16,9 +16,10 @@ constexpr float farSeparateMargin = 2 * widestLengthMargin;
 // The last part of that margin, over which the way fades out.
 constexpr float fadingShare = 0.4F;
 
-// A path behind a shut door or a slit does not silence an open way.
-float authority(float passed, float overPassed) {
-    return passed < overPassed ? passed / overPassed : 1;
+// What one path's doors and openings pass, against another's, up to 1. It scales how far the first
+// lowers the second, so that a path behind a shut door or a slit does not silence an open way.
+float opennessRatio(float passed, float otherPassed) {
+    return passed < otherPassed ? passed / otherPassed : 1;
 }
 
 // How two live paths stand to each other.
@@ -28,11 +29,11 @@ struct Rivalry {
         const float excess = longer.length() - shorter.length();
         const float allowed =
             lengthMarginOf(detour) * PathSummary::of(longer).apartFrom(PathSummary::of(shorter));
-        const float say = authority(shorter.passedAtKilohertz(), longer.passedAtKilohertz());
-        left = 1 - say * std::min(1.F, excess / (allowed + 1e-9F));
+        const float asOpen = opennessRatio(shorter.passedAtKilohertz(), longer.passedAtKilohertz());
+        left = 1 - asOpen * std::min(1.F, excess / (allowed + 1e-9F));
         if (separation > 0) {
             // A second way grows from nothing as open sight is lost.
-            const float hidden = std::max(std::min(1.F, detour / fullDetour), 1 - say);
+            const float hidden = std::max(std::min(1.F, detour / fullDetour), 1 - asOpen);
             const float spare = 1 - excess / separateMarginOf(shorter.length());
             separate = separation * hidden * std::clamp(spare / fadingShare, 0.F, 1.F);
         }
@@ -57,7 +58,7 @@ float shareOfWeight(const Path& path, std::span<const Path> paths, const Separat
                               separations.between(path, other), ends);
         const float theirs = other.passedAtKilohertz();
         total += std::min(other.weight, longer ? rivalry.left : 1) * (1 - rivalry.separate) *
-                 authority(std::min(theirs, passed), std::max(theirs, passed));
+                 opennessRatio(std::min(theirs, passed), std::max(theirs, passed));
     }
     return path.weight / std::max(1.F, total);
 }
@@ -135,7 +136,7 @@ bool dominates(const Path& path, const PathSummary& summary, bool separate, cons
     const float apart = summary.apartFrom(own);
     const float margin = separate ? separateMarginOf(own.length)
                                   : lengthMarginOf(path.detour(ends.distance)) * apart;
-    return authority(own.passed, summary.passed) >= asOpen &&
+    return opennessRatio(own.passed, summary.passed) >= asOpen &&
            summary.length - own.length >
                margin + rounding + step * apart + (sourceMoves ? step : 0);
 }

@@ -1,5 +1,7 @@
 #include "world/ambience/ambience_smoother.h"
 
+#include "paths/track/arrivals.h"
+
 namespace earshot::detail {
 namespace {
 
@@ -111,7 +113,7 @@ void AmbienceSmoother::describe(Hearing& hearing) const {
     hearing.obstruction = heard_.obstruction;
     hearing.heading = heard_.heading;
 
-    // The strongest ways are the arrivals. A band that none of them has borrows from the others.
+    // The strongest ways are the arrivals.
     std::array<const AmbienceMix::Way*, AmbienceMix::mostWays> kept{};
     std::size_t count = 0;
     float travelled = 0;
@@ -126,18 +128,13 @@ void AmbienceSmoother::describe(Hearing& hearing) const {
             return meanShare(*way);
         }) = kept[count - 1];
     }
-    const auto shareOf = [](const AmbienceMix::Way& way) {
-        return way.share + 1e-7F * sum(way.share);
-    };
-    Bands held = 1e-30F;
-    for (std::size_t index = 0; index < count; ++index) {
-        held = held + shareOf(*kept[index]);
-    }
+    const auto shareOf = normalisedShares(std::span(kept.data(), count),
+                                          [](const AmbienceMix::Way* way) { return way->share; });
     hearing.arrivalCount = heard_.dry == Bands(0) ? 0 : static_cast<std::uint32_t>(count);
     for (std::size_t index = 0; index < hearing.arrivalCount; ++index) {
         const AmbienceMix::Way& way = *kept[index];
         hearing.arrivals[index] = {way.id, way.distance, way.direction,
-                                   sqrt(heard_.dry * (shareOf(way) / held))};
+                                   sqrt(heard_.dry * shareOf(&way))};
     }
     hearing.travelled = total > 0 ? travelled / total : hearing.travelled;
 }

@@ -184,9 +184,19 @@ private:
                 longest = std::max(longest, leg);
                 length += leg;
             }
-            if (main && path == 0) {
-                drawList_.label(middle, nullptr, printed("%.1f m", length).data());
-            }
+            labelPath(middle, main && path == 0 ? length : 0, tracker.keptByOpenings(path));
+        }
+    }
+
+    // With its length unless that is 0, and with what its openings cost if that would show.
+    void labelPath(const Vec3& at, double length, float keptByOpenings) {
+        constexpr double leastLoss = 0.05; // dB
+        const double loss = -10 * std::log10(std::max(keptByOpenings, leastEnergy));
+        if (loss >= leastLoss) {
+            drawList_.label(at, length > 0 ? printed("%.1f m, ", length).data() : nullptr,
+                            printed("openings -%.1f dB", loss).data());
+        } else if (length > 0) {
+            drawList_.label(at, nullptr, printed("%.1f m", length).data());
         }
     }
 

@@ -6,7 +6,7 @@
 namespace earshot::detail {
 
 // Remembers what surfaced() says of one end.
-class Footing {
+class SurfacedEnd {
 public:
     // Costs next to nothing while the end stands still and nothing near it changes.
     const Surfaced& at(const Level& level, const Obstacles& obstacles, const Vec3& position,
