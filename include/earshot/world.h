@@ -87,7 +87,7 @@ typedef struct EarshotVolume {
 typedef struct EarshotProgress {
     uint32_t size;
     float air;        /* 0 to 1: at 1, every source can have a route */
-    float refinement; /* 0 to 1: at 1, the edges near the listeners are mapped too */
+    float refinement; /* 0 to 1: at 1, the edges and the reverb near the listeners are too */
     float voxel_size; /* beside the listeners: more than was asked for if that did not fit */
 } EarshotProgress;
 
@@ -112,6 +112,11 @@ typedef struct EarshotStats {
     uint32_t deferred_routes;  /* quiet sources whose routes were not checked against the level */
     uint32_t full_cells;       /* 6.4 m cubes with more edges than the graph keeps */
     uint32_t cut_graphs;       /* the level's, or moving objects', that stop short at their limit */
+    uint32_t reverb_zones;     /* of the listeners' maps of reflecting surfaces */
+    uint32_t omitted_reverb_tiles; /* 8 m cubes that those leave out for lack of memory */
+    uint32_t estimated_reverbs;    /* sources with reflections whose surroundings are not mapped */
+    uint32_t reserved;
+    double reverb_seconds; /* of the background work on reverb that the update took in */
 } EarshotStats;
 
 EARSHOT_API EarshotStatus earshot_world_def_init(EarshotWorldDef* def, size_t size);

@@ -84,7 +84,7 @@ struct Jobs::Shared {
     Loop* loop = nullptr;
     std::uint64_t loopsOpened = 0;
     std::atomic<unsigned> helping{0};
-    std::array<Queue, 3> lanes; // a task stays in its lane until it is done
+    std::array<Queue, 4> lanes; // a task stays in its lane until it is done
     std::size_t nextLane = 0;
     const Task* awaited = nullptr; // finish() takes its remaining steps
     Vector<std::thread> helpers, background;

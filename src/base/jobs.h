@@ -13,7 +13,7 @@ namespace earshot::detail {
 
 // Lanes take turns, a step each, so that no kind of work can starve another. Within a lane, the
 // oldest task goes first.
-enum class Lane : std::uint8_t { listeners, mapping, queries };
+enum class Lane : std::uint8_t { listeners, mapping, queries, reflections };
 
 // One piece of background work.
 class Task {

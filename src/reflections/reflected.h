@@ -18,6 +18,7 @@ struct Reverb {
     Bands decayTime = 0; // seconds
     Vec3f heading{0};    // the mean direction that it comes from, not normalised
     float onset = 0;     // seconds from emission before which next to none of it arrives
+    float unmapped = 0;  // the share of it that is missing, as its surfaces have no zones yet
 };
 
 // A mirror reflection.

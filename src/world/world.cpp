@@ -1,6 +1,7 @@
 #include "world/world.h"
 
 #include "base/stopwatch.h"
+#include "world/update/reverberation.h"
 
 namespace earshot::detail {
 namespace {
@@ -133,6 +134,7 @@ void World::unlist(Source& source) {
 
 void World::takeInSources(bool objectsChanged) {
     routedSourceStarted_ = false;
+    changedReflecting_.clear();
     if (objectsChanged && anyAnchors_) {
         for (const std::uint32_t slot : playing_) {
             const std::uint64_t id = sources_.idAt(slot);
@@ -154,6 +156,10 @@ void World::takeInSources(bool objectsChanged) {
             source->jumped = source->noted = false;
             anyAnchors_ = anyAnchors_ || source->traits->anchor != 0;
             anyPaths_ = anyPaths_ || source->traits->pathing;
+            anyReflections_ = anyReflections_ || source->traits->reflections;
+            if (source->playing && source->traits->reflections) {
+                changedReflecting_.push_back(slotOf(id));
+            }
         }
     });
 }
@@ -208,6 +214,21 @@ void World::placeSearch(Listener& listener) {
     });
 }
 
+// The field stands even while no such source plays, so that the next one rings at once.
+void World::updateReverbs(const UpdateContext& context, EarshotStats& stats) {
+    // The listeners' maps together may take this much on top of memory_budget.
+    constexpr std::size_t oneIn = 8;
+    listeners.forEach([&](std::uint64_t, Listener& listener) {
+        if (listener.reverberation == nullptr) {
+            listener.reverberation = makeShared<Reverberation>();
+        }
+        listener.reverberation->update(context, jobs, listener, changedReflecting_,
+                                       seenSettings_.paths.memoryBudget / oneIn /
+                                           listeners.count());
+        listener.reverberation->count(stats);
+    });
+}
+
 void World::update(double seconds) {
     Stopwatch whole;
     Stopwatch stage;
@@ -235,9 +256,15 @@ void World::update(double seconds) {
     const Level& level = *geometry.level();
     // The host's own level may change at any time.
     const bool levelChanged = level.version() != levelBefore || physics().enabled();
-    propagation_.run({level, paths.context(), seenSettings_, host, sources_, playing_, updateCount_,
-                      seconds, levelChanged, settingsChanged},
-                     listeners, stats);
+    const UpdateContext context{level,        paths.context(), seenSettings_, host,
+                                sources_,     playing_,        updateCount_,  seconds,
+                                levelChanged, settingsChanged};
+    propagation_.run(context, listeners, stats);
+    if (anyReflections_) {
+        stage.lap();
+        updateReverbs(context, stats);
+        stats.results_seconds += stage.lap();
+    }
 
     if (def.background_slice > 0) {
         jobs.runTasks(def.background_slice);
@@ -259,7 +286,13 @@ void World::update(double seconds) {
 
 PathStats World::progress() const {
     airWanted_ = true;
-    return paths.stats();
+    PathStats stats = paths.stats();
+    listeners.forEach([&](std::uint64_t, const Listener& listener) {
+        if (listener.reverberation != nullptr) {
+            stats.refinement = std::min(stats.refinement, listener.reverberation->progress());
+        }
+    });
+    return stats;
 }
 
 } // namespace earshot::detail

@@ -76,13 +76,16 @@ private:
     void unlist(Source& source);
     void placeSearch(Listener& listener);
     void takeInListeners(double seconds, bool restart);
+    void updateReverbs(const UpdateContext& context, EarshotStats& stats);
 
     Pool<Source> sources_{tag, Kind::source};
     ChangeList sourceChanges_;
     Vector<std::uint32_t> playing_;    // slots, in no order: an update looks at no other source
     bool routedSourceStarted_ = false; // in this update
-    bool anyAnchors_ = false;          // these two stay set, since such sources come and go
+    bool anyAnchors_ = false;          // these three stay set, since such sources come and go
     bool anyPaths_ = false;
+    bool anyReflections_ = false;
+    Vector<std::uint32_t> changedReflecting_; // slots that play, have reflections and just changed
     mutable bool airWanted_ = false;
 
     Settings seenSettings_;

@@ -27,6 +27,7 @@ constexpr StatsRow statsRows[] = {
     {"  results", statsField<&EarshotStats::results_seconds>, 1e3, 3},
     {"background air, ms", statsField<&EarshotStats::air_seconds>, 1e3, 3},
     {"background search, ms", statsField<&EarshotStats::search_seconds>, 1e3, 3},
+    {"background reverb, ms", statsField<&EarshotStats::reverb_seconds>, 1e3, 3},
     {"playing sources", statsField<&EarshotStats::playing_sources>},
     {"occlusion rays", statsField<&EarshotStats::occlusion_rays>},
     {"routes followed", statsField<&EarshotStats::routes>},
@@ -42,6 +43,9 @@ constexpr StatsRow statsRows[] = {
     {"deferred routes", statsField<&EarshotStats::deferred_routes>},
     {"full cells", statsField<&EarshotStats::full_cells>},
     {"cut graphs", statsField<&EarshotStats::cut_graphs>},
+    {"reverb zones", statsField<&EarshotStats::reverb_zones>},
+    {"omitted reverb tiles", statsField<&EarshotStats::omitted_reverb_tiles>},
+    {"estimated reverbs", statsField<&EarshotStats::estimated_reverbs>},
 };
 
 } // namespace

@@ -33,7 +33,8 @@ float approach(float value, float target, float share) {
 
 } // namespace
 
-Reverb::Reverb(float rate) : rate_(rate), input_(static_cast<std::size_t>(0.011F * rate)) {
+FeedbackReverb::FeedbackReverb(float rate)
+    : rate_(rate), input_(static_cast<std::size_t>(0.011F * rate)) {
     const auto framesIn = [](float frames) { return static_cast<std::size_t>(frames); };
     for (std::size_t i = 0; i < reverbLineCount; ++i) {
         Line& line = lines_[i];
@@ -56,7 +57,7 @@ Reverb::Reverb(float rate) : rate_(rate), input_(static_cast<std::size_t>(0.011F
     gains_ = gainsFor(space_);
 }
 
-void Reverb::setSpace(const Space& space) {
+void FeedbackReverb::setSpace(const Space& space) {
     target_ = space;
     if (!ringing_ && space_ != space) {
         space_ = space;
@@ -65,7 +66,7 @@ void Reverb::setSpace(const Space& space) {
 }
 
 // Every path loses the same for each second that it takes, so all modes die together.
-Reverb::Gains Reverb::gainsFor(const Space& space) const {
+FeedbackReverb::Gains FeedbackReverb::gainsFor(const Space& space) const {
     const auto after = [&](std::size_t frames, float decayTime) {
         constexpr float sixtyDecibels = -6.9077553F;
         return std::exp(sixtyDecibels * static_cast<float>(frames) / (rate_ * decayTime));
@@ -99,7 +100,7 @@ Reverb::Gains Reverb::gainsFor(const Space& space) const {
 }
 
 // Returns the gains at the chunk's start, and leaves those at its end.
-Reverb::Gains Reverb::advanceGains(std::size_t frames) {
+FeedbackReverb::Gains FeedbackReverb::advanceGains(std::size_t frames) {
     const Gains before = gains_;
     if (space_ != target_) {
         const float share = static_cast<float>(frames) / (spaceGlideSeconds * rate_);
@@ -112,8 +113,8 @@ Reverb::Gains Reverb::advanceGains(std::size_t frames) {
     return before;
 }
 
-void Reverb::render(const Kernels& kernels, const Row* input, std::size_t frames, Row* outputs,
-                    std::size_t outputCount) {
+void FeedbackReverb::render(const Kernels& kernels, const Row* input, std::size_t frames,
+                            Row* outputs, std::size_t outputCount) {
     const float seconds = static_cast<float>(frames) / rate_;
     const bool fed = input != nullptr && (space_.level > 0 || target_.level > 0);
     if (fed) {
@@ -175,7 +176,7 @@ void Reverb::render(const Kernels& kernels, const Row* input, std::size_t frames
     }
 }
 
-void Reverb::silence() {
+void FeedbackReverb::silence() {
     input_.clear();
     for (Line& line : lines_) {
         line.diffused.clear();

@@ -7,9 +7,9 @@ namespace earshot::detail {
 
 // A feedback delay network of sixteen lines (Jot and Chaigne, 1991), fed through a diffuser that
 // turns one click into 256. It costs nothing once its tail has died.
-class Reverb {
+class FeedbackReverb {
 public:
-    explicit Reverb(float rate);
+    explicit FeedbackReverb(float rate);
 
     // Glides there, unless it is silent.
     void setSpace(const Space& space);

@@ -30,7 +30,7 @@ Space spaceOfSurroundings(float meanFreePath, float openness, float decayTime,
 }
 
 ReverbBank::ReverbBank(float rate, std::size_t forEnvironments)
-    : reverbs_(forEnvironments + 1, Reverb(rate)), environments_(forEnvironments + 1) {}
+    : reverbs_(forEnvironments + 1, FeedbackReverb(rate)), environments_(forEnvironments + 1) {}
 
 void ReverbBank::route(const PannedSound& panned, WetFeeds& feeds) {
     if (sum(panned.wet) == 0) {

@@ -16,7 +16,7 @@ public:
     ReverbBank(float rate, std::size_t forEnvironments);
 
     std::size_t size() const { return reverbs_.size(); }
-    Reverb& operator[](std::size_t index) { return reverbs_[index]; }
+    FeedbackReverb& operator[](std::size_t index) { return reverbs_[index]; }
 
     // Shares a voice's wet signal among the reverbs, and adds the feeds for that.
     void route(const PannedSound& panned, WetFeeds& feeds);
@@ -26,7 +26,7 @@ public:
 private:
     std::uint32_t channelFor(const Sound::Send& send);
 
-    Vector<Reverb> reverbs_;
+    Vector<FeedbackReverb> reverbs_;
     Vector<std::uint64_t> environments_;
     ChannelSet inUse_ = 0;
 };

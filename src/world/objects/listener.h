@@ -5,6 +5,8 @@
 
 namespace earshot::detail {
 
+class Reverberation;
+
 // Where results are heard from, and which way is left.
 struct Viewpoint {
     Vec3 position{0};
@@ -32,7 +34,8 @@ struct Listener {
     float energyBefore = 0; // in the last update
     float loudReach = 0;    // metres: the longest path of a loud pair
     std::shared_ptr<ListenerSearch> search;
-    Vector<Pair> pairs; // by the source's slot
+    std::shared_ptr<Reverberation> reverberation; // null until some source has reflections
+    Vector<Pair> pairs;                           // by the source's slot
 };
 
 } // namespace earshot::detail

@@ -11,6 +11,7 @@ namespace {
 constexpr float firstReflectionLag = 0.004F;
 // By Lambert's law a plane gives at most twice a mirror's energy. The rest allows for sampling.
 constexpr float diffusePerMirrored = 3;
+constexpr float estimatedFocus = 0.5F;
 
 } // namespace
 
@@ -36,7 +37,14 @@ void describeReflections(const Conventions& host, const Viewpoint& viewpoint,
     }
 
     // What the echoes carry is not in the reverb as well.
-    const Bands rest = max(reverb.energy - min(reverb.mirrored, echoed * diffusePerMirrored), 0);
+    Bands rest = max(reverb.energy - min(reverb.mirrored, echoed * diffusePerMirrored), 0);
+    Vec3f heading = reverb.heading;
+    if (reverb.unmapped > 0) {
+        // With no better answer, the reverb is as loud as the dry sound, and comes the same way.
+        const Bands gains = sound.passing / std::max(sound.way, 1.F);
+        rest = rest + gains * gains * reverb.unmapped;
+        heading = glm::mix(heading, sound.heading * estimatedFocus, reverb.unmapped);
+    }
     const Bands wet = sqrt(rest + echoed) * scale;
     result.reflections = 1;
     store(wet, result.wet);
@@ -46,8 +54,8 @@ void describeReflections(const Conventions& host, const Viewpoint& viewpoint,
     store(sqrt(rest) * scale, out.gains);
     store(reverb.decayTime, out.decay_times);
     out.delay = std::max(sound.way / soundSpeed + firstReflectionLag, reverb.onset);
-    const float focus = std::min(glm::length(reverb.heading), 1.F);
-    const Vec3f direction = focus > 1e-6F ? glm::normalize(reverb.heading) : -viewpoint.facing[2];
+    const float focus = std::min(glm::length(heading), 1.F);
+    const Vec3f direction = focus > 1e-6F ? glm::normalize(heading) : -viewpoint.facing[2];
     out.spread = 1 - focus;
     out.direction = host.hostDirection(direction);
     out.local = asFacing(viewpoint, direction, sound.way);

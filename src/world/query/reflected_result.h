@@ -9,7 +9,9 @@ namespace earshot::detail {
 
 struct ReflectedSound {
     const SourceTraits& traits;
-    float way; // metres: the main path's length, or with none the straight distance
+    float way;     // metres: the main path's length, or with none the straight distance
+    Bands passing; // what the air and the level leave of the dry sound
+    Vec3f heading; // the dry sound's
     const Reverb& reverb;
     std::span<const Echo> echoes;
 };

@@ -4,6 +4,7 @@
 
 #include "world/query/reflected_result.h"
 #include "world/query/sends.h"
+#include "world/update/reverberation.h"
 
 namespace earshot::detail {
 namespace {
@@ -144,7 +145,13 @@ void describeResult(const World& world, const Listener& listener, std::uint64_t 
         if (view.traits->reflections) {
             const float way =
                 hearing.pathLength > 0 ? hearing.pathLength : pair->placement.distance;
-            describeReflections(world.host, viewpoint, {*view.traits, way, Reverb{}, {}}, result);
+            // It is null after an update that failed part way.
+            const Reverb reverb = listener.reverberation != nullptr
+                                      ? listener.reverberation->of(slotOf(source))
+                                      : Reverb();
+            describeReflections(world.host, viewpoint,
+                                {*view.traits, way, air * hearing.wet, hearing.heading, reverb, {}},
+                                result);
         }
     };
     // The usual case needs no copy.

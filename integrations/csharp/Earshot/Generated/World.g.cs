@@ -102,6 +102,11 @@ namespace Earshot {
         public uint DeferredRoutes;
         public uint FullCells;
         public uint CutGraphs;
+        public uint ReverbZones;
+        public uint OmittedReverbTiles;
+        public uint EstimatedReverbs;
+        public uint Reserved;
+        public double ReverbSeconds;
         public static EarshotStats Default() {
             EarshotStats value;
             Native.Check(Native.earshot_stats_init(&value, (UIntPtr)sizeof(EarshotStats)));

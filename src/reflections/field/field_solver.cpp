@@ -1,0 +1,222 @@
+#include "reflections/field/field_solver.h"
+
+#include <cassert>
+
+namespace earshot::detail {
+namespace {
+
+// Successive over-relaxation: each step goes this many times as far as it should. A live room then
+// fills in about a quarter of the sweeps.
+constexpr float overRelaxation = 1.6F;
+// A solve ends when no zone changes by more than this share in a sweep.
+constexpr float settledChange = 5e-4F;
+// Every zone that sound can reach keeps this much, 200 dB down, so that no sum becomes denormal.
+constexpr float leastRadiosity = 1e-20F;
+// A zone with less than this, 110 dB down, holds up no solve.
+constexpr float audibleRadiosity = 1e-13F;
+
+constexpr std::size_t nearZones = 256;
+constexpr std::size_t middleZones = 1024;
+constexpr double reorderedAfter = 2;    // metres
+constexpr std::size_t workPerZone = 12; // in links
+constexpr std::size_t solverWorkPerStep = 150'000;
+
+} // namespace
+
+void FieldSolver::setGraph(std::shared_ptr<const ZoneGraph> graph,
+                           std::span<const std::uint32_t> matches) {
+    assert(matches.empty() || matches.size() == graph->size());
+    for (Vector<Moments>* values : {&leaving_, &meeting_}) {
+        Vector<Moments> carried(graph->size());
+        for (std::size_t zone = 0; zone < matches.size(); ++zone) {
+            if (matches[zone] != ZoneGraph::none) {
+                carried[zone] = (*values)[matches[zone]];
+            }
+        }
+        *values = std::move(carried);
+    }
+    graph_ = std::move(graph);
+    direct_.clear();
+    directIndex_.assign(graph_->size(), ZoneGraph::none);
+    order_.clear();
+    orderedFrom_.reset();
+    findAirLoss();
+}
+
+void FieldSolver::findAirLoss() {
+    keptByAir_.resize(graph_->size());
+    for (std::uint32_t zone = 0; zone < graph_->size(); ++zone) {
+        keptByAir_[zone] = keptByAir(airLossPerMetre_, (*graph_)[zone].zone->flight[0]);
+    }
+}
+
+void FieldSolver::setAir(const Bands& lossPerMetre) {
+    if (airLossPerMetre_ != lossPerMetre) {
+        airLossPerMetre_ = lossPerMetre;
+        findAirLoss();
+    }
+}
+
+void FieldSolver::clear() {
+    std::ranges::fill(leaving_, Moments());
+    std::ranges::fill(meeting_, Moments());
+}
+
+FieldSolver::Direct& FieldSolver::directOf(std::uint32_t zone) {
+    if (directIndex_[zone] == ZoneGraph::none) {
+        direct_.push_back({zone, {}, {}});
+        directIndex_[zone] = static_cast<std::uint32_t>(direct_.size() - 1);
+    }
+    return direct_[directIndex_[zone]];
+}
+
+void FieldSolver::light(const Vec3& origin, std::span<const ProbeHit> hits, std::uint32_t rays) {
+    const ZoneGraph& graph = *graph_;
+    for (const Direct& direct : direct_) {
+        directIndex_[direct.zone] = ZoneGraph::none;
+    }
+    direct_.clear();
+    for (const ProbeHit& hit : hits) {
+        if (hit.zone != ZoneGraph::none) {
+            const float length = std::max(glm::length(hit.offset), 1e-9F);
+            const Moments ray = Moments::of(1, hit.offset / length)
+                                    .after(flightOf(length), keptByAir(airLossPerMetre_, length));
+            // Until the loop below, this is what meets the zone.
+            directOf(hit.zone).reflected.add(ray,
+                                             1 / (static_cast<float>(rays) * graph[hit.zone].area));
+        }
+    }
+    for (std::size_t index = 0, lit = direct_.size(); index < lit; ++index) {
+        Direct& direct = direct_[index];
+        const std::uint32_t zone = direct.zone;
+        const Moments meeting = std::exchange(direct.reflected, {});
+        direct.reflected.add(meeting, graph[zone].zone->reflectance);
+        direct.leaving.add(direct.reflected, 1);
+        for (const ZoneGraph::Wall& wall : graph.wallLinks(zone)) {
+            directOf(wall.from).leaving.add(
+                meeting, wall.share * (graph[zone].area / graph[wall.from].area));
+        }
+    }
+
+    if (!orderedFrom_ || glm::distance(*orderedFrom_, origin) > reorderedAfter ||
+        !std::ranges::all_of(direct_, [&](const Direct& each) { return reached_[each.zone]; })) {
+        findOrder(origin);
+    }
+    converged_ = false;
+}
+
+void FieldSolver::findOrder(const Vec3& origin) {
+    const ZoneGraph& graph = *graph_;
+    reached_.assign(graph.size(), 0);
+    Vector<std::pair<float, std::uint32_t>> found;
+    const auto reach = [&](std::uint32_t zone) {
+        if (reached_[zone] == 0) {
+            reached_[zone] = 1;
+            found.emplace_back(static_cast<float>(lengthSquared(graph[zone].place - origin)), zone);
+        }
+    };
+    for (const Direct& direct : direct_) {
+        reach(direct.zone);
+    }
+    for (std::size_t next = 0; next < found.size(); ++next) {
+        const std::uint32_t zone = found[next].second;
+        std::ranges::for_each(graph.airLinks(zone), reach, &ZoneGraph::Air::from);
+        std::ranges::for_each(graph.wallLinks(zone), reach, &ZoneGraph::Wall::from);
+    }
+    std::ranges::sort(found);
+    order_.resize(found.size());
+    std::ranges::transform(found, order_.begin(), [](const auto& each) { return each.second; });
+    for (std::uint32_t zone = 0; zone < graph.size(); ++zone) {
+        if (reached_[zone] == 0) {
+            leaving_[zone] = meeting_[zone] = {};
+        }
+    }
+    orderedFrom_ = origin;
+}
+
+// Returns by what share the zone was off.
+float FieldSolver::relax(std::uint32_t zone, float boost) {
+    const ZoneGraph& graph = *graph_;
+    const Zone& surface = *graph[zone].zone;
+    Moments arriving = Moments::of(leastRadiosity, Vec3f(0));
+    for (const ZoneGraph::Air& link : graph.airLinks(zone)) {
+        arriving.add(leaving_[link.from], link.share);
+    }
+    meeting_[zone] = arriving.after(surface.flight, keptByAir_[zone]);
+
+    Moments next =
+        directIndex_[zone] != ZoneGraph::none ? direct_[directIndex_[zone]].leaving : Moments();
+    next.add(meeting_[zone], surface.reflectance);
+    for (const ZoneGraph::Wall& link : graph.wallLinks(zone)) {
+        next.add(meeting_[link.from], link.share);
+    }
+    work_ += workPerZone + graph.airLinks(zone).size() + graph.wallLinks(zone).size();
+
+    // The highest moment is the last to settle.
+    Moments& now = leaving_[zone];
+    constexpr std::size_t last = Moments::orders - 1;
+    const Bands off = eachBand(next[last], now[last], [](float wanted, float held) {
+        return std::abs(wanted - held) / (wanted + held + 1e-30F);
+    });
+    const float change = 2 * greatest(eachBand(off, next[0], [](float share, float radiosity) {
+                             return radiosity > audibleRadiosity ? share : 0.F;
+                         }));
+    // Going too far on a steep fall would pass 0.
+    bool steep = false;
+    for (std::size_t index = 0; index < Moments::headingAt; ++index) {
+        steep |= 2 * next.values[index] < now.values[index];
+    }
+    const float step = steep ? 1 : boost;
+    for (std::size_t index = 0; index < now.values.size(); ++index) {
+        now.values[index] =
+            next.values[index] + (step - 1) * (next.values[index] - now.values[index]);
+    }
+    return change;
+}
+
+Steps FieldSolver::sweep(std::size_t zones, float boost) {
+    change_ = 0;
+    for (const std::uint32_t zone : std::span(order_).first(std::min(zones, order_.size()))) {
+        const std::size_t stepBefore = work_ / solverWorkPerStep;
+        change_ = std::max(change_, relax(zone, boost));
+        if (work_ / solverWorkPerStep != stepBefore) {
+            co_yield Pause{};
+        }
+    }
+}
+
+Steps FieldSolver::solve(std::size_t work, std::size_t zones) {
+    work_ = 0;
+    while (!converged_ && work_ < work) {
+        for (const std::size_t count :
+             {nearZones, nearZones, middleZones, nearZones, middleZones}) {
+            if (count < std::min(zones, order_.size())) {
+                co_yield sweep(count, overRelaxation);
+            }
+        }
+        co_yield sweep(zones, overRelaxation);
+        converged_ = change_ < settledChange;
+    }
+    if (!converged_) {
+        // Over-relaxed values swing about their mean until they settle. A plain sweep evens that.
+        co_yield sweep(std::min(zones, nearZones), 1);
+    }
+}
+
+void FieldSolver::describe(Field& field) const {
+    field.graph = graph_;
+    field.airLossPerMetre = airLossPerMetre_;
+    field.later = leaving_;
+    field.firstIndex = directIndex_;
+    field.first.reserve(direct_.size());
+    for (const Direct& direct : direct_) {
+        field.first.push_back(direct.reflected);
+        Moments& later = field.later[direct.zone];
+        later.add(direct.leaving, -1);
+        for (std::size_t order = 0; order < Moments::orders; ++order) {
+            later.set(order, max(later[order], 0));
+        }
+    }
+}
+
+} // namespace earshot::detail

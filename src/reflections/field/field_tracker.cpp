@@ -1,0 +1,187 @@
+#include "reflections/field/field_tracker.h"
+
+namespace earshot::detail {
+namespace {
+
+constexpr std::size_t unlimitedWork = ~std::size_t{0};
+
+// Metres round the listener that are mapped. A closed space that is larger is mapped whole.
+constexpr double usualRange = 64;
+constexpr float closedSky = 0.2F;
+// Metres. The first pass after a jump builds no further tiles, so that near sounds ring soon.
+constexpr double firstRange = 6;
+constexpr double replannedAfter = 1;
+constexpr double stillWithin = 1e-3;
+
+// Rays for building tiles: how many a second brings, how many can be saved up for a sudden change,
+// and how many one pass may cast while the listener waits for its answer.
+constexpr double tileRaysPerSecond = 300'000;
+constexpr double mostSavedRays = 1'000'000;
+constexpr std::size_t tileRaysPerPass = 100'000;
+constexpr std::size_t tileRaysPerLoadingPass = 250'000;
+
+// What one pass may spend on the solve, in links, and on the sources, in rays.
+constexpr std::size_t solveWork = 300'000;
+constexpr std::size_t sourceRays = 8000;
+// Times both, while the field settles after a jump. The limit ends that in a level that never
+// rests.
+constexpr std::size_t settlingFactor = 8;
+constexpr std::uint32_t mostSettlingPasses = 40;
+// A solve that is waited for still ends, however slowly it converges.
+constexpr std::size_t longestSolve = 500'000'000;
+
+} // namespace
+
+std::uint32_t raysToLight(const Survey& survey) {
+    // Its error is in every source's reverb, so it gets more than a source.
+    constexpr std::uint32_t factor = 4;
+    constexpr std::uint32_t most = 4096;
+    return std::min(factor * survey.raysNeeded(), most);
+}
+
+Steps FieldTracker::lookRound(const SurfaceTracer& tracer, Vec3 place) {
+    survey_ = Survey(tracer, place, Survey::usualRays);
+    co_yield castProbe(tracer, place, raysToLight(survey_), hits_);
+    seenTiles_.clear();
+    range_ = usualRange;
+    for (const ProbeHit& hit : hits_) {
+        const TileKey key = Tile::keyAt(place + Vec3(hit.offset));
+        if (std::find(seenTiles_.begin(), seenTiles_.end(), key) == seenTiles_.end()) {
+            seenTiles_.push_back(key);
+        }
+    }
+    // The survey's rays are few, so a glimpse of far hills through a window seldom counts.
+    if (survey_.sky < closedSky) {
+        constexpr double cornersBeyond = 4; // times the root mean square of the distances
+        range_ = std::clamp(cornersBeyond * std::sqrt(survey_.squareDistance), usualRange,
+                            SurfaceTracer::skyDistance);
+    }
+}
+
+Steps FieldTracker::buildTiles(const SurfaceTracer& tracer, const FieldRequest& request) {
+    const bool loading = stage_ == Stage::mapping;
+    const std::size_t before = map_.raysCast();
+    const std::size_t limit = request.waitedFor ? unlimitedWork
+                              : loading         ? tileRaysPerLoadingPass
+                                                : tileRaysPerPass;
+    const auto affords = [&](const ZoneMap::Job& job) {
+        const std::size_t spent = map_.raysCast() - before;
+        if (job.rank == infinity || spent >= limit) {
+            return false;
+        }
+        if (request.jumped && !request.waitedFor) {
+            return job.distance <= firstRange;
+        }
+        return (loading && !job.renews) || static_cast<double>(spent) < savedRays_;
+    };
+
+    // Each tile leads to more, so the plan is made again after a few.
+    constexpr std::size_t jobsPerPlan = 8;
+    bool mapped = false;
+    for (bool built = true; built;) {
+        Vector<ZoneMap::Job> jobs =
+            map_.plan({survey_.origin, range_, seenTiles_, request.memory, request.time});
+        tilesWanted_ = jobs.size();
+        mapped = std::ranges::all_of(jobs, &ZoneMap::Job::renews);
+        std::size_t count = 0;
+        for (const ZoneMap::Job& job : jobs) {
+            if (count < jobsPerPlan && affords(job)) {
+                ++count;
+                co_yield map_.build(tracer, job, request.time);
+            }
+        }
+        built = count > 0;
+        co_yield Pause{};
+    }
+    plannedFrom_ = survey_.origin;
+    savedRays_ -= std::min(static_cast<double>(map_.raysCast() - before), loading ? 0 : infinity);
+    if (loading && mapped) {
+        stage_ = Stage::settling;
+    }
+}
+
+Steps FieldTracker::takeInTiles(const SurfaceTracer& tracer) {
+    const auto graph = makeShared<ZoneGraph>();
+    co_yield graph->assemble(map_.tiles());
+    const ZoneGraph& before = *solver_.graph();
+    probes_.renumber(before, *graph, before.matchIn(*graph, tracer));
+    co_yield Pause{};
+    solver_.setGraph(graph, graph->matchIn(before, tracer));
+    co_yield Pause{};
+}
+
+Steps FieldTracker::solve(const SurfaceTracer& tracer, const FieldRequest& request, bool relights) {
+    if (relights) {
+        co_yield findZones(tracer, *solver_.graph(), survey_.origin, hits_);
+        solver_.setAir(request.airLossPerMetre);
+        solver_.light(survey_.origin, hits_, raysToLight(survey_));
+        co_yield Pause{};
+    }
+    co_yield solver_.solve(request.jumped && request.waitedFor ? longestSolve
+                           : stage_ == Stage::following        ? solveWork
+                                                               : settlingFactor * solveWork);
+    const auto field = makeShared<Field>();
+    solver_.describe(*field);
+    field->listener = survey_;
+    field_ = field;
+    co_yield Pause{};
+}
+
+Steps FieldTracker::run(const FieldRequest& request, FieldAnswer& answer) {
+    const Level& level = *request.level;
+    carrier_.update(level, request.layers, request.listener);
+    const SurfaceTracer tracer(level, request.layers, carrier_.frameIn(level));
+    const Vec3 place = tracer.frame().toMap(request.listener);
+    savedRays_ = std::min(savedRays_ + tileRaysPerSecond * (request.time - time_), mostSavedRays);
+    time_ = request.time;
+    if (request.jumped) {
+        stage_ = Stage::mapping;
+        settlingPasses_ = 0;
+        savedRays_ = mostSavedRays;
+        solver_.clear();
+    }
+
+    const bool stale = map_.noteChanges(tracer, request.time);
+    const bool moved = request.jumped || glm::distance(place, survey_.origin) > stillWithin;
+    const bool looks = moved || stale || tilesWanted_ > 0;
+    if (looks) {
+        co_yield lookRound(tracer, place);
+    }
+    if (request.jumped || stale || tilesWanted_ > 0 || !plannedFrom_ ||
+        glm::distance(place, *plannedFrom_) > replannedAfter) {
+        co_yield buildTiles(tracer, request);
+    }
+    const bool newTiles = map_.takeChanged();
+    if (newTiles) {
+        co_yield takeInTiles(tracer);
+    }
+    const bool relights = looks || newTiles || field_->airLossPerMetre != request.airLossPerMetre;
+    const bool solves = relights || !solver_.converged();
+    if (solves) {
+        co_yield solve(tracer, request, relights);
+    }
+
+    const bool turned = std::exchange(turn_, tracer.frame().turn) != tracer.frame().turn;
+    const std::size_t rays = request.jumped && request.waitedFor ? unlimitedWork
+                             : stage_ == Stage::following        ? sourceRays
+                                                                 : settlingFactor * sourceRays;
+    co_yield probes_.update({tracer, *field_, solves || turned, request.surfaceDepth, rays},
+                            request.sources, answer.changed);
+    for (SourceReverb& each : answer.changed) {
+        each.reverb.heading = Vec3f(turn_ * Vec3(each.reverb.heading));
+    }
+
+    if (stage_ == Stage::settling &&
+        ((solver_.converged() && !probes_.behind()) || ++settlingPasses_ == mostSettlingPasses)) {
+        stage_ = Stage::following;
+    }
+    const auto built = static_cast<float>(map_.tileCount());
+    answer.field = field_;
+    answer.carrier = carrier_;
+    answer.loading = stage_ != Stage::following;
+    answer.unfinished = tilesWanted_ > 0 || !solver_.converged() || probes_.unfinished();
+    answer.progress = answer.loading ? built / (built + static_cast<float>(tilesWanted_) + 1) : 1;
+    answer.omittedTiles = map_.omitted();
+}
+
+} // namespace earshot::detail

@@ -1,0 +1,72 @@
+// Keeps one listener's field up to date, in passes that run in the background. A pass builds some
+// tiles, solves for where the listener is, and reads each source's reverb. Its work is counted,
+// not timed, so a deterministic world gets the same results on every run.
+#pragma once
+
+#include "reflections/field/field_solver.h"
+#include "reflections/field/source_probes.h"
+#include "reflections/zones/map_carrier.h"
+#include "reflections/zones/zone_map.h"
+
+namespace earshot::detail {
+
+struct FieldRequest {
+    std::shared_ptr<const Level> level;
+    std::uint32_t layers = ~0U;
+    Bands airLossPerMetre = 0;
+    double surfaceDepth = 0; // metres
+    std::size_t memory = 0;  // bytes
+    double time = 0;         // seconds
+    Vec3 listener{0};        // in the air
+    bool jumped = false;     // or it is new
+    bool waitedFor = false;  // nothing goes on meanwhile, so a long pass holds nothing up
+    Vector<FieldSource> sources;
+};
+
+struct FieldAnswer {
+    std::shared_ptr<const Field> field;
+    MapCarrier carrier;
+    Vector<SourceReverb> changed; // with headings in the world's axes
+    bool unfinished = false;      // another pass would do more, even if nothing moves
+    bool loading = false;         // and it should start at once
+    float progress = 0;           // of loading, from 0 to 1
+    std::uint32_t omittedTiles = 0;
+};
+
+// How many rays a point that the field is solved from should get.
+std::uint32_t raysToLight(const Survey& survey);
+
+class FieldTracker {
+public:
+    Steps run(const FieldRequest& request, FieldAnswer& answer);
+
+private:
+    // After a jump the map, then the field and the probes, get all the work that they can use.
+    enum class Stage : std::uint8_t { mapping, settling, following };
+
+    Steps lookRound(const SurfaceTracer& tracer, Vec3 place);
+    Steps buildTiles(const SurfaceTracer& tracer, const FieldRequest& request);
+    Steps takeInTiles(const SurfaceTracer& tracer);
+    Steps solve(const SurfaceTracer& tracer, const FieldRequest& request, bool relights);
+
+    Stage stage_ = Stage::mapping;
+    MapCarrier carrier_;
+    ZoneMap map_;
+    FieldSolver solver_;
+    SourceProbes probes_;
+    std::shared_ptr<const Field> field_;
+
+    Survey survey_; // the listener's
+    Vector<ProbeHit> hits_;
+    Vector<TileKey> seenTiles_;
+    double range_ = 0;
+
+    double time_ = 0;
+    double savedRays_ = 0; // for building tiles; it may be in debt
+    std::size_t tilesWanted_ = 0;
+    std::uint32_t settlingPasses_ = 0;
+    std::optional<Vec3> plannedFrom_;
+    Mat3 turn_{1};
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,180 @@
+#include "reflections/field/source_probes.h"
+
+#include "geometry/surfacing.h"
+
+namespace earshot::detail {
+namespace {
+
+// Metres. A source that moves less than this is at rest, as one aboard a vehicle is.
+constexpr double restingMove = 1e-3;
+// A moving source keeps its probe for this far, and for more the further it is from the listener.
+constexpr double shortestStride = 0.05;
+constexpr double stridePerMetre = 0.03;
+constexpr double longestStride = 0.5;
+
+// Of the rays that it would need at rest, a new or moving source gets one in this many, unless it
+// is among the first few.
+constexpr std::uint32_t roughDivisor = 4;
+constexpr std::size_t loudClaims = 4;
+
+// How badly a source needs rays, where 1 is for having moved one stride.
+constexpr float needOfFirstProbe = 100;
+constexpr float needOfRefining = 0.25F;
+constexpr float needOfNewTiles = 2; // for all that it sees
+
+constexpr std::size_t sourceRaysPerStep = 2048;
+constexpr std::size_t readingsPerStep = 1024;
+
+} // namespace
+
+Vec3 soundingPlace(const SurfaceTracer& tracer, const Vec3& position, double surfaceDepth) {
+    return tracer.frame().toMap(
+        surfaced(tracer.level(), tracer.obstacles(), position, surfaceDepth, false).place);
+}
+
+Reverb readQuickly(const SurfaceTracer& tracer, const Field& field, const Vec3& place,
+                   const QuickReading& reading) {
+    const Survey survey(tracer, place, reading.rays);
+    Vector<ProbeHit> hits;
+    hits.reserve(survey.hits.size());
+    for (const Survey::Hit& hit : survey.hits) {
+        hits.push_back({hit.offset, Tile::facingOf(hit.normal)});
+    }
+    findZones(tracer, *field.graph, place, hits).finish();
+    const std::uint64_t assumed = reading.inSight ? ~std::uint64_t{0} : 0;
+    return field.read(survey, Probe(hits, reading.rays, place),
+                      reading.testsSight && field.usesSurveys(survey)
+                          ? field.sightOf(tracer, survey)
+                          : MutualSight{assumed, assumed});
+}
+
+void SourceProbes::renumber(const ZoneGraph& before, const ZoneGraph& after,
+                            std::span<const std::uint32_t> matches) {
+    for (const std::uint32_t slot : live_) {
+        State& state = states_[slot];
+        state.rough += state.probe.renumber(before, after, matches);
+    }
+}
+
+void SourceProbes::takeIn(const Pass& pass, std::span<const FieldSource> sources) {
+    ++updates_;
+    claims_.clear();
+    const Vec3& listener = pass.field.listener.origin;
+    for (std::uint32_t index = 0; index < sources.size(); ++index) {
+        const FieldSource& source = sources[index];
+        states_.resize(std::max<std::size_t>(states_.size(), source.slot + 1));
+        State& state = states_[source.slot];
+        const Vec3 position = pass.tracer.frame().toMap(source.position);
+        if (state.epoch != source.epoch) {
+            state = {};
+            state.epoch = source.epoch;
+            state.position = position;
+        }
+        state.seenIn = updates_;
+        state.moving =
+            glm::distance(std::exchange(state.position, position), position) > restingMove;
+        state.changed = pass.fieldChanged;
+
+        const double stride = std::min(
+            shortestStride + stridePerMetre * glm::distance(position, listener), longestStride);
+        const double moved = glm::distance(position, state.probedAt);
+        float need = needOfNewTiles * state.rough;
+        if (state.probe.rays == 0) {
+            need = needOfFirstProbe;
+        } else if (moved > (state.moving ? stride : restingMove)) {
+            need += std::max(static_cast<float>(moved / stride), needOfRefining);
+        } else if (!state.moving && state.probe.rays < state.survey.raysNeeded()) {
+            need += needOfRefining;
+        }
+        const bool probes = need > 0;
+        if (!probes && pass.field.usesSurveys(state.survey)) {
+            const double walked = state.sightFrom ? glm::distance(*state.sightFrom, listener) : 1;
+            need = walked > restingMove ? static_cast<float>(walked / longestStride) : 0;
+        }
+        state.waited = need > 0 ? state.waited + 1 : 0;
+        if (need > 0) {
+            constexpr float faintest = 1e-6F;
+            const float weight = std::sqrt(source.loudness + faintest);
+            claims_.push_back({need * weight * static_cast<float>(state.waited), index, probes});
+        }
+    }
+    std::ranges::sort(claims_, {},
+                      [](const Claim& claim) { return std::pair(-claim.rank, claim.index); });
+
+    for (const std::uint32_t slot : live_) {
+        if (states_[slot].seenIn != updates_) {
+            states_[slot] = {};
+        }
+    }
+    live_.resize(sources.size());
+    std::ranges::transform(sources, live_.begin(), &FieldSource::slot);
+}
+
+Steps SourceProbes::probe(const Pass& pass, const FieldSource& source, bool loud) {
+    State& state = states_[source.slot];
+    const SurfaceTracer tracer = pass.tracer.ignoring(source.ignored);
+    const Vec3 place = soundingPlace(tracer, source.position, pass.surfaceDepth);
+    state.survey = Survey(tracer, place, Survey::usualRays);
+    const bool rough = !loud && (state.moving || state.probe.rays == 0 || state.rough > 0);
+    const std::uint32_t rays = state.survey.raysNeeded() / (rough ? roughDivisor : 1);
+    co_yield castProbe(tracer, place, rays, hits_);
+    co_yield findZones(tracer, *pass.field.graph, place, hits_);
+    state.probe = Probe(hits_, rays, place);
+    if (state.survey.sky == 0) {
+        state.survey.hits = {}; // only the first bounce outdoors reads them
+    }
+    state.probedAt = state.position;
+    state.rough = 0;
+    state.sightFrom.reset();
+    rays_ += Survey::usualRays + rays + hits_.size();
+    unfinished_ = unfinished_ || rough;
+}
+
+void SourceProbes::testSight(const Pass& pass, const FieldSource& source) {
+    State& state = states_[source.slot];
+    if (pass.field.usesSurveys(state.survey)) {
+        state.sight = pass.field.sightOf(pass.tracer.ignoring(source.ignored), state.survey);
+        state.sightFrom = pass.field.listener.origin;
+        // These rays are long ones.
+        rays_ += 2 * (state.survey.hits.size() + pass.field.listener.hits.size());
+    }
+}
+
+Steps SourceProbes::update(Pass pass, std::span<const FieldSource> sources,
+                           Vector<SourceReverb>& changed) {
+    takeIn(pass, sources);
+    rays_ = 0;
+    unfinished_ = false;
+    const bool unlimited = pass.rays == ~std::size_t{0};
+    std::size_t served = 0;
+    for (; served < claims_.size() && rays_ < pass.rays; ++served) {
+        const FieldSource& source = sources[claims_[served].index];
+        const std::size_t stepBefore = rays_ / sourceRaysPerStep;
+        if (claims_[served].probes) {
+            co_yield probe(pass, source, unlimited || served < loudClaims);
+        }
+        testSight(pass, source);
+        states_[source.slot].changed = true;
+        states_[source.slot].waited = 0;
+        if (rays_ / sourceRaysPerStep != stepBefore) {
+            co_yield Pause{};
+        }
+    }
+    behind_ = served < claims_.size();
+    unfinished_ = unfinished_ || behind_;
+
+    StepCounter counter(readingsPerStep);
+    for (const FieldSource& source : sources) {
+        const State& state = states_[source.slot];
+        unfinished_ = unfinished_ || state.moving;
+        if (state.changed && state.probe.rays > 0) {
+            changed.push_back({source.slot, source.epoch,
+                               pass.field.read(state.survey, state.probe, state.sight)});
+            if (counter.add()) {
+                co_yield Pause{};
+            }
+        }
+    }
+}
+
+} // namespace earshot::detail

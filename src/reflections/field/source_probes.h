@@ -1,0 +1,91 @@
+// The probes of one listener's sources, and which of them to cast again.
+#pragma once
+
+#include "reflections/field/field.h"
+
+namespace earshot::detail {
+
+struct FieldSource {
+    std::uint32_t slot;
+    std::uint32_t epoch; // changes when it is another sound, or has jumped
+    Vec3 position;       // in the world
+    float loudness;      // its amplitude at the listener, times its priority
+    Vector<ObjectId> ignored;
+};
+
+struct SourceReverb {
+    std::uint32_t slot;
+    std::uint32_t epoch;
+    Reverb reverb;
+};
+
+// Where the sound of a point that is on or just under a surface starts, in the map's coordinates.
+Vec3 soundingPlace(const SurfaceTracer& tracer, const Vec3& position, double surfaceDepth);
+
+// With few rays and no probe to keep, for a sound that has just started. Unless it `testsSight`,
+// its first bounce outdoors is heard only if it is `inSight`.
+struct QuickReading {
+    std::uint32_t rays;
+    bool testsSight;
+    bool inSight;
+};
+Reverb readQuickly(const SurfaceTracer& tracer, const Field& field, const Vec3& place,
+                   const QuickReading& reading);
+
+class SourceProbes {
+public:
+    struct Pass {
+        const SurfaceTracer& tracer;
+        const Field& field;
+        bool fieldChanged;
+        double surfaceDepth;
+        std::size_t rays; // that it may cast, give or take a probe
+    };
+
+    // Call whenever the graph changes.
+    void renumber(const ZoneGraph& before, const ZoneGraph& after,
+                  std::span<const std::uint32_t> matches);
+    // Casts the probes that are most needed, and lists the sources whose reverb has changed.
+    Steps update(Pass pass, std::span<const FieldSource> sources, Vector<SourceReverb>& changed);
+    // Whether another update would improve some source, even if nothing moves.
+    bool unfinished() const { return unfinished_; }
+    // Whether the last one ran out of rays.
+    bool behind() const { return behind_; }
+
+private:
+    struct State {
+        std::uint32_t epoch = 0;
+        std::uint64_t seenIn = 0; // the number of an update
+        Vec3 position{0};         // these two in the map: as of that update,
+        Vec3 probedAt{0};         // and of its probe
+        bool moving = false;
+        bool changed = false;
+        float rough = 0; // the share of its probe that fell on tiles that have changed since
+        std::uint32_t waited = 0; // updates
+        Survey survey;
+        Probe probe;
+        MutualSight sight;
+        std::optional<Vec3> sightFrom; // the listener's place, when that was found
+    };
+
+    struct Claim {
+        float rank; // the greatest goes first
+        std::uint32_t index;
+        bool probes; // or else it only tests its sight
+    };
+
+    void takeIn(const Pass& pass, std::span<const FieldSource> sources);
+    Steps probe(const Pass& pass, const FieldSource& source, bool loud);
+    void testSight(const Pass& pass, const FieldSource& source);
+
+    Vector<State> states_; // by slot
+    Vector<std::uint32_t> live_;
+    Vector<Claim> claims_;
+    Vector<ProbeHit> hits_;
+    std::uint64_t updates_ = 0;
+    std::size_t rays_ = 0;
+    bool unfinished_ = false;
+    bool behind_ = false;
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,126 @@
+// The surfaces in one cube of space. A *patch* is those in one cubic metre that face one way and
+// see one point, its *leader*. A *zone* is some patches that sound lights alike, such as a few
+// square metres of one room. A *link* says how much of what one zone reflects meets another.
+#pragma once
+
+#include <glm/ext/vector_int3.hpp>
+
+#include "base/scramble.h"
+#include "reflections/zones/surface_tracer.h"
+
+namespace earshot::detail {
+
+using TileKey = glm::ivec3;
+
+struct TileKeyHash {
+    std::size_t operator()(const TileKey& key) const {
+        const auto bits = [](int value) { return static_cast<std::uint32_t>(value); };
+        return static_cast<std::size_t>(
+            scramble(scramble(scramble(bits(key.x)) + bits(key.y)) + bits(key.z)));
+    }
+};
+
+// Any order that is the same on every run.
+inline bool comesBefore(const TileKey& a, const TileKey& b) {
+    return std::tie(a.x, a.y, a.z) < std::tie(b.x, b.y, b.z);
+}
+
+using ZoneIndex = std::uint16_t; // within a tile
+
+struct Zone {
+    Vec3f leader{0};        // its largest patch's, from the tile's corner
+    std::uint16_t cell = 0; // that patch's
+    float area = 0;         // square metres
+    float skyArea = 0;      // that, times the share of its reflection that meets nothing
+    Bands reflectance = 0;
+    float scattering = 0;
+    // The mean length of the flights that end on it, then the mean square and the mean cube.
+    std::array<float, 3> flight{};
+};
+
+// Areas are in square metres: a zone's own, times the share of its reflection that goes this way.
+struct AirLink {
+    ZoneIndex near, far;
+    float area;
+};
+// Between the two sides of a wall or a door. Its area is scaled by the share that passes.
+struct WallLink {
+    ZoneIndex near, far;
+    Bands area;
+};
+
+// Immutable once it is built.
+struct Tile {
+    static constexpr int side = 8; // metres, and cells
+    static constexpr std::size_t cellCount = 6 * side * side * side;
+
+    // The grid is set off from round numbers, where walls and floors tend to lie.
+    static Vec3 cornerOf(const TileKey& key) {
+        return Vec3(key) * double{side} - Vec3(0.37, 0.63, 0.41);
+    }
+    static TileKey keyAt(const Vec3& point) {
+        return {glm::floor((point - cornerOf(TileKey(0))) / double{side})};
+    }
+    static Bounds boundsOf(const TileKey& key) {
+        return {cornerOf(key), cornerOf(key) + double{side}};
+    }
+    // One of six: the axis that a normal is nearest to, and its sign.
+    static std::uint8_t facingOf(const Vec3f& normal);
+    // The cubic metre that holds a point, which is measured from the corner, and the facing.
+    static std::uint16_t cellOf(const Vec3f& point, std::uint8_t facing);
+
+    // The zone of a point that is just off a surface. The point must see a patch's leader, which
+    // is what keeps sound from leaking through a wall that runs through the cell.
+    std::optional<ZoneIndex> zoneAt(const SurfaceTracer& tracer, const Vec3& point,
+                                    std::uint8_t facing) const;
+    // The zone that has taken the place of one in another state of this tile.
+    std::optional<ZoneIndex> zoneLike(const SurfaceTracer& tracer, const Zone& other) const;
+    std::size_t bytes() const;
+
+    struct Patch {
+        Vec3f leader; // from the tile's corner
+        std::uint16_t cell;
+        ZoneIndex zone;
+    };
+
+    // What joins it to one tile, which may be itself. Of two tiles, the later one holds the links.
+    struct Neighbour {
+        TileKey key{0};
+        std::uint64_t serial = 0;     // the state that the links lead to; 0 if it was not built
+        std::uint32_t firstLines = 0; // how many lines of the first set join the two
+        Vector<AirLink> leaving; // all that flies there, by near zone: lost while it is not built
+        Vector<AirLink> air;
+        Vector<WallLink> walls;
+    };
+
+    // A body in it, as it was when the tile was built.
+    struct Content {
+        ObjectId id;
+        const Mesh* mesh; // only compared
+        std::shared_ptr<const Surfaces> surfaces;
+        Mat3 linear; // these two in the map's coordinates
+        Vec3 middle;
+        float openness;
+        float area; // roughly its surface within the tile, in square metres
+    };
+
+    TileKey key{0};
+    std::uint64_t serial = 0; // rises with every tile that its map builds
+    bool coarse = false;      // it has one set of lines, and would be better for more
+    std::uint8_t lineSets = 0;
+    Vector<Patch> patches; // in order of cell
+    Vector<Zone> zones;
+    Vector<Neighbour> neighbours;
+    Vector<Content> contents; // in order of id
+
+private:
+    std::optional<ZoneIndex> zoneIn(const SurfaceTracer& tracer, const Vec3& point,
+                                    std::uint16_t cell) const;
+};
+
+// The bodies that reflect sound in a tile now.
+Vector<Tile::Content> contentsOf(const SurfaceTracer& tracer, const TileKey& key);
+// Roughly the square metres of surface that differ.
+float differenceBetween(std::span<const Tile::Content> a, std::span<const Tile::Content> b);
+
+} // namespace earshot::detail

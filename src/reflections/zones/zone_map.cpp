@@ -1,0 +1,201 @@
+#include "reflections/zones/zone_map.h"
+
+#include "reflections/zones/tile_builder.h"
+
+namespace earshot::detail {
+namespace {
+
+// Metres. Further tiles get one set of lines.
+constexpr double fineWithin = 32;
+constexpr double keptBeyondRange = 24;
+
+// Seconds. A tile whose surfaces have kept changing for this long is built coarsely, and so more
+// often, until they have rested.
+constexpr double restlessAfter = 0.5;
+constexpr double restedAfter = 0.3;
+// Square metres: a change of this size is as urgent as any.
+constexpr float largeChange = 4;
+// Metres that are added to each distance, so that the listener's own tile does not take every turn.
+constexpr double rankMargin = 4;
+// Seconds for which a change is taken to have waited already.
+constexpr double headStart = 0.5;
+
+double distanceToTile(const TileKey& key, const Vec3& point) {
+    return Tile::boundsOf(key).distanceTo(point);
+}
+
+std::uint32_t linesBetween(const Tile& tile, const TileKey& other) {
+    const auto neighbour = std::ranges::find(tile.neighbours, other, &Tile::Neighbour::key);
+    return neighbour != tile.neighbours.end() ? neighbour->firstLines : 0;
+}
+
+} // namespace
+
+bool ZoneMap::noteChanges(const SurfaceTracer& tracer, double time) {
+    const Level& level = tracer.level();
+    const bool allMoved = frame_ != tracer.frame() || layers_ != tracer.obstacles().layers;
+    if (!allMoved && level.version() == levelVersion_) {
+        return false;
+    }
+    bool found = false;
+    frame_ = tracer.frame();
+    layers_ = tracer.obstacles().layers;
+    for (auto& [key, entry] : entries_) {
+        if (!allMoved && !level.changes().touch(frame_.toWorld(Tile::boundsOf(key)), levelVersion_,
+                                                ChangeKind::obstacle)) {
+            continue;
+        }
+        if (entry.changedArea + entry.linkedArea == 0) {
+            entry.staleSince = time;
+        }
+        entry.changedArea = differenceBetween(entry.tile->contents, contentsOf(tracer, key));
+        if (entry.changedArea > 0) {
+            entry.changingSince = time - entry.changedAt > restedAfter ? time : entry.changingSince;
+            entry.changedAt = time;
+            found = true;
+        }
+    }
+    levelVersion_ = level.version();
+    return found;
+}
+
+// A surface that comes or goes also breaks or makes the links between other tiles that pass it.
+// Such a tile is found by the lines that it shares with this one, which are no longer those that it
+// counted.
+void ZoneMap::noteNewLinks(const Tile& tile, const Tile* before, double time) {
+    const auto compare = [&](const Tile::Neighbour& neighbour) {
+        const auto entry = entries_.find(neighbour.key);
+        if (entry == entries_.end() || neighbour.key == tile.key) {
+            return;
+        }
+        const auto [fewer, more] = std::minmax(
+            {linesBetween(tile, neighbour.key), linesBetween(*entry->second.tile, tile.key)});
+        // Rounding lets the two ends disagree about a few.
+        constexpr std::uint32_t fewLines = 3;
+        constexpr std::uint32_t oneIn = 50;
+        if (Entry& other = entry->second; more - fewer > fewLines + more / oneIn) {
+            other.staleSince = other.changedArea + other.linkedArea > 0 ? other.staleSince : time;
+            other.linkedArea = std::max(other.linkedArea, static_cast<float>(more - fewer) /
+                                                              LineSampler::samplesPerSquareMetre);
+        }
+    };
+    std::ranges::for_each(tile.neighbours, compare);
+    if (before != nullptr) {
+        std::ranges::for_each(before->neighbours, compare);
+    }
+}
+
+std::optional<ZoneMap::Job> ZoneMap::renewalOf(const Entry& entry, const Focus& focus) {
+    const TileKey& key = entry.tile->key;
+    const double distance = distanceToTile(key, focus.position);
+    const bool restless = focus.time - entry.changedAt <= restedAfter &&
+                          entry.changedAt - entry.changingSince > restlessAfter;
+    const bool coarse = distance > fineWithin || restless;
+    // A neighbour's change leaves most of the tile right.
+    const float stale = entry.changedArea + entry.linkedArea / largeChange;
+    if (stale > 0) {
+        const double urgency = std::sqrt(std::min(stale / largeChange, 1.F)) *
+                               (focus.time - entry.staleSince + headStart);
+        return Job{key, coarse, distance, (distance + rankMargin) / urgency, true};
+    }
+    if (entry.tile->coarse && distance <= fineWithin) {
+        // While it is restless it waits, but stays listed so that the map does not seem finished.
+        return Job{key, false, distance, restless ? infinity : 2 * (distance + rankMargin), true};
+    }
+    return std::nullopt;
+}
+
+// The nearest tiles get the memory.
+void ZoneMap::fitMemory(const Focus& focus, Vector<Job>& jobs) {
+    Vector<std::pair<double, const Entry*>> built;
+    std::size_t bytes = 0;
+    for (const auto& [key, entry] : entries_) {
+        built.emplace_back(distanceToTile(key, focus.position), &entry);
+        bytes += entry.bytes;
+    }
+    omitted_ = 0;
+    if (bytes <= focus.memory) {
+        return;
+    }
+    std::ranges::sort(built, {}, [](const auto& each) {
+        return std::pair(each.first, each.second->tile->serial);
+    });
+    // The map stays just over its budget, so that what is dropped is not asked for again.
+    while (bytes - built.back().second->bytes > focus.memory) {
+        bytes -= built.back().second->bytes;
+        entries_.erase(TileKey(built.back().second->tile->key));
+        built.pop_back();
+        changed_ = true;
+    }
+    const double furthest = built.back().first - Tile::side;
+    omitted_ = static_cast<std::uint32_t>(std::erase_if(jobs, [&](const Job& job) {
+        return job.distance > std::max(furthest, 0.0) && !entries_.contains(job.key);
+    }));
+}
+
+Vector<ZoneMap::Job> ZoneMap::plan(const Focus& focus) {
+    changed_ |=
+        std::erase_if(entries_, [&](const auto& each) {
+            return distanceToTile(each.first, focus.position) > focus.range + keptBeyondRange;
+        }) > 0;
+
+    Vector<Job> jobs;
+    Vector<TileKey> missing;
+    const auto want = [&](const TileKey& key) {
+        if (!entries_.contains(key) && distanceToTile(key, focus.position) <= focus.range) {
+            missing.push_back(key);
+        }
+    };
+    std::ranges::for_each(focus.seen, want);
+    for (const auto& [key, entry] : entries_) {
+        for (const Tile::Neighbour& neighbour : entry.tile->neighbours) {
+            want(neighbour.key);
+        }
+        if (const auto job = renewalOf(entry, focus)) {
+            jobs.push_back(*job);
+        }
+    }
+    std::ranges::sort(missing, comesBefore);
+    missing.erase(std::unique(missing.begin(), missing.end()), missing.end());
+    for (const TileKey& key : missing) {
+        const double distance = distanceToTile(key, focus.position);
+        jobs.push_back({key, distance > fineWithin, distance, distance + rankMargin, false});
+    }
+    fitMemory(focus, jobs);
+    std::ranges::sort(jobs, [](const Job& a, const Job& b) {
+        return a.rank != b.rank ? a.rank < b.rank : comesBefore(a.key, b.key);
+    });
+    return jobs;
+}
+
+Steps ZoneMap::build(const SurfaceTracer& tracer, Job job, double time) {
+    const auto tile = makeShared<Tile>();
+    tile->key = job.key;
+    tile->serial = ++serial_;
+    tile->coarse = job.coarse;
+    const auto findTile = [this](const TileKey& key) {
+        const auto entry = entries_.find(key);
+        return entry != entries_.end() ? entry->second.tile.get() : nullptr;
+    };
+    TileBuilder builder(tracer, findTile, *tile);
+    co_yield builder.run();
+    rays_ += builder.rays();
+
+    Entry& entry = entries_[job.key];
+    const std::shared_ptr<const Tile> before = std::exchange(entry.tile, tile);
+    entry.bytes = ZoneGraph::bytesFor(*tile);
+    entry.changedArea = entry.linkedArea = 0;
+    noteNewLinks(*tile, before.get(), time);
+    changed_ = true;
+}
+
+Vector<std::shared_ptr<const Tile>> ZoneMap::tiles() const {
+    Vector<std::shared_ptr<const Tile>> all;
+    all.reserve(entries_.size());
+    for (const auto& [key, entry] : entries_) {
+        all.push_back(entry.tile);
+    }
+    return all;
+}
+
+} // namespace earshot::detail

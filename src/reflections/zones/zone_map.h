@@ -1,0 +1,66 @@
+// The tiles round one listener: which to build, which to build again, and which to drop.
+#pragma once
+
+#include "reflections/zones/zone_graph.h"
+
+namespace earshot::detail {
+
+class ZoneMap {
+public:
+    struct Focus {
+        Vec3 position{0};
+        double range = 0;              // metres
+        std::span<const TileKey> seen; // tiles in sight, from which the map spreads along links
+        std::size_t memory = 0;        // bytes
+        double time = 0;               // seconds
+    };
+
+    struct Job {
+        TileKey key;
+        bool coarse;
+        double distance;
+        double rank; // the least goes first
+        bool renews; // the tile is built already
+    };
+
+    // Marks the tiles that the level no longer matches, and says whether it found any.
+    bool noteChanges(const SurfaceTracer& tracer, double time);
+    // Drops the tiles that are too far away, and lists what is to be built, the most urgent first.
+    // A tile that is built may add to the list.
+    Vector<Job> plan(const Focus& focus);
+    Steps build(const SurfaceTracer& tracer, Job job, double time);
+
+    // Whether tiles have come or gone since the last call.
+    bool takeChanged() { return std::exchange(changed_, false); }
+    Vector<std::shared_ptr<const Tile>> tiles() const;
+    std::size_t tileCount() const { return entries_.size(); }
+    std::size_t raysCast() const { return rays_; }
+    // Tiles in range that the last plan left out for lack of memory.
+    std::uint32_t omitted() const { return omitted_; }
+
+private:
+    struct Entry {
+        std::shared_ptr<const Tile> tile;
+        std::size_t bytes = 0;
+        float changedArea = 0; // square metres of its own surfaces
+        float linkedArea = 0;  // of links that a neighbour's change has made or broken
+        double staleSince = 0;
+        double changedAt = -infinity;
+        double changingSince = 0;
+    };
+
+    void noteNewLinks(const Tile& tile, const Tile* before, double time);
+    static std::optional<Job> renewalOf(const Entry& entry, const Focus& focus);
+    void fitMemory(const Focus& focus, Vector<Job>& jobs);
+
+    HashMap<TileKey, Entry, TileKeyHash> entries_;
+    std::uint64_t serial_ = 0;
+    std::uint64_t levelVersion_ = 0;
+    std::uint32_t layers_ = 0;
+    MapFrame frame_;
+    std::size_t rays_ = 0;
+    std::uint32_t omitted_ = 0;
+    bool changed_ = false;
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,228 @@
+#include "world/update/reverberation.h"
+
+namespace earshot::detail {
+namespace {
+
+// Seconds between the starts of passes, while anything moves.
+constexpr double passInterval = 0.1 - 1e-9;
+// Seconds. A glide lasts two passes, so that one that is late leaves no corner.
+constexpr double shortestGlide = 0.2;
+
+// The sounds that start in one update read the field with fewer rays the quieter they are. Any
+// more have an estimate until the next pass.
+constexpr std::size_t loudStarts = 8;
+constexpr std::uint32_t loudStartRays = 32;
+constexpr std::size_t mostStarts = 256;
+constexpr std::uint32_t quietStartRays = 6;
+
+// Levels glide as amplitudes. The rest follows whichever end is louder.
+Reverb between(const Reverb& from, const Reverb& to, float share) {
+    if (share >= 1) {
+        return to;
+    }
+    const auto energy = [&](const Bands& a, const Bands& b) {
+        const Bands gains = sqrt(a) * (1 - share) + sqrt(b) * share;
+        return gains * gains;
+    };
+    constexpr float faint = 1e-20F;
+    const Bands late = (sqrt(to.energy) + to.unmapped + faint) * share;
+    const Bands weight = late / (late + (sqrt(from.energy) + from.unmapped + faint) * (1 - share));
+    const float middle = weight[kilohertzBand];
+    return {.energy = energy(from.energy, to.energy),
+            .mirrored = energy(from.mirrored, to.mirrored),
+            .decayTime = from.decayTime + (to.decayTime - from.decayTime) * weight,
+            .heading = glm::mix(from.heading, to.heading, middle),
+            .onset = std::lerp(from.onset, to.onset, middle),
+            .unmapped = std::lerp(from.unmapped, to.unmapped, share)};
+}
+
+bool isEstimated(const Reverb& reverb) { return reverb.unmapped > 0.5F; }
+
+// A source whose dry sound is lost may still be heard by its reverb.
+float loudnessOfReverb(const Pair& pair, const SourceTraits& traits, const Reverb& reverb) {
+    return std::max(pair.loudness, traits.priority * traits.gain * traits.wetScale *
+                                       std::sqrt(reverb.energy[kilohertzBand]));
+}
+
+// A camera that is inside a wall hears from its last place in the air, as its paths do.
+Vec3 placeOf(const Listener& listener) { return listener.search->origin().endpoint.place(); }
+
+} // namespace
+
+class Reverberation::Pass final : public Task {
+public:
+    explicit Pass(std::shared_ptr<FieldTracker> tracker)
+        : Task(Lane::reflections), tracker_(std::move(tracker)) {}
+
+    FieldRequest request;
+    FieldAnswer answer;
+
+private:
+    Steps run() override { return tracker_->run(request, answer); }
+
+    std::shared_ptr<FieldTracker> tracker_;
+};
+
+Reverberation::~Reverberation() {
+    if (pass_ != nullptr) {
+        pass_->cancel();
+    }
+}
+
+Reverb Reverberation::of(std::uint32_t slot) const {
+    return slot < glides_.size() ? between(glides_[slot].from, glides_[slot].to, glided_)
+                                 : Reverb();
+}
+
+void Reverberation::takeAnswer(const UpdateContext& context) {
+    const std::shared_ptr<Pass> pass = std::exchange(pass_, nullptr);
+    if (pass->failed()) {
+        // It may have stopped anywhere.
+        tracker_.reset();
+        jumped_ = wanted_ = loading_ = true;
+        pass->rethrowFailure();
+    }
+    seconds_ += pass->seconds();
+    if (jumped_) {
+        return;
+    }
+    const FieldAnswer& answer = pass->answer;
+    field_ = answer.field;
+    carrier_ = answer.carrier;
+    progress_ = answer.progress;
+    omittedTiles_ = answer.omittedTiles;
+    loading_ = answer.loading;
+    wanted_ = wanted_ || answer.unfinished || answer.loading;
+
+    if (!answer.changed.empty()) {
+        for (const std::uint32_t slot : context.playing) {
+            glides_[slot].from = of(slot);
+        }
+        const bool settles = pass->request.jumped && pass->request.waitedFor;
+        glided_ = settles ? 1 : 0;
+    }
+    for (const SourceReverb& each : answer.changed) {
+        if (glides_[each.slot].epoch == each.epoch) {
+            glides_[each.slot].to = each.reverb;
+        }
+    }
+    estimated_ = static_cast<std::uint32_t>(
+        std::ranges::count_if(pass->request.sources, [&](const FieldSource& source) {
+            return isEstimated(glides_[source.slot].to);
+        }));
+}
+
+void Reverberation::startSounds(const UpdateContext& context, const Listener& listener,
+                                std::span<const std::uint32_t> slots) {
+    starting_.clear();
+    for (const std::uint32_t slot : slots) {
+        const Pair& pair = listener.pairs[slot];
+        if (context.sources.at(slot)->seen.traits->reflections &&
+            (glides_[slot].epoch != pair.epoch || jumped_)) {
+            starting_.emplace_back(-pair.loudness, slot);
+        }
+    }
+    if (starting_.empty()) {
+        return;
+    }
+    std::ranges::sort(starting_);
+    const PathSettings& settings = context.settings.paths;
+    const SurfaceTracer tracer(context.level, settings.layers, carrier_.frameIn(context.level));
+    Reverb estimate{.unmapped = 1};
+    estimate.decayTime =
+        (field_ != nullptr ? field_->listener
+                           : Survey(tracer, tracer.frame().toMap(placeOf(listener)), loudStartRays))
+            .decayTimes(settings.airLossPerMetre);
+
+    for (std::size_t rank = 0; rank < starting_.size(); ++rank) {
+        const std::uint32_t slot = starting_[rank].second;
+        const Pair& pair = listener.pairs[slot];
+        Reverb reverb = estimate;
+        if (field_ != nullptr && rank < mostStarts && pair.paths.on()) {
+            const RoutedSource source = pair.tracked(context.sources.at(slot)->seen);
+            const SurfaceTracer own = tracer.ignoring(source.ignored);
+            const bool loud = rank < loudStarts;
+            reverb = readQuickly(own, *field_,
+                                 soundingPlace(own, source.position, settings.surfaceDepth),
+                                 {loud ? loudStartRays : quietStartRays, loud,
+                                  pair.paths.status == EARSHOT_PATH_DIRECT});
+            reverb.heading = Vec3f(tracer.frame().turn * Vec3(reverb.heading));
+        }
+        glides_[slot] = {pair.epoch, reverb, reverb};
+    }
+}
+
+void Reverberation::startPass(const UpdateContext& context, Jobs& jobs, const Listener& listener,
+                              std::size_t memory) {
+    if (tracker_ == nullptr) {
+        tracker_ = makeShared<FieldTracker>();
+    }
+    const PathSettings& settings = context.settings.paths;
+    auto pass = makeShared<Pass>(tracker_);
+    pass->request = {.level = context.paths.level,
+                     .layers = settings.layers,
+                     .airLossPerMetre = settings.airLossPerMetre,
+                     .surfaceDepth = settings.surfaceDepth,
+                     .memory = memory,
+                     .time = context.paths.time,
+                     .listener = placeOf(listener),
+                     .jumped = jumped_,
+                     .waitedFor = context.paths.deterministic,
+                     .sources = {}};
+    pass->request.sources.reserve(context.playing.size());
+    for (const std::uint32_t slot : context.playing) {
+        const SourceView& view = context.sources.at(slot)->seen;
+        const Pair& pair = listener.pairs[slot];
+        Glide& glide = glides_[slot];
+        if (!view.traits->reflections) {
+            glide.epoch = 0;
+        } else if (!pair.paths.on()) {
+            // It is out of range, and costs no ray.
+            glide.to = {.decayTime = glide.to.decayTime, .unmapped = 1};
+        } else {
+            pass->request.sources.push_back({slot, pair.epoch, pair.tracked(view).position,
+                                             loudnessOfReverb(pair, *view.traits, glide.to),
+                                             view.traits->ignored});
+        }
+    }
+    jobs.start(pass);
+    pass_ = std::move(pass);
+    startedAt_ = context.paths.time;
+    jumped_ = wanted_ = false;
+}
+
+void Reverberation::update(const UpdateContext& context, Jobs& jobs, const Listener& listener,
+                           std::span<const std::uint32_t> changed, std::size_t memory) {
+    glides_.resize(listener.pairs.size());
+    seconds_ = 0;
+    if (listener.settling) {
+        jumped_ = loading_ = true;
+        field_.reset();
+        progress_ = 0;
+    }
+    wanted_ = wanted_ || jumped_ || listener.moved || context.levelChanged ||
+              context.settingsChanged || !changed.empty();
+    if (pass_ != nullptr && pass_->done()) {
+        takeAnswer(context);
+    }
+    startSounds(context, listener, listener.settling ? context.playing : changed);
+    if (pass_ == nullptr && wanted_ &&
+        (loading_ || context.paths.time - startedAt_ >= passInterval)) {
+        startPass(context, jobs, listener, memory);
+        if (context.paths.deterministic) {
+            jobs.finish(*pass_);
+            takeAnswer(context);
+        }
+    }
+    const double glide = std::max(shortestGlide, 2.0 * context.settings.paths.smoothingTime);
+    glided_ = std::min(glided_ + static_cast<float>(context.seconds / glide), 1.F);
+}
+
+void Reverberation::count(EarshotStats& stats) const {
+    stats.reverb_zones += field_ != nullptr ? field_->graph->size() : 0;
+    stats.omitted_reverb_tiles += omittedTiles_;
+    stats.estimated_reverbs += estimated_;
+    stats.reverb_seconds += seconds_;
+}
+
+} // namespace earshot::detail

@@ -1,0 +1,62 @@
+// The reverb of each source with reflections, as one listener hears it. The field is worked out in
+// the background a few times a second, and results glide from one answer to the next.
+#pragma once
+
+#include "reflections/field/field_tracker.h"
+#include "world/update/pair_work.h"
+
+namespace earshot::detail {
+
+class Reverberation {
+public:
+    Reverberation() = default;
+    ~Reverberation();
+    Reverberation(const Reverberation&) = delete;
+    Reverberation& operator=(const Reverberation&) = delete;
+
+    // Call once the pairs are up to date. `changed`: the slots of the playing sources with
+    // reflections that changed in this update. `memory`: bytes.
+    void update(const UpdateContext& context, Jobs& jobs, const Listener& listener,
+                std::span<const std::uint32_t> changed, std::size_t memory);
+
+    Reverb of(std::uint32_t slot) const;
+    // Null until a pass has answered for where the listener is.
+    const std::shared_ptr<const Field>& field() const { return field_; }
+    const MapCarrier& carrier() const { return carrier_; }
+    float progress() const { return progress_; }
+    void count(EarshotStats& stats) const;
+
+private:
+    class Pass;
+
+    struct Glide {
+        std::uint32_t epoch = 0; // the pair's; 0 while it has no reverb
+        Reverb from, to;
+    };
+
+    void takeAnswer(const UpdateContext& context);
+    void startSounds(const UpdateContext& context, const Listener& listener,
+                     std::span<const std::uint32_t> slots);
+    void startPass(const UpdateContext& context, Jobs& jobs, const Listener& listener,
+                   std::size_t memory);
+
+    std::shared_ptr<FieldTracker> tracker_; // its pass's, while one is under way
+    std::shared_ptr<Pass> pass_;
+    double startedAt_ = -infinity;
+    bool jumped_ = true; // since the last pass started
+    bool wanted_ = true;
+    bool loading_ = true;
+
+    std::shared_ptr<const Field> field_;
+    MapCarrier carrier_;
+    float progress_ = 0;
+    std::uint32_t omittedTiles_ = 0;
+    std::uint32_t estimated_ = 0;
+    double seconds_ = 0; // of the pass that this update took in
+
+    Vector<Glide> glides_; // by the source's slot
+    float glided_ = 1;     // the share of the way that all have gone
+    Vector<std::pair<float, std::uint32_t>> starting_;
+};
+
+} // namespace earshot::detail
