@@ -15,8 +15,10 @@ constexpr float leastRadiosity = 1e-20F;
 // A zone with less than this, 110 dB down, holds up no solve.
 constexpr float audibleRadiosity = 1e-13F;
 
+// A round sweeps the nearest zones twice, the middle ones once, and the next few of the rest.
 constexpr std::size_t nearZones = 256;
-constexpr std::size_t middleZones = 1024;
+constexpr std::size_t middleZones = 768;
+constexpr std::size_t farZonesPerRound = 1024;
 constexpr double reorderedAfter = 2;    // metres
 constexpr std::size_t workPerZone = 12; // in links
 constexpr std::size_t solverWorkPerStep = 150'000;
@@ -102,6 +104,8 @@ void FieldSolver::light(const Vec3& origin, std::span<const ProbeHit> hits, std:
         !std::ranges::all_of(direct_, [&](const Direct& each) { return reached_[each.zone]; })) {
         findOrder(origin);
     }
+    // Only a whole turn that starts after this can show that it has converged.
+    change_ = nextFar_ != 0 ? 1 : 0;
     converged_ = false;
 }
 
@@ -174,11 +178,10 @@ float FieldSolver::relax(std::uint32_t zone, float boost) {
     return change;
 }
 
-Steps FieldSolver::sweep(std::size_t zones, float boost) {
-    change_ = 0;
-    for (const std::uint32_t zone : std::span(order_).first(std::min(zones, order_.size()))) {
+Steps FieldSolver::sweep(std::size_t begin, std::size_t end, float boost) {
+    for (std::size_t index = begin; index < end; ++index) {
         const std::size_t stepBefore = work_ / solverWorkPerStep;
-        change_ = std::max(change_, relax(zone, boost));
+        change_ = std::max(change_, relax(order_[index], boost));
         if (work_ / solverWorkPerStep != stepBefore) {
             co_yield Pause{};
         }
@@ -186,20 +189,24 @@ Steps FieldSolver::sweep(std::size_t zones, float boost) {
 }
 
 Steps FieldSolver::solve(std::size_t work, std::size_t zones) {
+    const std::size_t all = std::min(zones, order_.size());
+    const std::size_t near = std::min(nearZones, all);
+    const std::size_t middle = std::min(middleZones, all);
     work_ = 0;
     while (!converged_ && work_ < work) {
-        for (const std::size_t count :
-             {nearZones, nearZones, middleZones, nearZones, middleZones}) {
-            if (count < std::min(zones, order_.size())) {
-                co_yield sweep(count, overRelaxation);
-            }
+        co_yield sweep(0, near, overRelaxation);
+        co_yield sweep(0, middle, overRelaxation);
+        const std::size_t begin = std::clamp(nextFar_, middle, all);
+        nextFar_ = std::min(begin + farZonesPerRound, all);
+        co_yield sweep(begin, nextFar_, overRelaxation);
+        if (nextFar_ == all) {
+            nextFar_ = 0;
+            converged_ = std::exchange(change_, 0) < settledChange;
         }
-        co_yield sweep(zones, overRelaxation);
-        converged_ = change_ < settledChange;
     }
     if (!converged_) {
         // Over-relaxed values swing about their mean until they settle. A plain sweep evens that.
-        co_yield sweep(std::min(zones, nearZones), 1);
+        co_yield sweep(0, near, 1);
     }
 }
 

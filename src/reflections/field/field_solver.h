@@ -38,7 +38,7 @@ private:
     void findAirLoss();
     void findOrder(const Vec3& origin);
     float relax(std::uint32_t zone, float boost);
-    Steps sweep(std::size_t zones, float boost);
+    Steps sweep(std::size_t begin, std::size_t end, float boost);
 
     std::shared_ptr<const ZoneGraph> graph_ = makeShared<ZoneGraph>();
     Bands airLossPerMetre_ = 0;
@@ -54,7 +54,8 @@ private:
     Vector<std::uint32_t> order_; // the zones that sound can reach, the nearest first
     std::optional<Vec3> orderedFrom_;
     std::size_t work_ = 0;
-    float change_ = 0; // the greatest in the last sweep, as a share
+    std::size_t nextFar_ = 0; // in order_; 0 at the start of a turn through all the zones
+    float change_ = 0; // the greatest in this turn, as a share
     bool converged_ = true;
 };
 

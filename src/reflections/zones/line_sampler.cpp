@@ -190,6 +190,8 @@ std::pair<LineSampler::End, LineSampler::End> LineSampler::addFlight(std::size_t
                                                  gap < hits_.size() ? &hits_[gap] : nullptr};
     const bool lands = faces[0] != nullptr && faces[1] != nullptr;
     const double span = lands ? faces[1]->distance - faces[0]->distance : infinity;
+    const bool behindFace = (faces[0] != nullptr && faces[0]->entering()) ||
+                            (faces[1] != nullptr && !faces[1]->entering());
     std::array<End, 2> ends;
     for (std::size_t side = 0; side < 2; ++side) {
         const SurfaceHit* face = faces[side];
@@ -205,7 +207,7 @@ std::pair<LineSampler::End, LineSampler::End> LineSampler::addFlight(std::size_t
         if (bounds_.contains(point)) {
             end.sample = static_cast<std::uint32_t>(samples.size());
             samples.push_back({end.point, Vec3f(direction_ * sign), 0, std::abs(face->cosine),
-                               SurfaceSample::sky, Tile::cellOf(end.point, end.facing), 0, lineSet_,
+                               SurfaceSample::sky, Tile::cellOf(end.point, end.facing), 0, lineSet_, behindFace,
                                face->material().scattering, face->reflectance()});
         }
     }

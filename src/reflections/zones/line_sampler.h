@@ -22,6 +22,7 @@ struct SurfaceSample {
     std::uint16_t cell;
     std::uint8_t farFacing;
     std::uint8_t lineSet;
+    bool behindFace; // the flight ends on the back of a face, so it may be inside a solid
     float scattering;
     Bands reflectance;
 };

@@ -153,6 +153,8 @@ Steps TileBuilder::run() {
             co_yield Pause{};
         }
     }
+    std::erase_if(tile_.patches, [](const auto& patch) { return patch.zone == Zoning::noZone; });
+    tile_.patches.shrink_to_fit();
     tile_.neighbours.shrink_to_fit();
 }
 

@@ -21,6 +21,8 @@ constexpr float reflectanceRadius = 0.25F;
 // Square metres. A smaller zone is dissolved, if its patches have others within a wider radius.
 constexpr float smallestZone = 2;
 constexpr float dissolvedWithin = 6;
+// One that cannot be is dropped, if more than this share of its flights end behind a face.
+constexpr float buriedShare = 0.25F;
 // A patch tests its sight of so many of the nearest clusters.
 constexpr std::size_t clustersTried = 4;
 
@@ -36,6 +38,7 @@ void Zoning::Features::add(const Features& other) {
     view += (other.view - view) * share;
     freePath += (other.freePath - freePath) * share;
     reflectance += (other.reflectance - reflectance) * share;
+    behindFaces += (other.behindFaces - behindFaces) * share;
 }
 
 float Zoning::Features::distanceTo(const Features& other) const {
@@ -94,7 +97,7 @@ void Zoning::findFeatures() {
         if (const SurfaceSample& sample = samples_[index]; patchOf_[index] != noPatch) {
             const float reach = reachOf(sample);
             once[patchOf_[index]].add({sample.point, sample.point + sample.away * reach, reach,
-                                       sum(sample.reflectance) / bandCount, 1});
+                                       sum(sample.reflectance) / bandCount, sample.behindFace ? 1.F : 0.F, 1});
         }
     }
     features_.resize(once.size());
@@ -167,7 +170,9 @@ Steps Zoning::makeClusters() {
         ZoneIndex& zone = tile_.patches[patch].zone;
         const Features& own = clusters_[zone].mean;
         const float within = own.count > 0 ? own.distanceTo(features_[patch]) : dissolvedWithin;
-        zone = nearestCluster(patch, within).value_or(zone);
+        // Where walls and floors meet, some flights inside them pass for air.
+        const bool buried = own.count == 0 && features_[patch].behindFaces > buriedShare;
+        zone = nearestCluster(patch, within).value_or(buried ? noZone : zone);
         if (counter.add()) {
             co_yield Pause{};
         }
@@ -176,6 +181,9 @@ Steps Zoning::makeClusters() {
     Vector<ZoneIndex> zoneOfCluster(clusters_.size(), noZone);
     for (const std::uint32_t index : order) {
         Tile::Patch& patch = tile_.patches[index];
+        if (patch.zone == noZone) {
+            continue;
+        }
         ZoneIndex& zone = zoneOfCluster[patch.zone];
         if (zone == noZone) {
             zone = static_cast<ZoneIndex>(tile_.zones.size());
@@ -242,7 +250,6 @@ Steps Zoning::run() {
     co_yield Pause{};
     co_yield makeClusters();
     describeZones();
-    tile_.patches.shrink_to_fit();
     tile_.zones.shrink_to_fit();
 }
 

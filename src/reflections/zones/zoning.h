@@ -15,9 +15,9 @@ public:
         : tracer_(tracer), samples_(samples), sampleArea_(sampleArea), tile_(tile),
           corner_(Tile::cornerOf(tile.key)) {}
 
-    // Fills in the tile's patches and zones.
+    // Fills in the tile's patches and zones. Patches inside solids have `noZone`.
     Steps run();
-    // `noZone` for a sample in a cranny that no leader sees.
+    // `noZone` for a sample inside a solid, or in a cranny that no leader sees.
     ZoneIndex zoneOf(std::uint32_t sample) const {
         return patchOf_[sample] != noPatch ? tile_.patches[patchOf_[sample]].zone : noZone;
     }
@@ -34,6 +34,7 @@ private:
         Vec3f view{0};
         float freePath = 0;    // metres, averaged likewise
         float reflectance = 0; // of all bands
+        float behindFaces = 0; // the share of its flights
         float count = 0;
 
         void add(const Features& other);
