@@ -26,10 +26,10 @@ public:
         }
         energy_ += energy;
     }
-    Moments delay(const Moments& moments, const Bands& airLossPerMetre) const {
+    Moments delay(Moments moments, const Bands& airLossPerMetre) const {
         const float scale = energy_ > 0 ? 1 / energy_ : 0;
-        return moments.after({sums_[0] * scale, sums_[1] * scale, sums_[2] * scale},
-                             kept(airLossPerMetre));
+        moments.fly({sums_[0] * scale, sums_[1] * scale, sums_[2] * scale}, kept(airLossPerMetre));
+        return moments;
     }
     Bands kept(const Bands& airLossPerMetre) const {
         return keptByAir(airLossPerMetre, energy_ > 0 ? sums_[0] / energy_ : 0);

@@ -9,7 +9,7 @@ namespace {
 // fills in about a quarter of the sweeps.
 constexpr float overRelaxation = 1.6F;
 // A solve ends when no zone changes by more than this share in a sweep.
-constexpr float settledChange = 5e-4F;
+constexpr float settledChange = 1e-3F;
 // Every zone that sound can reach keeps this much, 200 dB down, so that no sum becomes denormal.
 constexpr float leastRadiosity = 1e-20F;
 // A zone with less than this, 110 dB down, holds up no solve.
@@ -81,8 +81,8 @@ void FieldSolver::light(const Vec3& origin, std::span<const ProbeHit> hits, std:
     for (const ProbeHit& hit : hits) {
         if (hit.zone != ZoneGraph::none) {
             const float length = std::max(glm::length(hit.offset), 1e-9F);
-            const Moments ray = Moments::of(1, hit.offset / length)
-                                    .after(flightOf(length), keptByAir(airLossPerMetre_, length));
+            Moments ray = Moments::of(1, hit.offset / length);
+            ray.fly(flightOf(length), keptByAir(airLossPerMetre_, length));
             // Until the loop below, this is what meets the zone.
             directOf(hit.zone).reflected.add(ray,
                                              1 / (static_cast<float>(rays) * graph[hit.zone].area));
@@ -105,7 +105,7 @@ void FieldSolver::light(const Vec3& origin, std::span<const ProbeHit> hits, std:
         findOrder(origin);
     }
     // Only a whole turn that starts after this can show that it has converged.
-    change_ = nextFar_ != 0 ? 1 : 0;
+    settled_ = nextFar_ == 0;
     converged_ = false;
 }
 
@@ -138,50 +138,51 @@ void FieldSolver::findOrder(const Vec3& origin) {
     orderedFrom_ = origin;
 }
 
-// Returns by what share the zone was off.
-float FieldSolver::relax(std::uint32_t zone, float boost) {
+// Returns whether the zone had settled.
+bool FieldSolver::relax(std::uint32_t zone, float boost) {
     const ZoneGraph& graph = *graph_;
     const Zone& surface = *graph[zone].zone;
     Moments arriving = Moments::of(leastRadiosity, Vec3f(0));
     for (const ZoneGraph::Air& link : graph.airLinks(zone)) {
         arriving.add(leaving_[link.from], link.share);
     }
-    meeting_[zone] = arriving.after(surface.flight, keptByAir_[zone]);
+    arriving.fly(surface.flight, keptByAir_[zone]);
+    meeting_[zone] = arriving;
 
     Moments next =
         directIndex_[zone] != ZoneGraph::none ? direct_[directIndex_[zone]].leaving : Moments();
-    next.add(meeting_[zone], surface.reflectance);
+    next.add(arriving, surface.reflectance);
     for (const ZoneGraph::Wall& link : graph.wallLinks(zone)) {
         next.add(meeting_[link.from], link.share);
     }
     work_ += workPerZone + graph.airLinks(zone).size() + graph.wallLinks(zone).size();
 
-    // The highest moment is the last to settle.
+    // The highest moment is the last to settle. These loops count, so that they vectorise.
     Moments& now = leaving_[zone];
-    constexpr std::size_t last = Moments::orders - 1;
-    const Bands off = eachBand(next[last], now[last], [](float wanted, float held) {
-        return std::abs(wanted - held) / (wanted + held + 1e-30F);
-    });
-    const float change = 2 * greatest(eachBand(off, next[0], [](float share, float radiosity) {
-                             return radiosity > audibleRadiosity ? share : 0.F;
-                         }));
-    // Going too far on a steep fall would pass 0.
-    bool steep = false;
-    for (std::size_t index = 0; index < Moments::headingAt; ++index) {
-        steep |= 2 * next.values[index] < now.values[index];
+    constexpr std::size_t last = Moments::headingAt - bandCount;
+    int unsettled = 0;
+    for (std::size_t band = 0; band < bandCount; ++band) {
+        const float wanted = next.values[last + band];
+        const float allowed = next.values[band] > audibleRadiosity ? settledChange * wanted : 1;
+        unsettled += std::abs(wanted - now.values[last + band]) > allowed ? 1 : 0;
     }
-    const float step = steep ? 1 : boost;
+    // Going too far on a steep fall would pass 0.
+    int steep = 0;
+    for (std::size_t index = 0; index < Moments::headingAt; ++index) {
+        steep += 2 * next.values[index] < now.values[index] ? 1 : 0;
+    }
+    const float step = steep > 0 ? 1 : boost;
     for (std::size_t index = 0; index < now.values.size(); ++index) {
         now.values[index] =
             next.values[index] + (step - 1) * (next.values[index] - now.values[index]);
     }
-    return change;
+    return unsettled == 0;
 }
 
 Steps FieldSolver::sweep(std::size_t begin, std::size_t end, float boost) {
     for (std::size_t index = begin; index < end; ++index) {
         const std::size_t stepBefore = work_ / solverWorkPerStep;
-        change_ = std::max(change_, relax(order_[index], boost));
+        settled_ = relax(order_[index], boost) && settled_;
         if (work_ / solverWorkPerStep != stepBefore) {
             co_yield Pause{};
         }
@@ -201,7 +202,7 @@ Steps FieldSolver::solve(std::size_t work, std::size_t zones) {
         co_yield sweep(begin, nextFar_, overRelaxation);
         if (nextFar_ == all) {
             nextFar_ = 0;
-            converged_ = std::exchange(change_, 0) < settledChange;
+            converged_ = std::exchange(settled_, true);
         }
     }
     if (!converged_) {

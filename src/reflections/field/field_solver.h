@@ -37,7 +37,7 @@ private:
     Direct& directOf(std::uint32_t zone);
     void findAirLoss();
     void findOrder(const Vec3& origin);
-    float relax(std::uint32_t zone, float boost);
+    bool relax(std::uint32_t zone, float boost);
     Steps sweep(std::size_t begin, std::size_t end, float boost);
 
     std::shared_ptr<const ZoneGraph> graph_ = makeShared<ZoneGraph>();
@@ -55,7 +55,7 @@ private:
     std::optional<Vec3> orderedFrom_;
     std::size_t work_ = 0;
     std::size_t nextFar_ = 0; // in order_; 0 at the start of a turn through all the zones
-    float change_ = 0; // the greatest in this turn, as a share
+    bool settled_ = true;     // every zone so far in this turn
     bool converged_ = true;
 };
 

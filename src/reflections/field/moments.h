@@ -54,24 +54,31 @@ struct alignas(16) Moments {
     }
     void add(const Moments& other, const Bands& share) {
         for (std::size_t order = 0; order < orders; ++order) {
-            set(order, (*this)[order] + share * other[order]);
+            for (std::size_t band = 0; band < bandCount; ++band) {
+                values[order * bandCount + band] +=
+                    share[band] * other.values[order * bandCount + band];
+            }
         }
         for (std::size_t index = headingAt; index < values.size(); ++index) {
             values[index] += share[kilohertzBand] * other.values[index];
         }
     }
 
-    // After one more flight, of which `kept` arrives.
-    Moments after(const Flight& flight, const Bands& kept) const {
-        const Moments& m = *this;
+    // Takes it through one more flight, of which `kept` arrives.
+    void fly(const Flight& flight, const Bands& kept) {
         const auto [mean, square, cube] = flight;
-        Moments later;
-        later.set(0, kept * m[0]);
-        later.set(1, kept * (m[1] + mean * m[0]));
-        later.set(2, kept * (m[2] + 2 * mean * m[1] + square * m[0]));
-        later.set(3, kept * (m[3] + 3 * mean * m[2] + 3 * square * m[1] + cube * m[0]));
-        later.setHeading(kept[kilohertzBand] * heading());
-        return later;
+        for (std::size_t band = 0; band < bandCount; ++band) {
+            const auto m = [&](std::size_t order) -> float& {
+                return values[order * bandCount + band];
+            };
+            m(3) = kept[band] * (m(3) + 3 * mean * m(2) + 3 * square * m(1) + cube * m(0));
+            m(2) = kept[band] * (m(2) + 2 * mean * m(1) + square * m(0));
+            m(1) = kept[band] * (m(1) + mean * m(0));
+            m(0) = kept[band] * m(0);
+        }
+        for (std::size_t index = headingAt; index < values.size(); ++index) {
+            values[index] *= kept[kilohertzBand];
+        }
     }
 };
 
