@@ -11,6 +11,7 @@ struct Preset {
     const char* name;
     std::array<float, bandCount> loss;
     std::array<float, bandCount> absorption;
+    float scattering;
     float thickness; // metres; 0 for sheets and hollow walls, whose models are seldom to scale
     bool passable;
 };

@@ -78,6 +78,7 @@ EarshotStatus earshot_material_preset(const char* name, float units_per_metre,
         EarshotMaterialDef filled = materialDefaults;
         std::ranges::copy(preset->loss, filled.transmission_loss);
         std::ranges::copy(preset->absorption, filled.absorption);
+        filled.scattering = preset->scattering;
         filled.thickness = preset->thickness * units_per_metre;
         filled.passable = preset->passable ? 1 : 0;
         filled.name = preset->name;

@@ -133,6 +133,10 @@ TEST(Materials, EveryPresetHasItsOwnNameAndIsAccepted) {
     ASSERT_EQ(earshot_material_preset("wood_door", 100, &door), EARSHOT_OK);
     EXPECT_EQ(door.transmission_loss[3], 26);
     EXPECT_FLOAT_EQ(door.thickness, 4.3F);
+    earshot::MaterialDef glass;
+    ASSERT_EQ(earshot_material_preset("glass", 1, &glass), EARSHOT_OK);
+    EXPECT_LT(glass.scattering, door.scattering);
+    EXPECT_LT(glass.absorption[4], door.absorption[4]);
     EXPECT_EQ(earshot_material_preset("jelly", 1, &door), EARSHOT_INVALID_ARGUMENT);
 }
 

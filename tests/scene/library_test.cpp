@@ -93,6 +93,21 @@ TEST_P(SceneLibraryIn, LoadsAndDumpsWithoutChangingWhatIsHeard) {
     EXPECT_TRUE(isNear(cart.scale, {1, 2, 0.5}));
 }
 
+TEST_P(SceneLibraryIn, LoadsAndDumpsReflections) {
+    const OwnedWorld world = loaded(reflectionsScene, worldOf(GetParam()));
+    const std::vector<float> wanted = hearingIn(loaded(reflectionsScene));
+    expectSameHearing(world, wanted);
+
+    const Folder folder;
+    ASSERT_EQ(earshot_scene_dump(world.get(), folder.path("dump.json").c_str()), EARSHOT_OK);
+    const scene::Scene dumped = scene::loadScene(folder.path("dump.json"));
+    EXPECT_EQ(dumped.settings.echo_sources, 5U);
+    EXPECT_EQ(dumped.materials.at(0).scattering, 0.75F);
+    EXPECT_TRUE(dumped.sources.at(0).reflections);
+    EXPECT_FALSE(dumped.sources.at(0).pathing) << "it is implied, and was not given";
+    expectSameHearing(loaded(folder.path("dump.json")), wanted);
+}
+
 TEST_P(SceneLibraryIn, LoadsAndDumpsSizesScalesAndPriorities) {
     const OwnedWorld world = loaded(laterKeysScene, worldOf(GetParam()));
     EarshotSourceDef lorry;
