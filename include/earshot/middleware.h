@@ -19,6 +19,14 @@ enum {
     EARSHOT_CURVES_LINEAR = 2    /* it scales the amplitude by 1 minus the value */
 };
 
+/* Whose ranges a reverb's values are kept within. */
+enum {
+    EARSHOT_REVERB_ANY = 0,
+    EARSHOT_REVERB_EFX = 1,  /* AL_EFFECT_EAXREVERB */
+    EARSHOT_REVERB_FMOD = 2, /* FMOD_REVERB_PROPERTIES, and the SFX reverb */
+    EARSHOT_REVERB_WWISE = 3 /* RoomVerb */
+};
+
 typedef struct EarshotMiddlewareDef {
     uint32_t size;
     /* 1 (default): the middleware applies the source's gain, wet_gain, distance, cone and air
@@ -36,16 +44,40 @@ typedef struct EarshotMiddlewareDef {
      * which way the sound leaves it. Default 0. */
     int32_t distance_only;
     float wet_rolloff; /* the world's setting, which distance_only takes out; 0 to 4, default 0.5 */
+    /* Sources with reflections share this many reverb effects, by their decay times: 1 or more;
+     * default 1. The first serves shortest_decay and below, the last longest_decay and above, and
+     * the others lie at even ratios between. 0.01 to 1000 seconds; defaults 0.4 and 3.2. */
+    uint32_t reverb_count;
+    float shortest_decay, longest_decay;
+    int32_t reverb_kind; /* EARSHOT_REVERB_*; default any */
+    /* The gain of a steady sound through your reverb effects, which sends are divided by. Raise
+     * both where a send cannot exceed 1, since a bare room's `wet` can. 0.001 to 1000; default 1.
+     */
+    float reverb_gain;
+    /* 1: you play the echoes yourself, so the reverb's send leaves them out. Default 0. */
+    int32_t separate_echoes;
 } EarshotMiddlewareDef;
 
 /* Positions below lie in the direction that the sound comes from, at the source's straight
  * distance: the longer way round is already in the gains. They are in the host's world axes.
- * Volumes hold what `def` does not leave to the middleware, and so are 1 by default. */
+ * Volumes hold what `def` does not leave to the middleware, and so are 1 by default.
+ *
+ * With reflections, the reverb's whole level is in wet_volume, and its occlusion is 0. Reverb
+ * effect `reverb_index` takes 1 - reverb_blend of that, and the next one takes reverb_blend. */
 
 typedef struct EarshotWwiseArrival {
     EarshotVec3 position;
     float obstruction, occlusion; /* 0 to 1 */
 } EarshotWwiseArrival;
+
+/* An echo, as an image source of Wwise Reflect. */
+typedef struct EarshotWwiseImage {
+    EarshotVec3 position; /* where its image lies */
+    uint32_t id;          /* lasts as long as the echo does */
+    float level;          /* a gain at 1 kHz, which holds what wet_volume does */
+    float distance_scale; /* leaves the length by which it trails the dry sound */
+    uint32_t reserved;
+} EarshotWwiseImage;
 
 typedef struct EarshotWwise {
     uint32_t size;
@@ -54,6 +86,11 @@ typedef struct EarshotWwise {
     float obstruction, occlusion;                       /* 0 to 1, for that position */
     float dry_volume, wet_volume;                       /* gains for the output bus and the sends */
     EarshotWwiseArrival arrivals[EARSHOT_MAX_ARRIVALS]; /* for an emitter with several */
+    uint32_t reverb_index;
+    float reverb_blend;
+    uint32_t image_count;
+    uint32_t reserved;
+    EarshotWwiseImage images[EARSHOT_MAX_ECHOES];
 } EarshotWwise;
 
 typedef struct EarshotFmod {
@@ -62,6 +99,8 @@ typedef struct EarshotFmod {
     EarshotVec3 position;
     float direct_occlusion, reverb_occlusion; /* 0 to 1; each covers its whole path */
     float dry_volume, wet_volume;             /* gains for the two paths */
+    uint32_t reverb_index;
+    float reverb_blend;
 } EarshotFmod;
 
 /* Two low-pass filters. All gains are 0 to 1, where 1 is clear: `gain` is the level at 500 Hz, and
@@ -72,12 +111,31 @@ typedef struct EarshotEfx {
     EarshotVec3 position;
     float direct_gain, direct_gain_hf;
     float send_gain, send_gain_hf;
+    uint32_t reverb_index;
+    float reverb_blend;
 } EarshotEfx;
+
+/* What to set one reverb effect to. Ratios are against the mean of 500 Hz and 1 kHz; `lf` is at
+ * 250 Hz and `hf` at 5 kHz. A ratio that the def's reverb_kind has no control for is 1. */
+typedef struct EarshotReverbEffect {
+    uint32_t size;
+    /* The gain of all that feeds it, added as energy. At 0, leave the effect as it is, so that its
+     * tail rings out. */
+    float level;
+    float decay_time; /* seconds to fall 60 dB */
+    float decay_lf_ratio, decay_hf_ratio;
+    float gain_lf, gain_hf; /* its tone, as ratios of amplitude */
+    float pre_delay;        /* seconds by which it trails the dry sound */
+    /* Toward where it comes from, with a length of 0 from all round to 1 from one side. */
+    EarshotDirection pan;       /* in the host's world axes */
+    EarshotDirection local_pan; /* as the listener faces: x right, y up, z behind */
+} EarshotReverbEffect;
 
 EARSHOT_API EarshotStatus earshot_middleware_def_init(EarshotMiddlewareDef* def, size_t size);
 EARSHOT_API EarshotStatus earshot_wwise_init(EarshotWwise* values, size_t size);
 EARSHOT_API EarshotStatus earshot_fmod_init(EarshotFmod* values, size_t size);
 EARSHOT_API EarshotStatus earshot_efx_init(EarshotEfx* values, size_t size);
+EARSHOT_API EarshotStatus earshot_reverb_effect_init(EarshotReverbEffect* effect, size_t size);
 
 /* `listener` is where the middleware has the listener. A null `def` takes the defaults. */
 EARSHOT_API EarshotStatus earshot_result_to_wwise(const EarshotResult* result, EarshotVec3 listener,
@@ -89,6 +147,12 @@ EARSHOT_API EarshotStatus earshot_result_to_fmod(const EarshotResult* result, Ea
 EARSHOT_API EarshotStatus earshot_result_to_efx(const EarshotResult* result, EarshotVec3 listener,
                                                 const EarshotMiddlewareDef* def,
                                                 EarshotEfx* values);
+
+/* Reverb effect `index`, as the mean of one listener's results that feed it, by their energy. Those
+ * without reflections play no part. `stride` is your sizeof(EarshotResult). */
+EARSHOT_API EarshotStatus earshot_results_to_reverb(const EarshotResult* results, uint32_t count,
+                                                    size_t stride, const EarshotMiddlewareDef* def,
+                                                    uint32_t index, EarshotReverbEffect* effect);
 
 #ifdef __cplusplus
 }

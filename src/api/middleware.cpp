@@ -5,45 +5,36 @@
 #include <cmath>
 
 #include "acoustics/attenuation.h"
-#include "api/boundary.h"
+#include "api/middleware_input.h"
+#include "api/middleware_reverb.h"
 #include "base/bands.h"
 
 namespace earshot::detail {
 
-template <>
-constexpr std::size_t firstSize<EarshotMiddlewareDef> = offsetof(EarshotMiddlewareDef,
-                                                                 distance_only);
+template <> constexpr std::size_t firstSize<EarshotWwise> = offsetof(EarshotWwise, reverb_index);
+template <> constexpr std::size_t firstSize<EarshotFmod> = offsetof(EarshotFmod, reverb_index);
+template <> constexpr std::size_t firstSize<EarshotEfx> = offsetof(EarshotEfx, reverb_index);
 
 namespace {
 
-constexpr EarshotMiddlewareDef middlewareDefaults{0, 1, EARSHOT_CURVES_ANY, 60, 60, 0, 0, 0.5f};
 // A gain below this is too small to divide by.
 constexpr float leastDivisor = 1e-12f;
 
 float withinUnit(float value) { return std::clamp(value, 0.0f, 1.0f); }
-
-void requireBandGains(const float (&gains)[EARSHOT_BAND_COUNT], const char* name) {
-    for (const float gain : gains) {
-        requireRange(gain, 0, FLT_MAX, name);
-    }
-}
-
-void requireDirection(const EarshotDirection& direction, const char* name) {
-    requireRange(std::hypot(direction.x, direction.y, direction.z), 0, 1.01, name);
-}
 
 // One result, seen as a middleware that is set up as `def` says.
 class Handover {
 public:
     Handover(const EarshotResult* result, EarshotVec3 listener, const EarshotMiddlewareDef* def)
         : result_(readStruct(result, EarshotResult{}, "result")), listener_(listener),
-          def_(def != nullptr ? readStruct(def, middlewareDefaults, "def") : middlewareDefaults) {
-        check();
+          def_(readMiddlewareDef(def)) {
+        require(std::isfinite(listener_.x + listener_.y + listener_.z), "listener is not finite");
+        checkResult(result_);
         wetDistanceGain_ = wetGain(result_.distance_gain, def_.wet_rolloff);
     }
 
     EarshotWwise wwise() const {
-        EarshotWwise values{};
+        auto values = withReverbChoice<EarshotWwise>();
         const float excess = wwiseExcess();
         const EarshotWwiseArrival whole =
             wwiseArrival(result_.direction, dryShare(kilohertzBand) / excess);
@@ -69,15 +60,19 @@ public:
                 values.arrivals[i].obstruction = 1 - (1 - whole.obstruction) * (gain / loudest);
             }
         }
+        values.image_count = reflects() ? result_.echo_count : 0;
+        for (std::uint32_t i = 0; i < values.image_count; ++i) {
+            values.images[i] = wwiseImage(result_.echoes[i]);
+        }
         return values;
     }
 
     EarshotFmod fmod() const {
-        EarshotFmod values{};
+        auto values = withReverbChoice<EarshotFmod>();
         values.position = positionToward(result_.direction);
         if (def_.curves == EARSHOT_CURVES_ANY) {
             values.direct_occlusion = withinUnit(result_.occlusion + result_.obstruction);
-            values.reverb_occlusion = result_.occlusion;
+            values.reverb_occlusion = reflects() ? 0 : result_.occlusion;
         } else {
             values.direct_occlusion = curveValue(dryShare(kilohertzBand), def_.obstruction_range);
             values.reverb_occlusion = curveValue(wetShare(kilohertzBand), def_.occlusion_range);
@@ -93,10 +88,11 @@ public:
         for (std::size_t band = 0; band < bandCount; ++band) {
             dry[band] =
                 def_.leave_distance != 0 ? dryShare(band) * dryVolume(band) : result_.dry[band];
-            wet[band] =
-                def_.leave_distance != 0 ? wetShare(band) * wetVolume(band) : result_.wet[band];
+            wet[band] = def_.leave_distance != 0 || reflects()
+                            ? wetShare(band) * wetVolume(band)
+                            : result_.wet[band] / def_.reverb_gain;
         }
-        EarshotEfx values{};
+        auto values = withReverbChoice<EarshotEfx>();
         values.position = positionToward(result_.direction);
         values.direct_gain = withinUnit(dry[band500]);
         values.direct_gain_hf = shelfGain(dry);
@@ -108,41 +104,24 @@ public:
 private:
     static constexpr std::size_t band500 = 3;
 
-    // 5 kHz lies log2(5 / 4) of an octave above the 4 kHz band.
     static float shelfGain(const Bands& gains) {
-        constexpr float toward8k = 0.3219281f;
-        const float at5k = std::pow(gains[6], 1 - toward8k) * std::pow(gains[7], toward8k);
-        return gains[band500] > 0 ? withinUnit(at5k / gains[band500]) : 1;
+        return gains[band500] > 0 ? withinUnit(atFiveKilohertz(gains) / gains[band500]) : 1;
     }
 
-    void check() const {
-        readFlag(def_.leave_distance, "leave_distance");
-        requireRange(def_.curves, EARSHOT_CURVES_ANY, EARSHOT_CURVES_LINEAR, "curves");
-        requireRange(def_.occlusion_range, 0.1, 200, "occlusion_range");
-        requireRange(def_.obstruction_range, 0.1, 200, "obstruction_range");
-        require(def_.reserved == 0, "reserved must be 0");
-        readFlag(def_.distance_only, "distance_only");
-        requireRange(def_.wet_rolloff, 0, 4, "wet_rolloff");
-        require(std::isfinite(listener_.x + listener_.y + listener_.z), "listener is not finite");
-        requireRange(result_.distance, 0, FLT_MAX, "result.distance");
-        requireRange(result_.distance_gain, 0, FLT_MAX, "result.distance_gain");
-        requireRange(result_.open_dry, 0, FLT_MAX, "result.open_dry");
-        requireRange(result_.open_wet, 0, FLT_MAX, "result.open_wet");
-        requireRange(result_.occlusion, 0, 1, "result.occlusion");
-        requireRange(result_.obstruction, 0, 1, "result.obstruction");
-        requireBandGains(result_.dry, "result.dry");
-        requireBandGains(result_.wet, "result.wet");
-        requireBandGains(result_.air, "result.air");
-        requireDirection(result_.direction, "the length of result.direction");
-        requireRange(result_.arrival_count, 0, EARSHOT_MAX_ARRIVALS, "result.arrival_count");
-        for (std::uint32_t i = 0; i < result_.arrival_count; ++i) {
-            requireBandGains(result_.arrivals[i].gains, "an arrival's gain");
-            requireDirection(result_.arrivals[i].direction, "the length of an arrival's direction");
-        }
+    bool reflects() const { return result_.reflections != 0; }
+
+    template <class Values> Values withReverbChoice() const {
+        const ReverbChoice choice = chooseReverb(result_, def_);
+        Values values{};
+        values.reverb_index = choice.index;
+        values.reverb_blend = choice.blend;
+        return values;
     }
 
     EarshotVec3 positionToward(const EarshotDirection& direction) const {
-        const double distance = result_.distance;
+        return positionAlong(direction, result_.distance);
+    }
+    EarshotVec3 positionAlong(const EarshotDirection& direction, double distance) const {
         return {listener_.x + direction.x * distance, listener_.y + direction.y * distance,
                 listener_.z + direction.z * distance};
     }
@@ -158,7 +137,11 @@ private:
                      1 - result_.occlusion - result_.obstruction);
     }
     // With a wet_gain of 0, Wwise's occlusion must still leave room for the dry sound.
+    // Reflections are no share of anything: they can be weak where the way is clear, or loud.
     float wetShare(std::size_t band) const {
+        if (reflects()) {
+            return 1;
+        }
         return share(result_.wet[band], result_.open_wet, band,
                      std::max(1 - result_.occlusion, dryShare(band)));
     }
@@ -179,7 +162,18 @@ private:
         return volume(result_.open_dry, result_.distance_gain, band);
     }
     float wetVolume(std::size_t band) const {
-        return volume(result_.open_wet, wetDistanceGain_, band);
+        const float whole = reflects() ? reflectedVolume(reverbGains(result_, def_)[band], band)
+                                       : volume(result_.open_wet, wetDistanceGain_, band);
+        return whole / def_.reverb_gain;
+    }
+    // A reflected sound's gain, less what the middleware applies to a send itself.
+    float reflectedVolume(float gain, std::size_t band) const {
+        if (def_.leave_distance == 0) {
+            return gain;
+        }
+        const float applied =
+            (leavesAll() ? result_.open_wet : wetDistanceGain_) * result_.air[band];
+        return applied > leastDivisor ? gain / applied : 0;
     }
 
     // The value at which the middleware's curve gives that gain, and the inverse.
@@ -212,11 +206,24 @@ private:
 
     // Wwise puts both curves on the dry path, so obstruction is what occlusion leaves to do.
     EarshotWwiseArrival wwiseArrival(const EarshotDirection& direction, float dry) const {
+        if (def_.curves == EARSHOT_CURVES_ANY && reflects()) {
+            return {positionToward(direction), withinUnit(result_.occlusion + result_.obstruction),
+                    0};
+        }
         if (def_.curves == EARSHOT_CURVES_ANY) {
             return {positionToward(direction), result_.obstruction, result_.occlusion};
         }
         return {positionToward(direction),
                 curveValue(dry / leftByOcclusion(), def_.obstruction_range), wwiseOcclusion()};
+    }
+
+    EarshotWwiseImage wwiseImage(const EarshotEcho& echo) const {
+        // An image at the listener would have no direction.
+        constexpr double leastScale = 0.01;
+        const double scale = echo.distance > 0 ? 1 - dryDistance(result_) / echo.distance : 1;
+        return {positionAlong(echo.direction, echo.distance), echo.id,
+                reflectedVolume(echo.gains[kilohertzBand], kilohertzBand),
+                static_cast<float>(std::max(scale, leastScale)), 0};
     }
 
     EarshotResult result_;

@@ -1,3 +1,4 @@
+using System;
 using static Earshot.Native;
 
 namespace Earshot {
@@ -25,6 +26,19 @@ namespace Earshot {
                 Check(earshot_result_to_efx(result, listener, &def, &values));
             }
             return values;
+        }
+    }
+
+    public unsafe partial struct EarshotReverbEffect {
+        /// <summary>Reverb effect `index`, from the first `count` of one listener's results.</summary>
+        public static EarshotReverbEffect From(EarshotResult[] results, int count,
+                                               EarshotMiddlewareDef def, uint index = 0) {
+            var effect = Default();
+            fixed (EarshotResult* first = results) {
+                Check(earshot_results_to_reverb(first, Count(count, results, nameof(results)),
+                                                (UIntPtr)sizeof(EarshotResult), &def, index, &effect));
+            }
+            return effect;
         }
     }
 }

@@ -14,6 +14,12 @@ namespace Earshot {
         public uint Reserved;
         public int DistanceOnly;
         public float WetRolloff;
+        public uint ReverbCount;
+        public float ShortestDecay;
+        public float LongestDecay;
+        public int ReverbKind;
+        public float ReverbGain;
+        public int SeparateEchoes;
         public static EarshotMiddlewareDef Default() {
             EarshotMiddlewareDef value;
             Native.Check(Native.earshot_middleware_def_init(&value, (UIntPtr)sizeof(EarshotMiddlewareDef)));
@@ -32,6 +38,14 @@ namespace Earshot {
         }
     }
     [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct EarshotWwiseImage {
+        public EarshotVec3 Position;
+        public uint Id;
+        public float Level;
+        public float DistanceScale;
+        public uint Reserved;
+    }
+    [StructLayout(LayoutKind.Sequential)]
     public unsafe struct EarshotWwiseArrivalArray4 {
         private EarshotWwiseArrival e0, e1, e2, e3;
         public EarshotWwiseArrival this[int index] {
@@ -39,6 +53,16 @@ namespace Earshot {
                   fixed (EarshotWwiseArrival* first = &e0) return first[index]; }
             set { if (index < 0 || index >= 4) throw new IndexOutOfRangeException();
                   fixed (EarshotWwiseArrival* first = &e0) first[index] = value; }
+        }
+    }
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct EarshotWwiseImageArray6 {
+        private EarshotWwiseImage e0, e1, e2, e3, e4, e5;
+        public EarshotWwiseImage this[int index] {
+            get { if (index < 0 || index >= 6) throw new IndexOutOfRangeException();
+                  fixed (EarshotWwiseImage* first = &e0) return first[index]; }
+            set { if (index < 0 || index >= 6) throw new IndexOutOfRangeException();
+                  fixed (EarshotWwiseImage* first = &e0) first[index] = value; }
         }
     }
     [StructLayout(LayoutKind.Sequential)]
@@ -51,6 +75,11 @@ namespace Earshot {
         public float DryVolume;
         public float WetVolume;
         public EarshotWwiseArrivalArray4 Arrivals;
+        public uint ReverbIndex;
+        public float ReverbBlend;
+        public uint ImageCount;
+        public uint Reserved;
+        public EarshotWwiseImageArray6 Images;
         public static EarshotWwise Default() {
             EarshotWwise value;
             Native.Check(Native.earshot_wwise_init(&value, (UIntPtr)sizeof(EarshotWwise)));
@@ -66,6 +95,8 @@ namespace Earshot {
         public float ReverbOcclusion;
         public float DryVolume;
         public float WetVolume;
+        public uint ReverbIndex;
+        public float ReverbBlend;
         public static EarshotFmod Default() {
             EarshotFmod value;
             Native.Check(Native.earshot_fmod_init(&value, (UIntPtr)sizeof(EarshotFmod)));
@@ -81,9 +112,29 @@ namespace Earshot {
         public float DirectGainHf;
         public float SendGain;
         public float SendGainHf;
+        public uint ReverbIndex;
+        public float ReverbBlend;
         public static EarshotEfx Default() {
             EarshotEfx value;
             Native.Check(Native.earshot_efx_init(&value, (UIntPtr)sizeof(EarshotEfx)));
+            return value;
+        }
+    }
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct EarshotReverbEffect {
+        public uint Size;
+        public float Level;
+        public float DecayTime;
+        public float DecayLfRatio;
+        public float DecayHfRatio;
+        public float GainLf;
+        public float GainHf;
+        public float PreDelay;
+        public EarshotDirection Pan;
+        public EarshotDirection LocalPan;
+        public static EarshotReverbEffect Default() {
+            EarshotReverbEffect value;
+            Native.Check(Native.earshot_reverb_effect_init(&value, (UIntPtr)sizeof(EarshotReverbEffect)));
             return value;
         }
     }
@@ -91,6 +142,10 @@ namespace Earshot {
         public const int CurvesAny = 0;
         public const int CurvesDecibels = 1;
         public const int CurvesLinear = 2;
+        public const int ReverbAny = 0;
+        public const int ReverbEfx = 1;
+        public const int ReverbFmod = 2;
+        public const int ReverbWwise = 3;
     }
     public static unsafe partial class Native {
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -102,10 +157,14 @@ namespace Earshot {
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int earshot_efx_init(EarshotEfx* values, UIntPtr size);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int earshot_reverb_effect_init(EarshotReverbEffect* effect, UIntPtr size);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int earshot_result_to_wwise(EarshotResult* result, EarshotVec3 listener, EarshotMiddlewareDef* def, EarshotWwise* values);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int earshot_result_to_fmod(EarshotResult* result, EarshotVec3 listener, EarshotMiddlewareDef* def, EarshotFmod* values);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int earshot_result_to_efx(EarshotResult* result, EarshotVec3 listener, EarshotMiddlewareDef* def, EarshotEfx* values);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int earshot_results_to_reverb(EarshotResult* results, uint count, UIntPtr stride, EarshotMiddlewareDef* def, uint index, EarshotReverbEffect* effect);
     }
 }
