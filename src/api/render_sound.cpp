@@ -41,6 +41,24 @@ float readTravelledMetres(float distance, float unitsPerMetre) {
     return std::min(distance / unitsPerMetre, 1e6F);
 }
 
+// Sends what the environments leave of a sound to a reverb with its own decay time. That is rounded
+// to a power of the square root of 2, so that voices in like rooms share a reverb.
+void sendToOwnDecay(const EarshotReverb& reverb, Sound& sound) {
+    for (const float time : reverb.decay_times) {
+        requireRange(time, 0, greatestFloat, "reverb.decay_times");
+    }
+    const float decayTime =
+        reverb.decay_times[kilohertzBand - 1] / 2 + reverb.decay_times[kilohertzBand] / 2;
+    float left = 1;
+    for (std::uint32_t i = 0; i < sound.sendCount; ++i) {
+        left -= sound.sends[i].amount;
+    }
+    if (left > 0 && decayTime > 0 && sound.sendCount < sound.sends.size()) {
+        const float rounded = std::exp2(std::round(2 * std::log2(decayTime)) / 2);
+        sound.sends[sound.sendCount++] = {0, left, std::clamp(rounded, 0.05F, 60.F)};
+    }
+}
+
 } // namespace
 
 Sound soundOfResult(const EarshotResult& result) {
@@ -71,6 +89,9 @@ Sound soundOfResult(const EarshotResult& result) {
         requireRange(send.amount, 0, 1, "a send's amount");
         requireRange(send.decay_time, 0.05F, 60, "a send's decay_time");
         sound.sends[i] = {send.environment.id, send.amount, send.decay_time};
+    }
+    if (readFlag(result.reflections, "reflections")) {
+        sendToOwnDecay(result.reverb, sound);
     }
     return sound;
 }

@@ -76,6 +76,7 @@ TEST(SceneReader, NamesMistakesInASource) {
         {R"("position": [1, 2])", "must be a list of 3 numbers, not a list of 2"},
         {R"("position": [1, 2, 1e300])", "position[2]: must be from"},
         {R"("pathing": 1)", "pathing: must be true or false"},
+        {R"("reflections": "yes")", "reflections: must be true or false"},
         {R"("attenuation": {"min_distance": 1e-60})", "min_distance: must be above 0"},
         {R"("attenuation": {"min_distance": 2000})", "max_distance (1000) must be at least"},
         {R"("attenuation": {"model": "curve"})", "the curve model needs"},
@@ -106,6 +107,12 @@ TEST(SceneReader, NamesMistakesInTheScene) {
     EXPECT_TRUE(contains(refusal("[]"), "must be an object"));
     EXPECT_TRUE(contains(refusal(sceneWith("", R"("settings": {"surface_depth": 3})")),
                          "surface_depth: must be from 0 to 2"));
+    EXPECT_TRUE(contains(refusal(sceneWith("", R"("settings": {"echo_sources": -1})")),
+                         "settings.echo_sources: must be from 0"));
+    EXPECT_TRUE(contains(refusal(sceneWith("", R"("settings": {"echo_sources": 1.5})")),
+                         "settings.echo_sources: must be a whole number"));
+    EXPECT_TRUE(contains(refusal(sceneWith("", R"("materials": {"rock": {"scattering": 1.1}})")),
+                         "rock.scattering: must be from 0 to 1"));
     EXPECT_TRUE(contains(refusal(sceneWith("", R"("environments": [{"outdoors": true}])")),
                          "environments[0].outdoors: unknown key"));
     EXPECT_TRUE(contains(refusal(R"({"listners": [], "sources": []})"), R"(mean "listeners"?)"));

@@ -63,6 +63,7 @@ earshot::SourceDef Operations::sourceDef() {
     earshot::SourceDef def;
     def.pose = dice_.pose(reach);
     def.pathing = dice_.oneIn(4) ? 0 : 1;
+    def.reflections = dice_.oneIn(3) ? dice_.choice(2) : 0;
     def.occlusion_mode = dice_.choice(4);
     if (dice_.oneIn(2)) {
         return def;
@@ -111,6 +112,7 @@ void Operations::changeMaterials() {
     }
     def.thickness = dice_.oneIn(2) ? dice_.number(0, 0.3) : 0;
     def.absorption[dice_.below(EARSHOT_BAND_COUNT)] = dice_.number(0, 1);
+    def.scattering = dice_.number(0, 1);
     def.passable = dice_.oneIn(4) ? 1 : 0;
     put(materials_, def, 5);
 }
@@ -209,6 +211,7 @@ void Operations::changeSettings() {
         settings.humidity = dice_.number(0, 100);
         settings.ray_budget = dice_.oneIn(3) ? dice_.below(30) : 0;
         settings.search_budget = dice_.oneIn(3) ? dice_.below(4) : 0;
+        settings.echo_sources = dice_.oneIn(2) ? dice_.below(4) : 32;
         world.set(settings);
     }
 }

@@ -44,6 +44,7 @@ private:
     void queryHearing();
     void read();
     void check(const EarshotResult& result);
+    void checkReflections(const EarshotResult& result);
     void check(const EarshotPath& path);
     void expect(bool holds, const char* promise);
 

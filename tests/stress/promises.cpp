@@ -1,5 +1,7 @@
 // What must be true of anything that the library hands back.
+#include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "stress/operations.h"
 
@@ -49,6 +51,38 @@ void Operations::check(const EarshotResult& result) {
     expect(isFinite(result.position) && isFinite(result.apparent_position) &&
                std::isfinite(result.path_length),
            "positions and lengths are finite");
+    checkReflections(result);
+}
+
+void Operations::checkReflections(const EarshotResult& result) {
+    const EarshotReverb& reverb = result.reverb;
+    if (result.reflections == 0) {
+        expect(result.echo_count == 0 && reverb.gains[0] == 0 && reverb.decay_times[0] == 0,
+               "no reverb or echo without reflections");
+        return;
+    }
+    expect(result.echo_count <= EARSHOT_MAX_ECHOES, "at most six echoes");
+    const std::span echoes(result.echoes,
+                           std::min<std::size_t>(result.echo_count, EARSHOT_MAX_ECHOES));
+    for (std::size_t band = 0; band < EARSHOT_BAND_COUNT; ++band) {
+        double energy = double{reverb.gains[band]} * reverb.gains[band];
+        for (const EarshotEcho& echo : echoes) {
+            energy += double{echo.gains[band]} * echo.gains[band];
+        }
+        expect(std::abs(std::sqrt(energy) - result.wet[band]) <= 0.01 * result.wet[band] + 1e-15,
+               "the reverb and the echoes add up to wet");
+        expect(std::isfinite(reverb.decay_times[band]) && reverb.decay_times[band] >= 0,
+               "a decay time is finite");
+    }
+    expect(std::isfinite(reverb.delay) && reverb.delay >= 0 && isShare(reverb.spread) &&
+               isUnit(reverb.direction) && isUnit(reverb.local),
+           "a reverb has a delay, a spread and a direction");
+    for (const EarshotEcho& echo : echoes) {
+        expect(isUnit(echo.direction) && isUnit(echo.local) && std::isfinite(echo.distance) &&
+                   (echo.bounces == 1 || echo.bounces == 2),
+               "an echo has a direction, a distance and one or two bounces");
+        expect(std::ranges::count(echoes, echo.id, &EarshotEcho::id) == 1, "echoes' ids differ");
+    }
 }
 
 void Operations::check(const EarshotPath& path) {

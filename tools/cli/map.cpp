@@ -90,7 +90,7 @@ void runMap(const MapArguments& given) {
         source.area.reset();
         options.height = options.height.value_or(at[1]);
     }
-    if (!source.pathing && source.occlusion.mode == EARSHOT_OCCLUSION_IGNORE &&
+    if (!source.isRouted() && source.occlusion.mode == EARSHOT_OCCLUSION_IGNORE &&
         !level.objects.empty()) {
         warn(given.scene + ": the source has no occlusion mode and no pathing, so walls do not "
                            "affect it");

@@ -29,6 +29,7 @@ void keepDistanceOnly(scene::Scene& scene) {
     for (scene::Source& source : scene.sources) {
         source.occlusion = {};
         source.pathing = false;
+        source.reflections = false;
         source.propagationDelay = false;
     }
 }

@@ -187,8 +187,10 @@ public:
                 putAll(out, bus, hertz);
             }
         }
-        return out + ",direction_x,direction_y,direction_z,spread,arrivals,rays_cast,ray_occlusion,"
-                     "ray_obstruction,path_status,path_length,path_obstruction\n";
+        return out +
+               ",direction_x,direction_y,direction_z,spread,arrivals,rays_cast,ray_occlusion,"
+               "ray_obstruction,path_status,path_length,path_obstruction,decay_500,decay_1000,"
+               "reverb_delay,echoes\n";
     }
 
 private:
@@ -210,7 +212,8 @@ private:
         putCells(out, result.direction.x, result.direction.y, result.direction.z, result.spread,
                  result.arrival_count, result.rays_cast, result.ray_occlusion,
                  result.ray_obstruction, statusOf(result), result.path_length,
-                 result.path_obstruction);
+                 result.path_obstruction, result.reverb.decay_times[3],
+                 result.reverb.decay_times[4], result.reverb.delay, result.echo_count);
         out += '\n';
     }
 

@@ -18,6 +18,10 @@ double levelOf(const float* gains) {
     return decibels(std::sqrt(energy / EARSHOT_BAND_COUNT));
 }
 
+double decayTimeOf(const EarshotReverb& reverb) {
+    return (double{reverb.decay_times[3]} + reverb.decay_times[4]) / 2;
+}
+
 double Quantity::of(const EarshotResult& result) const {
     if (inDecibels()) {
         const float* gains = kind == Kind::Dry ? result.dry : result.wet;

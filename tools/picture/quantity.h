@@ -12,6 +12,8 @@ inline constexpr double silentDecibels = -200;
 double decibels(double gain);
 // The mean energy of the bands, in dB: what pink noise would lose.
 double levelOf(const float* gains);
+// Seconds: the mean of 500 Hz and 1 kHz, by which rooms are usually compared.
+double decayTimeOf(const EarshotReverb& reverb);
 
 struct Quantity {
     enum class Kind { Dry, Wet, Occlusion, Obstruction, RouteLength };

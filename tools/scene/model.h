@@ -148,6 +148,8 @@ struct Source : Motion {
     bool loop = true;
     bool propagationDelay = false;
     Notes notes;
+
+    bool isRouted() const { return pathing || reflections; }
 };
 
 struct Volume {

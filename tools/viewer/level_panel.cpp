@@ -101,7 +101,11 @@ scene::Bands bandsOf(const float* values) {
 bool editMaterial(scene::Material& material) {
     bool changed = choice("preset", material.preset, presets(), "none");
     if (changed && !material.preset.empty()) { // or the old values would hide it
-        material = {material.name, material.preset, {}, {}, {}, {}, {}, material.notes};
+        scene::Material plain;
+        plain.name = material.name;
+        plain.preset = material.preset;
+        plain.notes = material.notes;
+        material = std::move(plain);
     }
     MaterialDef preset;
     earshot_material_preset(material.preset.c_str(), 1, &preset);
@@ -129,6 +133,8 @@ bool editMaterial(scene::Material& material) {
         material.absorption = absorption;
         changed = true;
     }
+    changed |= optionalSlider("scattering", material.scattering, preset.scattering, 1, "%.2f");
+    hint("0 reflects as a mirror does, and 1 evenly in all directions");
     return changed;
 }
 

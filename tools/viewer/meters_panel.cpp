@@ -85,6 +85,12 @@ void showResult(const EarshotResult& result) {
     reading("route", result.path_length > 0 ? fmt::format("{}, {:.1f} m", route, result.path_length)
                                             : route);
     reading("arrivals", fmt::format("{}, spread {:.2f}", result.arrival_count, result.spread));
+    if (result.reflections != 0) {
+        const EarshotReverb& reverb = result.reverb;
+        reading("reverb", fmt::format("{:.2f} s, after {:.0f} ms", picture::decayTimeOf(reverb),
+                                      reverb.delay * 1e3));
+        reading("echoes", std::to_string(result.echo_count));
+    }
 }
 
 void showTimings(const Workbench& bench) {
@@ -106,7 +112,7 @@ void showTimings(const Workbench& bench) {
     reading("memory", fmt::format("{:.1f} MB", static_cast<double>(stats.memory) / (1U << 20U)));
     Progress progress;
     // Asking would start the mapping, which a scene with no routes does not need.
-    if (std::ranges::any_of(bench.scene().sources, &scene::Source::pathing) &&
+    if (std::ranges::any_of(bench.scene().sources, &scene::Source::isRouted) &&
         earshot_world_get_progress(bench.world(), &progress) == EARSHOT_OK &&
         progress.refinement < 1) {
         const float share = progress.air < 1 ? progress.air : progress.refinement;

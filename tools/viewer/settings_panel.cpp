@@ -53,6 +53,8 @@ bool editAir(EarshotSettings& settings) {
 bool editReverb(scene::Scene& edited) {
     static size_t chosen = 0;
     bool changed = slider("wet rolloff", edited.settings.wet_rolloff, 0, 2);
+    changed |= count("echo sources", edited.settings.echo_sources);
+    hint("echo_sources: how many of the loudest sources with reflections have echoes");
     std::vector<scene::Environment>& all = edited.environments;
     if (!all.empty()) {
         rows("##environments", chosen, all.size(), [&](size_t row) { return all[row].name; });

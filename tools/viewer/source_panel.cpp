@@ -22,6 +22,8 @@ bool editSound(Workbench& bench, scene::Source& source) {
     changed |= ImGui::Checkbox("playing", &source.playing);
     ImGui::SameLine();
     changed |= ImGui::Checkbox("routes round corners", &source.pathing);
+    changed |= ImGui::Checkbox("reflections", &source.reflections);
+    hint("Its reverb and echoes come from the level. This turns routes on");
     return changed;
 }
 
