@@ -6,7 +6,7 @@ using namespace earshot::detail;
 
 namespace {
 
-constexpr std::uint32_t allDrawFlags = 2 * EARSHOT_DRAW_AIR - 1;
+constexpr std::uint32_t allDrawFlags = 2 * EARSHOT_DRAW_ZONES - 1;
 
 constexpr EarshotDebugDef debugDefaults{.size = sizeof(EarshotDebugDef),
                                         .flags = EARSHOT_DRAW_SOURCES | EARSHOT_DRAW_RAYS |

@@ -1,7 +1,7 @@
 #include "world/world.h"
 
 #include "base/stopwatch.h"
-#include "world/update/reverberation.h"
+#include "world/update/echoing.h"
 
 namespace earshot::detail {
 namespace {
@@ -215,17 +215,19 @@ void World::placeSearch(Listener& listener) {
 }
 
 // The field stands even while no such source plays, so that the next one rings at once.
-void World::updateReverbs(const UpdateContext& context, EarshotStats& stats) {
+void World::updateReflections(const UpdateContext& context, EarshotStats& stats) {
     // The listeners' maps together may take this much on top of memory_budget.
     constexpr std::size_t oneIn = 8;
     listeners.forEach([&](std::uint64_t, Listener& listener) {
-        if (listener.reverberation == nullptr) {
+        if (listener.echoing == nullptr) {
             listener.reverberation = makeShared<Reverberation>();
+            listener.echoing = makeShared<Echoing>();
         }
         listener.reverberation->update(context, jobs, listener, changedReflecting_,
                                        seenSettings_.paths.memoryBudget / oneIn /
                                            listeners.count());
         listener.reverberation->count(stats);
+        listener.echoing->update(context, listener, changedReflecting_);
     });
 }
 
@@ -262,7 +264,7 @@ void World::update(double seconds) {
     propagation_.run(context, listeners, stats);
     if (anyReflections_) {
         stage.lap();
-        updateReverbs(context, stats);
+        updateReflections(context, stats);
         stats.results_seconds += stage.lap();
     }
 

@@ -76,7 +76,7 @@ private:
     void unlist(Source& source);
     void placeSearch(Listener& listener);
     void takeInListeners(double seconds, bool restart);
-    void updateReverbs(const UpdateContext& context, EarshotStats& stats);
+    void updateReflections(const UpdateContext& context, EarshotStats& stats);
 
     Pool<Source> sources_{tag, Kind::source};
     ChangeList sourceChanges_;

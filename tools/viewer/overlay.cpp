@@ -13,7 +13,7 @@
 namespace earshot::viewer {
 namespace {
 
-constexpr uint32_t sharedKinds = EARSHOT_DRAW_AREAS | EARSHOT_DRAW_AIR;
+constexpr uint32_t sharedKinds = EARSHOT_DRAW_AREAS | EARSHOT_DRAW_AIR | EARSHOT_DRAW_ZONES;
 constexpr picture::Color listenerColor{120, 255, 190, 255};
 
 class Overlay {
@@ -28,7 +28,7 @@ public:
         }
         gather(flags & sharedKinds, {}, 1);
         const uint32_t lines = EARSHOT_DRAW_ROUTES | EARSHOT_DRAW_APPARENT |
-                               EARSHOT_DRAW_DISTANCES | EARSHOT_DRAW_RAYS;
+                               EARSHOT_DRAW_DISTANCES | EARSHOT_DRAW_RAYS | EARSHOT_DRAW_ECHOES;
         for (size_t index = 0; index < sources.size(); ++index) {
             if (index != bench_.source) {
                 gather(flags & (EARSHOT_DRAW_SOURCES | (bench_.drawAll ? lines : 0)),

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "world/debug/reflection_drawing.h"
 #include "world/debug/size_drawing.h"
 #include "world/query/results.h"
 
@@ -255,6 +256,9 @@ void drawWorld(const World& world, const Listener& listener, const DebugRequest&
         const Placement at = pair != nullptr ? pair->placement : place(source.seen, ear);
         if (at.distance <= request.range) {
             drawer.draw(*source.seen.traits, at, pair);
+            if (pair != nullptr && (request.flags & EARSHOT_DRAW_ECHOES) != 0) {
+                drawEchoes(listener, slotOf(id), drawList);
+            }
         }
     };
     if (request.source != 0) {
@@ -264,6 +268,9 @@ void drawWorld(const World& world, const Listener& listener, const DebugRequest&
     }
     if ((request.flags & EARSHOT_DRAW_AREAS) != 0) {
         drawEnvironments(world, ear, request.range, drawList);
+    }
+    if ((request.flags & EARSHOT_DRAW_ZONES) != 0) {
+        drawZones(*world.geometry.level(), listener, request.airRange, drawList);
     }
     if ((request.flags & EARSHOT_DRAW_AIR) != 0) {
         drawList.use(EARSHOT_DRAW_AIR, airColor);

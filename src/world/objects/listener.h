@@ -5,6 +5,7 @@
 
 namespace earshot::detail {
 
+class Echoing;
 class Reverberation;
 
 // Where results are heard from, and which way is left.
@@ -35,7 +36,11 @@ struct Listener {
     float loudReach = 0;    // metres: the longest path of a loud pair
     std::shared_ptr<ListenerSearch> search;
     std::shared_ptr<Reverberation> reverberation; // null until some source has reflections
+    std::shared_ptr<Echoing> echoing;             // likewise
     Vector<Pair> pairs;                           // by the source's slot
+
+    // A camera that is inside a wall hears from its last place in the air. It needs `search`.
+    Vec3 placeInAir() const { return search->origin().endpoint.place(); }
 };
 
 } // namespace earshot::detail

@@ -9,9 +9,16 @@ namespace {
 
 // Seconds by which the first reflection follows the direct sound indoors.
 constexpr float firstReflectionLag = 0.004F;
-// By Lambert's law a plane gives at most twice a mirror's energy. The rest allows for sampling.
-constexpr float diffusePerMirrored = 3;
 constexpr float estimatedFocus = 0.5F;
+
+// The reverb's energy that echoes stand in for. In a closed room no energy is lost either way, so
+// it is as much as theirs. In the open, where one bounce is all, a plane gives up to twice a
+// mirror's energy by Lambert's law, and a little more is allowed for sampling.
+Bands replacedBy(const Bands& echoed, const Reverb& reverb) {
+    constexpr float extraInTheOpen = 2;
+    const Bands share = reverb.mirrored / max(reverb.energy, std::numeric_limits<float>::min());
+    return min(reverb.mirrored, echoed * (1 + share * share * extraInTheOpen));
+}
 
 } // namespace
 
@@ -37,7 +44,7 @@ void describeReflections(const Conventions& host, const Viewpoint& viewpoint,
     }
 
     // What the echoes carry is not in the reverb as well.
-    Bands rest = max(reverb.energy - min(reverb.mirrored, echoed * diffusePerMirrored), 0);
+    Bands rest = max(reverb.energy - replacedBy(echoed, reverb), 0);
     Vec3f heading = reverb.heading;
     if (reverb.unmapped > 0) {
         // With no better answer, the reverb is as loud as the dry sound, and comes the same way.

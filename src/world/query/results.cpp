@@ -4,7 +4,7 @@
 
 #include "world/query/reflected_result.h"
 #include "world/query/sends.h"
-#include "world/update/reverberation.h"
+#include "world/update/echoing.h"
 
 namespace earshot::detail {
 namespace {
@@ -145,12 +145,13 @@ void describeResult(const World& world, const Listener& listener, std::uint64_t 
         if (view.traits->reflections) {
             const float way =
                 hearing.pathLength > 0 ? hearing.pathLength : pair->placement.distance;
-            // It is null after an update that failed part way.
-            const Reverb reverb = listener.reverberation != nullptr
-                                      ? listener.reverberation->of(slotOf(source))
-                                      : Reverb();
+            // They are null after an update that failed part way.
+            const bool ready = listener.echoing != nullptr;
+            const Reverb reverb = ready ? listener.reverberation->of(slotOf(source)) : Reverb();
+            const SourceEchoes* echoes = ready ? listener.echoing->of(slotOf(source)) : nullptr;
             describeReflections(world.host, viewpoint,
-                                {*view.traits, way, air * hearing.wet, hearing.heading, reverb, {}},
+                                {*view.traits, way, air * hearing.wet, hearing.heading, reverb,
+                                 echoes != nullptr ? echoes->echoes() : std::span<const Echo>()},
                                 result);
         }
     };

@@ -38,15 +38,6 @@ Reverb between(const Reverb& from, const Reverb& to, float share) {
 
 bool isEstimated(const Reverb& reverb) { return reverb.unmapped > 0.5F; }
 
-// A source whose dry sound is lost may still be heard by its reverb.
-float loudnessOfReverb(const Pair& pair, const SourceTraits& traits, const Reverb& reverb) {
-    return std::max(pair.loudness, traits.priority * traits.gain * traits.wetScale *
-                                       std::sqrt(reverb.energy[kilohertzBand]));
-}
-
-// A camera that is inside a wall hears from its last place in the air, as its paths do.
-Vec3 placeOf(const Listener& listener) { return listener.search->origin().endpoint.place(); }
-
 } // namespace
 
 class Reverberation::Pass final : public Task {
@@ -72,6 +63,12 @@ Reverberation::~Reverberation() {
 Reverb Reverberation::of(std::uint32_t slot) const {
     return slot < glides_.size() ? between(glides_[slot].from, glides_[slot].to, glided_)
                                  : Reverb();
+}
+
+float Reverberation::loudnessOf(std::uint32_t slot, const Pair& pair,
+                                const SourceTraits& traits) const {
+    return std::max(pair.loudness, traits.priority * traits.gain * traits.wetScale *
+                                       std::sqrt(glides_[slot].to.energy[kilohertzBand]));
 }
 
 void Reverberation::takeAnswer(const UpdateContext& context) {
@@ -130,8 +127,9 @@ void Reverberation::startSounds(const UpdateContext& context, const Listener& li
     const SurfaceTracer tracer(context.level, settings.layers, carrier_.frameIn(context.level));
     Reverb estimate{.unmapped = 1};
     estimate.decayTime =
-        (field_ != nullptr ? field_->listener
-                           : Survey(tracer, tracer.frame().toMap(placeOf(listener)), loudStartRays))
+        (field_ != nullptr
+             ? field_->listener
+             : Survey(tracer, tracer.frame().toMap(listener.placeInAir()), loudStartRays))
             .decayTimes(settings.airLossPerMetre);
 
     for (std::size_t rank = 0; rank < starting_.size(); ++rank) {
@@ -165,7 +163,7 @@ void Reverberation::startPass(const UpdateContext& context, Jobs& jobs, const Li
                      .surfaceDepth = settings.surfaceDepth,
                      .memory = memory,
                      .time = context.paths.time,
-                     .listener = placeOf(listener),
+                     .listener = listener.placeInAir(),
                      .jumped = jumped_,
                      .waitedFor = context.paths.deterministic,
                      .sources = {}};
@@ -181,7 +179,7 @@ void Reverberation::startPass(const UpdateContext& context, Jobs& jobs, const Li
             glide.to = {.decayTime = glide.to.decayTime, .unmapped = 1};
         } else {
             pass->request.sources.push_back({slot, pair.epoch, pair.tracked(view).position,
-                                             loudnessOfReverb(pair, *view.traits, glide.to),
+                                             loudnessOf(slot, pair, *view.traits),
                                              view.traits->ignored});
         }
     }

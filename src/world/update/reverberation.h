@@ -20,6 +20,8 @@ public:
                 std::span<const std::uint32_t> changed, std::size_t memory);
 
     Reverb of(std::uint32_t slot) const;
+    // What work is shared out by. A source whose dry sound is lost may be heard by its reverb.
+    float loudnessOf(std::uint32_t slot, const Pair& pair, const SourceTraits& traits) const;
     // Null until a pass has answered for where the listener is.
     const std::shared_ptr<const Field>& field() const { return field_; }
     const MapCarrier& carrier() const { return carrier_; }

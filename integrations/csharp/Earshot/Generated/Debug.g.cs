@@ -94,6 +94,8 @@ namespace Earshot {
         public const int DrawDistances = 32;
         public const int DrawAreas = 64;
         public const int DrawAir = 128;
+        public const int DrawEchoes = 256;
+        public const int DrawZones = 512;
     }
     public static unsafe partial class Native {
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

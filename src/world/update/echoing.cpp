@@ -1,0 +1,149 @@
+#include "world/update/echoing.h"
+
+namespace earshot::detail {
+namespace {
+
+// Seconds in which the sources are ranked, the mirrors are found, and each source has its turn.
+constexpr double echoInterval = 0.15;
+// Seconds. A change is heard within two intervals and two fades, one out and one in.
+constexpr double shortestEchoFade = 0.25;
+
+// A source with an area has no one place to mirror.
+bool canEcho(const SourceTraits& traits, const Pair& pair) {
+    return pair.playing && traits.reflections && !traits.area;
+}
+
+EchoEnds echoEndsOf(const Listener& listener, const SourceView& view, const Vec3& lift) {
+    const Cone& cone = view.traits->cone;
+    return {listener.placeInAir(), view.pose.position + lift,
+            cone.omnidirectional() ? nullptr : &cone, view.forward};
+}
+
+} // namespace
+
+const SourceEchoes* Echoing::of(std::uint32_t slot) const {
+    const auto voice = std::ranges::lower_bound(voices_, slot, {}, &Voice::slot);
+    return voice != voices_.end() && voice->slot == slot ? &voice->echoes : nullptr;
+}
+
+void Echoing::dropStopped(const UpdateContext& context, const Listener& listener) {
+    std::erase_if(voices_, [&](const Voice& voice) {
+        const Pair& pair = listener.pairs[voice.slot];
+        return listener.settling || !pair.playing || pair.epoch != voice.epoch ||
+               !canEcho(*context.sources.at(voice.slot)->seen.traits, pair) ||
+               (!voice.wanted && voice.echoes.empty());
+    });
+}
+
+void Echoing::rank(const UpdateContext& context, const Listener& listener) {
+    rankedAt_ = context.paths.time;
+    ranking_.clear();
+    for (const std::uint32_t slot : context.playing) {
+        const SourceTraits& traits = *context.sources.at(slot)->seen.traits;
+        const Pair& pair = listener.pairs[slot];
+        if (canEcho(traits, pair) && pair.paths.on()) {
+            ranking_.emplace_back(-listener.reverberation->loudnessOf(slot, pair, traits), slot);
+        }
+    }
+    if (const std::size_t most = context.settings.echoSources; ranking_.size() > most) {
+        std::ranges::nth_element(ranking_, ranking_.begin() + static_cast<std::ptrdiff_t>(most));
+        ranking_.resize(most);
+    }
+
+    for (Voice& voice : voices_) {
+        voice.wanted = false;
+    }
+    for (const auto& [quietness, slot] : ranking_) {
+        auto voice = std::ranges::lower_bound(voices_, slot, {}, &Voice::slot);
+        if (voice == voices_.end() || voice->slot != slot) {
+            voice = voices_.emplace(voice);
+            voice->slot = slot;
+            voice->epoch = listener.pairs[slot].epoch;
+            voice->starts =
+                listener.settling || context.sources.at(slot)->seen.settledAt == context.number;
+        }
+        voice->wanted = true;
+    }
+    for (Voice& voice : voices_) {
+        if (!voice.wanted) {
+            voice.echoes.fadeOut();
+            voice.chosenIn = 0;
+        }
+    }
+}
+
+void Echoing::noteChanges(const UpdateContext& context, const Listener& listener) {
+    const Vec3 place = listener.placeInAir();
+    const bool touched =
+        context.level.changes().touch(Bounds{place, place}.grown(SurfaceTracer::skyDistance),
+                                      levelVersion_, ChangeKind::obstacle);
+    levelVersion_ = context.level.version();
+    if (listener.settling) {
+        lookedAt_ = movedAt_ = -infinity;
+    } else if (listener.moved) {
+        movedAt_ = context.paths.time;
+    }
+    if (touched || listener.moved || listener.settling || context.settingsChanged) {
+        lookIsStale_ = true;
+        changedIn_ = context.number;
+    }
+
+    mirrors_.follow(context.level);
+    if (lookIsStale_ && !voices_.empty() && context.paths.time - lookedAt_ >= echoInterval) {
+        // A look on the move favours the mirrors that there are, so one at rest must follow.
+        const bool moving = context.paths.time - movedAt_ < echoInterval;
+        mirrors_.look({context.level, context.settings.paths.layers, {}}, place, moving);
+        lookIsStale_ = moving;
+        lookedAt_ = context.paths.time;
+        changedIn_ = context.number;
+    }
+}
+
+void Echoing::choose(const UpdateContext& context, const Listener& listener, Voice& voice) {
+    const SourceView& view = context.sources.at(voice.slot)->seen;
+    if (!voice.wanted || voice.chosenIn >= std::max(changedIn_, view.changedAt)) {
+        return;
+    }
+    const PathSettings& settings = context.settings.paths;
+    const SurfaceTracer tracer =
+        SurfaceTracer(context.level, settings.layers, {}).ignoring(view.traits->ignored);
+    voice.lift =
+        soundingPlace(tracer, view.pose.position, settings.surfaceDepth) - view.pose.position;
+    voice.echoes.choose(tracer, mirrors_, echoEndsOf(listener, view, voice.lift));
+    voice.chosenIn = context.number;
+}
+
+void Echoing::update(const UpdateContext& context, const Listener& listener,
+                     std::span<const std::uint32_t> changed) {
+    dropStopped(context, listener);
+    const bool anyStarts = std::ranges::any_of(changed, [&](std::uint32_t slot) {
+        return context.sources.at(slot)->seen.settledAt == context.number;
+    });
+    if (anyStarts || listener.settling || context.settingsChanged ||
+        context.paths.time - rankedAt_ >= echoInterval) {
+        rank(context, listener);
+    }
+    noteChanges(context, listener);
+
+    const auto count = static_cast<double>(voices_.size());
+    for (turns_ = std::min(turns_ + count * context.seconds / echoInterval, count); turns_ >= 1;
+         --turns_) {
+        next_ = (next_ + 1) % voices_.size();
+        choose(context, listener, voices_[next_]);
+    }
+
+    const PathSettings& settings = context.settings.paths;
+    const double fade = std::max(shortestEchoFade, 2.0 * settings.smoothingTime);
+    for (Voice& voice : voices_) {
+        if (std::exchange(voice.starts, false)) {
+            choose(context, listener, voice);
+            voice.echoes.settle();
+        }
+        voice.echoes.glide(static_cast<float>(context.seconds / fade));
+        voice.echoes.place(context.level,
+                           echoEndsOf(listener, context.sources.at(voice.slot)->seen, voice.lift),
+                           settings.airLossPerMetre);
+    }
+}
+
+} // namespace earshot::detail

@@ -1,0 +1,49 @@
+// The echoes of one listener's loudest sources with reflections.
+#pragma once
+
+#include "reflections/echoes/source_echoes.h"
+#include "world/update/reverberation.h"
+
+namespace earshot::detail {
+
+class Echoing {
+public:
+    // Call once the listener's reverbs are up to date. `changed` is as for those.
+    void update(const UpdateContext& context, const Listener& listener,
+                std::span<const std::uint32_t> changed);
+
+    // Null for a source that has none.
+    const SourceEchoes* of(std::uint32_t slot) const;
+
+private:
+    struct Voice {
+        std::uint32_t slot = 0;
+        std::uint32_t epoch = 0;    // the pair's
+        bool wanted = true;         // it is among the loudest
+        bool starts = false;        // so its echoes are there at once
+        std::uint64_t chosenIn = 0; // the update; 0: never
+        Vec3 lift{0};               // from a source that is on or in a surface, to the air
+        SourceEchoes echoes;
+    };
+
+    void dropStopped(const UpdateContext& context, const Listener& listener);
+    void rank(const UpdateContext& context, const Listener& listener);
+    void noteChanges(const UpdateContext& context, const Listener& listener);
+    void choose(const UpdateContext& context, const Listener& listener, Voice& voice);
+
+    Vector<Voice> voices_; // in order of slot
+    Vector<std::pair<float, std::uint32_t>> ranking_;
+    double rankedAt_ = -infinity;
+
+    MirrorSet mirrors_;
+    double lookedAt_ = -infinity;
+    double movedAt_ = -infinity;
+    bool lookIsStale_ = true;
+    std::uint64_t levelVersion_ = 0;
+    std::uint64_t changedIn_ = 0; // the last update that changed what every source's rays meet
+
+    double turns_ = 0; // how many sources are due to be looked at
+    std::size_t next_ = 0;
+};
+
+} // namespace earshot::detail
