@@ -146,9 +146,11 @@ Reverb Field::read(const Survey& source, const Probe& probe, const MutualSight& 
     reverb.onset = onsetOf(total.moments);
 
     // Surfaces with no zones matter as far as they enclose the source. A few are mere slivers.
+    // The surveys need no zones, and where they are used they give nearly all of the sound.
     constexpr float slivers = 0.05F;
     const float enclosed = (1 - source.sky) * (1 - source.sky);
-    reverb.unmapped = std::max(probe.unmapped - slivers, 0.F) / (1 - slivers) * enclosed * enclosed;
+    reverb.unmapped = std::max(probe.unmapped - slivers, 0.F) / (1 - slivers) * enclosed *
+                      enclosed * (1 - weight);
     if (reverb.unmapped > 0) {
         const Bands guess = source.decayTimes(airLossPerMetre);
         reverb.decayTime = eachBand(reverb.decayTime, guess, [&](float known, float guessed) {
