@@ -27,7 +27,9 @@ EARSHOT_API EarshotStatus earshot_path_cancel(EarshotWorld* world, EarshotPathQu
  * shadow gets its loudest route alone, estimated. `sound` is read as for earshot_source_create, and
  * `results` are written as for earshot_results_get. The search runs on the caller's thread. While
  * EarshotProgress.air is under 1 it does not wait for the air (EARSHOT_PATH_NOT_READY); at 1, it
- * maps whatever more it needs. */
+ * maps whatever more it needs. A sound with reflections has its reverb at each ear, and no echoes.
+ * That takes milliseconds, and away from every listener it is an estimate unless the world is
+ * deterministic. */
 EARSHOT_API EarshotStatus earshot_hear(EarshotWorld* world, const EarshotSourceDef* sound,
                                        const EarshotVec3* ears, uint32_t count, size_t ear_stride,
                                        EarshotResult* results, size_t result_stride);

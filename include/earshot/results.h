@@ -121,7 +121,8 @@ typedef struct EarshotRay {
     uint32_t reserved;
 } EarshotRay;
 
-/* The space round a listener, estimated by rays, to drive a reverb. */
+/* The space round a listener, estimated by rays, to drive a reverb. Once a source has reflections,
+ * the decay times are those of a sound made where the listener is, with the rooms beyond. */
 typedef struct EarshotSurroundings {
     uint32_t size;
     float mean_free_path; /* the mean distance between surfaces: a measure of size */

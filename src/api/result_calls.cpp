@@ -3,6 +3,7 @@
 #include "occlusion/surroundings.h"
 #include "world/query/results.h"
 #include "world/query/sends.h"
+#include "world/update/reverberation.h"
 
 using namespace earshot::detail;
 
@@ -113,7 +114,11 @@ EarshotStatus earshot_listener_get_surroundings(EarshotWorld* world, EarshotList
             estimateSurroundings(*w.geometry.level(), settings.layers,
                                  hearer.seen ? hearer.viewpoint.position : hearer.pose.position,
                                  settings.airLossPerMetre);
-        const Bands& times = found.decayTimes;
+        const Bands times =
+            hearer.reverberation != nullptr
+                ? hearer.reverberation->decayTimesHere(*w.geometry.level(), settings.layers)
+                      .value_or(found.decayTimes)
+                : found.decayTimes;
         EarshotSurroundings filled{0,
                                    w.host.hostLength(found.meanFreePath),
                                    found.openness,

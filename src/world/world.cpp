@@ -216,15 +216,13 @@ void World::placeSearch(Listener& listener) {
 
 // The field stands even while no such source plays, so that the next one rings at once.
 void World::updateReflections(const UpdateContext& context, EarshotStats& stats) {
-    // The listeners' maps together may take this much on top of memory_budget.
-    constexpr std::size_t oneIn = 8;
     listeners.forEach([&](std::uint64_t, Listener& listener) {
         if (listener.echoing == nullptr) {
             listener.reverberation = makeShared<Reverberation>();
             listener.echoing = makeShared<Echoing>();
         }
         listener.reverberation->update(context, jobs, listener, changedReflecting_,
-                                       seenSettings_.paths.memoryBudget / oneIn /
+                                       Reverberation::memoryFor(seenSettings_.paths) /
                                            listeners.count());
         listener.reverberation->count(stats);
         listener.echoing->update(context, listener, changedReflecting_);

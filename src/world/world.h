@@ -54,6 +54,8 @@ public:
     const EarshotStats& stats() const { return stats_; }
     // Whoever asks is waiting for the air, so this has it mapped even with no routed source.
     PathStats progress() const;
+    // Has the listeners' reverb mapped from the next update on, even with no source that uses it.
+    void wantReflections() const { anyReflections_ = true; }
 
     const EarshotWorldDef def;
     const std::uint16_t tag = nextWorldTag();
@@ -84,7 +86,7 @@ private:
     bool routedSourceStarted_ = false; // in this update
     bool anyAnchors_ = false;          // these three stay set, since such sources come and go
     bool anyPaths_ = false;
-    bool anyReflections_ = false;
+    mutable bool anyReflections_ = false;
     Vector<std::uint32_t> changedReflecting_; // slots that play, have reflections and just changed
     mutable bool airWanted_ = false;
 

@@ -189,8 +189,8 @@ Steps FieldSolver::sweep(std::size_t begin, std::size_t end, float boost) {
     }
 }
 
-Steps FieldSolver::solve(std::size_t work, std::size_t zones) {
-    const std::size_t all = std::min(zones, order_.size());
+Steps FieldSolver::solve(std::size_t work) {
+    const std::size_t all = order_.size();
     const std::size_t near = std::min(nearZones, all);
     const std::size_t middle = std::min(middleZones, all);
     work_ = 0;

@@ -9,6 +9,9 @@ namespace earshot::detail {
 
 class FieldSolver {
 public:
+    // In links. A solve that is waited for still ends, however slowly it converges.
+    static constexpr std::size_t longestSolve = 500'000'000;
+
     // `matches` gives, for each of its zones, the one in the last graph to start from.
     void setGraph(std::shared_ptr<const ZoneGraph> graph, std::span<const std::uint32_t> matches);
     void setAir(const Bands& lossPerMetre);
@@ -18,8 +21,8 @@ public:
     void light(const Vec3& origin, std::span<const ProbeHit> hits, std::uint32_t rays);
 
     // Sweeps until it has converged or has read about `work` links. The zones near the point take
-    // most turns, and only the nearest `zones` take any.
-    Steps solve(std::size_t work, std::size_t zones = ~std::size_t{0});
+    // most turns.
+    Steps solve(std::size_t work);
     bool converged() const { return converged_; }
     const std::shared_ptr<const ZoneGraph>& graph() const { return graph_; }
 

@@ -27,8 +27,6 @@ constexpr std::size_t sourceRays = 8000;
 // rests.
 constexpr std::size_t settlingFactor = 8;
 constexpr std::uint32_t mostSettlingPasses = 40;
-// A solve that is waited for still ends, however slowly it converges.
-constexpr std::size_t longestSolve = 500'000'000;
 
 } // namespace
 
@@ -117,7 +115,7 @@ Steps FieldTracker::solve(const SurfaceTracer& tracer, const FieldRequest& reque
         solver_.light(survey_.origin, hits_, raysToLight(survey_));
         co_yield Pause{};
     }
-    co_yield solver_.solve(request.jumped && request.waitedFor ? longestSolve
+    co_yield solver_.solve(request.jumped && request.waitedFor ? FieldSolver::longestSolve
                            : stage_ == Stage::following        ? solveWork
                                                                : settlingFactor * solveWork);
     const auto field = makeShared<Field>();

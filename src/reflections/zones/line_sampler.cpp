@@ -207,8 +207,8 @@ std::pair<LineSampler::End, LineSampler::End> LineSampler::addFlight(std::size_t
         if (bounds_.contains(point)) {
             end.sample = static_cast<std::uint32_t>(samples.size());
             samples.push_back({end.point, Vec3f(direction_ * sign), 0, std::abs(face->cosine),
-                               SurfaceSample::sky, Tile::cellOf(end.point, end.facing), 0, lineSet_, behindFace,
-                               face->material().scattering, face->reflectance()});
+                               SurfaceSample::sky, Tile::cellOf(end.point, end.facing), 0, lineSet_,
+                               behindFace, face->material().scattering, face->reflectance()});
         }
     }
     for (std::size_t side = 0; lands && side < 2; ++side) {

@@ -97,7 +97,8 @@ void Zoning::findFeatures() {
         if (const SurfaceSample& sample = samples_[index]; patchOf_[index] != noPatch) {
             const float reach = reachOf(sample);
             once[patchOf_[index]].add({sample.point, sample.point + sample.away * reach, reach,
-                                       sum(sample.reflectance) / bandCount, sample.behindFace ? 1.F : 0.F, 1});
+                                       sum(sample.reflectance) / bandCount,
+                                       sample.behindFace ? 1.F : 0.F, 1});
         }
     }
     features_.resize(once.size());

@@ -1,7 +1,9 @@
 #include "world/query/hear.h"
 
 #include "world/ambience/ambience_query.h"
+#include "world/query/reflected_result.h"
 #include "world/query/results.h"
+#include "world/update/reverberation.h"
 
 namespace earshot::detail {
 namespace {
@@ -9,11 +11,25 @@ namespace {
 // Ears whose rays one thread, or one step, casts in a row.
 constexpr std::size_t earsPerRun = 16;
 
+SoundField::Map mapNearest(const World& world, const Vec3& place) {
+    SoundField::Map map;
+    double nearest = infinity;
+    world.listeners.forEach([&](std::uint64_t, const Listener& listener) {
+        const double distance = glm::distance(listener.viewpoint.position, place);
+        if (listener.reverberation != nullptr && listener.reverberation->field() != nullptr &&
+            distance < nearest) {
+            nearest = distance;
+            map = {listener.reverberation->field()->graph, listener.reverberation->carrier()};
+        }
+    });
+    return map;
+}
+
 } // namespace
 
 HearQuery::HearQuery(const World& world, const Source& sound, Vector<Vec3> ears)
     : settings_(world.seenSettings()), host_(world.host), ears_(std::move(ears)),
-      heard_(ears_.size()) {
+      heard_(ears_.size()), deterministic_(world.def.deterministic != 0) {
     world.see(sound, source_, world.updateCount());
     for (std::size_t ear = 0; ear < ears_.size(); ++ear) {
         Heard& heard = heard_[ear];
@@ -23,6 +39,10 @@ HearQuery::HearQuery(const World& world, const Source& sound, Vector<Vec3> ears)
             heard.end = ends_.size();
             ends_.emplace_back().position = ears_[ear];
         }
+    }
+    if (source_.traits->reflections) {
+        world.wantReflections();
+        map_ = mapNearest(world, source_.pose.position);
     }
 }
 
@@ -51,17 +71,53 @@ void HearQuery::castRays(const Level& level, std::size_t begin, std::size_t end)
     }
 }
 
-Steps HearQuery::run(Attempt& attempt) {
-    const Level& level = *attempt.context.level;
+Steps HearQuery::forEachEar(Attempt& attempt, std::size_t count,
+                            FunctionRef<void(std::size_t, std::size_t)> visit) {
     if (attempt.helpers != nullptr) {
         attempt.helpers->parallelFor(
-            ears_.size(), earsPerRun,
-            [&](std::size_t begin, std::size_t end, unsigned) { castRays(level, begin, end); });
-    } else {
-        for (std::size_t begin = 0; begin < ears_.size(); begin += earsPerRun) {
-            castRays(level, begin, std::min(begin + earsPerRun, ears_.size()));
-            co_yield Pause{};
+            count, earsPerRun,
+            [&](std::size_t begin, std::size_t end, unsigned) { visit(begin, end); });
+        co_return;
+    }
+    for (std::size_t begin = 0; begin < count; begin += earsPerRun) {
+        visit(begin, std::min(begin + earsPerRun, count));
+        co_yield Pause{};
+    }
+}
+
+Steps HearQuery::findReverbs(Attempt& attempt) {
+    const PathSettings& settings = settings_.paths;
+    SoundField field({.level = attempt.context.level,
+                      .layers = settings.layers,
+                      .airLossPerMetre = settings.airLossPerMetre,
+                      .surfaceDepth = settings.surfaceDepth,
+                      .memory = Reverberation::memoryFor(settings),
+                      .listener = origin(),
+                      .waitedFor = deterministic_,
+                      .sources = {}},
+                     source_.traits->ignored, map_);
+    co_yield field.solve();
+    Vector<Reverb> reverbs(ears_.size(), field.estimate());
+    const auto read = [&](std::size_t begin, std::size_t end) {
+        for (std::size_t ear = begin; ear < end; ++ear) {
+            // An area sounds from a different point for each ear, and the field is for one.
+            if (heard_[ear].end != unrouted && heard_[ear].placement.position == origin()) {
+                reverbs[ear] = field.at(ears_[ear]);
+            }
         }
+    };
+    co_yield forEachEar(attempt, ears_.size(), read);
+    reverbs_ = std::move(reverbs);
+}
+
+Steps HearQuery::run(Attempt& attempt) {
+    const auto cast = [&](std::size_t begin, std::size_t end) {
+        castRays(*attempt.context.level, begin, end);
+    };
+    co_yield forEachEar(attempt, ears_.size(), cast);
+    // A second attempt only has more of the air, which reverb does not use.
+    if (source_.playing && source_.traits->reflections && reverbs_.size() < ears_.size()) {
+        co_yield findReverbs(attempt);
     }
 
     if (ends_.empty()) {
@@ -100,6 +156,11 @@ void HearQuery::describe(const World& world, std::size_t ear, EarshotResult& res
         world, viewpoint,
         {*source_.traits, heard.placement, air, heard.blockage, hearing, status, heard.raysCast, 0},
         result);
+    if (!reverbs_.empty()) {
+        describeReflections(world.host, viewpoint,
+                            {*source_.traits, heard.placement, air, hearing, reverbs_[ear], {}},
+                            result);
+    }
 }
 
 } // namespace earshot::detail

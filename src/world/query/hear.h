@@ -2,6 +2,7 @@
 #pragma once
 
 #include "paths/query/query_search.h"
+#include "reflections/field/sound_field.h"
 #include "world/world.h"
 
 namespace earshot::detail {
@@ -29,7 +30,10 @@ private:
         std::size_t end = unrouted; // in ends_
     };
 
+    static Steps forEachEar(Attempt& attempt, std::size_t count,
+                            FunctionRef<void(std::size_t, std::size_t)> visit);
     void castRays(const Level& level, std::size_t begin, std::size_t end);
+    Steps findReverbs(Attempt& attempt);
 
     SourceView source_;
     Settings settings_;
@@ -37,6 +41,9 @@ private:
     Vector<Vec3> ears_;
     Vector<Heard> heard_; // by ear
     Vector<FarEnd> ends_;
+    bool deterministic_;
+    SoundField::Map map_;    // the nearest listener's
+    Vector<Reverb> reverbs_; // by ear, for a sound with reflections
 };
 
 } // namespace earshot::detail

@@ -27,9 +27,11 @@ void describeReflections(const Conventions& host, const Viewpoint& viewpoint,
     assert(sound.echoes.size() <= EARSHOT_MAX_ECHOES);
     const SourceTraits& traits = sound.traits;
     const Reverb& reverb = sound.reverb;
+    const Hearing& hearing = sound.hearing;
+    const float way = hearing.pathLength > 0 ? hearing.pathLength : sound.placement.distance;
     // The energies have spread already, so only the model's departure from 1 / distance is added.
-    const float scale = traits.gain * traits.wetScale * traits.attenuation.gain(sound.way) *
-                        std::max(sound.way, 1.F);
+    const float scale =
+        traits.gain * traits.wetScale * traits.attenuation.gain(way) * std::max(way, 1.F);
 
     Bands echoed = 0;
     for (const Echo& echo : sound.echoes) {
@@ -48,9 +50,9 @@ void describeReflections(const Conventions& host, const Viewpoint& viewpoint,
     Vec3f heading = reverb.heading;
     if (reverb.unmapped > 0) {
         // With no better answer, the reverb is as loud as the dry sound, and comes the same way.
-        const Bands gains = sound.passing / std::max(sound.way, 1.F);
+        const Bands gains = sound.air * hearing.wet / std::max(way, 1.F);
         rest = rest + gains * gains * reverb.unmapped;
-        heading = glm::mix(heading, sound.heading * estimatedFocus, reverb.unmapped);
+        heading = glm::mix(heading, hearing.heading * estimatedFocus, reverb.unmapped);
     }
     const Bands wet = sqrt(rest + echoed) * scale;
     result.reflections = 1;
@@ -60,12 +62,12 @@ void describeReflections(const Conventions& host, const Viewpoint& viewpoint,
     EarshotReverb& out = result.reverb;
     store(sqrt(rest) * scale, out.gains);
     store(reverb.decayTime, out.decay_times);
-    out.delay = std::max(sound.way / soundSpeed + firstReflectionLag, reverb.onset);
+    out.delay = std::max(way / soundSpeed + firstReflectionLag, reverb.onset);
     const float focus = std::min(glm::length(heading), 1.F);
     const Vec3f direction = focus > 1e-6F ? glm::normalize(heading) : -viewpoint.facing[2];
     out.spread = 1 - focus;
     out.direction = host.hostDirection(direction);
-    out.local = asFacing(viewpoint, direction, sound.way);
+    out.local = asFacing(viewpoint, direction, way);
 }
 
 } // namespace earshot::detail

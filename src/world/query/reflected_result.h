@@ -9,9 +9,9 @@ namespace earshot::detail {
 
 struct ReflectedSound {
     const SourceTraits& traits;
-    float way;     // metres: the main path's length, or with none the straight distance
-    Bands passing; // what the air and the level leave of the dry sound
-    Vec3f heading; // the dry sound's
+    const Placement& placement;
+    const Bands& air; // its gains over the straight line
+    const Hearing& hearing;
     const Reverb& reverb;
     std::span<const Echo> echoes;
 };

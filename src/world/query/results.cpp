@@ -143,14 +143,12 @@ void describeResult(const World& world, const Listener& listener, std::uint64_t 
                        pair->paths.status, pair->rays.castIn(world.updateCount()), pair->epoch},
                       result);
         if (view.traits->reflections) {
-            const float way =
-                hearing.pathLength > 0 ? hearing.pathLength : pair->placement.distance;
             // They are null after an update that failed part way.
             const bool ready = listener.echoing != nullptr;
             const Reverb reverb = ready ? listener.reverberation->of(slotOf(source)) : Reverb();
             const SourceEchoes* echoes = ready ? listener.echoing->of(slotOf(source)) : nullptr;
             describeReflections(world.host, viewpoint,
-                                {*view.traits, way, air * hearing.wet, hearing.heading, reverb,
+                                {*view.traits, pair->placement, air, hearing, reverb,
                                  echoes != nullptr ? echoes->echoes() : std::span<const Echo>()},
                                 result);
         }

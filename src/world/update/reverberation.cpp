@@ -71,6 +71,15 @@ float Reverberation::loudnessOf(std::uint32_t slot, const Pair& pair,
                                        std::sqrt(glides_[slot].to.energy[kilohertzBand]));
 }
 
+std::optional<Bands> Reverberation::decayTimesHere(const Level& level, std::uint32_t layers) const {
+    if (field_ == nullptr || loading_) {
+        return std::nullopt;
+    }
+    constexpr std::uint32_t rays = 64;
+    const SurfaceTracer tracer(level, layers, carrier_.frameIn(level));
+    return readQuickly(tracer, *field_, field_->listener.origin, {rays, false, true}).decayTime;
+}
+
 void Reverberation::takeAnswer(const UpdateContext& context) {
     const std::shared_ptr<Pass> pass = std::exchange(pass_, nullptr);
     if (pass->failed()) {

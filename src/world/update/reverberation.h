@@ -14,6 +14,9 @@ public:
     Reverberation(const Reverberation&) = delete;
     Reverberation& operator=(const Reverberation&) = delete;
 
+    // Bytes that all listeners' maps together may take, on top of memory_budget.
+    static std::size_t memoryFor(const PathSettings& settings) { return settings.memoryBudget / 8; }
+
     // Call once the pairs are up to date. `changed`: the slots of the playing sources with
     // reflections that changed in this update. `memory`: bytes.
     void update(const UpdateContext& context, Jobs& jobs, const Listener& listener,
@@ -22,6 +25,8 @@ public:
     Reverb of(std::uint32_t slot) const;
     // What work is shared out by. A source whose dry sound is lost may be heard by its reverb.
     float loudnessOf(std::uint32_t slot, const Pair& pair, const SourceTraits& traits) const;
+    // Of a sound made where the listener is. None until the field there is known.
+    std::optional<Bands> decayTimesHere(const Level& level, std::uint32_t layers) const;
     // Null until a pass has answered for where the listener is.
     const std::shared_ptr<const Field>& field() const { return field_; }
     const MapCarrier& carrier() const { return carrier_; }
