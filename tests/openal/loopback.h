@@ -59,19 +59,26 @@ protected:
             const double turns = static_cast<double>(i) * hertz / rate;
             tone[i] = static_cast<float>(0.5 * std::sin(2 * std::numbers::pi * turns));
         }
+        loop(tone);
+        for (int block = 0; block < settlingBlocks; ++block) {
+            render(rate / 10);
+        }
+        return render(rate / 10);
+    }
+
+    void loop(const std::vector<float>& samples) {
         alSourceStop(source);
         alSourcei(source, AL_BUFFER, 0);
-        alBufferData(buffer_, AL_FORMAT_MONO_FLOAT32, tone.data(),
-                     static_cast<ALsizei>(tone.size() * sizeof(float)), rate);
+        alBufferData(buffer_, AL_FORMAT_MONO_FLOAT32, samples.data(),
+                     static_cast<ALsizei>(samples.size() * sizeof(float)), rate);
         alSourcei(source, AL_BUFFER, static_cast<ALint>(buffer_));
         alSourcei(source, AL_LOOPING, AL_TRUE);
         alSourcePlay(source);
+    }
 
-        constexpr int frames = rate / 10;
-        std::vector<float> out(2 * frames);
-        for (int block = 0; block <= settlingBlocks; ++block) {
-            alcRenderSamplesSOFT(device_, out.data(), frames);
-        }
+    Levels render(int frames) {
+        std::vector<float> out(2 * static_cast<std::size_t>(frames));
+        alcRenderSamplesSOFT(device_, out.data(), frames);
         Levels sum;
         for (std::size_t i = 0; i < out.size(); i += 2) {
             sum.left += double{out[i]} * out[i];
