@@ -1,4 +1,5 @@
 #include "picture/draw_flags.h"
+#include "picture/echogram.h"
 #include "picture/map.h"
 #include "picture/plot.h"
 #include "scene/scene_file.h"
@@ -108,6 +109,41 @@ TEST(Plot, LinesFollowTheModelOverDistanceAndTime) {
     EXPECT_GT(lines[2].back().x, 0.99);
 }
 
+TEST(Echogram, ItsWindowsHoldTheReverbsEnergyAndFallByItsDecayTime) {
+    Result result;
+    result.units_per_metre = 100;
+    result.echo_count = 1;
+    result.echoes[0].distance = 3430;
+    std::ranges::fill(result.echoes[0].gains, 0.1F);
+    result.reverb.delay = 0.05F;
+    std::ranges::fill(result.reverb.gains, 0.5F);
+    std::ranges::fill(result.reverb.decay_times, 2.F);
+    const Echogram echogram(result);
+    EXPECT_NEAR(echogram.echoes.at(0).x, 100, 1e-3);
+    EXPECT_NEAR(echogram.echoes.at(0).y, -20, 1e-3);
+    EXPECT_NEAR(echogram.reverb.front().x, 50, 1e-3);
+    EXPECT_NEAR(echogram.reverb.back().x, 2050, 1e-3);
+    EXPECT_NEAR(echogram.reverb.front().y - echogram.reverb.back().y, 60, 1e-3);
+    double energy = 0; // its points are 10 ms apart
+    for (const Point point : echogram.reverb) {
+        energy += std::pow(10, point.y / 10);
+    }
+    EXPECT_NEAR(energy, 0.25, 1e-4);
+}
+
+TEST(Plot, ASourceWithReflectionsHasItsReverbPlotted) {
+    scene::Scene level = walk();
+    level.sources[0].reflections = true;
+    scene::Player player(level);
+    PlotOptions options;
+    options.sources = {0};
+    options.echogramAt = 0.5;
+    const std::string words = wordsOf(drawPlot(player, options));
+    for (const char* title : {"Reverb level in dB", "Decay time in s", "Echogram in dB at 0.5 s"}) {
+        EXPECT_NE(words.find(title), std::string::npos) << title;
+    }
+}
+
 TEST(Png, EdgesAreSmoothAndLettersHaveInk) {
     Figure figure{60, 40, {}};
     figure.add(Fill{Rect{{2, 2}, {5.5, 6}}.outline(), {218, 20, 27, 255}});
@@ -126,7 +162,7 @@ TEST(DrawFlags, GoByNameAndByCryEnginesLetters) {
     EXPECT_EQ(parseDrawFlags({"b"}), EARSHOT_DRAW_SOURCES);
     EXPECT_EQ(parseDrawFlags({"hg"}), EARSHOT_DRAW_RAYS | EARSHOT_DRAW_RAY_LABELS);
     EXPECT_EQ(parseDrawFlags({"air", "g"}), EARSHOT_DRAW_AIR | EARSHOT_DRAW_RAYS);
-    EXPECT_EQ(parseDrawFlags({"all"}), 255U);
+    EXPECT_EQ(parseDrawFlags({"all"}), 1023U);
     EXPECT_EQ(parseDrawFlags({"none"}), 0U);
     EXPECT_THROW(parseDrawFlags({"route"}), scene::Error);
     EXPECT_THROW(parseDrawFlags({"bx"}), scene::Error);

@@ -100,6 +100,28 @@ MapOptions showing(Quantity::Kind kind, std::optional<size_t> band = {}) {
     return options;
 }
 
+TEST(Map, ARoomsReverbHasTheDiffuseLevelAndEyringsDecayTime) {
+    const auto room = [] {
+        return scene::parseScene(R"({
+            "settings": {"air_absorption": false},
+            "materials": {"plaster": {"obstruction": 1}},
+            "objects": [{"material": "plaster",
+                         "vertices": [[-4,-1,-6], [10,-1,-6], [10,-1,6], [-4,-1,6],
+                                      [-4,7,-6], [10,7,-6], [10,7,6], [-4,7,6]],
+                         "triangles": [[0,2,1], [0,3,2], [4,5,6], [4,6,7], [0,1,5], [0,5,4],
+                                       [1,2,6], [1,6,5], [2,3,7], [2,7,6], [3,0,4], [3,4,7]]}],
+            "sources": [{"position": [0, 2, 0]}]})",
+                                 "room.json");
+    };
+    // 752 square metres absorb a tenth, round 1,344 cubic metres.
+    MapOptions options = showing(Quantity::Kind::Reverb);
+    options.range = {-10, 10};
+    EXPECT_NEAR(Drawn(options, room()).shareAt(5, 2) * 20 - 10, -2.2, 0.6);
+    options = showing(Quantity::Kind::DecayTime, 4);
+    options.range = {0, 5};
+    EXPECT_NEAR(Drawn(options, room()).shareAt(5, 2) * 5, 2.73, 0.3);
+}
+
 TEST(Map, PixelsShowTheLevelThatAListenerHears) {
     Drawn drawn({});
     ASSERT_EQ(drawn.map.range, Point(-60, 0));

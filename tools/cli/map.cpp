@@ -14,8 +14,8 @@ namespace earshot::cli {
 namespace {
 
 // Each in the order of what it stands for.
-const std::vector<std::string> mapQuantities{"level", "wet", "occlusion", "obstruction",
-                                             "route-length"};
+const std::vector<std::string> mapQuantities{"level",        "wet",    "occlusion", "obstruction",
+                                             "route-length", "reverb", "decay-time"};
 const std::vector<std::string> mapBands{"63", "125", "250", "500", "1000", "2000", "4000", "8000"};
 
 struct MapArguments {
@@ -35,8 +35,8 @@ picture::MapOptions mapOptionsOf(const MapArguments& given) {
     options.quantity.kind = static_cast<picture::Quantity::Kind>(
         std::ranges::find(mapQuantities, given.show) - mapQuantities.begin());
     if (!given.band.empty()) {
-        if (!options.quantity.inDecibels()) {
-            throw scene::Error("--band goes only with --show level or wet");
+        if (!options.quantity.hasBands()) {
+            throw scene::Error("--band goes only with --show level, wet, reverb or decay-time");
         }
         options.quantity.band = std::ranges::find(mapBands, given.band) - mapBands.begin();
     }
@@ -90,6 +90,8 @@ void runMap(const MapArguments& given) {
         source.area.reset();
         options.height = options.height.value_or(at[1]);
     }
+    source.reflections = source.reflections || options.quantity.needsReflections() ||
+                         (options.drawFlags & (EARSHOT_DRAW_ECHOES | EARSHOT_DRAW_ZONES)) != 0;
     if (!source.isRouted() && source.occlusion.mode == EARSHOT_OCCLUSION_IGNORE &&
         !level.objects.empty()) {
         warn(given.scene + ": the source has no occlusion mode and no pathing, so walls do not "

@@ -15,6 +15,7 @@ struct PlotArguments {
     std::string show = "all";
     std::vector<std::string> sources;
     std::optional<double> distance;
+    double time = 0;
     int width = 900;
 };
 
@@ -43,15 +44,24 @@ void runPlot(const PlotArguments& given) {
     if (given.show == "time" && !moves) {
         throw scene::Error(given.scene + ": --show time needs a duration and a listener");
     }
+    if (given.show == "echogram" && played.listeners.empty()) {
+        throw scene::Error(given.scene + ": --show echogram needs a listener");
+    }
     scene::OutputFile output(given.output);
     scene::Player player(std::move(played), {1, true, warn});
     progress.stage("Playing the scene");
+    const std::vector<size_t> sources = sourcesToPlot(given, player);
+    const bool all = given.show == "all";
+    const bool echogram =
+        given.show == "echogram" ||
+        (all && !player.listeners().empty() && picture::anyReflects(player.scene(), sources));
     const picture::PlotOptions options{
         given.scene.substr(given.scene.rfind('/') + 1),
-        sourcesToPlot(given, player),
+        sources,
         given.listener.empty() ? 0 : player.listenerIndex(given.listener),
-        given.show != "time",
-        given.show != "curves" && moves,
+        all || given.show == "curves",
+        (all || given.show == "time") && moves,
+        echogram ? std::optional(given.time) : std::nullopt,
         given.distance,
         given.width,
         [&](double done) { progress.set(done); }};
@@ -63,8 +73,9 @@ std::function<void()> bindPlot(Arguments& arguments) {
     const auto given = std::make_shared<PlotArguments>();
     arguments.required("SCENE", given->scene, "A scene file");
     arguments.required("-o,--output", given->output, "A .png or .svg file to write");
-    arguments.choice("--show", given->show, {"all", "curves", "time"},
-                     "The attenuation curves, the scene's time, or both");
+    arguments.choice("--show", given->show, {"all", "curves", "time", "echogram"},
+                     "The attenuation curves, the scene's time, one moment's echogram, or all");
+    arguments.number("--time", given->time, 0, 1e9, "The echogram's moment, in seconds");
     arguments.list("--source", given->sources, "Which to plot; by default the first twelve");
     arguments.text("--listener", given->listener, "Who hears; by default the first listener");
     arguments.number("--distance", given->distance, 0.01, 1e7,
@@ -76,8 +87,9 @@ std::function<void()> bindPlot(Arguments& arguments) {
 } // namespace
 
 Command plotCommand() {
-    return {"plot", "Plot attenuation curves, and level and occlusion over time",
+    return {"plot", "Plot attenuation curves, levels over time, and echograms",
             "  earshot plot house.json -o walk.png\n"
+            "  earshot plot house.json -o kitchen.png --source tap --show echogram --time 18\n"
             "  earshot plot house.json -o radio.svg --source radio --show curves --distance 30",
             bindPlot};
 }

@@ -47,24 +47,29 @@ Plan planOf(const Rect& area, const MapOptions& options, double height) {
 }
 
 Point rangeOf(const Survey& survey, const Plan& plan, Quantity quantity, double gain) {
-    if (quantity.inDecibels()) {
-        const double top = gain > 0 ? 10 * std::ceil(decibels(gain) / 10 - 1e-6) + 0.0 : 0;
-        return {top - 60, top};
-    }
-    double most = 1;
-    for (int row = 0; quantity.kind == Quantity::Kind::RouteLength && row < plan.rows; ++row) {
+    // A room's reverb can be louder than the source is at 1 m.
+    const bool unbounded =
+        quantity.needsReflections() || quantity.kind == Quantity::Kind::RouteLength;
+    double most = !quantity.inDecibels() ? 1 : gain > 0 ? decibels(gain) : 0;
+    for (int row = 0; unbounded && row < plan.rows; ++row) {
         for (int column = 0; column < plan.columns; ++column) {
-            most = std::fmax(most, survey.at(column, row).value);
+            if (survey.at(column, row).taken) {
+                most = std::fmax(most, survey.at(column, row).value);
+            }
         }
+    }
+    if (quantity.inDecibels()) {
+        const double top = 10 * std::ceil(most / 10 - 1e-6) + 0.0;
+        return {top - 60, top};
     }
     const double step = roundStep(most / 8);
     return {0, step * std::ceil(most / step)};
 }
 
-// Bright is always the side on which the sound is heard best.
+// Bright is always the side on which the sound is heard best, or rings longest.
 Color colorOf(double value, Point range, Quantity quantity) {
     const double share = (value - range.x) / (range.y - range.x);
-    return std::isnan(value) ? noRouteColor : heatColor(quantity.inDecibels() ? share : 1 - share);
+    return std::isnan(value) ? noRouteColor : heatColor(quantity.hasBands() ? share : 1 - share);
 }
 
 void addLegend(Map& map, Quantity quantity) {
@@ -125,6 +130,7 @@ Map drawMap(const scene::Player& player, const MapOptions& options) {
     SourceDef sound;
     scene::check(earshot_source_get(player.world(), player.sources()[options.source], &sound));
     sound.playing = 1;
+    sound.reflections |= options.quantity.needsReflections() ? 1 : 0;
     sound.pathing |= options.quantity.kind == Quantity::Kind::RouteLength ? 1 : 0;
 
     Place centre = placeOf(sound.pose.position);
@@ -159,8 +165,8 @@ Map drawMap(const scene::Player& player, const MapOptions& options) {
     map.figure.width = std::max(map.plan.columns + 96, 420);
     map.figure.height = std::max(map.plan.rows, 130) + 100;
     Survey survey(player.world(), sound, map.plan, options.quantity, options.everyPixel);
-    const bool wet = options.quantity.kind == Quantity::Kind::Wet;
-    const double gain = sound.gain * (wet ? sound.wet_gain : 1);
+    const bool dry = options.quantity.kind == Quantity::Kind::Dry;
+    const double gain = sound.gain * (dry ? 1 : sound.wet_gain);
     map.range = options.range.value_or(rangeOf(survey, map.plan, options.quantity, gain));
     survey.refine(walls, (map.range.y - map.range.x) / 40, map.range.x);
 

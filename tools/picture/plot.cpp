@@ -1,6 +1,7 @@
 #include "picture/plot.h"
 
 #include "picture/chart.h"
+#include "picture/echogram.h"
 #include "picture/quantity.h"
 #include "scene/format.h"
 #include "scene/timeline.h"
@@ -87,6 +88,17 @@ private:
     bool empty_ = true;
 };
 
+Axis axisFor(Quantity quantity, const std::vector<Trace>& traces) {
+    double most = 0;
+    for (const Trace& trace : traces) {
+        for (const Point point : trace.points) {
+            most = std::max(most, point.y);
+        }
+    }
+    const double top = 10 * std::ceil(most / 10);
+    return quantity.inDecibels() ? Axis{top - 70, top} : Axis{0, std::max(std::ceil(most), 1.0)};
+}
+
 class Plotter {
 public:
     Plotter(scene::Player& player, const PlotOptions& options)
@@ -101,6 +113,9 @@ public:
         }
         if (options_.timeline) {
             addTimeline();
+        }
+        if (options_.echogramAt) {
+            addEchogram(*options_.echogramAt);
         }
         figure_.height = static_cast<int>(bottom_);
         return std::move(figure_);
@@ -180,44 +195,74 @@ private:
         }
     }
 
-    void addTimeline() {
+    std::string heardBy() const {
+        return ", heard by " + fitted(player_.scene().listeners[options_.listener].name, 13, 200);
+    }
+
+    std::vector<Quantity> timelineQuantities() const {
         using Kind = Quantity::Kind;
-        const std::array<Quantity, 3> quantities{
-            {{Kind::Dry, {}}, {Kind::Occlusion, {}}, {Kind::Obstruction, {}}}};
+        std::vector<Quantity> quantities{
+            {Kind::Dry, {}}, {Kind::Occlusion, {}}, {Kind::Obstruction, {}}};
+        if (anyReflects(player_.scene(), options_.sources)) {
+            quantities.insert(quantities.end(), {{Kind::Reverb, {}}, {Kind::DecayTime, {}}});
+        }
+        return quantities;
+    }
+
+    // By quantity, then by series.
+    std::vector<std::vector<Trace>> playThrough(const std::vector<Quantity>& quantities) {
         const scene::Scene& played = player_.scene();
         const int64_t last = scene::lastFrameOf(played), run = 1 + last / figure_.width;
-        std::vector<std::array<Trace, 3>> traces(options_.sources.size());
+        std::vector traces(quantities.size(), std::vector<Trace>(options_.sources.size()));
         std::vector<EarshotResult> results;
-        double top = 0;
         for (int64_t frame = 0; frame <= last; ++frame) {
             const double time = static_cast<double>(frame) / played.rate;
             player_.advanceTo(time);
             player_.getResults(options_.listener, results);
-            for (size_t series = 0; series < traces.size(); ++series) {
-                const EarshotResult& result = results[options_.sources[series]];
-                top = std::max(top, 10 * std::ceil(levelOf(result.dry) / 10));
-                for (size_t kind = 0; kind < quantities.size(); ++kind) {
-                    traces[series][kind].add({time, quantities[kind].of(result)},
-                                             frame % run == 0 || frame == last);
+            for (size_t kind = 0; kind < quantities.size(); ++kind) {
+                for (size_t series = 0; series < options_.sources.size(); ++series) {
+                    if (source(series).reflections || !quantities[kind].needsReflections()) {
+                        const double value = quantities[kind].of(results[options_.sources[series]]);
+                        traces[kind][series].add({time, std::isnan(value) ? 0 : value},
+                                                 frame % run == 0 || frame == last);
+                    }
                 }
             }
             if (options_.progress) {
                 options_.progress(static_cast<double>(frame) / static_cast<double>(last + 1));
             }
         }
-        const std::string heardBy =
-            ", heard by " + fitted(played.listeners[options_.listener].name, 13, 200);
+        return traces;
+    }
+
+    void addTimeline() {
+        const std::vector<Quantity> quantities = timelineQuantities();
+        const std::vector<std::vector<Trace>> traces = playThrough(quantities);
         for (size_t kind = 0; kind < quantities.size(); ++kind) {
-            const bool level = kind == 0;
-            bottom_ -= level ? 0 : 16; // only the last has a title underneath
-            Chart chart(figure_, row(level ? 200 : 90), {0, scene::durationOf(played)},
-                        level ? Axis{top - 70, top} : Axis{0, 1},
-                        quantities[kind].title() + (level ? " in dB" + heardBy : ""),
+            const Quantity quantity = quantities[kind];
+            const std::string unit = quantity.unit();
+            bottom_ -= kind == 0 ? 0 : 16; // only the last has a title underneath
+            Chart chart(figure_, row(quantity.inDecibels() ? 200 : 90),
+                        {0, scene::durationOf(player_.scene())}, axisFor(quantity, traces[kind]),
+                        quantity.title() + (unit.empty() ? "" : " in " + unit) +
+                            (kind == 0 ? heardBy() : ""),
                         kind + 1 == quantities.size() ? "seconds" : "");
-            for (size_t series = 0; series < traces.size(); ++series) {
-                chart.addLine(traces[series][kind].points, seriesColors.at(series));
+            for (size_t series = 0; series < traces[kind].size(); ++series) {
+                chart.addLine(traces[kind][series].points, seriesColors.at(series));
             }
         }
+    }
+
+    void addEchogram(double time) {
+        player_.seek(time);
+        std::vector<EarshotResult> results;
+        player_.getResults(options_.listener, results);
+        std::vector<Echogram> echograms;
+        for (const size_t index : options_.sources) {
+            echograms.emplace_back(results[index]);
+        }
+        drawEchograms(figure_, row(220), echograms, seriesColors,
+                      fmt::format("Echogram in dB at {:g} s{}", time, heardBy()));
     }
 
     scene::Player& player_;
@@ -227,6 +272,11 @@ private:
 };
 
 } // namespace
+
+bool anyReflects(const scene::Scene& scene, const std::vector<size_t>& sources) {
+    return std::ranges::any_of(sources,
+                               [&](size_t index) { return scene.sources.at(index).reflections; });
+}
 
 Figure drawPlot(scene::Player& player, const PlotOptions& options) {
     return Plotter(player, options).draw();

@@ -13,10 +13,13 @@ struct PlotOptions {
     std::vector<size_t> sources; // at most mostPlottedSources
     size_t listener = 0;
     bool curves = true, timeline = true;
-    std::optional<double> distance; // where the curves end
+    std::optional<double> echogramAt; // the moment in the scene, in seconds
+    std::optional<double> distance;   // where the curves end
     int width = 900;
     std::function<void(double)> progress; // 0 to 1; may be empty
 };
+
+bool anyReflects(const scene::Scene& scene, const std::vector<size_t>& sources);
 
 // Plays the scene through, if the timeline is wanted. Throws scene::Error.
 Figure drawPlot(scene::Player& player, const PlotOptions& options);

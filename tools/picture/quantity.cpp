@@ -27,6 +27,12 @@ double Quantity::of(const EarshotResult& result) const {
         const float* gains = kind == Kind::Dry ? result.dry : result.wet;
         return band ? decibels(gains[*band]) : levelOf(gains);
     }
+    if (kind == Kind::DecayTime) {
+        if (levelOf(result.reverb.gains) <= silentDecibels) {
+            return NAN;
+        }
+        return band ? result.reverb.decay_times[*band] : decayTimeOf(result.reverb);
+    }
     if (kind == Kind::RouteLength) {
         const bool routed =
             result.path_status == EARSHOT_PATH_DIRECT || result.path_status == EARSHOT_PATH_FOUND;
@@ -36,7 +42,8 @@ double Quantity::of(const EarshotResult& result) const {
 }
 
 std::string Quantity::title() const {
-    constexpr std::array titles{"Level", "Reverb send", "Occlusion", "Obstruction", "Route length"};
+    constexpr std::array titles{"Level",        "Reverb send",  "Occlusion", "Obstruction",
+                                "Route length", "Reverb level", "Decay time"};
     constexpr std::array bands{"63 Hz", "125 Hz", "250 Hz", "500 Hz",
                                "1 kHz", "2 kHz",  "4 kHz",  "8 kHz"};
     return titles.at(static_cast<size_t>(kind)) +
@@ -44,7 +51,10 @@ std::string Quantity::title() const {
 }
 
 const char* Quantity::unit() const {
-    return inDecibels() ? "dB" : kind == Kind::RouteLength ? "m" : "";
+    return inDecibels()                ? "dB"
+           : kind == Kind::RouteLength ? "m"
+           : kind == Kind::DecayTime   ? "s"
+                                       : "";
 }
 
 Color heatColor(double share) {

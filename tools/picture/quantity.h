@@ -16,12 +16,16 @@ double levelOf(const float* gains);
 double decayTimeOf(const EarshotReverb& reverb);
 
 struct Quantity {
-    enum class Kind { Dry, Wet, Occlusion, Obstruction, RouteLength };
+    enum class Kind { Dry, Wet, Occlusion, Obstruction, RouteLength, Reverb, DecayTime };
     Kind kind = Kind::Dry;
-    std::optional<size_t> band; // of Dry and Wet; none for all together
+    std::optional<size_t> band; // none for all together
 
-    bool inDecibels() const { return kind == Kind::Dry || kind == Kind::Wet; }
-    // NaN for the length of no route.
+    bool inDecibels() const {
+        return kind == Kind::Dry || kind == Kind::Wet || kind == Kind::Reverb;
+    }
+    bool hasBands() const { return inDecibels() || kind == Kind::DecayTime; }
+    bool needsReflections() const { return kind == Kind::Reverb || kind == Kind::DecayTime; }
+    // NaN for the length of no route, and the decay time of no reverb.
     double of(const EarshotResult& result) const;
     std::string title() const;
     const char* unit() const;

@@ -11,9 +11,27 @@ namespace earshot::picture {
 
 namespace {
 
-// Pixels between the first readings.
-int coarsestStep(const Plan& plan) {
-    return plan.metresPerPixel < 0.015 || plan.columns * plan.rows > 1000000 ? 8 : 4;
+bool showsReverb(const EarshotSourceDef& sound, Quantity quantity) {
+    return sound.reflections != 0 &&
+           (quantity.kind == Quantity::Kind::Wet || quantity.needsReflections());
+}
+
+// Pixels between the first readings. Reverb is smooth, and each reading of it takes many rays.
+int coarsestStep(const Plan& plan, bool reverb) {
+    const bool fine = plan.metresPerPixel < 0.015 || plan.columns * plan.rows > 1000000;
+    return reverb ? 16 : fine ? 8 : 4;
+}
+
+Reading readingOf(const EarshotResult& result, Quantity quantity) {
+    const bool reflected = result.reflections != 0;
+    const EarshotDirection& from = reflected ? result.reverb.direction : result.direction;
+    const float focus = 1 - (reflected ? result.reverb.spread : result.spread);
+    return {static_cast<float>(quantity.of(result)),
+            static_cast<float>(levelOf(reflected ? result.wet : result.dry)),
+            from.x * focus,
+            from.z * focus,
+            result.path_status == EARSHOT_PATH_IN_SOLID,
+            true};
 }
 
 } // namespace
@@ -21,10 +39,12 @@ int coarsestStep(const Plan& plan) {
 Survey::Survey(EarshotWorld* world, const EarshotSourceDef& sound, const Plan& plan,
                Quantity quantity, bool everyPixel)
     : world_(world), sound_(sound), plan_(plan), quantity_(quantity),
-      coarsest_(everyPixel ? 1 : coarsestStep(plan)),
+      coarsest_(everyPixel ? 1 : coarsestStep(plan, showsReverb(sound, quantity))),
       stride_((plan.columns + coarsest_ - 1) / coarsest_ * coarsest_ + 1),
       lines_((plan.rows + coarsest_ - 1) / coarsest_ * coarsest_ + 1),
       readings_(static_cast<size_t>(stride_) * lines_) {
+    sound_.pathing |= sound_.reflections;
+    sound_.reflections = showsReverb(sound, quantity) ? 1 : 0;
     std::vector<uint8_t> wanted(readings_.size());
     for (int row = 0; row < lines_; row += coarsest_) {
         for (int column = 0; column < stride_; column += coarsest_) {
@@ -65,13 +85,7 @@ void Survey::take(const std::vector<uint8_t>& wanted) {
         scene::check(earshot_hear(world_, &sound_, ears.data(), static_cast<uint32_t>(ears.size()),
                                   0, results.data(), sizeof(EarshotResult)));
         for (size_t ear = 0; ear < ears.size(); ++ear) {
-            const EarshotResult& result = results[ear];
-            readings_[order[first + ear]] = {static_cast<float>(quantity_.of(result)),
-                                             static_cast<float>(levelOf(result.dry)),
-                                             result.direction.x * (1 - result.spread),
-                                             result.direction.z * (1 - result.spread),
-                                             result.path_status == EARSHOT_PATH_IN_SOLID,
-                                             true};
+            readings_[order[first + ear]] = readingOf(results[ear], quantity_);
         }
     }
 }
@@ -133,8 +147,10 @@ void Survey::refine(const std::vector<Wall>& walls, double tolerance, double lea
         }
         for (int row = 0; row + step < lines_; row += step) {
             for (int column = 0; column + step < stride_; column += step) {
+                // At the last step, reverb differs by little but the noise of its rays.
                 if (marked[row * stride_ + column] != 0 ||
-                    isRough(column, row, step, tolerance, least)) {
+                    ((step > 2 || sound_.reflections == 0) &&
+                     isRough(column, row, step, tolerance, least))) {
                     for (int point = 0; point < 9; ++point) {
                         wanted[(row + point / 3 * step / 2) * stride_ + column +
                                point % 3 * step / 2] = 1;
