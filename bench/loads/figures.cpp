@@ -40,6 +40,13 @@ Meaning meaningOf(Figure which) {
 
 } // namespace
 
+Targets doubled(Targets targets) {
+    for (auto& [which, limit] : targets) {
+        limit *= meaningOf(which).unit.cpuTime || which == Figure::PeakMemory ? 2 : 1;
+    }
+    return targets;
+}
+
 Cells judge(const Figures& figures, const Targets& targets, double raySeconds) {
     std::ostringstream text;
     const char* separator = "";

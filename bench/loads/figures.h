@@ -37,6 +37,9 @@ using Targets = std::vector<Target>;
 // Targets are for a machine on which one raw ray takes this long.
 inline constexpr double usualRaySeconds = 0.12e-6;
 
+// Twice the time and memory, which is what a load with reflections may take.
+Targets doubled(Targets targets);
+
 // Two cells: the figures beside their targets, and whether all are met. CPU times are scaled from
 // a machine with the given ray to the usual one.
 Cells judge(const Figures& figures, const Targets& targets, double raySeconds);

@@ -125,16 +125,29 @@ int readFrames(const std::vector<std::string>& arguments) {
 
 void printLoads(Filter& filter, const std::vector<std::string>& arguments) {
     const int frames = readFrames(arguments);
-    Table table(filter, "loads",
-                {"figures (targets), scaled to a ray of " + figure(usualRaySeconds * 1e6, " µs"),
-                 "met", "one ray"});
-    for (Case& each : worldCases()) {
-        each.targets.push_back(destroyTarget);
-        addRow(table, each.name, each.targets, [&] { return measureLoad(each.setUp, frames); });
+    const Cells heading{"figures (targets), scaled to a ray of " +
+                            figure(usualRaySeconds * 1e6, " µs"),
+                        "met", "one ray"};
+    std::vector<Case> cases = worldCases();
+    {
+        Table table(filter, "loads", heading);
+        for (Case& each : cases) {
+            each.targets.push_back(destroyTarget);
+            addRow(table, each.name, each.targets, [&] { return measureLoad(each.setUp, frames); });
+        }
+        addRow(
+            table, "voices, 1,024",
+            {{Figure::Block64P99, 0.65}, {Figure::Block128P99, 1.1}, {Figure::Block512Mean, 2.5}},
+            [] { return measureVoices(1024); });
     }
-    addRow(table, "voices, 1,024",
-           {{Figure::Block64P99, 0.65}, {Figure::Block128P99, 1.1}, {Figure::Block512Mean, 2.5}},
-           [] { return measureVoices(1024); });
+    Table table(filter, "with reflections", heading);
+    for (const Case& each : cases) {
+        const SetUp setUp = [&](Stage& stage) {
+            stage.reflections = true;
+            each.setUp(stage);
+        };
+        addRow(table, each.name, doubled(each.targets), [&] { return measureLoad(setUp, frames); });
+    }
 }
 
 } // namespace

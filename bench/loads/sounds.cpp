@@ -70,7 +70,7 @@ void hearing(Stage& stage, int guards) {
         ear = toVec3(stage.randomPlace());
     }
     stage.script = [&stage, ears, heard = std::vector<EarshotResult>(guards)](int) mutable {
-        stage.world.hear(routedSound(stage.randomPlace()), ears.data(),
+        stage.world.hear(stage.routedSound(stage.randomPlace()), ears.data(),
                          static_cast<uint32_t>(ears.size()), heard.data());
     };
 }

@@ -28,11 +28,12 @@ EarshotPose poseOf(Point place, double yaw) {
             {0, static_cast<float>(std::sin(yaw / 2)), 0, static_cast<float>(std::cos(yaw / 2))}};
 }
 
-earshot::SourceDef routedSound(Point place) {
+earshot::SourceDef Stage::routedSound(Point place) const {
     earshot::SourceDef def;
     def.pose = poseOf(place);
     def.occlusion_mode = EARSHOT_OCCLUSION_MULTI_RAY;
     def.pathing = 1;
+    def.reflections = reflections ? 1 : 0;
     return def;
 }
 

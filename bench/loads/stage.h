@@ -17,12 +17,11 @@ inline bool startsSecond(int frame) { return frame % framesPerSecond == 1; }
 
 // `yaw` is in radians.
 EarshotPose poseOf(Point place, double yaw = 0);
-// With multi_ray occlusion and a route.
-earshot::SourceDef routedSound(Point place);
 
 struct Stage {
     earshot::World world;
     Dice dice;
+    bool reflections = false;   // for every sound
     EarshotMaterial material{}; // of every object; none is opaque
     std::vector<EarshotListener> listeners;
     std::vector<EarshotSource> sources;
@@ -37,6 +36,8 @@ struct Stage {
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;
 
+    // With multi_ray occlusion and a route.
+    earshot::SourceDef routedSound(Point place) const;
     EarshotMesh addMesh(const Triangles& triangles);
     EarshotObject addObject(EarshotMesh mesh, Point place = Point(0), double yaw = 0);
     EarshotObject addDoor(EarshotMesh mesh, Point hinge);

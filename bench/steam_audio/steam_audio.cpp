@@ -176,6 +176,62 @@ public:
         return total / updates / static_cast<double>(sources_.size());
     }
 
+    // As secondsPerSource, for the first few sources, in a simulator of their own.
+    double reflectionSeconds(int bounces) {
+        constexpr int sourceCount = 32, rayCount = 4096, runs = 10;
+        constexpr auto flags = IPL_SIMULATIONFLAGS_REFLECTIONS;
+        IPLSimulationSettings settings{};
+        settings.flags = flags;
+        settings.sceneType = IPL_SCENETYPE_EMBREE;
+        settings.reflectionType = IPL_REFLECTIONEFFECTTYPE_PARAMETRIC;
+        settings.maxNumRays = rayCount;
+        settings.numDiffuseSamples = 32;
+        settings.maxDuration = 1;
+        settings.maxOrder = 1;
+        settings.maxNumSources = sourceCount;
+        settings.numThreads = 1;
+        settings.samplingRate = 48000;
+        settings.frameSize = 512;
+        IPLSimulator simulator = nullptr;
+        require(iplSimulatorCreate(context_, &settings, &simulator));
+        iplSimulatorSetScene(simulator, scene_);
+        std::vector<IPLSource> sources(sourceCount);
+        for (IPLSource& source : sources) {
+            IPLSourceSettings wanted{flags};
+            require(iplSourceCreate(simulator, &wanted, &source));
+            iplSourceAdd(source, simulator);
+        }
+        iplSimulatorCommit(simulator);
+
+        double total = 0;
+        for (int run = 1; run <= runs; ++run) {
+            const double time = walkSeconds * run / runs;
+            IPLSimulationSharedInputs shared{};
+            shared.listener = frameAt(walk_.listeners.front(), time);
+            shared.numRays = rayCount;
+            shared.numBounces = bounces;
+            shared.duration = settings.maxDuration;
+            shared.order = settings.maxOrder;
+            shared.irradianceMinDistance = 1;
+            iplSimulatorSetSharedInputs(simulator, flags, &shared);
+            for (size_t i = 0; i < sources.size(); ++i) {
+                IPLSimulationInputs inputs{};
+                inputs.flags = flags;
+                inputs.source = frameAt(walk_.sources[i], time);
+                std::ranges::fill(inputs.reverbScale, 1.F);
+                iplSourceSetInputs(sources[i], flags, &inputs);
+            }
+            const double start = processCpu();
+            iplSimulatorRunReflections(simulator);
+            total += processCpu() - start;
+        }
+        for (IPLSource& source : sources) {
+            iplSourceRelease(&source);
+        }
+        iplSimulatorRelease(&simulator);
+        return total / runs / sourceCount;
+    }
+
     double routedShare() const {
         const auto routed = std::count_if(sources_.begin(), sources_.end(), [](IPLSource source) {
             IPLSimulationOutputs outputs{};
@@ -226,6 +282,8 @@ SteamAudioCost measureSteamAudio(const Workload& workload) {
     cost.volumetric = peer.secondsPerSource(direct(IPL_OCCLUSIONTYPE_VOLUMETRIC, 2), 60, rays);
     cost.pathing = peer.secondsPerSource(peer.pathing(), 60, rays);
     cost.routedShare = peer.routedShare();
+    cost.reflections = peer.reflectionSeconds(4);
+    cost.longReflections = peer.reflectionSeconds(16);
     peer.addMesh(doors);
     cost.pathingWithDoors = peer.secondsPerSource(peer.pathing(), 1, rays);
     cost.ray = rays.seconds();

@@ -14,8 +14,11 @@ struct SteamAudioCost {
     double volumetric = 0; // occlusion by eight samples, and transmission through two walls
     double pathing = 0;    // validated, with alternatives
     double pathingWithDoors = 0;
-    double routedShare = 0; // of the sources, with no doors
-    double ray = 0;         // one raw Embree ray
+    // Traced live for 32 sources with 4,096 rays, for a parametric reverb, which is its cheapest.
+    double reflections = 0;     // 4 bounces
+    double longReflections = 0; // 16 bounces
+    double routedShare = 0;     // of the sources, with no doors
+    double ray = 0;             // one raw Embree ray
 };
 
 // The workload's objects are the doors, which are put in after the bake, and stay shut.

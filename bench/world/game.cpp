@@ -66,7 +66,7 @@ bool Game::isRefined() const {
 
 bool Game::hasRoutedSources() const {
     return std::any_of(scene().sources.begin(), scene().sources.end(),
-                       [](const earshot::scene::Source& source) { return source.pathing; });
+                       [](const earshot::scene::Source& source) { return source.isRouted(); });
 }
 
 Soup Game::triangles() const {

@@ -58,6 +58,26 @@ void printLoading(Filter& filter, const Cases& cases) {
     }
 }
 
+void printReflections(Filter& filter, const Cases& cases) {
+    Table table(filter, "reflections",
+                {"more CPU", "one ray", "more rays a source (target 14)",
+                 "more memory (target 15 MB)", "near reverb (target 0.5 s)", "more CPU to load"});
+    for (const Case& each : cases) {
+        table.add(each.name, [&]() -> Cells {
+            const Workload workload = each.make();
+            const Steady without = measureSteady(workload);
+            const Steady with = measureSteady(withReflections(workload));
+            return {milliseconds(with.updateCpu - without.updateCpu),
+                    microseconds(with.ray),
+                    figure(with.raysPerSource(with.updateCpu) -
+                           without.raysPerSource(without.updateCpu)),
+                    megabytes(with.memory - without.memory),
+                    figure(measureFirstReverb(withReflections(workload)), " s"),
+                    figure(with.loadCpu - without.loadCpu, " s")};
+        });
+    }
+}
+
 void printPacing(Filter& filter, const Cases& cases) {
     Table table(filter, "caller's thread",
                 {"median CPU", "worst CPU (target 3×)", "median elapsed", "worst elapsed"});
@@ -89,18 +109,19 @@ void printQueries(Filter& filter, const Cases& cases) {
 }
 
 void printGrowth(Filter& filter) {
-    const auto measure = [](const OfficeOptions& options, float longestRoute) {
-        Workload workload = makeOffice(options);
+    const auto measure = [](const OfficeOptions& options, float longestRoute, bool reflections) {
+        Workload workload =
+            reflections ? withReflections(makeOffice(options)) : makeOffice(options);
         workload.scene.duration = 2;
         workload.scene.settings.path_max_length = longestRoute;
         return measureSteady(workload);
     };
     Table table(filter, "growth", {"CPU an update", "CPU to load", "memory", "target"});
     const auto add = [&](const char* name, const OfficeOptions& grown, float longestRoute,
-                         const char* target) {
+                         const char* target, bool reflections = false) {
         table.add(name, [&]() -> Cells {
-            const Steady base = measure({}, longestRoute);
-            const Steady large = measure(grown, longestRoute);
+            const Steady base = measure({}, longestRoute, reflections);
+            const Steady large = measure(grown, longestRoute, reflections);
             return {withRatio(milliseconds(large.updateCpu), large.updateCpu / base.updateCpu),
                     withRatio(figure(large.loadCpu, " s"), large.loadCpu / base.loadCpu),
                     withRatio(megabytes(large.memory), large.memory / base.memory), target};
@@ -109,6 +130,8 @@ void printGrowth(Filter& filter) {
     add("10,240 sources", {.sources = 10240}, 500, "10× each");
     add("25 rooms a side", {.rooms = 25}, 500, "10× each");
     add("25 rooms, routes up to 60 m", {.rooms = 25}, 60, "1× an update");
+    add("reflections, 10,240 sources", {.sources = 10240}, 500, "10× each", true);
+    add("reflections, 25 rooms a side", {.rooms = 25}, 500, "10× each", true);
 }
 
 void printThreads(Filter& filter, const Case& each) {
@@ -125,7 +148,8 @@ void printThreads(Filter& filter, const Case& each) {
 void printSteamAudio(Filter& filter) {
     Table table(filter, "Steam Audio",
                 {"probes", "CPU to bake", "resident growth", "one ray", "ray, 4 walls",
-                 "8 samples, 2 walls", "pathing", "with doors", "with a route"});
+                 "8 samples, 2 walls", "pathing", "with doors", "with a route",
+                 "reflections, 4 bounces", "16 bounces"});
     for (const bool turned : {false, true}) {
         table.add(turned ? "turned" : "aligned", [&]() -> Cells {
             const SteamAudioCost cost =
@@ -139,7 +163,9 @@ void printSteamAudio(Filter& filter) {
                     rays(cost.volumetric),
                     rays(cost.pathing),
                     rays(cost.pathingWithDoors),
-                    percent(cost.routedShare)};
+                    percent(cost.routedShare),
+                    rays(cost.reflections),
+                    rays(cost.longReflections)};
         });
     }
 }
@@ -160,6 +186,7 @@ void printOffice(Filter& filter) {
     }
     printUpdates(filter, all);
     printLoading(filter, walks);
+    printReflections(filter, walks);
     printPacing(filter, {all[0], all[1]});
     printQueries(filter, walks);
     printGrowth(filter);
@@ -178,6 +205,7 @@ void printFiles(Filter& filter, const std::vector<std::string>& paths) {
     }
     printUpdates(filter, cases);
     printLoading(filter, cases);
+    printReflections(filter, cases);
     printPacing(filter, cases);
     printQueries(filter, cases);
 }

@@ -5,6 +5,7 @@
 #include "raw_rays.h"
 
 #include <fstream>
+#include <numeric>
 
 #include <unistd.h>
 #ifdef __GLIBC__
@@ -103,6 +104,36 @@ Loading measureLoading(const Workload& workload) {
     loading.residentGrowth = residentBytes() - residentBefore;
     loading.triangles = game.triangles().size() / 3;
     return loading;
+}
+
+double measureFirstReverb(const Workload& workload) {
+    constexpr size_t band = 4; // 1 kHz
+    const double start = wallClock();
+    Game game(workload, neverWaiting());
+    std::vector<std::pair<double, std::vector<float>>> frames;
+    for (int framesRefined = 0; framesRefined < 60; framesRefined += game.isRefined() ? 1 : 0) {
+        const double frameStart = wallClock();
+        game.idle();
+        std::vector<float>& wets = frames.emplace_back(wallClock() - start, 0).second;
+        for (const EarshotResult& result : game.readResults()) {
+            wets.push_back(result.wet[band]);
+        }
+        sleepUntil(frameStart + game.timeOf(1));
+    }
+
+    const std::vector<EarshotResult>& settled = game.readResults();
+    std::vector<size_t> near(settled.size());
+    std::iota(near.begin(), near.end(), 0);
+    std::ranges::sort(near, {}, [&](size_t index) {
+        return hasWay(settled[index]) ? settled[index].path_length : INFINITY;
+    });
+    near.resize(std::min(near.size(), nearSourceCount));
+    const auto lastOff = std::find_if(frames.rbegin(), frames.rend(), [&](const auto& frame) {
+        return std::ranges::any_of(near, [&](size_t index) {
+            return std::abs(20 * std::log10(frame.second[index] / settled[index].wet[band])) > 2;
+        });
+    });
+    return lastOff.base()->first;
 }
 
 Paced measurePaced(const Workload& workload) {

@@ -30,6 +30,10 @@ struct Loading {
 };
 Loading measureLoading(const Workload& workload);
 
+// The same, until the nearest sources' reverb stays within 2 dB of what it settles to.
+inline constexpr size_t nearSourceCount = 8;
+double measureFirstReverb(const Workload& workload);
+
 // Each update of the walk in the default mode, paced, on the caller's thread.
 struct Paced {
     std::vector<double> cpu, wall;

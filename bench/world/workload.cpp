@@ -118,7 +118,14 @@ Workload loadWorkload(const std::string& path) {
 Workload withRaysOnly(Workload workload) {
     workload.scene.settings.occlusion_max_sync_distance = 500;
     for (scene::Source& source : workload.scene.sources) {
-        source.pathing = false;
+        source.pathing = source.reflections = false;
+    }
+    return workload;
+}
+
+Workload withReflections(Workload workload) {
+    for (scene::Source& source : workload.scene.sources) {
+        source.reflections = true;
     }
     return workload;
 }

@@ -52,5 +52,6 @@ Workload loadWorkload(const std::string& path);
 // Takes the routes away, and casts every ray in every update.
 Workload withRaysOnly(Workload workload);
 Workload withNothingMoving(Workload workload);
+Workload withReflections(Workload workload);
 
 } // namespace bench

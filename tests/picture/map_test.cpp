@@ -105,11 +105,13 @@ TEST(Map, ARoomsReverbHasTheDiffuseLevelAndEyringsDecayTime) {
         return scene::parseScene(R"({
             "settings": {"air_absorption": false},
             "materials": {"plaster": {"obstruction": 1}},
-            "objects": [{"material": "plaster",
-                         "vertices": [[-4,-1,-6], [10,-1,-6], [10,-1,6], [-4,-1,6],
-                                      [-4,7,-6], [10,7,-6], [10,7,6], [-4,7,6]],
-                         "triangles": [[0,2,1], [0,3,2], [4,5,6], [4,6,7], [0,1,5], [0,5,4],
-                                       [1,2,6], [1,6,5], [2,3,7], [2,7,6], [3,0,4], [3,4,7]]}],
+            "objects": [{"box": {"min": [-4, -2, -6], "max": [10, -1, 6]}, "material": "plaster"},
+                        {"box": {"min": [-4, 7, -6], "max": [10, 8, 6]}, "material": "plaster"},
+                        {"box": {"min": [-5, -2, -7], "max": [-4, 8, 7]}, "material": "plaster"},
+                        {"box": {"min": [10, -2, -7], "max": [11, 8, 7]}, "material": "plaster"},
+                        {"box": {"min": [-4, -2, -7], "max": [10, 8, -6]}, "material": "plaster"},
+                        {"box": {"min": [-4, -2, 6], "max": [10, 8, 7]}, "material": "plaster"}],
+            "listeners": [{"position": [-3, 2, -4]}],
             "sources": [{"position": [0, 2, 0]}]})",
                                  "room.json");
     };

@@ -126,8 +126,10 @@ void Echoing::update(const UpdateContext& context, const Listener& listener,
     noteChanges(context, listener);
 
     const auto count = static_cast<double>(voices_.size());
-    for (turns_ = std::min(turns_ + count * context.seconds / echoInterval, count); turns_ >= 1;
-         --turns_) {
+    turns_ = std::min(turns_ + count * context.seconds / echoInterval, count);
+    const auto due = static_cast<std::size_t>(turns_);
+    turns_ -= static_cast<double>(due);
+    for (std::size_t turn = 0; turn < due; ++turn) {
         next_ = (next_ + 1) % voices_.size();
         choose(context, listener, voices_[next_]);
     }
