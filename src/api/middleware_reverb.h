@@ -1,6 +1,8 @@
 // How results with reflections share a middleware's few reverb effects.
 #pragma once
 
+#include <cstdint>
+
 #include <earshot/middleware.h>
 
 #include "base/bands.h"
