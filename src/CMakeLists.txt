@@ -36,6 +36,8 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 target_link_libraries(earshot_render PRIVATE hwy::hwy earshot::mysofa)
-set_source_files_properties(render/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(earshot_reflections PRIVATE hwy::hwy)
+set_source_files_properties(render/kernels.cpp reflections/field/link_sums.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 include(${PROJECT_SOURCE_DIR}/cmake/libraries.cmake)

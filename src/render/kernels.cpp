@@ -3,16 +3,7 @@
 
 #include <cmath>
 
-// Vectors are kept in arrays, which the scalable sets cannot do. GCC for Windows does not align
-// the stack for AVX (its bug 54412).
-#ifndef HWY_DISABLED_TARGETS
-#define EARSHOT_SCALABLE (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
-#if defined(__MINGW32__) && !defined(__clang__)
-#define HWY_DISABLED_TARGETS (EARSHOT_SCALABLE | (HWY_SSE4 - 1))
-#else
-#define HWY_DISABLED_TARGETS (EARSHOT_SCALABLE | (HWY_AVX2 - 1) | HWY_SSSE3)
-#endif
-#endif
+#include "base/simd_targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "render/kernels.cpp"

@@ -143,18 +143,14 @@ bool FieldSolver::relax(std::uint32_t zone, float boost) {
     const ZoneGraph& graph = *graph_;
     const Zone& surface = *graph[zone].zone;
     Moments arriving = Moments::of(leastRadiosity, Vec3f(0));
-    for (const ZoneGraph::Air& link : graph.airLinks(zone)) {
-        arriving.add(leaving_[link.from], link.share);
-    }
+    sums_.addAir(graph.airLinks(zone), leaving_.data(), arriving);
     arriving.fly(surface.flight, keptByAir_[zone]);
     meeting_[zone] = arriving;
 
     Moments next =
         directIndex_[zone] != ZoneGraph::none ? direct_[directIndex_[zone]].leaving : Moments();
     next.add(arriving, surface.reflectance);
-    for (const ZoneGraph::Wall& link : graph.wallLinks(zone)) {
-        next.add(meeting_[link.from], link.share);
-    }
+    sums_.addWalls(graph.wallLinks(zone), meeting_.data(), next);
     work_ += workPerZone + graph.airLinks(zone).size() + graph.wallLinks(zone).size();
 
     // The highest moment is the last to settle. These loops count, so that they vectorise.

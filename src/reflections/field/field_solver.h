@@ -4,6 +4,7 @@
 #pragma once
 
 #include "reflections/field/field.h"
+#include "reflections/field/link_sums.h"
 
 namespace earshot::detail {
 
@@ -43,6 +44,7 @@ private:
     bool relax(std::uint32_t zone, float boost);
     Steps sweep(std::size_t begin, std::size_t end, float boost);
 
+    LinkSums sums_ = fastestLinkSums();
     std::shared_ptr<const ZoneGraph> graph_ = makeShared<ZoneGraph>();
     Bands airLossPerMetre_ = 0;
 

@@ -13,10 +13,13 @@ constexpr double firstRange = 6;
 constexpr double replannedAfter = 1;
 constexpr double stillWithin = 1e-3;
 
-// Rays for building tiles: how many a second brings, how many can be saved up for a sudden change,
-// and how many one pass may cast while the listener waits for its answer.
+// Rays for building tiles: how many a second brings, and how many can be saved for a sudden change.
 constexpr double tileRaysPerSecond = 300'000;
 constexpr double mostSavedRays = 1'000'000;
+// People who stop and start change the reverb little, and would use all of those rays for ever.
+constexpr double minorRaysPerSecond = 30'000;
+constexpr double mostSavedMinorRays = 300'000;
+// How many one pass may cast, while the listener waits for its answer.
 constexpr std::size_t tileRaysPerPass = 100'000;
 constexpr std::size_t tileRaysPerLoadingPass = 250'000;
 
@@ -62,15 +65,18 @@ Steps FieldTracker::buildTiles(const SurfaceTracer& tracer, const FieldRequest& 
     const std::size_t limit = request.waitedFor ? unlimitedWork
                               : loading         ? tileRaysPerLoadingPass
                                                 : tileRaysPerPass;
+    const auto savingsFor = [&](const ZoneMap::Job& job) -> double& {
+        return job.minor ? savedMinorRays_ : savedRays_;
+    };
+    const auto isFree = [&](const ZoneMap::Job& job) { return loading && !job.renews; };
     const auto affords = [&](const ZoneMap::Job& job) {
-        const std::size_t spent = map_.raysCast() - before;
-        if (job.rank == infinity || spent >= limit) {
+        if (job.rank == infinity || map_.raysCast() - before >= limit) {
             return false;
         }
         if (request.jumped && !request.waitedFor) {
             return job.distance <= firstRange;
         }
-        return (loading && !job.renews) || static_cast<double>(spent) < savedRays_;
+        return isFree(job) || savingsFor(job) > 0;
     };
 
     // Each tile leads to more, so the plan is made again after a few.
@@ -85,14 +91,15 @@ Steps FieldTracker::buildTiles(const SurfaceTracer& tracer, const FieldRequest& 
         for (const ZoneMap::Job& job : jobs) {
             if (count < jobsPerPlan && affords(job)) {
                 ++count;
+                const std::size_t rays = map_.raysCast();
                 co_yield map_.build(tracer, job, request.time);
+                savingsFor(job) -= isFree(job) ? 0 : static_cast<double>(map_.raysCast() - rays);
             }
         }
         built = count > 0;
         co_yield Pause{};
     }
     plannedFrom_ = survey_.origin;
-    savedRays_ -= std::min(static_cast<double>(map_.raysCast() - before), loading ? 0 : infinity);
     if (loading && mapped) {
         stage_ = Stage::settling;
     }
@@ -130,12 +137,14 @@ Steps FieldTracker::run(const FieldRequest& request, FieldAnswer& answer) {
     carrier_.update(level, request.layers, request.listener);
     const SurfaceTracer tracer(level, request.layers, carrier_.frameIn(level));
     const Vec3 place = tracer.frame().toMap(request.listener);
-    savedRays_ = std::min(savedRays_ + tileRaysPerSecond * (request.time - time_), mostSavedRays);
-    time_ = request.time;
+    const double seconds = request.time - std::exchange(time_, request.time);
+    savedRays_ = std::min(savedRays_ + tileRaysPerSecond * seconds, mostSavedRays);
+    savedMinorRays_ = std::min(savedMinorRays_ + minorRaysPerSecond * seconds, mostSavedMinorRays);
     if (request.jumped) {
         stage_ = Stage::mapping;
         settlingPasses_ = 0;
         savedRays_ = mostSavedRays;
+        savedMinorRays_ = mostSavedMinorRays;
         solver_.clear();
     }
 

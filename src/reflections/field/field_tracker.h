@@ -62,7 +62,8 @@ private:
     double range_ = 0;
 
     double time_ = 0;
-    double savedRays_ = 0; // for building tiles; it may be in debt
+    double savedRays_ = 0;      // for building tiles; it may be in debt
+    double savedMinorRays_ = 0; // the same, for minor jobs
     std::size_t tilesWanted_ = 0;
     std::uint32_t settlingPasses_ = 0;
     std::optional<Vec3> plannedFrom_;

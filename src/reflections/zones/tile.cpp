@@ -92,30 +92,35 @@ Vector<Tile::Content> contentsOf(const SurfaceTracer& tracer, const TileKey& key
     Vector<Tile::Content> contents;
     tracer.level().forBodiesNear(region, [&](const Body& body) {
         if (tracer.reflects(body)) {
-            contents.push_back({body.id, body.mesh.get(), body.surfaces,
-                                glm::transpose(frame.turn) * body.linear,
-                                frame.toMap(body.fromMesh(body.mesh->bounds().centre())),
-                                body.openness, surfaceWithin(body.bounds, region)});
+            contents.push_back(
+                {body.id, body.mesh.get(), body.surfaces, glm::transpose(frame.turn) * body.linear,
+                 frame.toMap(body.fromMesh(body.mesh->bounds().centre())), body.openness,
+                 surfaceWithin(body.bounds, region), body.slim && !body.has(Role::passable)});
         }
     });
     std::ranges::sort(contents, {}, &Tile::Content::id);
     return contents;
 }
 
-float differenceBetween(std::span<const Tile::Content> a, std::span<const Tile::Content> b) {
-    float area = 0;
+TileDifference differenceBetween(std::span<const Tile::Content> a,
+                                 std::span<const Tile::Content> b) {
+    TileDifference difference;
+    const auto add = [&](const Tile::Content& body, float share) {
+        difference.area += body.area * share;
+        difference.minor = difference.minor && (body.slim || share == 0);
+    };
     auto before = a.begin();
     for (const Tile::Content& after : b) {
         for (; before != a.end() && before->id < after.id; ++before) {
-            area += before->area;
+            add(*before, 1);
         }
         const bool stays = before != a.end() && before->id == after.id;
-        area += after.area * (stays ? shareChanged(*before++, after) : 1);
+        add(after, stays ? shareChanged(*before++, after) : 1);
     }
     for (; before != a.end(); ++before) {
-        area += before->area;
+        add(*before, 1);
     }
-    return area;
+    return difference;
 }
 
 } // namespace earshot::detail

@@ -102,6 +102,7 @@ struct Tile {
         Vec3 middle;
         float openness;
         float area; // roughly its surface within the tile, in square metres
+        bool slim;
     };
 
     TileKey key{0};
@@ -120,7 +121,12 @@ private:
 
 // The bodies that reflect sound in a tile now.
 Vector<Tile::Content> contentsOf(const SurfaceTracer& tracer, const TileKey& key);
-// Roughly the square metres of surface that differ.
-float differenceBetween(std::span<const Tile::Content> a, std::span<const Tile::Content> b);
+
+struct TileDifference {
+    float area = 0;    // roughly the square metres of surface that differ
+    bool minor = true; // it is all in slim bodies, which can close no opening
+};
+TileDifference differenceBetween(std::span<const Tile::Content> a,
+                                 std::span<const Tile::Content> b);
 
 } // namespace earshot::detail

@@ -48,7 +48,10 @@ bool ZoneMap::noteChanges(const SurfaceTracer& tracer, double time) {
         if (entry.changedArea + entry.linkedArea == 0) {
             entry.staleSince = time;
         }
-        entry.changedArea = differenceBetween(entry.tile->contents, contentsOf(tracer, key));
+        const TileDifference difference =
+            differenceBetween(entry.tile->contents, contentsOf(tracer, key));
+        entry.changedArea = difference.area;
+        entry.minorChange = difference.minor;
         if (entry.changedArea > 0) {
             entry.changingSince = time - entry.changedAt > restedAfter ? time : entry.changingSince;
             entry.changedAt = time;
@@ -62,7 +65,7 @@ bool ZoneMap::noteChanges(const SurfaceTracer& tracer, double time) {
 // A surface that comes or goes also breaks or makes the links between other tiles that pass it.
 // Such a tile is found by the lines that it shares with this one, which are no longer those that it
 // counted.
-void ZoneMap::noteNewLinks(const Tile& tile, const Tile* before, double time) {
+void ZoneMap::noteNewLinks(const Tile& tile, const Tile* before, bool minor, double time) {
     const auto compare = [&](const Tile::Neighbour& neighbour) {
         const auto entry = entries_.find(neighbour.key);
         if (entry == entries_.end() || neighbour.key == tile.key) {
@@ -75,6 +78,7 @@ void ZoneMap::noteNewLinks(const Tile& tile, const Tile* before, double time) {
         constexpr std::uint32_t oneIn = 50;
         if (Entry& other = entry->second; more - fewer > fewLines + more / oneIn) {
             other.staleSince = other.changedArea + other.linkedArea > 0 ? other.staleSince : time;
+            other.minorLinks = other.minorLinks && minor;
             other.linkedArea = std::max(other.linkedArea, static_cast<float>(more - fewer) /
                                                               LineSampler::samplesPerSquareMetre);
         }
@@ -96,7 +100,9 @@ std::optional<ZoneMap::Job> ZoneMap::renewalOf(const Entry& entry, const Focus& 
     if (stale > 0) {
         const double urgency = std::sqrt(std::min(stale / largeChange, 1.F)) *
                                (focus.time - entry.staleSince + headStart);
-        return Job{key, coarse, distance, (distance + rankMargin) / urgency, true};
+        return Job{key,      coarse,
+                   distance, (distance + rankMargin) / urgency,
+                   true,     entry.minorChange && entry.minorLinks};
     }
     if (entry.tile->coarse && distance <= fineWithin) {
         // While it is restless it waits, but stays listed so that the map does not seem finished.
@@ -185,7 +191,8 @@ Steps ZoneMap::build(const SurfaceTracer& tracer, Job job, double time) {
     const std::shared_ptr<const Tile> before = std::exchange(entry.tile, tile);
     entry.bytes = ZoneGraph::bytesFor(*tile);
     entry.changedArea = entry.linkedArea = 0;
-    noteNewLinks(*tile, before.get(), time);
+    entry.minorChange = entry.minorLinks = true;
+    noteNewLinks(*tile, before.get(), job.minor, time);
     changed_ = true;
 }
 

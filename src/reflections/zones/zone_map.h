@@ -19,8 +19,9 @@ public:
         TileKey key;
         bool coarse;
         double distance;
-        double rank; // the least goes first
-        bool renews; // the tile is built already
+        double rank;        // the least goes first
+        bool renews;        // the tile is built already
+        bool minor = false; // for a change of slim bodies alone
     };
 
     // Marks the tiles that the level no longer matches, and says whether it found any.
@@ -44,12 +45,13 @@ private:
         std::size_t bytes = 0;
         float changedArea = 0; // square metres of its own surfaces
         float linkedArea = 0;  // of links that a neighbour's change has made or broken
+        bool minorChange = true, minorLinks = true; // those areas are due to slim bodies alone
         double staleSince = 0;
         double changedAt = -infinity;
         double changingSince = 0;
     };
 
-    void noteNewLinks(const Tile& tile, const Tile* before, double time);
+    void noteNewLinks(const Tile& tile, const Tile* before, bool minor, double time);
     static std::optional<Job> renewalOf(const Entry& entry, const Focus& focus);
     void fitMemory(const Focus& focus, Vector<Job>& jobs);
 
