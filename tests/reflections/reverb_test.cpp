@@ -20,6 +20,24 @@ TEST(Reverb, ASealedRoomHasTheDiffuseLevelAndEyringsDecay) {
     }
 }
 
+TEST(Reverb, PeopleWhoComeAndStandAbsorbTheirShare) {
+    Site site;
+    site.add(shell({-4, 0, -4}, {4, 4, 4}), lined(site, 0.05F));
+    const EarshotSource source = site.add(reflectingAt({3, 3, 3}));
+    const double empty = wetOf(site.heardFrom({-3, 3, -3}, source));
+    const earshot::ObjectDef coat = lined(site, 0.9F);
+    for (const double x : {-2.0, 0.0, 2.0}) {
+        site.add(Soup().box({x, 0.1, 0}, {x + 0.5, 1.9, 0.5}), coat);
+    }
+    for (int count = 0; count < 90; ++count) {
+        site.update(frame);
+    }
+    const double walls = 256, coats = 3 * (4 * 0.5 * 1.8 + 0.25);
+    const double absorption = (0.05 * walls + 0.9 * coats) / (walls + coats);
+    EXPECT_NEAR(wetOf(site.heard(source)) - empty,
+                diffuseLevel(walls + coats, absorption) - diffuseLevel(walls, 0.05), 0.5);
+}
+
 TEST(Reverb, AirShortensAndWeakensTheTrebleOfAHall) {
     Site site;
     site.change([](EarshotSettings& settings) { settings.air_absorption = 1; });
