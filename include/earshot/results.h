@@ -71,10 +71,10 @@ typedef struct EarshotResult {
     EarshotVec3 apparent_position; /* along `direction`, at the distance that the sound travels */
     float distance;                /* in a straight line */
     float distance_gain;           /* at that distance */
-    /* With no air and nothing in the way; `dry` and `wet` never exceed them. Both hold gain and
-     * distance. open_wet adds wet_gain, and open_dry the cone: its energy-weighted gain over the
-     * arrivals, each as it leaves the source, which can be far above its gain on the straight line.
-     */
+    /* With no air and nothing in the way; `dry` and `wet` never exceed them, but for a `wet` with
+     * reflections. Both hold gain and distance. open_wet adds wet_gain, and open_dry the cone: its
+     * energy-weighted gain over the arrivals, each as it leaves the source, which can be far above
+     * its gain on the straight line. */
     float open_dry, open_wet;
     float occlusion, obstruction;  /* 0 to 1: how blocked it is, not a loss in dB */
     float dry[EARSHOT_BAND_COUNT]; /* everything: gain, distance, cone, air, what is in the way */

@@ -183,6 +183,8 @@ void World::takeInListeners(double seconds, bool restart) {
         }
         listener.rayEnd.moveTo(*geometry.level(), view.position);
     });
+    // A query can ask for reflections too, and they start from the listener's place in the air.
+    anyPaths_ = anyPaths_ || anyReflections_;
     paths.update(geometry.level(), seenSettings_.paths, seconds, anyPaths_ || airWanted_,
                  {positions.data(), count});
     if (!anyPaths_) {

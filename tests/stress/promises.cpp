@@ -27,8 +27,10 @@ void Operations::check(const EarshotResult& result) {
     for (std::size_t band = 0; band < EARSHOT_BAND_COUNT; ++band) {
         expect(result.dry[band] >= 0 && result.dry[band] <= result.open_dry * 1.001F + 1e-30F,
                "dry is never louder than in the open");
-        expect(result.wet[band] >= 0 && result.wet[band] <= result.open_wet * 1.001F + 1e-30F,
-               "wet is never louder than in the open");
+        const float loudest = result.reflections != 0 ? std::numeric_limits<float>::max()
+                                                      : result.open_wet * 1.001F + 1e-30F;
+        expect(result.wet[band] >= 0 && result.wet[band] <= loudest,
+               "wet is never louder than in the open, unless it is reflected");
         double energy = 0;
         for (const EarshotArrival& arrival : result.arrivals) {
             energy += double{arrival.gains[band]} * arrival.gains[band];

@@ -96,10 +96,7 @@ double decibels(float gain) { return 20 * std::log10(gain + 1e-4); }
 void compare(const EarshotResult& worn, const EarshotResult& fresh, Comparison& comparison) {
     ++comparison.results;
     EXPECT_EQ(worn.reflections, fresh.reflections);
-    // Reflections can raise it to their own level.
-    if (worn.reflections == 0) {
-        EXPECT_NEAR(worn.open_wet, fresh.open_wet, 1e-5);
-    }
+    EXPECT_NEAR(worn.open_wet, fresh.open_wet, 1e-5);
     // A cone's gain follows the routes, and is then compared as a part of `dry`.
     if (worn.path_status == EARSHOT_PATH_OFF) {
         EXPECT_NEAR(worn.open_dry, fresh.open_dry, 1e-5);

@@ -170,7 +170,7 @@ TEST(Allocator, IsNotCalledWhileRoutesAreFollowed) {
 }
 
 // Builds a small world, repeating any call that runs out of memory.
-earshot::Result surviveOneFailure(Host& host) {
+earshot::Result surviveOneFailure(Host& host, bool reflections = false) {
     earshot::World world(host.withAllocator());
     if (world.takeStatus() == EARSHOT_OUT_OF_MEMORY) {
         world = earshot::World(host.withAllocator());
@@ -186,7 +186,9 @@ earshot::Result surviveOneFailure(Host& host) {
     const auto material = insist([&] { return world.addMaterial("glass"); });
     insist([&] { return world.addBox({2, -2, -2}, {2.1, 2, 1}, material); });
     const auto ear = insist([&] { return world.addListener({0, 0, 0}); });
-    const auto source = insist([&] { return world.add(routedAt({4, 0, 0})); });
+    earshot::SourceDef def = routedAt({4, 0, 0});
+    def.reflections = reflections ? 1 : 0;
+    const auto source = insist([&] { return world.add(def); });
     for (int step = 0; step < 6; ++step) {
         if (!world.update(0.25)) {
             EXPECT_EQ(world.takeStatus(), EARSHOT_OUT_OF_MEMORY) << earshot_last_error();
@@ -208,6 +210,18 @@ TEST(Allocator, AnyOneFailureIsReportedAndLeavesNoHarm) {
         const earshot::Result result = surviveOneFailure(host);
         ASSERT_EQ(result.path_status, wanted.path_status) << failAt;
         ASSERT_NEAR(result.dry[4], wanted.dry[4], 0.01 * wanted.dry[4]) << failAt;
+        ASSERT_EQ(host.live, 0) << failAt;
+    }
+}
+
+TEST(Allocator, ReflectionsRecoverFromAnyOneFailureToo) {
+    Host healthy;
+    const earshot::Result wanted = surviveOneFailure(healthy, true);
+    for (long failAt = 0; failAt < healthy.allocations; failAt += healthy.allocations / 50) {
+        Host host;
+        host.failAt = failAt;
+        const earshot::Result result = surviveOneFailure(host, true);
+        ASSERT_NEAR(result.wet[4], wanted.wet[4], 0.02 * wanted.wet[4] + 1e-4) << failAt;
         ASSERT_EQ(host.live, 0) << failAt;
     }
 }

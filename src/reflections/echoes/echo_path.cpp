@@ -12,8 +12,9 @@ struct FresnelRing {
     double radius;
     float inner, outer; // the part of the zone that it stands for
 };
+constexpr float endlessRadius = 100;
 constexpr std::array<FresnelRing, 3> fresnelRings{
-    {{0.6, 0.4F, 0.9F}, {0.25, 0, 0.4F}, {1.3, 0.9F, 100}}};
+    {{0.6, 0.4F, 0.9F}, {0.25, 0, 0.4F}, {1.3, 0.9F, endlessRadius}}};
 constexpr std::size_t samplesPerRing = 3;
 // Most paths that are tried do not exist, and are given up once this many samples have failed.
 constexpr std::size_t hopelessAfter = 4;
@@ -36,10 +37,14 @@ FresnelSamples makeFresnelSamples() {
     for (std::size_t index = 0; index < samples.size(); ++index) {
         const std::size_t ringIndex = index / samplesPerRing;
         const FresnelRing& ring = fresnelRings[ringIndex];
-        // Each ring is turned against the one before.
+        // Each ring is turned against the one before, and all against the plane of incidence, so
+        // that an edge passes the samples one at a time.
+        constexpr double ringTurn = 0.45;  // of the angle between two samples
+        constexpr double firstAngle = 0.3; // radians
         const double turns =
-            (static_cast<double>(index) + 0.45 * static_cast<double>(ringIndex)) / samplesPerRing;
-        const double angle = 2 * std::numbers::pi * turns + 0.3;
+            (static_cast<double>(index) + ringTurn * static_cast<double>(ringIndex)) /
+            samplesPerRing;
+        const double angle = 2 * std::numbers::pi * turns + firstAngle;
         samples[index] = {ring.radius * std::cos(angle), ring.radius * std::sin(angle),
                           (beyond(ring.inner) - beyond(ring.outer)) / float{samplesPerRing}};
     }

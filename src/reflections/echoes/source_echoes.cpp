@@ -19,7 +19,7 @@ float echoConeGain(const EchoEnds& ends, const Bounces& bounces, const Vec3& ima
 float spreadingOver(double length) { return static_cast<float>(1 / std::max(length, 1.0)); }
 
 // What echoes are ranked by.
-float middleOf(const Bands& gains) {
+float loudnessOf(const Bands& gains) {
     return (gains[kilohertzBand - 1] + gains[kilohertzBand] + gains[kilohertzBand + 1]) / 3;
 }
 
@@ -69,7 +69,7 @@ void SourceEchoes::choose(const SurfaceTracer& tracer, const MirrorSet& mirrors,
         }
         const Bands strength = path->strength(tracer, mirrors);
         if (greatest(strength) > faintestEcho) {
-            best.back() = {atMost * middleOf(strength), last, earlier, strength};
+            best.back() = {atMost * loudnessOf(strength), last, earlier, strength};
             std::ranges::sort(best, std::greater{}, &EchoCandidate::loudness);
         }
     }
@@ -152,7 +152,7 @@ void SourceEchoes::place(const Level& level, const EchoEnds& ends, const Bands& 
                      (spreadingOver(length) * echoConeGain(ends, track.bounces(), image))};
     }
     std::ranges::sort(std::span(echoes_).first(count_), std::greater{},
-                      [](const Echo& echo) { return middleOf(echo.gains); });
+                      [](const Echo& echo) { return loudnessOf(echo.gains); });
 }
 
 void SourceEchoes::forEachPath(FunctionRef<void(const EchoPath&)> visit) const {

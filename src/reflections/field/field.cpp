@@ -13,7 +13,7 @@ constexpr float energyPerRadiosity = 16 * std::numbers::pi_v<float>;
 constexpr float indoorSky = 0.05F;
 constexpr float outdoorSky = 0.2F;
 
-// 130 dB down. Below this a band is silent.
+// 130 dB under the source's own energy at 1 m. Below this a band is silent.
 constexpr float faintestEnergy = 1e-13F;
 
 // The mean flight of parts that each have a length and an energy.
@@ -57,14 +57,14 @@ float Field::surveyWeight(const Survey& source) const {
 
 MutualSight Field::sightOf(const SurfaceTracer& tracer, const Survey& source) const {
     const auto seenFrom = [&](const Vec3& point, const Survey& survey) {
-        assert(survey.hits.size() <= 64);
+        assert(survey.rays <= 64);
         std::uint64_t bits = 0;
-        for (std::size_t index = 0; index < survey.hits.size(); ++index) {
-            const Vec3 there = survey.origin + Vec3(survey.hits[index].offset);
+        for (const Survey::Hit& hit : survey.hits) {
+            const Vec3 there = survey.origin + Vec3(hit.offset);
             // A surface that faces away counts for nothing, so it needs no ray.
-            const bool seen = glm::dot(point - there, Vec3(survey.hits[index].normal)) <= 0 ||
-                              tracer.sees(there, point);
-            bits |= std::uint64_t{seen ? 1U : 0U} << index;
+            const bool seen =
+                glm::dot(point - there, Vec3(hit.normal)) <= 0 || tracer.sees(there, point);
+            bits |= std::uint64_t{seen ? 1U : 0U} << hit.ray;
         }
         return bits;
     };
@@ -100,14 +100,13 @@ Field::Sum Field::fromSurveys(const Survey& source, const MutualSight& sight) co
     Vec3f heading(0);
     FlightMean flight;
     const auto take = [&](const Survey& survey, std::uint64_t seen, const Vec3f& origin) {
-        for (std::size_t index = 0; index < survey.hits.size(); ++index) {
-            const Survey::Hit& hit = survey.hits[index];
+        for (const Survey::Hit& hit : survey.hits) {
             const Vec3f fromListener = origin + hit.offset;
             const float near = glm::length(fromListener);
             const float far = glm::length(fromListener - toSource);
             const float ofListener = rayDensity(fromListener, hit.normal, near);
             const float ofSource = rayDensity(fromListener - toSource, hit.normal, far);
-            if (((seen >> index) & 1U) == 0 || ofListener * ofSource == 0) {
+            if (((seen >> hit.ray) & 1U) == 0 || ofListener * ofSource == 0) {
                 continue;
             }
             const Bands part = hit.reflectance * (energyPerRadiosity * ofListener * ofSource /

@@ -7,7 +7,7 @@
 
 namespace earshot::detail {
 
-// Which hits of two surveys the other one's origin sees: a bit for each.
+// Which hits of two surveys the other one's origin sees: a bit for each ray.
 struct MutualSight {
     std::uint64_t ofSource = 0;
     std::uint64_t ofListener = 0;

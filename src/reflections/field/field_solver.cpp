@@ -12,7 +12,7 @@ constexpr float overRelaxation = 1.6F;
 constexpr float settledChange = 1e-3F;
 // Every zone that sound can reach keeps this much, 200 dB down, so that no sum becomes denormal.
 constexpr float leastRadiosity = 1e-20F;
-// A zone with less than this, 110 dB down, holds up no solve.
+// A zone with less than this holds up no solve. Beside it, a source would be 113 dB down.
 constexpr float audibleRadiosity = 1e-13F;
 
 // A round sweeps the nearest zones twice, the middle ones once, and the next few of the rest.
@@ -72,7 +72,8 @@ FieldSolver::Direct& FieldSolver::directOf(std::uint32_t zone) {
     return direct_[directIndex_[zone]];
 }
 
-void FieldSolver::light(const Vec3& origin, std::span<const ProbeHit> hits, std::uint32_t rays) {
+void FieldSolver::setOrigin(const Vec3& origin, std::span<const ProbeHit> hits,
+                            std::uint32_t rays) {
     const ZoneGraph& graph = *graph_;
     for (const Direct& direct : direct_) {
         directIndex_[direct.zone] = ZoneGraph::none;

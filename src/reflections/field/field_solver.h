@@ -19,7 +19,7 @@ public:
     // Forgets the last solution, after a jump.
     void clear();
     // Puts the sound at a point, from which a probe of `rays` rays found these hits.
-    void light(const Vec3& origin, std::span<const ProbeHit> hits, std::uint32_t rays);
+    void setOrigin(const Vec3& origin, std::span<const ProbeHit> hits, std::uint32_t rays);
 
     // Sweeps until it has converged or has read about `work` links. The zones near the point take
     // most turns.

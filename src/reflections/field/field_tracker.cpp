@@ -3,14 +3,14 @@
 namespace earshot::detail {
 namespace {
 
-constexpr std::size_t unlimitedWork = ~std::size_t{0};
-
 // Metres round the listener that are mapped. A closed space that is larger is mapped whole.
 constexpr double usualRange = 64;
 constexpr float closedSky = 0.2F;
 // Metres. The first pass after a jump builds no further tiles, so that near sounds ring soon.
 constexpr double firstRange = 6;
+// Metres that the listener walks before the tiles that it needs are listed again.
 constexpr double replannedAfter = 1;
+// Metres. A listener that moves less is at rest, as one aboard a vehicle is.
 constexpr double stillWithin = 1e-3;
 
 // Rays for building tiles: how many a second brings, and how many can be saved for a sudden change.
@@ -33,7 +33,7 @@ constexpr std::uint32_t mostSettlingPasses = 40;
 
 } // namespace
 
-std::uint32_t raysToLight(const Survey& survey) {
+std::uint32_t originRays(const Survey& survey) {
     // Its error is in every source's reverb, so it gets more than a source.
     constexpr std::uint32_t factor = 4;
     constexpr std::uint32_t most = 4096;
@@ -42,7 +42,7 @@ std::uint32_t raysToLight(const Survey& survey) {
 
 Steps FieldTracker::lookRound(const SurfaceTracer& tracer, Vec3 place) {
     survey_ = Survey(tracer, place, Survey::usualRays);
-    co_yield castProbe(tracer, place, raysToLight(survey_), hits_);
+    co_yield castProbe(tracer, place, originRays(survey_), hits_);
     seenTiles_.clear();
     range_ = usualRange;
     for (const ProbeHit& hit : hits_) {
@@ -62,9 +62,9 @@ Steps FieldTracker::lookRound(const SurfaceTracer& tracer, Vec3 place) {
 Steps FieldTracker::buildTiles(const SurfaceTracer& tracer, const FieldRequest& request) {
     const bool loading = stage_ == Stage::mapping;
     const std::size_t before = map_.raysCast();
-    const std::size_t limit = request.waitedFor ? unlimitedWork
-                              : loading         ? tileRaysPerLoadingPass
-                                                : tileRaysPerPass;
+    const std::size_t limit = request.deterministic ? unlimitedWork
+                              : loading             ? tileRaysPerLoadingPass
+                                                    : tileRaysPerPass;
     const auto savingsFor = [&](const ZoneMap::Job& job) -> double& {
         return job.minor ? savedMinorRays_ : savedRays_;
     };
@@ -73,7 +73,7 @@ Steps FieldTracker::buildTiles(const SurfaceTracer& tracer, const FieldRequest& 
         if (job.rank == infinity || map_.raysCast() - before >= limit) {
             return false;
         }
-        if (request.jumped && !request.waitedFor) {
+        if (request.jumped && !request.deterministic) {
             return job.distance <= firstRange;
         }
         return isFree(job) || savingsFor(job) > 0;
@@ -115,16 +115,17 @@ Steps FieldTracker::takeInTiles(const SurfaceTracer& tracer) {
     co_yield Pause{};
 }
 
-Steps FieldTracker::solve(const SurfaceTracer& tracer, const FieldRequest& request, bool relights) {
-    if (relights) {
+Steps FieldTracker::solve(const SurfaceTracer& tracer, const FieldRequest& request,
+                          bool newOrigin) {
+    if (newOrigin) {
         co_yield findZones(tracer, *solver_.graph(), survey_.origin, hits_);
         solver_.setAir(request.airLossPerMetre);
-        solver_.light(survey_.origin, hits_, raysToLight(survey_));
+        solver_.setOrigin(survey_.origin, hits_, originRays(survey_));
         co_yield Pause{};
     }
-    co_yield solver_.solve(request.jumped && request.waitedFor ? FieldSolver::longestSolve
-                           : stage_ == Stage::following        ? solveWork
-                                                               : settlingFactor * solveWork);
+    co_yield solver_.solve(request.jumped && request.deterministic ? FieldSolver::longestSolve
+                           : stage_ == Stage::following            ? solveWork
+                                                                   : settlingFactor * solveWork);
     const auto field = makeShared<Field>();
     solver_.describe(*field);
     field->listener = survey_;
@@ -134,9 +135,9 @@ Steps FieldTracker::solve(const SurfaceTracer& tracer, const FieldRequest& reque
 
 Steps FieldTracker::run(const FieldRequest& request, FieldAnswer& answer) {
     const Level& level = *request.level;
-    carrier_.update(level, request.layers, request.listener);
+    carrier_.update(level, request.layers, request.origin);
     const SurfaceTracer tracer(level, request.layers, carrier_.frameIn(level));
-    const Vec3 place = tracer.frame().toMap(request.listener);
+    const Vec3 place = tracer.frame().toMap(request.origin);
     const double seconds = request.time - std::exchange(time_, request.time);
     savedRays_ = std::min(savedRays_ + tileRaysPerSecond * seconds, mostSavedRays);
     savedMinorRays_ = std::min(savedMinorRays_ + minorRaysPerSecond * seconds, mostSavedMinorRays);
@@ -148,7 +149,13 @@ Steps FieldTracker::run(const FieldRequest& request, FieldAnswer& answer) {
         solver_.clear();
     }
 
-    const bool stale = map_.noteChanges(tracer, request.time);
+    // A change that touches no tile may still have put a new surface in view.
+    const Bounds inReach = Bounds{request.origin, request.origin}.grown(SurfaceTracer::skyDistance);
+    const bool touched = level.changes().touch(inReach, levelVersion_, ChangeKind::obstacle);
+    const bool remapped = level.changes().touch(inReach, levelVersion_, ChangeKind::mapped);
+    levelVersion_ = level.version();
+    const bool resized = std::exchange(memory_, request.memory) != request.memory;
+    const bool stale = map_.noteChanges(tracer, request.time) || touched || resized;
     const bool moved = request.jumped || glm::distance(place, survey_.origin) > stillWithin;
     const bool looks = moved || stale || tilesWanted_ > 0;
     if (looks) {
@@ -162,18 +169,19 @@ Steps FieldTracker::run(const FieldRequest& request, FieldAnswer& answer) {
     if (newTiles) {
         co_yield takeInTiles(tracer);
     }
-    const bool relights = looks || newTiles || field_->airLossPerMetre != request.airLossPerMetre;
-    const bool solves = relights || !solver_.converged();
+    const bool newOrigin = looks || newTiles || field_->airLossPerMetre != request.airLossPerMetre;
+    const bool solves = newOrigin || !solver_.converged();
     if (solves) {
-        co_yield solve(tracer, request, relights);
+        co_yield solve(tracer, request, newOrigin);
     }
 
     const bool turned = std::exchange(turn_, tracer.frame().turn) != tracer.frame().turn;
-    const std::size_t rays = request.jumped && request.waitedFor ? unlimitedWork
-                             : stage_ == Stage::following        ? sourceRays
-                                                                 : settlingFactor * sourceRays;
-    co_yield probes_.update({tracer, *field_, solves || turned, request.surfaceDepth, rays},
-                            request.sources, answer.changed);
+    const std::size_t rays = request.jumped && request.deterministic ? unlimitedWork
+                             : stage_ == Stage::following            ? sourceRays
+                                                                     : settlingFactor * sourceRays;
+    co_yield probes_.update(
+        {tracer, *field_, solves || turned, touched, remapped, request.surfaceDepth, rays},
+        request.sources, answer.changed);
     for (SourceReverb& each : answer.changed) {
         each.reverb.heading = Vec3f(turn_ * Vec3(each.reverb.heading));
     }

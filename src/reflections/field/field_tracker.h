@@ -14,12 +14,12 @@ struct FieldRequest {
     std::shared_ptr<const Level> level;
     std::uint32_t layers = ~0U;
     Bands airLossPerMetre = 0;
-    double surfaceDepth = 0; // metres
-    std::size_t memory = 0;  // bytes
-    double time = 0;         // seconds
-    Vec3 listener{0};        // in the air
-    bool jumped = false;     // or it is new
-    bool waitedFor = false;  // nothing goes on meanwhile, so a long pass holds nothing up
+    double surfaceDepth = 0;    // metres
+    std::size_t memory = 0;     // bytes
+    double time = 0;            // seconds
+    Vec3 origin{0};             // the listener, in the air
+    bool jumped = false;        // or it is new
+    bool deterministic = false; // nothing goes on meanwhile, so a long pass holds nothing up
     Vector<FieldSource> sources;
 };
 
@@ -34,7 +34,7 @@ struct FieldAnswer {
 };
 
 // How many rays a point that the field is solved from should get.
-std::uint32_t raysToLight(const Survey& survey);
+std::uint32_t originRays(const Survey& survey);
 
 class FieldTracker {
 public:
@@ -47,7 +47,7 @@ private:
     Steps lookRound(const SurfaceTracer& tracer, Vec3 place);
     Steps buildTiles(const SurfaceTracer& tracer, const FieldRequest& request);
     Steps takeInTiles(const SurfaceTracer& tracer);
-    Steps solve(const SurfaceTracer& tracer, const FieldRequest& request, bool relights);
+    Steps solve(const SurfaceTracer& tracer, const FieldRequest& request, bool newOrigin);
 
     Stage stage_ = Stage::mapping;
     MapCarrier carrier_;
@@ -61,6 +61,8 @@ private:
     Vector<TileKey> seenTiles_;
     double range_ = 0;
 
+    std::uint64_t levelVersion_ = 0;
+    std::size_t memory_ = 0;
     double time_ = 0;
     double savedRays_ = 0;      // for building tiles; it may be in debt
     double savedMinorRays_ = 0; // the same, for minor jobs

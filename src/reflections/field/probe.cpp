@@ -32,7 +32,7 @@ Survey::Survey(const SurfaceTracer& tracer, const Vec3& from, std::uint32_t rayC
         const Vec3 direction = directions.next();
         if (const auto hit = tracer.firstHit(origin, direction)) {
             hits.push_back({offsetOf(*hit, direction), hit->facingBack(),
-                            hit->material().scattering, hit->reflectance()});
+                            hit->material().scattering, hit->reflectance(), ray});
             meanDistance += static_cast<float>(hit->distance);
             squareDistance += static_cast<float>(hit->distance * hit->distance);
             reflectance = reflectance + hits.back().reflectance;
@@ -121,11 +121,11 @@ Probe::Probe(std::span<ProbeHit> hits, std::uint32_t rayCount, const Vec3& origi
 
 float Probe::renumber(const ZoneGraph& before, const ZoneGraph& after,
                       std::span<const std::uint32_t> matches) {
-    float rough = 0;
+    float stale = 0;
     for (const auto& [key, share] : unmappedTiles) {
         const ZoneGraph::Part* was = before.find(key);
         const ZoneGraph::Part* is = after.find(key);
-        rough += is != nullptr && (was == nullptr || was->tile != is->tile) ? share : 0;
+        stale += is != nullptr && (was == nullptr || was->tile != is->tile) ? share : 0;
     }
     for (Share& each : shares) {
         const ZoneGraph::Node& was = before[each.zone];
@@ -133,10 +133,10 @@ float Probe::renumber(const ZoneGraph& before, const ZoneGraph& after,
         if (each.zone == ZoneGraph::none) {
             unmapped += each.share;
         }
-        rough += each.zone == ZoneGraph::none || after[each.zone].zone != was.zone ? each.share : 0;
+        stale += each.zone == ZoneGraph::none || after[each.zone].zone != was.zone ? each.share : 0;
     }
     std::erase_if(shares, [](const Share& each) { return each.zone == ZoneGraph::none; });
-    return rough;
+    return stale;
 }
 
 } // namespace earshot::detail

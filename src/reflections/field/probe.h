@@ -15,6 +15,7 @@ struct Survey {
         Vec3f normal;
         float scattering;
         Bands reflectance;
+        std::uint32_t ray; // its number, which is the same direction in every survey of as many
     };
 
     Survey() = default;

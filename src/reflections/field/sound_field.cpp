@@ -28,17 +28,17 @@ Steps SoundField::solve() {
     Vector<ProbeHit> hits;
     const auto lookRound = [&]() -> Steps {
         const SurfaceTracer rays = tracer();
-        survey_ = Survey(rays, soundingPlace(rays, request_.listener, request_.surfaceDepth),
+        survey_ = Survey(rays, soundingPlace(rays, request_.origin, request_.surfaceDepth),
                          Survey::usualRays);
         if (map_.graph != nullptr) {
-            co_yield castProbe(rays, survey_.origin, raysToLight(survey_), hits);
+            co_yield castProbe(rays, survey_.origin, originRays(survey_), hits);
             co_yield findZones(rays, *map_.graph, survey_.origin, hits);
         }
     };
     co_yield lookRound();
-    if (request_.waitedFor && (map_.graph == nullptr || !covers(hits))) {
+    if (request_.deterministic && (map_.graph == nullptr || !covers(hits))) {
         FieldRequest own = request_;
-        own.listener = tracer().frame().toWorld(survey_.origin);
+        own.origin = tracer().frame().toWorld(survey_.origin);
         own.jumped = true;
         FieldTracker tracker;
         FieldAnswer answer;
@@ -52,9 +52,9 @@ Steps SoundField::solve() {
     FieldSolver solver;
     solver.setGraph(map_.graph, {});
     solver.setAir(request_.airLossPerMetre);
-    solver.light(survey_.origin, hits, raysToLight(survey_));
+    solver.setOrigin(survey_.origin, hits, originRays(survey_));
     co_yield Pause{};
-    co_yield solver.solve(request_.waitedFor ? FieldSolver::longestSolve : boundedSolve);
+    co_yield solver.solve(request_.deterministic ? FieldSolver::longestSolve : boundedSolve);
     const auto field = makeShared<Field>();
     solver.describe(*field);
     field->listener = survey_;
@@ -88,7 +88,7 @@ Reverb SoundField::at(const Vec3& ear) const {
     }
     const SurfaceTracer rays = tracer();
     const Survey survey(rays, soundingPlace(rays, ear, request_.surfaceDepth), Survey::usualRays);
-    const std::uint32_t count = request_.waitedFor ? survey.raysNeeded() : boundedEarRays;
+    const std::uint32_t count = request_.deterministic ? survey.raysNeeded() : boundedEarRays;
     Vector<ProbeHit> hits;
     castProbe(rays, survey.origin, count, hits).finish();
     findZones(rays, *field_->graph, survey.origin, hits).finish();

@@ -14,7 +14,7 @@ public:
         MapCarrier carrier;
     };
 
-    // The request's `listener` is the sound. If it is `waitedFor`, the field is solved until it
+    // The request's `origin` is the sound. If it is `deterministic`, the field is solved until it
     // settles, on a map of its own if need be. Otherwise the work is bounded.
     SoundField(FieldRequest request, std::span<const ObjectId> ignored, Map map);
 

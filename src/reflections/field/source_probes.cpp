@@ -52,19 +52,21 @@ void SourceProbes::renumber(const ZoneGraph& before, const ZoneGraph& after,
                             std::span<const std::uint32_t> matches) {
     for (const std::uint32_t slot : live_) {
         State& state = states_[slot];
-        state.rough += state.probe.renumber(before, after, matches);
+        state.stale += state.probe.renumber(before, after, matches);
     }
 }
 
-void SourceProbes::takeIn(const Pass& pass, std::span<const FieldSource> sources) {
+void SourceProbes::takeIn(const Context& context, std::span<const FieldSource> sources) {
     ++updates_;
     claims_.clear();
-    const Vec3& listener = pass.field.listener.origin;
+    const Vec3& listener = context.field.listener.origin;
+    const bool depthChanged =
+        std::exchange(surfaceDepth_, context.surfaceDepth) != context.surfaceDepth;
     for (std::uint32_t index = 0; index < sources.size(); ++index) {
         const FieldSource& source = sources[index];
         states_.resize(std::max<std::size_t>(states_.size(), source.slot + 1));
         State& state = states_[source.slot];
-        const Vec3 position = pass.tracer.frame().toMap(source.position);
+        const Vec3 position = context.tracer.frame().toMap(source.position);
         if (state.epoch != source.epoch) {
             state = {};
             state.epoch = source.epoch;
@@ -73,21 +75,28 @@ void SourceProbes::takeIn(const Pass& pass, std::span<const FieldSource> sources
         state.seenIn = updates_;
         state.moving =
             glm::distance(std::exchange(state.position, position), position) > restingMove;
-        state.changed = pass.fieldChanged;
+        state.changed = context.fieldChanged;
+        // A ray that met nothing has no tile to tell of a change.
+        state.outdated = state.outdated || depthChanged || state.ignored != source.ignored ||
+                         (state.seesSky && context.restingSolidsChanged);
+        if (context.obstaclesChanged) {
+            state.sightFrom.reset();
+        }
 
         const double stride = std::min(
             shortestStride + stridePerMetre * glm::distance(position, listener), longestStride);
         const double moved = glm::distance(position, state.probedAt);
-        float need = needOfNewTiles * state.rough;
+        float need = needOfNewTiles * state.stale;
         if (state.probe.rays == 0) {
             need = needOfFirstProbe;
         } else if (moved > (state.moving ? stride : restingMove)) {
             need += std::max(static_cast<float>(moved / stride), needOfRefining);
-        } else if (!state.moving && state.probe.rays < state.survey.raysNeeded()) {
+        } else if (!state.moving &&
+                   (state.outdated || state.probe.rays < state.survey.raysNeeded())) {
             need += needOfRefining;
         }
         const bool probes = need > 0;
-        if (!probes && pass.field.usesSurveys(state.survey)) {
+        if (!probes && context.field.usesSurveys(state.survey)) {
             const double walked = state.sightFrom ? glm::distance(*state.sightFrom, listener) : 1;
             need = walked > restingMove ? static_cast<float>(walked / longestStride) : 0;
         }
@@ -110,50 +119,53 @@ void SourceProbes::takeIn(const Pass& pass, std::span<const FieldSource> sources
     std::ranges::transform(sources, live_.begin(), &FieldSource::slot);
 }
 
-Steps SourceProbes::probe(const Pass& pass, const FieldSource& source, bool loud) {
+Steps SourceProbes::probe(const Context& context, const FieldSource& source, bool loud) {
     State& state = states_[source.slot];
-    const SurfaceTracer tracer = pass.tracer.ignoring(source.ignored);
-    const Vec3 place = soundingPlace(tracer, source.position, pass.surfaceDepth);
+    const SurfaceTracer tracer = context.tracer.ignoring(source.ignored);
+    const Vec3 place = soundingPlace(tracer, source.position, context.surfaceDepth);
     state.survey = Survey(tracer, place, Survey::usualRays);
-    const bool rough = !loud && (state.moving || state.probe.rays == 0 || state.rough > 0);
+    const bool rough = !loud && (state.moving || state.probe.rays == 0 || state.stale > 0);
     const std::uint32_t rays = state.survey.raysNeeded() / (rough ? roughDivisor : 1);
     co_yield castProbe(tracer, place, rays, hits_);
-    co_yield findZones(tracer, *pass.field.graph, place, hits_);
+    co_yield findZones(tracer, *context.field.graph, place, hits_);
     state.probe = Probe(hits_, rays, place);
     if (state.survey.sky == 0) {
-        state.survey.hits = {}; // only the first bounce outdoors reads them
+        state.survey.hits = Vector<Survey::Hit>(); // only the first bounce outdoors reads them
     }
     state.probedAt = state.position;
-    state.rough = 0;
+    state.stale = 0;
+    state.seesSky = hits_.size() < rays;
+    state.outdated = false;
+    state.ignored = source.ignored;
     state.sightFrom.reset();
     rays_ += Survey::usualRays + rays + hits_.size();
     unfinished_ = unfinished_ || rough;
 }
 
-void SourceProbes::testSight(const Pass& pass, const FieldSource& source) {
+void SourceProbes::testSight(const Context& context, const FieldSource& source) {
     State& state = states_[source.slot];
-    if (pass.field.usesSurveys(state.survey)) {
-        state.sight = pass.field.sightOf(pass.tracer.ignoring(source.ignored), state.survey);
-        state.sightFrom = pass.field.listener.origin;
+    if (context.field.usesSurveys(state.survey)) {
+        state.sight = context.field.sightOf(context.tracer.ignoring(source.ignored), state.survey);
+        state.sightFrom = context.field.listener.origin;
         // These rays are long ones.
-        rays_ += 2 * (state.survey.hits.size() + pass.field.listener.hits.size());
+        rays_ += 2 * (state.survey.hits.size() + context.field.listener.hits.size());
     }
 }
 
-Steps SourceProbes::update(Pass pass, std::span<const FieldSource> sources,
+Steps SourceProbes::update(Context context, std::span<const FieldSource> sources,
                            Vector<SourceReverb>& changed) {
-    takeIn(pass, sources);
+    takeIn(context, sources);
     rays_ = 0;
     unfinished_ = false;
-    const bool unlimited = pass.rays == ~std::size_t{0};
+    const bool unlimited = context.rays == unlimitedWork;
     std::size_t served = 0;
-    for (; served < claims_.size() && rays_ < pass.rays; ++served) {
+    for (; served < claims_.size() && rays_ < context.rays; ++served) {
         const FieldSource& source = sources[claims_[served].index];
         const std::size_t stepBefore = rays_ / sourceRaysPerStep;
         if (claims_[served].probes) {
-            co_yield probe(pass, source, unlimited || served < loudClaims);
+            co_yield probe(context, source, unlimited || served < loudClaims);
         }
-        testSight(pass, source);
+        testSight(context, source);
         states_[source.slot].changed = true;
         states_[source.slot].waited = 0;
         if (rays_ / sourceRaysPerStep != stepBefore) {
@@ -169,7 +181,7 @@ Steps SourceProbes::update(Pass pass, std::span<const FieldSource> sources,
         unfinished_ = unfinished_ || state.moving;
         if (state.changed && state.probe.rays > 0) {
             changed.push_back({source.slot, source.epoch,
-                               pass.field.read(state.survey, state.probe, state.sight)});
+                               context.field.read(state.survey, state.probe, state.sight)});
             if (counter.add()) {
                 co_yield Pause{};
             }

@@ -5,6 +5,8 @@
 
 namespace earshot::detail {
 
+inline constexpr std::size_t unlimitedWork = ~std::size_t{0};
+
 struct FieldSource {
     std::uint32_t slot;
     std::uint32_t epoch; // changes when it is another sound, or has jumped
@@ -34,10 +36,12 @@ Reverb readQuickly(const SurfaceTracer& tracer, const Field& field, const Vec3& 
 
 class SourceProbes {
 public:
-    struct Pass {
+    struct Context {
         const SurfaceTracer& tracer;
         const Field& field;
         bool fieldChanged;
+        bool obstaclesChanged; // these two anywhere in the listener's reach
+        bool restingSolidsChanged;
         double surfaceDepth;
         std::size_t rays; // that it may cast, give or take a probe
     };
@@ -46,7 +50,8 @@ public:
     void renumber(const ZoneGraph& before, const ZoneGraph& after,
                   std::span<const std::uint32_t> matches);
     // Casts the probes that are most needed, and lists the sources whose reverb has changed.
-    Steps update(Pass pass, std::span<const FieldSource> sources, Vector<SourceReverb>& changed);
+    Steps update(Context context, std::span<const FieldSource> sources,
+                 Vector<SourceReverb>& changed);
     // Whether another update would improve some source, even if nothing moves.
     bool unfinished() const { return unfinished_; }
     // Whether the last one ran out of rays.
@@ -60,7 +65,10 @@ private:
         Vec3 probedAt{0};         // and of its probe
         bool moving = false;
         bool changed = false;
-        float rough = 0; // the share of its probe that fell on tiles that have changed since
+        bool seesSky = false;
+        bool outdated = false; // a probe from the same place might find something else now
+        Vector<ObjectId> ignored;
+        float stale = 0; // the share of its probe that fell on tiles that have changed since
         std::uint32_t waited = 0; // updates
         Survey survey;
         Probe probe;
@@ -74,9 +82,9 @@ private:
         bool probes; // or else it only tests its sight
     };
 
-    void takeIn(const Pass& pass, std::span<const FieldSource> sources);
-    Steps probe(const Pass& pass, const FieldSource& source, bool loud);
-    void testSight(const Pass& pass, const FieldSource& source);
+    void takeIn(const Context& context, std::span<const FieldSource> sources);
+    Steps probe(const Context& context, const FieldSource& source, bool loud);
+    void testSight(const Context& context, const FieldSource& source);
 
     Vector<State> states_; // by slot
     Vector<std::uint32_t> live_;
@@ -84,6 +92,7 @@ private:
     Vector<ProbeHit> hits_;
     std::uint64_t updates_ = 0;
     std::size_t rays_ = 0;
+    double surfaceDepth_ = 0;
     bool unfinished_ = false;
     bool behind_ = false;
 };

@@ -241,6 +241,8 @@ void LineSampler::addWall(const End& before, const End& after, std::span<Surface
             behind_.erase(partner);
         }
     }
+    // Reflectance allows for a wall of the usual thickness, and a thinner one must not make energy.
+    passing = min(passing, 1 - max(faces.front().reflectance(), faces.back().reflectance()));
     if (greatest(passing) > 0) {
         const End& near = fromBefore ? before : after;
         const End& far = fromBefore ? after : before;

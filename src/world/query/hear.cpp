@@ -92,8 +92,8 @@ Steps HearQuery::findReverbs(Attempt& attempt) {
                       .airLossPerMetre = settings.airLossPerMetre,
                       .surfaceDepth = settings.surfaceDepth,
                       .memory = Reverberation::memoryFor(settings),
-                      .listener = origin(),
-                      .waitedFor = deterministic_,
+                      .origin = origin(),
+                      .deterministic = deterministic_,
                       .sources = {}},
                      source_.traits->ignored, map_);
     co_yield field.solve();

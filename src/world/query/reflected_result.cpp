@@ -3,17 +3,19 @@
 #include <cassert>
 
 #include "world/query/results.h"
+#include "world/update/reverberation.h"
 
 namespace earshot::detail {
 namespace {
 
 // Seconds by which the first reflection follows the direct sound indoors.
 constexpr float firstReflectionLag = 0.004F;
+// An estimated reverb comes half from the dry sound's side, and half from all round.
 constexpr float estimatedFocus = 0.5F;
 
 // The reverb's energy that echoes stand in for. In a closed room no energy is lost either way, so
 // it is as much as theirs. In the open, where one bounce is all, a plane gives up to twice a
-// mirror's energy by Lambert's law, and a little more is allowed for sampling.
+// mirror's energy by Lambert's law, so three times is allowed, for errors of sampling.
 Bands replacedBy(const Bands& echoed, const Reverb& reverb) {
     constexpr float extraInTheOpen = 2;
     const Bands share = reverb.mirrored / max(reverb.energy, std::numeric_limits<float>::min());
@@ -29,9 +31,7 @@ void describeReflections(const Conventions& host, const Viewpoint& viewpoint,
     const Reverb& reverb = sound.reverb;
     const Hearing& hearing = sound.hearing;
     const float way = hearing.pathLength > 0 ? hearing.pathLength : sound.placement.distance;
-    // The energies have spread already, so only the model's departure from 1 / distance is added.
-    const float scale =
-        traits.gain * traits.wetScale * traits.attenuation.gain(way) * std::max(way, 1.F);
+    const float scale = reflectionScale(traits, way);
 
     Bands echoed = 0;
     for (const Echo& echo : sound.echoes) {
@@ -57,7 +57,6 @@ void describeReflections(const Conventions& host, const Viewpoint& viewpoint,
     const Bands wet = sqrt(rest + echoed) * scale;
     result.reflections = 1;
     store(wet, result.wet);
-    result.open_wet = std::max(result.open_wet, greatest(wet));
 
     EarshotReverb& out = result.reverb;
     store(sqrt(rest) * scale, out.gains);

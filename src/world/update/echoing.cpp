@@ -22,16 +22,16 @@ EchoEnds echoEndsOf(const Listener& listener, const SourceView& view, const Vec3
 } // namespace
 
 const SourceEchoes* Echoing::of(std::uint32_t slot) const {
-    const auto voice = std::ranges::lower_bound(voices_, slot, {}, &Voice::slot);
-    return voice != voices_.end() && voice->slot == slot ? &voice->echoes : nullptr;
+    const auto source = std::ranges::lower_bound(sources_, slot, {}, &Echoed::slot);
+    return source != sources_.end() && source->slot == slot ? &source->echoes : nullptr;
 }
 
 void Echoing::dropStopped(const UpdateContext& context, const Listener& listener) {
-    std::erase_if(voices_, [&](const Voice& voice) {
-        const Pair& pair = listener.pairs[voice.slot];
-        return listener.settling || !pair.playing || pair.epoch != voice.epoch ||
-               !canEcho(*context.sources.at(voice.slot)->seen.traits, pair) ||
-               (!voice.wanted && voice.echoes.empty());
+    std::erase_if(sources_, [&](const Echoed& source) {
+        const Pair& pair = listener.pairs[source.slot];
+        return listener.settling || !pair.playing || pair.startEpoch != source.epoch ||
+               !canEcho(*context.sources.at(source.slot)->seen.traits, pair) ||
+               (!source.wanted && source.echoes.empty());
     });
 }
 
@@ -50,24 +50,24 @@ void Echoing::rank(const UpdateContext& context, const Listener& listener) {
         ranking_.resize(most);
     }
 
-    for (Voice& voice : voices_) {
-        voice.wanted = false;
+    for (Echoed& source : sources_) {
+        source.wanted = false;
     }
     for (const auto& [quietness, slot] : ranking_) {
-        auto voice = std::ranges::lower_bound(voices_, slot, {}, &Voice::slot);
-        if (voice == voices_.end() || voice->slot != slot) {
-            voice = voices_.emplace(voice);
-            voice->slot = slot;
-            voice->epoch = listener.pairs[slot].epoch;
-            voice->starts =
+        auto source = std::ranges::lower_bound(sources_, slot, {}, &Echoed::slot);
+        if (source == sources_.end() || source->slot != slot) {
+            source = sources_.emplace(source);
+            source->slot = slot;
+            source->epoch = listener.pairs[slot].startEpoch;
+            source->starts =
                 listener.settling || context.sources.at(slot)->seen.settledAt == context.number;
         }
-        voice->wanted = true;
+        source->wanted = true;
     }
-    for (Voice& voice : voices_) {
-        if (!voice.wanted) {
-            voice.echoes.fadeOut();
-            voice.chosenIn = 0;
+    for (Echoed& source : sources_) {
+        if (!source.wanted) {
+            source.echoes.fadeOut();
+            source.chosenIn = 0;
         }
     }
 }
@@ -89,7 +89,7 @@ void Echoing::noteChanges(const UpdateContext& context, const Listener& listener
     }
 
     mirrors_.follow(context.level);
-    if (lookIsStale_ && !voices_.empty() && context.paths.time - lookedAt_ >= echoInterval) {
+    if (lookIsStale_ && !sources_.empty() && context.paths.time - lookedAt_ >= echoInterval) {
         // A look on the move favours the mirrors that there are, so one at rest must follow.
         const bool moving = context.paths.time - movedAt_ < echoInterval;
         mirrors_.look({context.level, context.settings.paths.layers, {}}, place, moving);
@@ -99,18 +99,18 @@ void Echoing::noteChanges(const UpdateContext& context, const Listener& listener
     }
 }
 
-void Echoing::choose(const UpdateContext& context, const Listener& listener, Voice& voice) {
-    const SourceView& view = context.sources.at(voice.slot)->seen;
-    if (!voice.wanted || voice.chosenIn >= std::max(changedIn_, view.changedAt)) {
+void Echoing::choose(const UpdateContext& context, const Listener& listener, Echoed& source) {
+    const SourceView& view = context.sources.at(source.slot)->seen;
+    if (!source.wanted || source.chosenIn >= std::max(changedIn_, view.changedAt)) {
         return;
     }
     const PathSettings& settings = context.settings.paths;
     const SurfaceTracer tracer =
         SurfaceTracer(context.level, settings.layers, {}).ignoring(view.traits->ignored);
-    voice.lift =
+    source.lift =
         soundingPlace(tracer, view.pose.position, settings.surfaceDepth) - view.pose.position;
-    voice.echoes.choose(tracer, mirrors_, echoEndsOf(listener, view, voice.lift));
-    voice.chosenIn = context.number;
+    source.echoes.choose(tracer, mirrors_, echoEndsOf(listener, view, source.lift));
+    source.chosenIn = context.number;
 }
 
 void Echoing::update(const UpdateContext& context, const Listener& listener,
@@ -125,26 +125,26 @@ void Echoing::update(const UpdateContext& context, const Listener& listener,
     }
     noteChanges(context, listener);
 
-    const auto count = static_cast<double>(voices_.size());
+    const auto count = static_cast<double>(sources_.size());
     turns_ = std::min(turns_ + count * context.seconds / echoInterval, count);
     const auto due = static_cast<std::size_t>(turns_);
     turns_ -= static_cast<double>(due);
     for (std::size_t turn = 0; turn < due; ++turn) {
-        next_ = (next_ + 1) % voices_.size();
-        choose(context, listener, voices_[next_]);
+        next_ = (next_ + 1) % sources_.size();
+        choose(context, listener, sources_[next_]);
     }
 
     const PathSettings& settings = context.settings.paths;
     const double fade = std::max(shortestEchoFade, 2.0 * settings.smoothingTime);
-    for (Voice& voice : voices_) {
-        if (std::exchange(voice.starts, false)) {
-            choose(context, listener, voice);
-            voice.echoes.settle();
+    for (Echoed& source : sources_) {
+        if (std::exchange(source.starts, false)) {
+            choose(context, listener, source);
+            source.echoes.settle();
         }
-        voice.echoes.glide(static_cast<float>(context.seconds / fade));
-        voice.echoes.place(context.level,
-                           echoEndsOf(listener, context.sources.at(voice.slot)->seen, voice.lift),
-                           settings.airLossPerMetre);
+        source.echoes.glide(static_cast<float>(context.seconds / fade));
+        source.echoes.place(
+            context.level, echoEndsOf(listener, context.sources.at(source.slot)->seen, source.lift),
+            settings.airLossPerMetre);
     }
 }
 

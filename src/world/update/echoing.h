@@ -16,7 +16,7 @@ public:
     const SourceEchoes* of(std::uint32_t slot) const;
 
 private:
-    struct Voice {
+    struct Echoed {
         std::uint32_t slot = 0;
         std::uint32_t epoch = 0;    // the pair's
         bool wanted = true;         // it is among the loudest
@@ -29,9 +29,9 @@ private:
     void dropStopped(const UpdateContext& context, const Listener& listener);
     void rank(const UpdateContext& context, const Listener& listener);
     void noteChanges(const UpdateContext& context, const Listener& listener);
-    void choose(const UpdateContext& context, const Listener& listener, Voice& voice);
+    void choose(const UpdateContext& context, const Listener& listener, Echoed& source);
 
-    Vector<Voice> voices_; // in order of slot
+    Vector<Echoed> sources_; // in order of slot
     Vector<std::pair<float, std::uint32_t>> ranking_;
     double rankedAt_ = -infinity;
 

@@ -14,6 +14,8 @@ Hearing heardByRays(const Placement& at, const Blockage& blockage, std::int32_t 
 struct Pair {
     bool playing = false;
     std::uint32_t epoch = 0;
+    // The same, but it stays when the host's first rays come in, which are nothing to reflections.
+    std::uint32_t startEpoch = 0;
     // Its amplitude at the listener, times its priority. Work goes to the loudest pairs first.
     float loudness = 0;
     Placement placement;

@@ -36,7 +36,7 @@ void PairSteps::relocate(const PairWork& work, std::uint32_t turn) const {
     bool afresh = !pair.playing || source.settledAt == context_.number || work.listener->settling;
     if (afresh) {
         pair.playing = true;
-        pair.epoch = static_cast<std::uint32_t>(context_.number);
+        pair.epoch = pair.startEpoch = static_cast<std::uint32_t>(context_.number);
         pair.crossfade.reset();
     } else if (source.traits->area && pair.ambience == nullptr &&
                source.reshapedAt != context_.number && pair.placement.distanceGain > 0 &&

@@ -47,6 +47,7 @@ public:
 
     FieldRequest request;
     FieldAnswer answer;
+    Vector<SourceReverb> outOfRange; // these join the answer, to glide with it
 
 private:
     Steps run() override { return tracker_->run(request, answer); }
@@ -67,7 +68,8 @@ Reverb Reverberation::of(std::uint32_t slot) const {
 
 float Reverberation::loudnessOf(std::uint32_t slot, const Pair& pair,
                                 const SourceTraits& traits) const {
-    return std::max(pair.loudness, traits.priority * traits.gain * traits.wetScale *
+    return std::max(pair.loudness, traits.priority *
+                                       reflectionScale(traits, pair.placement.distance) *
                                        std::sqrt(glides_[slot].to.energy[kilohertzBand]));
 }
 
@@ -92,7 +94,8 @@ void Reverberation::takeAnswer(const UpdateContext& context) {
     if (jumped_) {
         return;
     }
-    const FieldAnswer& answer = pass->answer;
+    FieldAnswer& answer = pass->answer;
+    answer.changed.insert(answer.changed.end(), pass->outOfRange.begin(), pass->outOfRange.end());
     field_ = answer.field;
     carrier_ = answer.carrier;
     progress_ = answer.progress;
@@ -104,7 +107,7 @@ void Reverberation::takeAnswer(const UpdateContext& context) {
         for (const std::uint32_t slot : context.playing) {
             glides_[slot].from = of(slot);
         }
-        const bool settles = pass->request.jumped && pass->request.waitedFor;
+        const bool settles = pass->request.jumped && pass->request.deterministic;
         glided_ = settles ? 1 : 0;
     }
     for (const SourceReverb& each : answer.changed) {
@@ -112,10 +115,17 @@ void Reverberation::takeAnswer(const UpdateContext& context) {
             glides_[each.slot].to = each.reverb;
         }
     }
-    estimated_ = static_cast<std::uint32_t>(
-        std::ranges::count_if(pass->request.sources, [&](const FieldSource& source) {
-            return isEstimated(glides_[source.slot].to);
-        }));
+    countedAmong_.reset();
+}
+
+void Reverberation::countEstimates(const UpdateContext& context) {
+    if (std::exchange(countedAmong_, context.playing.size()) != context.playing.size()) {
+        estimated_ = static_cast<std::uint32_t>(
+            std::ranges::count_if(context.playing, [&](std::uint32_t slot) {
+                return glides_[slot].epoch != 0 && isEstimated(glides_[slot].to) &&
+                       context.sources.at(slot)->seen.traits->reflections;
+            }));
+    }
 }
 
 void Reverberation::startSounds(const UpdateContext& context, const Listener& listener,
@@ -124,13 +134,14 @@ void Reverberation::startSounds(const UpdateContext& context, const Listener& li
     for (const std::uint32_t slot : slots) {
         const Pair& pair = listener.pairs[slot];
         if (context.sources.at(slot)->seen.traits->reflections &&
-            (glides_[slot].epoch != pair.epoch || jumped_)) {
+            (glides_[slot].epoch != pair.startEpoch || jumped_)) {
             starting_.emplace_back(-pair.loudness, slot);
         }
     }
     if (starting_.empty()) {
         return;
     }
+    countedAmong_.reset();
     std::ranges::sort(starting_);
     const PathSettings& settings = context.settings.paths;
     const SurfaceTracer tracer(context.level, settings.layers, carrier_.frameIn(context.level));
@@ -155,7 +166,7 @@ void Reverberation::startSounds(const UpdateContext& context, const Listener& li
                                   pair.paths.status == EARSHOT_PATH_DIRECT});
             reverb.heading = Vec3f(tracer.frame().turn * Vec3(reverb.heading));
         }
-        glides_[slot] = {pair.epoch, reverb, reverb};
+        glides_[slot] = {pair.startEpoch, reverb, reverb};
     }
 }
 
@@ -172,9 +183,9 @@ void Reverberation::startPass(const UpdateContext& context, Jobs& jobs, const Li
                      .surfaceDepth = settings.surfaceDepth,
                      .memory = memory,
                      .time = context.paths.time,
-                     .listener = listener.placeInAir(),
+                     .origin = listener.placeInAir(),
                      .jumped = jumped_,
-                     .waitedFor = context.paths.deterministic,
+                     .deterministic = context.paths.deterministic,
                      .sources = {}};
     pass->request.sources.reserve(context.playing.size());
     for (const std::uint32_t slot : context.playing) {
@@ -185,9 +196,12 @@ void Reverberation::startPass(const UpdateContext& context, Jobs& jobs, const Li
             glide.epoch = 0;
         } else if (!pair.paths.on()) {
             // It is out of range, and costs no ray.
-            glide.to = {.decayTime = glide.to.decayTime, .unmapped = 1};
+            if (glide.to.unmapped < 1) {
+                pass->outOfRange.push_back(
+                    {slot, glide.epoch, {.decayTime = glide.to.decayTime, .unmapped = 1}});
+            }
         } else {
-            pass->request.sources.push_back({slot, pair.epoch, pair.tracked(view).position,
+            pass->request.sources.push_back({slot, pair.startEpoch, pair.tracked(view).position,
                                              loudnessOf(slot, pair, *view.traits),
                                              view.traits->ignored});
         }
@@ -221,6 +235,7 @@ void Reverberation::update(const UpdateContext& context, Jobs& jobs, const Liste
             takeAnswer(context);
         }
     }
+    countEstimates(context);
     const double glide = std::max(shortestGlide, 2.0 * context.settings.paths.smoothingTime);
     glided_ = std::min(glided_ + static_cast<float>(context.seconds / glide), 1.F);
 }

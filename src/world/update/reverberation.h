@@ -7,6 +7,12 @@
 
 namespace earshot::detail {
 
+// From reflected gains to a result's, for a main route of so many metres. They have spread already,
+// so only the distance model's departure from 1 / distance is added.
+inline float reflectionScale(const SourceTraits& traits, float way) {
+    return traits.gain * traits.wetScale * traits.attenuation.gain(way) * std::max(way, 1.F);
+}
+
 class Reverberation {
 public:
     Reverberation() = default;
@@ -42,6 +48,7 @@ private:
     };
 
     void takeAnswer(const UpdateContext& context);
+    void countEstimates(const UpdateContext& context);
     void startSounds(const UpdateContext& context, const Listener& listener,
                      std::span<const std::uint32_t> slots);
     void startPass(const UpdateContext& context, Jobs& jobs, const Listener& listener,
@@ -59,6 +66,8 @@ private:
     float progress_ = 0;
     std::uint32_t omittedTiles_ = 0;
     std::uint32_t estimated_ = 0;
+    std::optional<std::size_t>
+        countedAmong_;   // how many sources played; none if a reverb has changed
     double seconds_ = 0; // of the pass that this update took in
 
     Vector<Glide> glides_; // by the source's slot
