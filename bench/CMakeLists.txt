@@ -8,7 +8,6 @@ add_executable(bench_voices voices/main.cpp voices/earshot_load.cpp voices/opena
 earshot_strict(bench_voices)
 target_include_directories(bench_voices PRIVATE ${OPENAL_INCLUDE_DIR})
 target_link_libraries(bench_voices PRIVATE bench_table earshot ${OPENAL_LIBRARY})
-target_compile_definitions(bench_voices PRIVATE EARSHOT_DEFAULT_SOFA="${EARSHOT_DEFAULT_SOFA}")
 
 if(NOT EARSHOT_TOOLS)
   message(FATAL_ERROR "The benchmarks read scenes, so EARSHOT_BENCH needs EARSHOT_TOOLS.")

@@ -25,6 +25,9 @@ struct Voices {
     uint32_t arrivals = 1;
     uint32_t environments = 0; // among which the voices are shared; 0: no wet signal
     bool delayed = false;
+    bool reflections = false; // each voice has its own reverb, with a decay time from 0.4 to 2.4 s
+    uint32_t echoes = 0;
+    bool separate = false;
 };
 
 std::unique_ptr<Load> earshotLoad(int voiceCount, const Voices& voices);

@@ -48,6 +48,12 @@ void printVoices(Filter& filter, const std::vector<std::string>& others) {
         {"stereo, 8 reverbs, 4 arrivals", {stereo, 4, 8, false}},
         {"stereo, reverb, Doppler", {stereo, 1, 1, true}},
         {"stereo, reverb, 4 arrivals, Doppler", {stereo, 4, 1, true}},
+        {"stereo, reflections", {.output = stereo, .reflections = true}},
+        {"stereo, reflections, 6 echoes", {.output = stereo, .reflections = true, .echoes = 6}},
+        {"stereo, reflections, separate",
+         {.output = stereo, .reflections = true, .separate = true}},
+        {"7.1.4, reflections", {.output = EARSHOT_OUTPUT_7_1_4, .reflections = true}},
+        {"third order, reflections", {.output = EARSHOT_OUTPUT_AMBISONIC_3, .reflections = true}},
         {"binaural, dry", {binaural, 1, 0, false}},
         {"binaural, reverb, 4 arrivals", {binaural, 4, 1, false}},
         {"binaural, reverb, 4 arrivals, Doppler", {binaural, 4, 1, true}}};

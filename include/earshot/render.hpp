@@ -28,6 +28,12 @@ public:
     // Gives status(), and sets it back to EARSHOT_OK.
     EarshotStatus takeStatus() { return std::exchange(status_, EarshotStatus{EARSHOT_OK}); }
 
+    uint32_t channelCount() const {
+        uint32_t count = 0;
+        earshot_renderer_get_channel_count(get(), &count);
+        return count;
+    }
+
     bool setGains(float dry, float wet) {
         return check(earshot_renderer_set_gains(get(), dry, wet));
     }
@@ -42,6 +48,12 @@ public:
         return voice;
     }
     bool destroy(EarshotVoice id) { return check(earshot_voice_destroy(get(), id)); }
+    bool finish(EarshotVoice id) { return check(earshot_voice_finish(get(), id)); }
+    bool isDone(EarshotVoice id) {
+        int32_t done = 0;
+        check(earshot_voice_is_done(get(), id, &done));
+        return done != 0;
+    }
 
     bool set(EarshotVoice id, const EarshotResult& to) { return set(&id, &to, 1); }
     bool set(const EarshotVoice* ids, const EarshotResult* to, uint32_t count) {
@@ -51,10 +63,22 @@ public:
         return check(earshot_voice_set_plain(get(), id, &to));
     }
 
-    // For the audio thread, so it leaves status() alone.
+    // For the audio thread, so these leave status() alone.
     bool process(const EarshotVoiceInput* inputs, uint32_t count, float* output,
                  uint32_t frames) const {
         return earshot_renderer_process(get(), inputs, count, output, frames) == EARSHOT_OK;
+    }
+    bool processPlanar(const EarshotVoiceInput* inputs, uint32_t count, float* const* channels,
+                       uint32_t frames) const {
+        return earshot_renderer_process_planar(get(), inputs, count, channels, frames) ==
+               EARSHOT_OK;
+    }
+    bool processVoice(EarshotVoice id, const float* samples, float* output, uint32_t frames) const {
+        return earshot_voice_process(get(), id, samples, output, frames) == EARSHOT_OK;
+    }
+    bool processVoicePlanar(EarshotVoice id, const float* samples, float* const* channels,
+                            uint32_t frames) const {
+        return earshot_voice_process_planar(get(), id, samples, channels, frames) == EARSHOT_OK;
     }
 
 private:

@@ -99,6 +99,11 @@ typedef struct EarshotResult {
     uint32_t echo_count;
     EarshotReverb reverb;
     EarshotEcho echoes[EARSHOT_MAX_ECHOES];
+    /* When and for whom it holds, which lets the renderer play it later, when its sound arrives. */
+    double time; /* the seconds of all the world's updates so far */
+    EarshotVec3 listener_position;
+    EarshotDirection listener_axes[3]; /* `local`'s x, y and z in the host's world axes */
+    uint32_t reserved;
 } EarshotResult;
 
 /* A route, from source to listener. Its arrays belong to the world, and are valid until the next

@@ -12,7 +12,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include <earshot/results.h>
+#include <earshot/render.h>
 
 #include "base/failure.h"
 
@@ -67,6 +67,11 @@ inline void requireAtMost(std::size_t count, std::size_t limit, const char* name
 template <class T> inline constexpr std::size_t firstSize = sizeof(T);
 template <>
 inline constexpr std::size_t firstSize<EarshotResult> = offsetof(EarshotResult, reflections);
+template <>
+inline constexpr std::size_t firstSize<EarshotRendererDef> = offsetof(EarshotRendererDef,
+                                                                      max_voice_lead);
+template <>
+inline constexpr std::size_t firstSize<EarshotVoiceDef> = offsetof(EarshotVoiceDef, separate);
 
 void requireStructSize(std::size_t size, std::size_t least, const char* name);
 // Fields from a newer header are refused unless they are still as our `_init` left them.

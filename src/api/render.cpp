@@ -10,39 +10,67 @@ using namespace earshot::detail;
 struct EarshotRenderer {
     Heap heap;
     std::shared_ptr<Renderer> core;
-    Vector<Sound> checked; // a batch of results, held back until all have passed
+    Vector<GivenSound> checked; // a batch of results, held back until all have passed
 };
 
 namespace {
 
-constexpr EarshotRendererDef rendererDefaults{sizeof(EarshotRendererDef),
-                                              48000,
-                                              EARSHOT_OUTPUT_STEREO,
-                                              512,
-                                              12,
-                                              0,
-                                              nullptr,
-                                              nullptr,
-                                              nullptr,
-                                              nullptr};
-constexpr EarshotVoiceDef voiceDefaults{sizeof(EarshotVoiceDef), 0, 1};
+constexpr EarshotRendererDef rendererDefaults = [] {
+    EarshotRendererDef def{};
+    def.size = sizeof def;
+    def.sample_rate = 48000;
+    def.output = EARSHOT_OUTPUT_STEREO;
+    def.max_voices = 512;
+    def.max_reverbs = 12;
+    def.max_voice_lead = 4096;
+    return def;
+}();
+constexpr EarshotVoiceDef voiceDefaults{sizeof(EarshotVoiceDef), 0, 1, 0};
 constexpr EarshotPlainSound plainSoundDefaults{
     sizeof(EarshotPlainSound), 0, 1, 1, 0, 0, {0, 0, -1}, 0, 0, 0};
 
 RendererOptions readRendererOptions(const EarshotRendererDef& def) {
     requireRange(def.sample_rate, 22050, 192000, "sample_rate");
-    requireRange(def.output, EARSHOT_OUTPUT_MONO, EARSHOT_OUTPUT_BINAURAL, "output");
     requireRange(def.max_voices, 1, 65536, "max_voices");
-    requireRange(def.max_reverbs, 1, 32, "max_reverbs");
+    requireRange(def.max_reverbs, 1, mostPlainReverbs - 1, "max_reverbs");
+    requireRange(def.max_voice_lead, 1, 65536, "max_voice_lead");
     require((def.allocate == nullptr) == (def.free == nullptr),
             "allocate and free must be given together");
-    require(def.output != EARSHOT_OUTPUT_BINAURAL || (def.sofa != nullptr && def.sofa_size > 0),
-            "binaural output needs the contents of a SOFA file in sofa and sofa_size");
-    return {static_cast<Output>(def.output),
+    require(def.output != EARSHOT_OUTPUT_BINAURAL || (def.sofa == nullptr) == (def.sofa_size == 0),
+            "sofa and sofa_size must be given together: a SOFA file's contents, or neither for the "
+            "model head");
+    return {def.output,
             static_cast<float>(def.sample_rate),
             def.max_voices,
             def.max_reverbs,
+            def.max_voice_lead,
             {static_cast<const char*>(def.sofa), def.sofa != nullptr ? def.sofa_size : 0}};
+}
+
+Destination interleavedIn(const Renderer& core, float* output, std::uint32_t frames) {
+    requireArray(output, frames, "output");
+    Destination destination{.stride = core.outputCount()};
+    for (std::uint32_t channel = 0; frames > 0 && channel < core.outputCount(); ++channel) {
+        destination.channels[channel] = output + channel;
+    }
+    return destination;
+}
+
+Destination planarIn(const Renderer& core, float* const* channels, std::uint32_t frames) {
+    requireArray(channels, frames, "channels");
+    Destination destination;
+    for (std::uint32_t channel = 0; frames > 0 && channel < core.outputCount(); ++channel) {
+        requireArray(channels[channel], frames, "one of the channels");
+        destination.channels[channel] = channels[channel];
+    }
+    return destination;
+}
+
+// No HeapScope here: in a library loaded at run time, a thread's first use of a thread_local
+// allocates.
+template <class Body>
+EarshotStatus onAudioThread(const char* function, EarshotRenderer* renderer, const Body& body) {
+    return guarded(function, [&] { body(*required(renderer, "renderer").core); });
 }
 
 template <class Body>
@@ -112,6 +140,12 @@ void earshot_renderer_destroy(EarshotRenderer* renderer) {
     }
 }
 
+EarshotStatus earshot_renderer_get_channel_count(const EarshotRenderer* renderer, uint32_t* count) {
+    return guarded(__func__, [&] {
+        required(count, "count") = required(renderer, "renderer").core->outputCount();
+    });
+}
+
 EarshotStatus earshot_renderer_set_gains(EarshotRenderer* renderer, float dry, float wet) {
     return editMix(__func__, renderer, [&](MixSettings& settings) {
         requireRange(dry, 0, 100, "dry");
@@ -152,15 +186,22 @@ EarshotStatus earshot_voice_create(EarshotRenderer* renderer, const EarshotVoice
         const auto given = def != nullptr ? readStruct(def, voiceDefaults, "def") : voiceDefaults;
         require(given.max_delay > 0, "max_delay must be above 0");
         requireRange(given.max_delay, 0, 30, "max_delay");
-        const bool delayed = readFlag(given.propagation_delay, "propagation_delay");
-        voice->id = core.createVoice(delayed ? given.max_delay : 0);
+        voice->id = core.createVoice({readFlag(given.propagation_delay, "propagation_delay"),
+                                      given.max_delay, readFlag(given.separate, "separate")});
     });
 }
 
 EarshotStatus earshot_voice_destroy(EarshotRenderer* renderer, EarshotVoice voice) {
+    return withRenderer(__func__, renderer, [&](Renderer& core) { core.destroyVoice(voice.id); });
+}
+
+EarshotStatus earshot_voice_finish(EarshotRenderer* renderer, EarshotVoice voice) {
+    return withRenderer(__func__, renderer, [&](Renderer& core) { core.finishVoice(voice.id); });
+}
+
+EarshotStatus earshot_voice_is_done(EarshotRenderer* renderer, EarshotVoice voice, int32_t* done) {
     return withRenderer(__func__, renderer, [&](Renderer& core) {
-        core.requireVoice(voice.id);
-        core.destroyVoice(voice.id);
+        required(done, "done") = core.holdsPlace(voice.id) ? 0 : 1;
     });
 }
 
@@ -170,33 +211,56 @@ EarshotStatus earshot_voices_set_results(EarshotRenderer* renderer, const Earsho
     return withRenderer(__func__, renderer, [&](Renderer& core) {
         requireArray(voices, count, "voices");
         const GivenResults given(results, count, stride);
-        renderer->checked.clear();
+        Vector<GivenSound>& checked = renderer->checked;
+        checked.resize(std::max<std::size_t>(checked.size(), count));
         for (std::uint32_t i = 0; i < count; ++i) {
-            core.requireVoice(voices[i].id);
-            renderer->checked.push_back(soundOfResult(given[i]));
+            core.requirePlaying(voices[i].id);
+            readResult(given[i], checked[i]);
         }
         for (std::uint32_t i = 0; i < count; ++i) {
-            core.post(voices[i].id, renderer->checked[i]);
+            core.give(core.requirePlaying(voices[i].id), checked[i]);
         }
+        core.followListener();
     });
 }
 
 EarshotStatus earshot_voice_set_plain(EarshotRenderer* renderer, EarshotVoice voice,
                                       const EarshotPlainSound* sound) {
     return withRenderer(__func__, renderer, [&](Renderer& core) {
-        core.requireVoice(voice.id);
-        core.post(voice.id, soundOfPlain(readStruct(sound, plainSoundDefaults, "sound")));
+        VoiceSlot& slot = core.requirePlaying(voice.id);
+        core.give(slot, {soundOfPlain(readStruct(sound, plainSoundDefaults, "sound")), {}});
     });
 }
 
-// No HeapScope here: in a library loaded at run time, a thread's first use of a thread_local
-// allocates.
 EarshotStatus earshot_renderer_process(EarshotRenderer* renderer, const EarshotVoiceInput* inputs,
                                        uint32_t count, float* output, uint32_t frames) {
-    return guarded(__func__, [&] {
-        required(renderer, "renderer");
+    return onAudioThread(__func__, renderer, [&](Renderer& core) {
         requireArray(inputs, count, "inputs");
-        requireArray(output, frames, "output");
-        renderer->core->process({inputs, count}, output, frames);
+        core.playback().process({inputs, count}, interleavedIn(core, output, frames), frames);
+    });
+}
+
+EarshotStatus earshot_renderer_process_planar(EarshotRenderer* renderer,
+                                              const EarshotVoiceInput* inputs, uint32_t count,
+                                              float* const* channels, uint32_t frames) {
+    return onAudioThread(__func__, renderer, [&](Renderer& core) {
+        requireArray(inputs, count, "inputs");
+        core.playback().process({inputs, count}, planarIn(core, channels, frames), frames);
+    });
+}
+
+EarshotStatus earshot_voice_process(EarshotRenderer* renderer, EarshotVoice voice,
+                                    const float* samples, float* output, uint32_t frames) {
+    return onAudioThread(__func__, renderer, [&](Renderer& core) {
+        core.playback().processVoice(voice.id, samples, interleavedIn(core, output, frames),
+                                     frames);
+    });
+}
+
+EarshotStatus earshot_voice_process_planar(EarshotRenderer* renderer, EarshotVoice voice,
+                                           const float* samples, float* const* channels,
+                                           uint32_t frames) {
+    return onAudioThread(__func__, renderer, [&](Renderer& core) {
+        core.playback().processVoice(voice.id, samples, planarIn(core, channels, frames), frames);
     });
 }

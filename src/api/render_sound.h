@@ -3,11 +3,12 @@
 
 #include <earshot/render.h>
 
-#include "render/voices/sound.h"
+#include "render/control/sound.h"
 
 namespace earshot::detail {
 
-Sound soundOfResult(const EarshotResult& result);
+// Overwrites all of `given`.
+void readResult(const EarshotResult& result, GivenSound& given);
 Sound soundOfPlain(const EarshotPlainSound& plain);
 
 } // namespace earshot::detail

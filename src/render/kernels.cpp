@@ -1,6 +1,7 @@
 // Highway includes this file once for each instruction set, so it stays out of unity builds.
 #include "render/kernels.h"
 
+#include <cassert>
 #include <cmath>
 
 #include "base/simd_targets.h"
@@ -28,11 +29,11 @@ HWY_INLINE Floats counting() {
     return load(indices.data());
 }
 
-bool clean(const float* samples, std::size_t frames, Row& out) {
+bool clean(const float* samples, std::size_t frames, float* out) {
     const std::size_t padded = paddedFrames(frames);
     if (frames != padded) {
-        std::fill(std::copy_n(samples, frames, out.data()), out.data() + padded, 0.F);
-        samples = out.data();
+        std::fill(std::copy_n(samples, frames, out), out + padded, 0.F);
+        samples = out;
     }
     const Floats limit = all(1e6F);
     Floats bits = all(0);
@@ -40,48 +41,75 @@ bool clean(const float* samples, std::size_t frames, Row& out) {
         const Floats sample = load(samples + t);
         const Floats kept = hn::IfThenElseZero(hn::Abs(sample) < limit, sample);
         bits = hn::Or(bits, kept);
-        store(kept, &out[t]);
+        store(kept, out + t);
     }
     return !hn::AllTrue(tag, bits == all(0));
 }
 
-void split(const float* samples, std::size_t frames, Ramp ramp, Row* pair) {
+float energy(const float* samples, std::size_t frames) {
+    Floats sums[2] = {all(0), all(0)};
+    std::size_t t = 0;
+    for (; t + 2 * width <= frames; t += 2 * width) {
+        for (std::size_t i = 0; i < 2; ++i) {
+            const Floats sample = load(samples + t + i * width);
+            sums[i] = hn::MulAdd(sample, sample, sums[i]);
+        }
+    }
+    float total = hn::GetLane(hn::SumOfLanes(tag, sums[0] + sums[1]));
+    for (; t < frames; ++t) {
+        total += samples[t] * samples[t];
+    }
+    return total;
+}
+
+void applyRamp(const float* samples, std::size_t frames, Ramp ramp, Row& out) {
     const Floats first = hn::MulAdd(counting(), all(ramp.step), all(ramp.progress + ramp.step));
     const Floats stride = all(ramp.step * width);
     Floats offset = all(0);
     for (std::size_t t = 0; t < paddedFrames(frames); t += 2 * width) {
         for (std::size_t i = 0; i < 2; ++i) {
-            const Floats sample = load(samples + t + i * width);
-            store(sample, &pair[0][t + i * width]);
-            store(sample * hn::Min(offset + (i == 0 ? first : first + stride), all(1)),
-                  &pair[1][t + i * width]);
+            store(load(samples + t + i * width) *
+                      hn::Min(offset + (i == 0 ? first : first + stride), all(1)),
+                  &out[t + i * width]);
         }
         offset += stride + stride;
     }
 }
 
-// A matrix product, with four rows by two vectors of it in registers.
-void mix(const Row* const* signals, const EarGains* gains, std::size_t count, std::size_t frames,
-         Row* rows, std::size_t rowCount) {
-    for (std::size_t row = 0; row < rowCount; row += 4) {
-        for (std::size_t t = 0; t < frames; t += 2 * width) {
-            Floats sums[4][2];
-            for (std::size_t i = 0; i < 4; ++i) {
-                sums[i][0] = load(&rows[row + i][t]);
-                sums[i][1] = load(&rows[row + i][t + width]);
-            }
-            for (std::size_t signal = 0; signal < count; ++signal) {
-                const Floats early = load(signals[signal]->data() + t);
-                const Floats late = load(signals[signal]->data() + t + width);
-                for (std::size_t i = 0; i < 4; ++i) {
-                    const Floats gain = all(gains[signal][row + i]);
-                    sums[i][0] = hn::MulAdd(early, gain, sums[i][0]);
-                    sums[i][1] = hn::MulAdd(late, gain, sums[i][1]);
-                }
-            }
-            for (std::size_t i = 0; i < 4; ++i) {
-                store(sums[i][0], &rows[row + i][t]);
-                store(sums[i][1], &rows[row + i][t + width]);
+// Four rows by two vectors of a matrix product, in registers.
+HWY_INLINE void mixTile(const float* const* signals, const MixGains* gains, std::size_t count,
+                        std::size_t band, std::size_t t, Row* rows) {
+    Floats sums[4][2];
+    for (std::size_t i = 0; i < 4; ++i) {
+        sums[i][0] = load(&rows[band + i][t]);
+        sums[i][1] = load(&rows[band + i][t + width]);
+    }
+    for (std::size_t signal = 0; signal < count; ++signal) {
+        const Floats early = load(signals[signal] + t);
+        const Floats late = load(signals[signal] + t + width);
+        for (std::size_t i = 0; i < 4; ++i) {
+            const Floats gain = all(gains[signal].gains[band + i]);
+            sums[i][0] = hn::MulAdd(early, gain, sums[i][0]);
+            sums[i][1] = hn::MulAdd(late, gain, sums[i][1]);
+        }
+    }
+    for (std::size_t i = 0; i < 4; ++i) {
+        store(sums[i][0], &rows[band + i][t]);
+        store(sums[i][1], &rows[band + i][t + width]);
+    }
+}
+
+void mix(const float* const* signals, MixGains* gains, std::size_t count, std::size_t frames,
+         Row* rows) {
+    for (std::size_t start = 0; start < frames; start += gainStepFrames) {
+        for (std::size_t t = start; t < start + gainStepFrames; t += 2 * width) {
+            mixTile(signals, gains, count, 0, t, rows);
+            mixTile(signals, gains, count, bandCount / 2, t, rows);
+        }
+        for (std::size_t signal = 0; signal < count; ++signal) {
+            for (std::size_t band = 0; band < bandCount; band += width) {
+                float* gain = &gains[signal].gains.values[band];
+                store(load(gain) + load(&gains[signal].step.values[band]), gain);
             }
         }
     }
@@ -219,77 +247,60 @@ HWY_INLINE Floats lowpass(Floats x, Floats pole, Floats& state) {
     return low;
 }
 
-// One frame of the crossover. Each filter takes the next of the states.
-struct CrossoverFrame {
-    const Splits& splits;
-    float* state;
+HWY_INLINE Floats allpass(const Allpass& filter, std::size_t lane, Floats x, Floats* state) {
+    const Floats twice =
+        hn::MulAdd(x - state[1], load(&filter.input[lane]), state[0] * load(&filter.memory[lane]));
+    state[0] = twice - state[0];
+    state[1] = hn::MulAdd(twice, load(&filter.tangent[lane]), state[1]);
+    return hn::NegMulAdd(twice, load(&filter.damping[lane]), x);
+}
 
-    HWY_INLINE Floats allpass(const Allpass& filter, Floats x) {
-        const Floats first = load(state);
-        const Floats second = load(state + laneCount);
-        const Floats input = all(filter.input);
-        const Floats twice =
-            hn::MulAdd(x, input, hn::NegMulAdd(second, input, first * all(filter.memory)));
-        store(twice - first, state);
-        store(hn::MulAdd(twice, all(filter.tangent), second), state + laneCount);
-        state += 2 * laneCount;
-        return hn::NegMulAdd(twice, all(filter.damping), x);
-    }
-
-    // Twice the lowpassed `low` and the highpassed `high`.
-    HWY_INLINE Floats join(std::size_t at, Floats low, Floats high) {
-        const Floats difference = low - high;
-        Floats memory = load(state);
-        const Floats smooth = lowpass(difference, all(splits[at].pole), memory);
-        store(memory, state);
-        state += laneCount;
-        const Floats sharp = allpass(splits[at].sharp, smooth + smooth - difference);
-        return allpass(splits[at].mild, low + high) + sharp;
-    }
-
-    // Gives a signal the phase that a join gives the others.
-    HWY_INLINE Floats match(std::size_t at, Floats x) { return allpass(splits[at].mild, x); }
-};
-
-// The tree is run a level at a time over several frames, which keeps the pipelines full.
-void joinBands(const std::array<Row*, laneCount>& channels, const Splits& splits,
-               CrossoverState& state, std::size_t frames) {
-    for (std::size_t lane = 0; lane < laneCount; lane += width) {
+template <std::size_t Matches>
+HWY_INLINE void joinWith(const JoinFilters& filters, JoinPairs& pairs, std::size_t frames) {
+    for (std::size_t lane = 0; lane < pairs.count; lane += width) {
+        Floats state[5 + 2 * Matches];
+        for (std::size_t i = 0; i < std::size(state); ++i) {
+            state[i] = load(&pairs.state[i][lane]);
+        }
         for (std::size_t t = 0; t < frames; t += width) {
-            Floats x[bandCount][width];
-            for (std::size_t band = 0; band < bandCount; ++band) {
-                for (std::size_t i = 0; i < width; ++i) {
-                    x[band][i] = load(&channels[lane + i][band][t]);
-                }
-                transpose(x[band]);
-            }
-            const std::size_t count = std::min(width, frames - t);
-            CrossoverFrame f{splits, nullptr};
-            float* level = &state[0][lane];
-            for (std::size_t i = 0; i < count; ++i) {
-                f.state = level;
-                for (std::size_t band = 0; band < bandCount; band += 2) {
-                    x[band][i] = f.match(band ^ 2U, f.join(band, x[band][i], x[band + 1][i]));
-                }
-            }
-            level = f.state;
-            for (std::size_t i = 0; i < count; ++i) {
-                f.state = level;
-                x[0][i] = f.match(4, f.join(1, x[0][i], x[2][i]));
-                x[4][i] = f.match(0, f.join(5, x[4][i], x[6][i]));
-            }
-            level = f.state;
-            for (std::size_t i = 0; i < count; ++i) {
-                f.state = level;
-                const Floats low = f.match(6, f.match(5, x[0][i]));
-                const Floats high = f.match(2, f.match(1, x[4][i]));
-                x[0][i] = f.join(3, low, high) * all(0.125F);
-            }
-            transpose(x[0]);
+            Floats sum[width];
+            Floats difference[width];
             for (std::size_t i = 0; i < width; ++i) {
-                store(x[0][i], &channels[lane + i][0][t]);
+                const Floats low = load(&(*pairs.low[lane + i])[t]) * all(0.5F);
+                const Floats high = load(&(*pairs.high[lane + i])[t]);
+                sum[i] = hn::MulAdd(high, all(0.5F), low);
+                difference[i] = hn::NegMulAdd(high, all(0.5F), low);
+            }
+            transpose(sum);
+            transpose(difference);
+            for (std::size_t i = 0; i < std::min(width, frames - t); ++i) {
+                const Floats smooth = lowpass(difference[i], load(&filters.pole[lane]), state[0]);
+                Floats x =
+                    allpass(filters.sharp, lane, smooth + smooth - difference[i], &state[1]) +
+                    allpass(filters.mild, lane, sum[i], &state[3]);
+                for (std::size_t match = 0; match != Matches; ++match) {
+                    x = allpass(filters.matches[match], lane, x, &state[5 + 2 * match]);
+                }
+                sum[i] = x;
+            }
+            transpose(sum);
+            for (std::size_t i = 0; i < width; ++i) {
+                store(sum[i], &(*pairs.low[lane + i])[t]);
             }
         }
+        for (std::size_t i = 0; i < std::size(state); ++i) {
+            store(state[i], &pairs.state[i][lane]);
+        }
+    }
+}
+
+void join(const JoinFilters& filters, JoinPairs& pairs, std::size_t frames) {
+    if (filters.matchCount == 0) {
+        joinWith<0>(filters, pairs, frames);
+    } else if (filters.matchCount == 1) {
+        joinWith<1>(filters, pairs, frames);
+    } else {
+        joinWith<JoinFilters::mostMatches>(filters, pairs, frames);
     }
 }
 
@@ -342,25 +353,48 @@ template <std::size_t Count> HWY_INLINE void hadamard(Floats* x) {
     }
 }
 
-void scatter(const LineSignals& signals, const LineSignals* added, std::size_t frames, Row* rows) {
-    // A bent function's signs: what all lines have in common is spread evenly, not sent to one.
-    constexpr unsigned negated = 0x7888;
+template <bool Moves, bool Adds>
+HWY_INLINE void scatterWith(const Scattering& scattering, std::size_t frames) {
+    const LineGains& from = *scattering.from;
+    const LineGains& to = *scattering.to;
+    const float perFrame = 1 / static_cast<float>(frames);
+    Floats share = (counting() + all(1)) * all(perFrame);
     for (std::size_t t = 0; t < frames; t += width) {
         Floats x[reverbLineCount];
+        HWY_UNROLL(16)
         for (std::size_t i = 0; i < reverbLineCount; ++i) {
-            const Floats own = load(signals[i] + t);
-            x[i] = (added != nullptr ? own + load((*added)[i] + t) : own) *
-                   all((negated >> i & 1U) != 0 ? -0.25F : 0.25F);
+            const Floats gain =
+                Moves ? hn::MulAdd(share, all(to[i] - from[i]), all(from[i])) : all(to[i]);
+            x[i] = load(scattering.signals[i] + t) * gain;
+            if constexpr (Adds) {
+                x[i] = hn::MulAdd(load((*scattering.added)[i] + t), all(lineMixing[i]), x[i]);
+            }
         }
         hadamard<reverbLineCount>(x);
+        HWY_UNROLL(16)
         for (std::size_t i = 0; i < reverbLineCount; ++i) {
-            store(x[i], &rows[i][t]);
+            if (i < scattering.outputCount) {
+                store(x[i], scattering.outputs[i] + t);
+            }
         }
+        share += all(perFrame * width);
+    }
+}
+
+void scatter(const Scattering& scattering, std::size_t frames) {
+    const bool moves = *scattering.from != *scattering.to;
+    if (scattering.added != nullptr) {
+        assert(!moves);
+        scatterWith<false, true>(scattering, frames);
+    } else if (moves) {
+        scatterWith<true, false>(scattering, frames);
+    } else {
+        scatterWith<false, false>(scattering, frames);
     }
 }
 
 Kernels kernels() {
-    return {clean, split, mix, addFading, glide, convolve, joinBands, absorb, scatter};
+    return {clean, energy, applyRamp, mix, addFading, glide, convolve, join, absorb, scatter};
 }
 
 } // namespace

@@ -1,8 +1,7 @@
 // The renderer's inner loops, compiled for each instruction set and chosen at run time.
 #pragma once
 
-#include "render/signal.h"
-#include "render/voices/history.h"
+#include "render/history.h"
 
 namespace earshot::detail {
 
@@ -12,27 +11,45 @@ struct Ramp {
     float step = 0;
 };
 
+// A signal on its way into a channel's rows. Its gains move by `step` every `gainStepFrames`.
+inline constexpr std::size_t gainStepFrames = 16;
+struct MixGains {
+    Bands gains, step;
+};
+
 // Recursive filters cannot be vectorised over time, so eight signals are filtered side by side.
 inline constexpr std::size_t laneCount = 8;
 struct alignas(32) Lanes : std::array<float, laneCount> {};
 
 // A second-order allpass, as a state-variable filter: precise even at 88 Hz in 192 kHz.
 struct Allpass {
-    float tangent, damping;
-    float input, memory; // what each adds to twice the bandpass
+    Lanes tangent, damping;
+    Lanes input, memory; // what each adds to twice the bandpass
 };
 
-// The sum of its two branches, `mild` and `sharp` with `pole`, is a lowpass; their difference is
-// the highpass that complements it.
-struct Split {
+// One level of the crossover's tree, which joins pairs of rows. The sum of its two branches, `mild`
+// and `sharp` with `pole`, is a lowpass; their difference is the highpass that complements it.
+struct JoinFilters {
+    static constexpr std::size_t mostMatches = 3;
+
     Allpass mild, sharp;
-    float pole;
+    Lanes pole;
+    // These give the result the phase that other joins give other rows.
+    std::array<Allpass, mostMatches> matches;
+    std::size_t matchCount;
+
+    std::size_t stateCount() const { return 5 + 2 * matchCount; }
 };
-using Splits = std::array<Split, bandCount - 1>;
-using CrossoverState = std::array<Lanes, 7 * 5 + 10 * 2>;
+struct JoinPairs {
+    std::array<Row*, laneCount> low; // these also take the results
+    std::array<const Row*, laneCount> high;
+    std::size_t count;
+    std::array<Lanes, 5 + 2 * JoinFilters::mostMatches> state;
+};
 
 inline constexpr std::size_t reverbLineCount = 16;
 using LineSignals = std::array<const float*, reverbLineCount>;
+using LineGains = std::array<float, reverbLineCount>;
 
 // A gain and two first-order shelves for each of eight reverb lines.
 struct LineLoss {
@@ -45,15 +62,37 @@ struct Shelves {
     Lanes lowState{}, highState{};
 };
 
+// Sixteen signals at gains that move across the chunk, through a Hadamard matrix of 1 and -1.
+struct Scattering {
+    LineSignals signals;
+    const LineGains* from;
+    const LineGains* to;
+    const LineSignals* added; // null, or more signals, which go in at the gains of lineMixing
+    std::array<float*, reverbLineCount> outputs;
+    std::size_t outputCount;
+};
+
+// With these gains the matrix keeps energy. The signs are a bent function's, so that what all
+// lines have in common is spread evenly, not sent to one.
+inline constexpr LineGains lineMixing = [] {
+    constexpr unsigned negated = 0x7888;
+    LineGains gains{};
+    for (std::size_t line = 0; line < reverbLineCount; ++line) {
+        gains[line] = (negated >> line & 1U) != 0 ? -0.25F : 0.25F;
+    }
+    return gains;
+}();
+
 struct Kernels {
     // Copies and pads samples, with 0 for any that is NaN or absurd. False if all are 0.
-    bool (*clean)(const float* samples, std::size_t frames, Row& out);
-    // Fills two rows: with the samples, and with the samples times the ramp. The samples may
-    // already be the first row.
-    void (*split)(const float* samples, std::size_t frames, Ramp ramp, Row* pair);
-    // Adds each signal to each row, at its gain for that row. Rows come in fours.
-    void (*mix)(const Row* const* signals, const EarGains* gains, std::size_t count,
-                std::size_t frames, Row* rows, std::size_t rowCount);
+    bool (*clean)(const float* samples, std::size_t frames, float* out);
+    // The sum of the squares.
+    float (*energy)(const float* samples, std::size_t frames);
+    // The samples times the ramp.
+    void (*applyRamp)(const float* samples, std::size_t frames, Ramp ramp, Row& out);
+    // Adds each signal to each of a channel's rows, at its gain for that row. It uses the gains up.
+    void (*mix)(const float* const* signals, MixGains* gains, std::size_t count, std::size_t frames,
+                Row* rows);
     // Adds samples to a row, at a gain that moves across the chunk.
     void (*addFading)(const float* samples, float from, float to, std::size_t frames, Row& out);
     // Reads the latest chunk through a delay that glides. Delays are at least one frame.
@@ -61,15 +100,12 @@ struct Kernels {
     // Adds the latest chunk, filtered, to `out`.
     void (*convolve)(const History& history, const float* taps, std::size_t tapCount,
                      std::size_t frames, Row& out);
-    // Joins the band rows of eight channels, each into the first of its own rows.
-    void (*joinBands)(const std::array<Row*, laneCount>& channels, const Splits& splits,
-                      CrossoverState& state, std::size_t frames);
+    // Lowpasses each pair's low row, and adds its high row, highpassed.
+    void (*join)(const JoinFilters& filters, JoinPairs& pairs, std::size_t frames);
     // Filters eight signals into eight rows, while the loss moves from one value to another.
     void (*absorb)(const float* const* signals, const LineLoss& from, const LineLoss& to,
                    Shelves& shelves, std::size_t frames, Row* rows);
-    // Mixes every line into every other, keeping their energy. `added` may be null.
-    void (*scatter)(const LineSignals& signals, const LineSignals* added, std::size_t frames,
-                    Row* rows);
+    void (*scatter)(const Scattering& scattering, std::size_t frames);
 };
 
 Kernels fastestKernels();

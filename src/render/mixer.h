@@ -1,53 +1,47 @@
 #pragma once
 
-#include "render/output/decorrelator.h"
-#include "render/output/pinna.h"
-#include "render/voices/voice.h"
+#include "render/output/output_stage.h"
+#include "render/reverb/steered_reverbs.h"
 
 namespace earshot::detail {
+
+// What holds for a whole renderer.
+struct MixSettings {
+    float dry = 1, wet = 1;
+    Space surroundings;
+    std::uint32_t cuts = 0; // how often the reverb has been cut
+    glm::mat3 listenerAxes{1};
+};
 
 // The rows that voices are mixed into, and everything from there to the output.
 class Mixer {
 public:
-    Mixer(Output output, float rate, std::size_t environmentReverbs);
+    Mixer(const OutputDesign& design, std::size_t environmentReverbs);
 
     void apply(const MixSettings& settings);
-    ReverbBank& reverbs() { return reverbs_; }
-    std::size_t outputCount() const { return outputCount_; }
+    const MixSettings& settings() const { return settings_; }
+    VoiceContext context() { return {rows_, reverbs_, tails_, scratchTaps_}; }
+    // Any thread may ask.
+    std::uint32_t channelCount() const { return channelCount_; }
 
-    Chunk startChunk(std::size_t frames);
-    // Writes interleaved frames.
-    void finishChunk(Chunk& chunk, float* output);
+    // Takes the rows' chunk through the reverbs, and writes it from frame `at` of the destination.
+    void finishChunk(const Destination& destination, std::size_t at);
 
 private:
-    struct Fader {
-        float gain = 1, target = 1, step = 0;
-        float next() { return gain += std::clamp(target - gain, -step, step); }
-    };
+    bool renderPlainReverbs();
 
-    ChannelSet updateAwake(const Chunk& chunk);
-    void joinBands(ChannelSet awake, std::size_t frames);
-    std::size_t rowsOf(std::size_t channel) const {
-        return channel < pinnae_.size() ? earRowCount : bandCount;
-    }
-    Row& signalOf(std::size_t channel) { return rows_[firstRowOf(channel)]; }
-
-    Kernels kernels_ = fastestKernels();
-    float rate_;
-    std::size_t outputCount_;
+    const Layout& layout_;
+    std::uint32_t channelCount_;
+    BandRows rows_;
     ReverbBank reverbs_;
-    std::size_t channelCount_;
-    Splits splits_;
-    Vector<Row> rows_;
-    Vector<Batch> batches_;
-    SignalPool pool_;
-    Vector<CrossoverState> crossovers_;
-    Vector<float> ringingFor_; // seconds, for each channel's filters
-    Vector<Pinna> pinnae_;
-    Decorrelator decorrelator_;
-    Fader dry_, wet_;
-    std::uint32_t cuts_ = 0;
-    bool started_ = false;
+    TailEnergy tails_;
+    TapList scratchTaps_;
+    SteeredReverbs steered_;
+    Crossover reverbInputs_;
+    OutputStage output_;
+    MixSettings settings_;
+    Vector<FeedbackReverb::Signals> signals_; // one reverb's
+    Vector<Row> diffuse_;                     // for each output, all reverbs' sound from all round
 };
 
 } // namespace earshot::detail

@@ -1,5 +1,5 @@
 // Voices are not filtered one by one. Each adds its samples, at a gain for each band, into rows
-// that all voices share, and the rows of a channel are filtered and joined once.
+// that all voices share. The eight rows of a channel are then filtered and joined once.
 #pragma once
 
 #include <array>
@@ -9,8 +9,6 @@
 #include "base/bands.h"
 
 namespace earshot::detail {
-
-enum class Output { Mono, Stereo, Binaural };
 
 // Blocks are rendered in chunks, short enough for the rows to stay in the first-level cache.
 inline constexpr std::size_t chunkFrames = 256;
@@ -23,24 +21,29 @@ constexpr std::size_t paddedFrames(std::size_t frames) {
 
 struct alignas(64) Row : std::array<float, chunkFrames> {};
 
-// An ear has a row for each band, and for binaural as many again, which resolve the pinna's peaks
-// and notches within the top two bands.
-inline constexpr std::size_t earRowCount = 2 * bandCount;
-using EarGains = std::array<float, earRowCount>;
-inline constexpr EarGains earRowHertz{63,   125,  250,  500,  1000, 2000,  4100,  8500,
-                                      3200, 5100, 6200, 7300, 9800, 11300, 13200, 15500};
-inline constexpr std::array<std::size_t, earRowCount> earRowBand{0, 1, 2, 3, 4, 5, 6, 7,
-                                                                 6, 6, 7, 7, 7, 7, 7, 7};
+inline constexpr std::uint32_t mostOutputs = 16;
+// The reverbs of fixed decay times that reflections are shared among.
+inline constexpr std::uint32_t decayClassCount = 13;
+// The surroundings' reverb, and the environments'.
+inline constexpr std::uint32_t mostPlainReverbs = 33;
 
-// The side channel is decorrelated, added to the left and taken from the right.
-enum Channel : std::uint32_t { leftChannel, rightChannel, sideChannel, firstReverbChannel };
+// Each channel has a row for each band.
+enum Channel : std::uint32_t {
+    firstDryChannel = 0,
+    // Dry sound from all round. It is decorrelated on its way to the outputs.
+    sideChannel = firstDryChannel + mostOutputs,
+    // Echoes, and the part of the reverb that has a direction.
+    firstWetChannel,
+    // The rest are the reverbs' inputs.
+    firstDecayChannel = firstWetChannel + mostOutputs,
+    firstReverbChannel = firstDecayChannel + decayClassCount,
+    channelLimit = firstReverbChannel + mostPlainReverbs
+};
 
-constexpr std::size_t firstRowOf(std::size_t channel) {
-    return channel <= sideChannel ? channel * earRowCount : (channel + 2) * bandCount;
-}
-
-// A bit for each channel.
-using ChannelSet = std::uint64_t;
-constexpr ChannelSet only(std::size_t channel) { return ChannelSet{1} << channel; }
+// Where the host wants its output: frame t of a channel is at channels[channel][t * stride].
+struct Destination {
+    std::array<float*, mostOutputs> channels{};
+    std::size_t stride = 1;
+};
 
 } // namespace earshot::detail

@@ -59,7 +59,7 @@ TEST(SoundFiles, EachFormatComesBackWithItsChannelsAveraged) {
         stereo.insert(stereo.end(), {0.6F * sine(500, n, 48000), 0.2F * sine(500, n, 48000)});
     }
     for (const char* name : {"a.wav", "a.FLAC", "a.ogg"}) {
-        audio::SoundWriter writer(folder.path(name), 2, 9600);
+        audio::SoundWriter writer(folder.path(name), audio::outputKinds()[1], 9600);
         writer.write(stereo.data(), 9600);
         writer.commit();
         const Samples mono = audio::readSound(folder.path(name), true, 1, {});
@@ -93,8 +93,9 @@ TEST(SoundFiles, WrongOnesAreRefusedByName) {
     EXPECT_TRUE(contains(refusal("this is not a sound at all"), "a.au: "));
     EXPECT_TRUE(contains(refusal(soundFile(48000, {})), "a.au: holds no samples"));
     EXPECT_TRUE(contains(refusal(soundFile(5, {1})), "its sample rate is 5 Hz"));
-    EXPECT_TRUE(
-        contains(errorOf([&] { audio::SoundWriter(folder.path("a.mp3"), 1, 1); }), ".flac"));
+    EXPECT_TRUE(contains(
+        errorOf([&] { audio::SoundWriter(folder.path("a.mp3"), audio::outputKinds()[0], 1); }),
+        ".flac"));
 }
 
 TEST(BuiltInSounds, AllThatTheFormatNamesAreHeardAndLeaveHeadroom) {

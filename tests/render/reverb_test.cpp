@@ -46,27 +46,6 @@ Heard tailOf(const EarshotResult& result, double seconds, int32_t output = EARSH
     return studio.play(impulse(seconds));
 }
 
-TEST(Reverb, AResultWithReflectionsBringsItsOwnDecayTime) {
-    const auto reflected = [](EarshotResult result, float decayTime) {
-        result.size = sizeof result;
-        result.reflections = 1;
-        std::fill_n(result.reverb.decay_times, EARSHOT_BAND_COUNT, decayTime);
-        return middleBandsOnly(result);
-    };
-    for (const float decayTime : {0.3F, 0.9F, 2.6F}) {
-        EXPECT_NEAR(decayTimeOf(tailOf(reflected(wetSound(0), decayTime), 3).left), decayTime,
-                    0.2 * decayTime);
-    }
-    EXPECT_NEAR(decayTimeOf(tailOf(reflected(wetSound(0.4F), 2), 3).left), 0.4, 0.04)
-        << "an environment keeps its share";
-
-    Studio studio;
-    const EarshotResult wrong = reflected(wetSound(0), NAN);
-    EXPECT_EQ(earshot_voices_set_results(studio.renderer, &studio.voice, 1, &wrong, sizeof wrong),
-              EARSHOT_INVALID_ARGUMENT);
-    EXPECT_NE(std::string(earshot_last_error()).find("reverb.decay_times"), std::string::npos);
-}
-
 TEST(Reverb, DecaysInItsEnvironmentsTime) {
     for (const uint32_t rate : {22050, 48000, 96000}) {
         for (const float decayTime : {0.2F, 1.2F, 4.F}) {

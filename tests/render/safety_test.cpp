@@ -96,7 +96,7 @@ TEST(RealTime, VoicesComeAndGoWhileAnAudioThreadRendersWithoutAllocating) {
             }
             calls = allocationCalls - before;
         });
-        EarshotVoiceDef voiceDef{sizeof voiceDef, 1, 0.1F};
+        EarshotVoiceDef voiceDef{sizeof voiceDef, 1, 0.1F, 0};
         for (uint32_t step = 0; blocks < 300; ++step) {
             EarshotVoice voice{shared[step % 8]};
             if (voice.id == 0 || (step % 101 == 0 && step < 40000)) {

@@ -5,11 +5,14 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace earshot::audio {
 namespace {
 
 constexpr double surroundingsInterval = 0.2;
+// All that a renderer can have, since a source may start again while its last sound is on its way.
+constexpr size_t mostVoices = 65536;
 
 Samples soundOfSource(const scene::Scene& scene, size_t index, const PerformanceOptions& options) {
     const scene::Source& source = scene.sources[index];
@@ -29,7 +32,7 @@ Samples soundOfSource(const scene::Scene& scene, size_t index, const Performance
 
 Performance::Performance(scene::Player& player, PerformanceOptions options)
     : player_(player), options_(std::move(options)),
-      renderer_(makeRenderer(options_.output, player.sources().size(), options_.sofa)) {
+      renderer_(makeRenderer(options_.output, mostVoices, options_.sofa)) {
     scene::check(earshot_renderer_set_gains(renderer_.get(), options_.dry, options_.wet));
     const scene::Scene& scene = player.scene();
     std::map<std::pair<std::string, bool>, std::shared_ptr<const Samples>> sounds;
@@ -42,14 +45,26 @@ Performance::Performance(scene::Player& player, PerformanceOptions options)
         if (sound == nullptr) {
             sound = std::make_shared<const Samples>(soundOfSource(scene, index, options_));
         }
-        EarshotVoiceDef def;
-        scene::check(earshot_voice_def_init(&def, sizeof def));
-        def.propagation_delay = source.propagationDelay ? 1 : 0;
-        def.max_delay = static_cast<float>(std::min(options_.seconds + 1, 20.0));
-        EarshotVoice voice{};
-        scene::check(earshot_voice_create(renderer_.get(), &def, &voice), scene.path);
-        parts_.push_back({index, voice, Playhead(sound, source.loop)});
+        parts_.push_back({index, sound});
     }
+}
+
+void Performance::start(Part& part) {
+    const scene::Source& source = player_.scene().sources[part.source];
+    EarshotVoiceDef def;
+    scene::check(earshot_voice_def_init(&def, sizeof def));
+    def.propagation_delay = source.propagationDelay ? 1 : 0;
+    def.max_delay = static_cast<float>(std::min(options_.seconds + 1, 20.0));
+    scene::check(earshot_voice_create(renderer_.get(), &def, &part.voice), player_.scene().path);
+    voices_.push_back({part.voice, Playhead(part.sound, source.loop)});
+    voices_.back().playhead.setPlaying(true);
+}
+
+void Performance::stop(Part& part) {
+    std::ranges::find(voices_, part.voice.id, [](const Voice& voice) {
+        return voice.id.id;
+    })->playhead.setPlaying(false);
+    scene::check(earshot_voice_finish(renderer_.get(), std::exchange(part.voice, {})));
 }
 
 void Performance::updateReverb(double time) {
@@ -75,13 +90,21 @@ void Performance::updateWorld(double time) {
     player_.getResults(options_.listener, results_);
     for (Part& part : parts_) {
         const bool playing = scene::playingAt(player_.scene().sources[part.source], time);
-        part.playhead.setPlaying(playing);
-        // A source that has stopped keeps its last result, for the sound that is still on its way.
+        if (playing != (part.voice.id != 0)) {
+            playing ? start(part) : stop(part);
+        }
         if (playing) {
             scene::check(earshot_voices_set_results(renderer_.get(), &part.voice, 1,
                                                     &results_[part.source], sizeof(EarshotResult)));
         }
     }
+    // Finished voices move on with this call, even if no source plays.
+    scene::check(earshot_voices_set_results(renderer_.get(), nullptr, 0, nullptr, 0));
+    std::erase_if(voices_, [&](const Voice& voice) {
+        int32_t done = 0;
+        scene::check(earshot_voice_is_done(renderer_.get(), voice.id, &done));
+        return done != 0;
+    });
     if (options_.wet > 0) {
         updateReverb(time);
     }
@@ -95,8 +118,8 @@ void Performance::render(float* output, size_t frames) {
         ++updates_;
     }
     inputs_.clear();
-    for (Part& part : parts_) {
-        inputs_.push_back({part.voice, part.playhead.next(frames)});
+    for (Voice& voice : voices_) {
+        inputs_.push_back({voice.id, voice.playhead.next(frames)});
     }
     scene::check(earshot_renderer_process(renderer_.get(), inputs_.data(),
                                           static_cast<uint32_t>(inputs_.size()), output,

@@ -26,12 +26,19 @@ public:
     void render(float* output, size_t frames);
 
 private:
+    // A source that has a sound. It gets a voice each time that it starts.
     struct Part {
         size_t source;
-        EarshotVoice voice;
+        std::shared_ptr<const Samples> sound;
+        EarshotVoice voice{}; // 0 while it is stopped
+    };
+    struct Voice {
+        EarshotVoice id;
         Playhead playhead;
     };
 
+    void start(Part& part);
+    void stop(Part& part);
     void updateWorld(double time);
     void updateReverb(double time);
 
@@ -39,6 +46,7 @@ private:
     PerformanceOptions options_;
     RendererHandle renderer_;
     std::vector<Part> parts_;
+    std::vector<Voice> voices_;
     std::vector<EarshotResult> results_;
     std::vector<EarshotVoiceInput> inputs_;
     int64_t framesRendered_ = 0;

@@ -4,6 +4,7 @@
 #include "scene/files.h"
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <sndfile.h>
@@ -12,28 +13,64 @@
 namespace earshot::audio {
 namespace {
 
-int formatOf(const std::string& path, int64_t samples) {
+int formatOf(const std::string& path, const OutputKind& kind, int64_t frames) {
     const std::string extension = scene::extensionOf(path);
+    const bool surround = kind.channels > 2 && kind.speakerMask != 0;
     if (extension == ".wav") {
-        // A plain WAV ends at 4 GB.
-        return (samples < 1'000'000'000 ? SF_FORMAT_WAV : SF_FORMAT_RF64) | SF_FORMAT_FLOAT;
+        // A plain WAV ends at 4 GB. Only an extensible one says which loudspeakers it is for.
+        const bool fits = frames * kind.channels < 1'000'000'000;
+        return (!fits      ? SF_FORMAT_RF64
+                : surround ? SF_FORMAT_WAVEX
+                           : SF_FORMAT_WAV) |
+               SF_FORMAT_FLOAT;
     }
-    if (extension == ".flac") {
-        return SF_FORMAT_FLAC | SF_FORMAT_PCM_24;
+    if (extension != ".flac" && extension != ".ogg") {
+        throw scene::Error(path + ": the output's name must end in .wav, .flac or .ogg");
     }
-    if (extension == ".ogg") {
-        return SF_FORMAT_OGG | SF_FORMAT_VORBIS;
+    // Each gives a meaning of its own to so many channels. FLAC's agree with ours up to 7.1.
+    const bool flac = extension == ".flac";
+    if (kind.channels > 2 && !(flac && surround && kind.channels <= 8)) {
+        throw scene::Error(path + ": " + extension + " cannot hold " + std::string(kind.name) +
+                           " with its channels in their places; write a .wav");
     }
-    throw scene::Error(path + ": the output's name must end in .wav, .flac or .ogg");
+    return flac ? SF_FORMAT_FLAC | SF_FORMAT_PCM_24 : SF_FORMAT_OGG | SF_FORMAT_VORBIS;
+}
+
+// libsndfile's name for each bit of a WAV file's mask that is set.
+std::vector<int> channelMapOf(uint32_t speakerMask) {
+    constexpr std::array<int, 18> names{SF_CHANNEL_MAP_LEFT,
+                                        SF_CHANNEL_MAP_RIGHT,
+                                        SF_CHANNEL_MAP_CENTER,
+                                        SF_CHANNEL_MAP_LFE,
+                                        SF_CHANNEL_MAP_REAR_LEFT,
+                                        SF_CHANNEL_MAP_REAR_RIGHT,
+                                        SF_CHANNEL_MAP_FRONT_LEFT_OF_CENTER,
+                                        SF_CHANNEL_MAP_FRONT_RIGHT_OF_CENTER,
+                                        SF_CHANNEL_MAP_REAR_CENTER,
+                                        SF_CHANNEL_MAP_SIDE_LEFT,
+                                        SF_CHANNEL_MAP_SIDE_RIGHT,
+                                        SF_CHANNEL_MAP_TOP_CENTER,
+                                        SF_CHANNEL_MAP_TOP_FRONT_LEFT,
+                                        SF_CHANNEL_MAP_TOP_FRONT_CENTER,
+                                        SF_CHANNEL_MAP_TOP_FRONT_RIGHT,
+                                        SF_CHANNEL_MAP_TOP_REAR_LEFT,
+                                        SF_CHANNEL_MAP_TOP_REAR_CENTER,
+                                        SF_CHANNEL_MAP_TOP_REAR_RIGHT};
+    std::vector<int> map;
+    for (size_t bit = 0; bit < names.size(); ++bit) {
+        if ((speakerMask >> bit & 1U) != 0) {
+            map.push_back(names[bit]);
+        }
+    }
+    return map;
 }
 
 } // namespace
 
 // libsndfile writes through this, since its encoders do not all report a failed write.
 struct SoundWriter::State {
-    State(const std::string& name, int channelCount, int64_t frames)
-        : path(name), channels(channelCount), format(formatOf(name, frames * channelCount)),
-          file(name) {}
+    State(const std::string& name, const OutputKind& kind, int64_t frames)
+        : path(name), channels(kind.channels), format(formatOf(name, kind, frames)), file(name) {}
 
     static State& of(void* user) { return *static_cast<State*>(user); }
 
@@ -78,16 +115,21 @@ struct SoundWriter::State {
     std::unique_ptr<SNDFILE, decltype(&sf_close)> encoder{nullptr, sf_close};
 };
 
-SoundWriter::SoundWriter(const std::string& path, int channels, int64_t frames)
-    : state_(std::make_unique<State>(path, channels, frames)) {
+SoundWriter::SoundWriter(const std::string& path, const OutputKind& kind, int64_t frames)
+    : state_(std::make_unique<State>(path, kind, frames)) {
     SF_VIRTUAL_IO io{State::length, State::seek, nullptr, State::put, State::tell};
-    SF_INFO info{0, sampleRate, channels, state_->format, 0, 0};
+    SF_INFO info{0, sampleRate, kind.channels, state_->format, 0, 0};
     state_->encoder.reset(sf_open_virtual(&io, SFM_WRITE, &info, state_.get()));
     SNDFILE* encoder = state_->encoder.get();
     state_->check(encoder != nullptr);
     // That chunk holds the time of day, and a render should be the same on every run.
     sf_command(encoder, SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
     sf_command(encoder, SFC_SET_CLIPPING, nullptr, clips() ? SF_TRUE : SF_FALSE);
+    if (kind.channels > 2 && kind.speakerMask != 0 && !clips()) {
+        std::vector<int> map = channelMapOf(kind.speakerMask);
+        state_->check(sf_command(encoder, SFC_SET_CHANNEL_MAP_INFO, map.data(),
+                                 static_cast<int>(map.size() * sizeof(int))) == SF_TRUE);
+    }
     if ((state_->format & SF_FORMAT_SUBMASK) == SF_FORMAT_VORBIS) {
         double quality = 0.7;
         sf_command(encoder, SFC_SET_VBR_ENCODING_QUALITY, &quality, sizeof quality);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "audio/renderers.h"
 #include "scene/output_file.h"
 
 #include <cstdint>
@@ -11,7 +12,7 @@ namespace earshot::audio {
 // whole on commit, or not at all. Every failure throws scene::Error.
 class SoundWriter {
 public:
-    SoundWriter(const std::string& path, int channels, int64_t frames);
+    SoundWriter(const std::string& path, const OutputKind& kind, int64_t frames);
     ~SoundWriter();
     SoundWriter(const SoundWriter&) = delete;
     SoundWriter& operator=(const SoundWriter&) = delete;

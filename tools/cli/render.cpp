@@ -57,11 +57,14 @@ scene::Scene sceneToRender(const RenderOptions& options) {
     return scene;
 }
 
+const audio::OutputKind& kindOf(const RenderOptions& options) {
+    const std::span kinds = audio::outputKinds();
+    return *std::ranges::find(kinds, options.channels, &audio::OutputKind::name);
+}
+
 audio::PerformanceOptions performanceOf(const RenderOptions& options, const scene::Player& player) {
     const auto gain = static_cast<float>(std::pow(10, options.gain / 20));
-    return {options.channels == "mono"     ? EARSHOT_OUTPUT_MONO
-            : options.channels == "stereo" ? EARSHOT_OUTPUT_STEREO
-                                           : EARSHOT_OUTPUT_BINAURAL,
+    return {kindOf(options).output,
             options.sofa,
             options.listener.empty() ? 0 : player.listenerIndex(options.listener),
             options.stem == "wet" ? 0 : gain,
@@ -96,8 +99,8 @@ void render(const RenderOptions& options) {
     ProgressBar progress("Loading the level");
     scene::Scene scene = sceneToRender(options);
     const int64_t total = std::llround(scene::durationOf(scene) * audio::sampleRate);
-    const int channels = options.channels == "mono" ? 1 : 2;
-    audio::SoundWriter writer(options.output, channels, total);
+    const int channels = kindOf(options).channels;
+    audio::SoundWriter writer(options.output, kindOf(options), total);
     scene::Player player(std::move(scene), {1, true, warn});
     progress.stage("Reading the sounds");
     audio::Performance performance(player, performanceOf(options, player));
@@ -132,12 +135,18 @@ std::function<void()> bindRender(Arguments& arguments) {
     arguments.required("SCENE", options->scene, "A scene file");
     arguments.required("-o,--output", options->output, "A .wav, .flac or .ogg file to write");
     arguments.choice("--stem", options->stem, {"mix", "dry", "wet"},
-                     "Everything, the sound without reverb, or the reverb alone");
-    arguments.choice("--channels", options->channels, {"mono", "stereo", "binaural"},
-                     "Stereo is for loudspeakers, and binaural for headphones");
+                     "Everything, the sound without reflections, or the echoes and reverb alone");
+    std::vector<std::string> kinds;
+    for (const audio::OutputKind& kind : audio::outputKinds()) {
+        kinds.emplace_back(kind.name);
+    }
+    arguments.choice("--channels", options->channels, kinds,
+                     "Binaural is for headphones, and ambisonics is AmbiX of that order");
     arguments.flag("--bypass", options->bypass,
                    "Distance only, to compare by ear: no walls, air, delay or reverb");
-    arguments.text("--sofa", options->sofa, "The head for binaural; by default libmysofa's own");
+    arguments.text(
+        "--sofa", options->sofa,
+        "A SOFA file for binaural, or \"model\"; by default libmysofa's own, if installed");
     arguments.text("--listener", options->listener, "Who hears; by default the first listener");
     arguments.choice("--sound", options->sound, {"tone", "noise", "clicks", "melody", "rain"},
                      "What sources with no sound of their own play; by default nothing");

@@ -8,10 +8,15 @@ namespace earshot::detail {
 // Keeps a signal's spectrum and scrambles its phase: a short delay, then Schroeder allpasses.
 class Decorrelator {
 public:
-    explicit Decorrelator(float rate) {
+    // Those of different variants are unlike each other too.
+    Decorrelator(float rate, std::size_t variant) {
         constexpr std::array<float, 4> seconds{0.0037F, 0.00113F, 0.00241F, 0.00419F};
         for (std::size_t i = 0; i < stages_.size(); ++i) {
-            stages_[i].line.resize(static_cast<std::size_t>(seconds[i] * rate) | 1U);
+            // Multiples of an irrational number fall far apart, here within an octave.
+            constexpr std::array<float, 4> strides{0.618034F, 0.414214F, 0.732051F, 0.236068F};
+            const float turns = static_cast<float>(variant) * strides[i];
+            const float stretch = std::exp2(turns - std::round(turns));
+            stages_[i].line.resize(static_cast<std::size_t>(seconds[i] * stretch * rate) | 1U);
             stages_[i].feedback = i == 0 ? 0 : 0.5F;
         }
     }

@@ -36,31 +36,32 @@ Vector<float> designDetail(std::size_t row, std::size_t half, float rate) {
 
 } // namespace
 
-Pinna::Pinna(float rate) : latency_(static_cast<std::size_t>(0.00075F * rate)) {
-    for (std::size_t row = 0; row < earRowCount; ++row) {
-        histories_[row] = History(2 * latency_);
-        if (row >= bandCount) {
-            taps_[row] = designDetail(row, latency_, rate);
-        }
+PinnaDesign::PinnaDesign(float rate) : latency(static_cast<std::size_t>(0.00075F * rate)) {
+    for (std::size_t detail = 0; detail < bandCount; ++detail) {
+        taps[detail] = designDetail(bandCount + detail, latency, rate);
     }
 }
 
-void Pinna::fold(const Kernels& kernels, Row* rows, std::size_t frames) {
+Pinna::Pinna(const PinnaDesign& design) : design_(&design) {
+    bands_.fill(History(design.latency));
+    details_.fill(History(2 * design.latency));
+}
+
+void Pinna::fold(const Kernels& kernels, Row* bands, Row* details, std::size_t frames) {
     // Only what a detail row has over its band's own is filtered.
-    for (std::size_t row = bandCount; row < earRowCount; ++row) {
-        const Row& own = rows[earRowBand[row]];
-        for (std::size_t t = 0; t < frames; ++t) {
-            rows[row][t] -= own[t];
-        }
+    for (std::size_t detail = 0; detail < bandCount; ++detail) {
+        kernels.addFading(bands[earRowBand[bandCount + detail]].data(), -1, -1, frames,
+                          details[detail]);
+        details_[detail].push(details[detail].data(), frames);
     }
-    for (std::size_t row = 0; row < earRowCount; ++row) {
-        histories_[row].push(rows[row].data(), frames);
-        if (row < bandCount) {
-            std::copy_n(histories_[row].delayed(latency_), frames, rows[row].data());
-        } else {
-            kernels.convolve(histories_[row], taps_[row].data(), taps_[row].size(), frames,
-                             rows[earRowBand[row]]);
-        }
+    for (std::size_t band = 0; band < bandCount; ++band) {
+        bands_[band].push(bands[band].data(), frames);
+        std::copy_n(bands_[band].delayed(design_->latency), frames, bands[band].data());
+    }
+    for (std::size_t detail = 0; detail < bandCount; ++detail) {
+        const Vector<float>& taps = design_->taps[detail];
+        kernels.convolve(details_[detail], taps.data(), taps.size(), frames,
+                         bands[earRowBand[bandCount + detail]]);
     }
 }
 

@@ -1,21 +1,29 @@
 #pragma once
 
 #include "render/kernels.h"
+#include "render/layouts/ear_response.h"
 
 namespace earshot::detail {
 
+// A filter for each detail row. They have linear phase, and delay by 0.75 ms.
+struct PinnaDesign {
+    explicit PinnaDesign(float rate);
+
+    std::size_t latency; // frames
+    std::array<Vector<float>, bandCount> taps;
+};
+
 // Folds an ear's detail rows into its top two bands, so that the response within them runs through
-// each row's gain at that row's frequency. The filters have linear phase, and delay by 0.75 ms.
+// each row's gain at that row's frequency.
 class Pinna {
 public:
-    explicit Pinna(float rate);
+    explicit Pinna(const PinnaDesign& design);
 
-    void fold(const Kernels& kernels, Row* rows, std::size_t frames);
+    void fold(const Kernels& kernels, Row* bands, Row* details, std::size_t frames);
 
 private:
-    std::size_t latency_;
-    std::array<History, earRowCount> histories_;
-    std::array<Vector<float>, earRowCount> taps_; // for the detail rows
+    const PinnaDesign* design_;
+    std::array<History, bandCount> bands_, details_;
 };
 
 } // namespace earshot::detail

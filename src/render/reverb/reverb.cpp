@@ -1,6 +1,8 @@
 #include "render/reverb/reverb.h"
 
-#include "render/voices/crossover.h"
+#include <numeric>
+
+#include "render/bands/crossover.h"
 
 namespace earshot::detail {
 namespace {
@@ -54,7 +56,16 @@ FeedbackReverb::FeedbackReverb(float rate)
         shelves.lowPole = lowpassPole(180, rate);
         shelves.highPole = lowpassPole(4000, rate);
     }
+    std::iota(tapOrder_.begin(), tapOrder_.end(), 0);
+    std::ranges::sort(tapOrder_, {}, [&](std::size_t line) {
+        return std::pair(lines_[line].outputDelay[0], line);
+    });
     gains_ = gainsFor(space_);
+}
+
+FeedbackReverb::FeedbackReverb(float rate, float decayTime, float level) : FeedbackReverb(rate) {
+    setSpace({decayTime, decayTime, decayTime, level});
+    flat_ = true;
 }
 
 void FeedbackReverb::setSpace(const Space& space) {
@@ -83,6 +94,7 @@ FeedbackReverb::Gains FeedbackReverb::gainsFor(const Space& space) const {
         loss.gain[i % laneCount] = gain;
         loss.low[i % laneCount] = after(line.length, space.lowDecay) - gain;
         loss.high[i % laneCount] = 1 - std::sqrt(std::max(2 * corner * corner - 1, 0.01F));
+        gains.loop[i] = gain * lineMixing[i];
         kept += gain * gain / reverbLineCount;
         for (std::size_t side = 0; side < 2; ++side) {
             gains.outputs[side][i] = after(line.outputDelay[side], space.decay);
@@ -113,8 +125,48 @@ FeedbackReverb::Gains FeedbackReverb::advanceGains(std::size_t frames) {
     return before;
 }
 
-void FeedbackReverb::render(const Kernels& kernels, const Row* input, std::size_t frames,
-                            Row* outputs, std::size_t outputCount) {
+// Turns the input's latest chunk into one signal for each line.
+void FeedbackReverb::diffuse(const Kernels& kernels, std::size_t frames, LineSignals& diffused) {
+    Scattering first{{}, &lineMixing, &lineMixing, nullptr, {}, reverbLineCount};
+    for (std::size_t i = 0; i < reverbLineCount; ++i) {
+        first.signals[i] = input_.delayed(lines_[i].firstDelay);
+        first.outputs[i] = lines_[i].diffused.nextChunk();
+    }
+    kernels.scatter(first, frames);
+    for (std::size_t i = 0; i < reverbLineCount; ++i) {
+        lines_[i].diffused.commit(frames);
+        diffused[i] = lines_[i].diffused.delayed(lines_[i].secondDelay);
+    }
+}
+
+// Takes a chunk from the end of each line to the start of all, with the input.
+void FeedbackReverb::circulate(const Kernels& kernels, const Gains& before, std::size_t frames,
+                               Signals& scratch) {
+    LineSignals diffused;
+    diffuse(kernels, frames, diffused);
+    const LineGains* gains = flat_ ? &gains_.loop : &lineMixing;
+    Scattering loop{{}, gains, gains, &diffused, {}, reverbLineCount};
+    for (std::size_t i = 0; i < reverbLineCount; ++i) {
+        loop.signals[i] = lines_[i].loop.upcoming(lines_[i].length);
+        loop.outputs[i] = lines_[i].loop.nextChunk();
+    }
+    if (!flat_) {
+        for (std::size_t group = 0; group < shelves_.size(); ++group) {
+            kernels.absorb(&loop.signals[group * laneCount], before.loss[group], gains_.loss[group],
+                           shelves_[group], frames, &scratch[group * laneCount]);
+        }
+        for (std::size_t i = 0; i < reverbLineCount; ++i) {
+            loop.signals[i] = scratch[i].data();
+        }
+    }
+    kernels.scatter(loop, frames);
+    for (Line& line : lines_) {
+        line.loop.commit(frames);
+    }
+}
+
+bool FeedbackReverb::render(const Kernels& kernels, const Row* input, std::size_t frames,
+                            Signals& signals, std::size_t count) {
     const float seconds = static_cast<float>(frames) / rate_;
     const bool fed = input != nullptr && (space_.level > 0 || target_.level > 0);
     if (fed) {
@@ -123,7 +175,7 @@ void FeedbackReverb::render(const Kernels& kernels, const Row* input, std::size_
     }
     if (!ringing_) {
         inputFade_ = 1;
-        return;
+        return false;
     }
     tailLeft_ -= seconds / (0.1F + 1.5F * std::max(space_.decay, space_.lowDecay));
     fading_ = fading_ || tailLeft_ <= 0;
@@ -140,33 +192,23 @@ void FeedbackReverb::render(const Kernels& kernels, const Row* input, std::size_
     }
     input_.push(scaled.data(), frames);
 
-    std::array<Row, reverbLineCount> rows;
-    LineSignals signals;
-    LineSignals diffused;
-    for (std::size_t i = 0; i < reverbLineCount; ++i) {
-        signals[i] = input_.delayed(lines_[i].firstDelay);
-    }
-    kernels.scatter(signals, nullptr, frames, rows.data());
-    for (std::size_t i = 0; i < reverbLineCount; ++i) {
-        lines_[i].diffused.push(rows[i].data(), frames);
-        diffused[i] = lines_[i].diffused.delayed(lines_[i].secondDelay);
-        signals[i] = lines_[i].loop.upcoming(lines_[i].length);
-    }
-    for (std::size_t group = 0; group < shelves_.size(); ++group) {
-        kernels.absorb(&signals[group * laneCount], before.loss[group], gains_.loss[group],
-                       shelves_[group], frames, &rows[group * laneCount]);
-    }
-    for (std::size_t i = 0; i < reverbLineCount; ++i) {
-        signals[i] = rows[i].data();
-    }
-    kernels.scatter(signals, &diffused, frames, rows.data());
-    for (std::size_t i = 0; i < reverbLineCount; ++i) {
-        lines_[i].loop.push(rows[i].data(), frames);
-        for (std::size_t side = 0; side < outputCount; ++side) {
-            kernels.addFading(lines_[i].loop.delayed(lines_[i].outputDelay[side]),
-                              before.outputs[side][i] * outputFade_,
-                              gains_.outputs[side][i] * outputFade, frames, outputs[side]);
+    circulate(kernels, before, frames, signals);
+
+    // Each line is tapped twice. The second taps' sum is signal 1, and the first taps give the
+    // rest.
+    for (std::size_t side = 0; side < std::min<std::size_t>(count, 2); ++side) {
+        LineGains from;
+        LineGains to;
+        Scattering taps{{},      &from, &to,
+                        nullptr, {},    side == 0 ? std::max<std::size_t>(count, 2) : 1};
+        for (std::size_t i = 0; i < reverbLineCount; ++i) {
+            const std::size_t line = tapOrder_[i];
+            taps.signals[i] = lines_[line].loop.delayed(lines_[line].outputDelay[side]);
+            from[i] = before.outputs[side][line] * outputFade_;
+            to[i] = gains_.outputs[side][line] * outputFade;
+            taps.outputs[i] = signals[i == 0 ? side : i == 1 ? mostSignals - 1 : i].data();
         }
+        kernels.scatter(taps, frames);
     }
 
     inputFade_ = inputFade;
@@ -174,6 +216,7 @@ void FeedbackReverb::render(const Kernels& kernels, const Row* input, std::size_
     if (outputFade == 0) {
         silence();
     }
+    return true;
 }
 
 void FeedbackReverb::silence() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/kernels.h"
-#include "render/voices/sound.h"
+#include "render/reverb/space.h"
 
 namespace earshot::detail {
 
@@ -9,7 +9,13 @@ namespace earshot::detail {
 // turns one click into 256. It costs nothing once its tail has died.
 class FeedbackReverb {
 public:
+    // Its outputs are all unlike each other.
+    static constexpr std::size_t mostSignals = mostOutputs + 1;
+    using Signals = std::array<Row, mostSignals>;
+
     explicit FeedbackReverb(float rate);
+    // One that decays alike at every pitch, for good. It needs no filters.
+    FeedbackReverb(float rate, float decayTime, float level);
 
     // Glides there, unless it is silent.
     void setSpace(const Space& space);
@@ -18,12 +24,12 @@ public:
     // Fades the tail out.
     void cut() { fading_ = ringing_; }
 
-    // Adds to each output's row. A null input is silence.
-    void render(const Kernels& kernels, const Row* input, std::size_t frames, Row* outputs,
-                std::size_t outputCount);
+    // Fills the first `count` signals, and the last. A null input is silence. False if it is
+    // silent.
+    bool render(const Kernels& kernels, const Row* input, std::size_t frames, Signals& signals,
+                std::size_t count);
 
 private:
-    using PerLine = std::array<float, reverbLineCount>;
     struct Line {
         History diffused, loop;
         std::size_t firstDelay = 0, secondDelay = 0, length = 0;
@@ -31,17 +37,22 @@ private:
     };
     struct Gains {
         std::array<LineLoss, reverbLineCount / laneCount> loss{};
-        std::array<PerLine, 2> outputs{};
+        LineGains loop{}; // the loss of a flat reverb, times lineMixing
+        std::array<LineGains, 2> outputs{};
         float input = 0;
     };
 
     Gains gainsFor(const Space& space) const;
     Gains advanceGains(std::size_t frames);
+    void diffuse(const Kernels& kernels, std::size_t frames, LineSignals& diffused);
+    void circulate(const Kernels& kernels, const Gains& before, std::size_t frames,
+                   Signals& scratch);
     void silence();
 
     float rate_;
     Space space_, target_;
     Gains gains_;
+    bool flat_ = false;
     bool ringing_ = false;
     bool fading_ = false;
     float outputFade_ = 1;
@@ -49,6 +60,9 @@ private:
     float tailLeft_ = 0; // of 90 dB
     History input_;
     std::array<Line, reverbLineCount> lines_;
+    // The lines by their first output delay. Neighbours are then about as loud at any decay time,
+    // which keeps their sums and differences unlike each other.
+    std::array<std::size_t, reverbLineCount> tapOrder_{};
     std::array<Shelves, reverbLineCount / laneCount> shelves_;
 };
 

@@ -1,7 +1,5 @@
 #include "render/reverb/reverb_bank.h"
 
-#include <span>
-
 namespace earshot::detail {
 namespace {
 
@@ -9,7 +7,7 @@ namespace {
 constexpr float roomLevel = 0.4F;
 
 Space spaceOfEnvironment(float decayTime) {
-    return {1.1F * decayTime, decayTime, 0.7F * decayTime, roomLevel};
+    return {environmentBass * decayTime, decayTime, environmentTreble * decayTime, roomLevel};
 }
 
 } // namespace
@@ -32,38 +30,41 @@ Space spaceOfSurroundings(float meanFreePath, float openness, float decayTime,
 ReverbBank::ReverbBank(float rate, std::size_t forEnvironments)
     : reverbs_(forEnvironments + 1, FeedbackReverb(rate)), environments_(forEnvironments + 1) {}
 
-void ReverbBank::route(const PannedSound& panned, WetFeeds& feeds) {
-    if (sum(panned.wet) == 0) {
-        return;
+ReverbSet ReverbBank::route(const Bands& wet, const EnvironmentSends& sends,
+                            ReverbSends& channels) {
+    if (sum(wet) == 0) {
+        return 0;
     }
-    const auto add = [&](std::uint32_t channel, float share) {
-        Feed& feed = feeds.findOrAdd(panned.wetArrival, channel, panned.wetTravel, 0);
-        for (std::size_t band = 0; band < bandCount; ++band) {
-            feed.gains[band] += panned.wet[band] * share;
-        }
+    ReverbSet used = 0;
+    const auto add = [&](std::size_t index, float share) {
+        const auto channel = static_cast<std::uint32_t>(firstReverbChannel + index);
+        ChannelGains* known = std::ranges::find(channels, channel, &ChannelGains::channel);
+        ChannelGains& own = known != channels.end() ? *known : channels.add({0, channel});
+        own.gains = own.gains + wet * share;
+        used |= ReverbSet{1} << index;
     };
-    const std::span sends(panned.sends.data(), panned.sendCount);
     float sent = 0;
-    for (const Sound::Send& send : sends) {
+    for (const EnvironmentSend& send : sends) {
         sent += send.amount;
     }
-    for (const Sound::Send& send : sends) {
+    for (const EnvironmentSend& send : sends) {
         if (send.amount > 0) {
-            add(channelFor(send), send.amount / std::max(sent, 1.F));
+            add(reverbFor(send), send.amount / std::max(sent, 1.F));
         }
     }
     if (sent < 1) {
-        add(firstReverbChannel, 1 - sent);
+        add(0, 1 - sent);
     }
+    return used;
 }
 
-std::uint32_t ReverbBank::channelFor(const Sound::Send& send) {
+std::size_t ReverbBank::reverbFor(const EnvironmentSend& send) {
     std::size_t own = 0;
     std::size_t idle = 0;
     std::size_t nearest = 0;
     float leastRatio = 0;
     for (std::size_t index = reverbs_.size() - 1; index > 0; --index) {
-        if ((inUse_ & only(firstReverbChannel + index)) == 0 && !reverbs_[index].ringing()) {
+        if ((inUse_ >> index & 1U) == 0 && !reverbs_[index].ringing()) {
             idle = index;
         } else if (environments_[index] == send.environment && send.environment != 0) {
             own = index;
@@ -85,10 +86,9 @@ std::uint32_t ReverbBank::channelFor(const Sound::Send& send) {
         environments_[own] = send.environment;
         reverbs_[own].setSpace(spaceOfEnvironment(send.decayTime));
     }
-    const auto channel =
-        static_cast<std::uint32_t>(firstReverbChannel + (own != 0 ? own : nearest));
-    inUse_ |= only(channel);
-    return channel;
+    const std::size_t index = own != 0 ? own : nearest;
+    inUse_ |= ReverbSet{1} << index;
+    return index;
 }
 
 } // namespace earshot::detail

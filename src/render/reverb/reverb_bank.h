@@ -5,12 +5,17 @@
 
 namespace earshot::detail {
 
+// A bit for each of the bank's reverbs.
+using ReverbSet = std::uint64_t;
+// One for each send, and the surroundings.
+using ReverbSends = InlineVector<ChannelGains, EARSHOT_MAX_SENDS + 1>;
+
 // How the space round the listener sounds, from its estimate.
 Space spaceOfSurroundings(float meanFreePath, float openness, float decayTime,
                           const Bands& decayTimes);
 
-// The surroundings' reverb, then those that environments borrow while they are heard. Each takes
-// the channel that is its index past firstReverbChannel.
+// For sounds with no reflections: the surroundings' reverb, then those that environments borrow
+// while they are heard. Each takes the channel that is its index past firstReverbChannel.
 class ReverbBank {
 public:
     ReverbBank(float rate, std::size_t forEnvironments);
@@ -18,17 +23,17 @@ public:
     std::size_t size() const { return reverbs_.size(); }
     FeedbackReverb& operator[](std::size_t index) { return reverbs_[index]; }
 
-    // Shares a voice's wet signal among the reverbs, and adds the feeds for that.
-    void route(const PannedSound& panned, WetFeeds& feeds);
-    // Frees the reverbs of all other channels, as soon as they are silent.
-    void keepOnly(ChannelSet inUse) { inUse_ = inUse; }
+    // Shares a voice's wet signal among the reverbs, and returns which.
+    ReverbSet route(const Bands& wet, const EnvironmentSends& sends, ReverbSends& channels);
+    // Frees all other reverbs, as soon as they are silent.
+    void keepOnly(ReverbSet inUse) { inUse_ = inUse; }
 
 private:
-    std::uint32_t channelFor(const Sound::Send& send);
+    std::size_t reverbFor(const EnvironmentSend& send);
 
     Vector<FeedbackReverb> reverbs_;
     Vector<std::uint64_t> environments_;
-    ChannelSet inUse_ = 0;
+    ReverbSet inUse_ = 0;
 };
 
 } // namespace earshot::detail

@@ -1,65 +1,55 @@
 // What crosses from the game thread to the audio thread: a sound that is already panned.
 #pragma once
 
-#include "base/prefetch.h"
-#include "render/signal.h"
-#include "render/voices/sound.h"
+#include "render/control/sound.h"
+#include "render/history.h"
 
 namespace earshot::detail {
 
-// One delayed copy of a voice on its way to one channel.
+struct ChannelGains {
+    Bands gains;
+    std::uint32_t channel = 0;
+};
+
+// One delayed copy of a voice, on its way to some channels.
 struct Feed {
-    // Arrivals that are not delayed cannot be told apart, and share a feed for each channel.
-    static constexpr std::uint64_t undelayed = std::uint64_t{1} << 32U;
-
-    std::uint64_t arrival;
-    std::uint32_t channel;
-    float travel; // frames
-    float lag;    // frames more, at the ear that is turned away
-    EarGains gains;
+    std::uint64_t key = 0; // the same from one sound to the next, while the delay is to glide
+    float travel = 0;      // frames, as of the sound's `frame`
+    float slope = 0;       // frames a frame
+    float lag = 0;         // frames more, at an ear that is turned away
+    std::uint32_t channelCount = 0;
 };
-
-template <std::size_t Capacity> struct Feeds {
-    static constexpr std::size_t capacity = Capacity;
-
-    std::size_t count = 0;
-    std::array<Feed, capacity> items;
-
-    Feed* begin() { return items.data(); }
-    Feed* end() { return items.data() + count; }
-
-    // The feed for that arrival and channel. A new one is silent.
-    Feed& findOrAdd(std::uint64_t arrival, std::uint32_t channel, float travel, float lag) {
-        for (Feed& feed : *this) {
-            if (feed.arrival == arrival && feed.channel == channel) {
-                return feed;
-            }
-        }
-        return items[count++] = {arrival, channel, travel, lag, {}};
-    }
-};
-// Each arrival to each ear, and the side channel.
-using DryFeeds = Feeds<2 * EARSHOT_MAX_ARRIVALS + 1>;
-// Each send, and the surroundings.
-using WetFeeds = Feeds<EARSHOT_MAX_SENDS + 1>;
 
 struct PannedSound {
-    std::uint32_t epoch = 0;
-
-    // The wet signal stays whole, since only the audio thread knows which reverbs are free.
-    std::uint32_t sendCount = 0;
-    std::uint64_t wetArrival = 0;
-    float wetTravel = 0; // frames
-    Bands wet;
-    std::array<Sound::Send, EARSHOT_MAX_SENDS> sends;
-
-    DryFeeds dry;
-
-    // Starts to fetch all of a sound that has two arrivals in two ears.
-    void prefetchUsualFeeds() const {
-        constexpr std::size_t usualFeeds = 4;
-        prefetch(this, sizeof(*this) - (DryFeeds::capacity - usualFeeds) * sizeof(Feed));
+    // Each arrival and echo to a near ear and a far one, and the tail.
+    static constexpr std::size_t mostFeeds = 2 * (EARSHOT_MAX_ARRIVALS + EARSHOT_MAX_ECHOES) + 2;
+    static constexpr std::size_t mostChannels(std::size_t layoutChannels) {
+        return (EARSHOT_MAX_ARRIVALS + EARSHOT_MAX_ECHOES) * layoutChannels + 1 + decayClassCount;
     }
+
+    std::uint32_t epoch = 0;
+    std::uint32_t wetFeed = 0;     // the one that the reverbs hear
+    double frame = 0;              // of the voice's own, at which its delays hold
+    History* history = nullptr;    // long enough for all of them; null if none is needed
+    Vector<ChannelGains> channels; // each feed's in turn
+    std::optional<Vec3f> tailLean; // with reflections; in the world's axes
+    // Otherwise the wet signal stays whole, since only the audio thread knows which reverbs are
+    // free.
+    Bands wet;
+    EnvironmentSends sends;
+    InlineVector<Feed, mostFeeds> feeds;
+
+    void prefetchHead() const {
+        constexpr std::size_t usualFeeds = 4;
+        prefetch(this, sizeof(*this) - (mostFeeds - usualFeeds) * sizeof(Feed));
+    }
+};
+
+// A sound, and with propagation delay the newer one that is still on its way. That is played if no
+// other comes in time.
+struct PostedSounds {
+    std::size_t laterAfter = 0; // frames; 0 with no later sound
+    PannedSound now, later;
 };
 
 } // namespace earshot::detail

@@ -7,76 +7,25 @@ namespace {
 constexpr float shortestGlide = 0.012F, longestGlide = 0.035F, longestBlockGlide = 0.1F;
 constexpr float cutSeconds = 0.004F;
 constexpr float releaseSeconds = 0.019F;
-// Interpolation draws a curve through four frames, and so looks one frame ahead.
-constexpr std::size_t curveFrames = 4, leastDelay = 1;
-
-// Puts what a voice's taps hear into the pool. Taps with the same delay and ramp, such as those of
-// one arrival in both ears and the reverb, share a pair of rows.
-class TapReader {
-public:
-    // With no history, every tap hears the input.
-    TapReader(const History* history, const Row& input, Chunk& chunk)
-        : history_(history), input_(input), chunk_(chunk), first_(chunk.pool.used) {}
-
-    // The delay glides between the two values.
-    const std::array<Row, 2>& read(double from, double to, const Ramp& ramp) {
-        SignalPool& pool = chunk_.pool;
-        for (std::size_t i = first_; i < pool.used; ++i) {
-            if (keys_[i].from == from && keys_[i].to == to && keys_[i].progress == ramp.progress &&
-                keys_[i].step == ramp.step) {
-                return pool.pairs[i];
-            }
-        }
-        if (pool.used == SignalPool::capacity) {
-            chunk_.flush();
-            first_ = 0;
-        }
-        keys_[pool.used] = {from, to, ramp.progress, ramp.step};
-        std::array<Row, 2>& pair = pool.pairs[pool.used++];
-        chunk_.kernels.split(delayed(from, to, pair[0]), chunk_.frames, ramp, pair.data());
-        return pair;
-    }
-
-private:
-    struct Key {
-        double from, to;
-        float progress, step;
-    };
-
-    const float* delayed(double from, double to, Row& scratch) const {
-        if (history_ == nullptr) {
-            return input_.data();
-        }
-        const auto whole = static_cast<std::int64_t>(from);
-        if (from == to && from == static_cast<double>(whole)) {
-            return history_->delayed(whole + leastDelay);
-        }
-        chunk_.kernels.glide(*history_, from + leastDelay, to + leastDelay, chunk_.frames, scratch);
-        return scratch.data();
-    }
-
-    const History* history_;
-    const Row& input_;
-    Chunk& chunk_;
-    std::size_t first_; // of this voice's pairs in the pool
-    std::array<Key, SignalPool::capacity> keys_;
-};
+constexpr float travelSmoothingSeconds = 0.03F;
+// Delays move on at their slopes until the next result is long overdue, within these seconds.
+constexpr float overdueIntervals = 2.5F, shortestOverdue = 0.12F, longestOverdue = 0.3F;
 
 } // namespace
 
-Voice::Voice(const Panner& panner, float longestTravel)
-    : rate_(panner.rate()), longestTravel_(longestTravel) {
-    const auto longest = static_cast<std::size_t>(longestTravel_ + panner.longestLag());
-    memory_ = longest > 0 ? longest + leastDelay + curveFrames : 0;
-    silentFrames_ = memory_ + 1;
-    if (memory_ > 0) {
-        history_ = History(memory_);
+// A delay line is replaced when a longer one is needed.
+void Voice::moveTo(History& history) {
+    if (history_ != nullptr) {
+        history.continueFrom(*history_);
     }
+    remembered_ = silent() ? forever : std::min(remembered_, memory_);
+    silentFrames_ = silent() ? forever : silentFrames_;
+    history_ = &history;
+    memory_ = history.longestDelay();
 }
 
-void Voice::aim(const PannedSound* fresh, ReverbBank& reverbs, std::size_t blockFrames) {
-    const auto interval = static_cast<float>(sinceAimed_);
-    sinceAimed_ = 0;
+void Voice::aim(const PannedSound* fresh, const VoiceContext& context, std::size_t blockFrames) {
+    const auto interval = static_cast<float>(std::exchange(sinceAimed_, 0));
     // The same result is still taken now and then, since a better reverb may have come free.
     const bool needless = fresh == nullptr && static_cast<float>(sinceGlideBegan_) < rate_ / 4;
     if (released_ || needless) {
@@ -85,179 +34,206 @@ void Voice::aim(const PannedSound* fresh, ReverbBank& reverbs, std::size_t block
     sinceGlideBegan_ = 0;
     float glide = std::max(std::clamp(interval, shortestGlide * rate_, longestGlide * rate_),
                            std::min(static_cast<float>(blockFrames), longestBlockGlide * rate_));
+    slopesLast_ = 0;
     if (fresh != nullptr) {
         if (sound_ == nullptr || fresh->epoch != epoch_) {
             // Out of silence nothing can click, and a fade would blunt the attack.
-            const bool silent = silentFrames_ > memory_;
-            glide = silent ? 1 : cutSeconds * rate_;
-            tapCount_ = silent ? 0 : tapCount_;
-            retireAll(1 / glide);
+            glide = silent() ? 1 : cutSeconds * rate_;
+            taps_.tapCount = silent() ? 0 : taps_.tapCount;
+            retireTaps(taps_, 1 / glide);
+            tail_.forget();
+        }
+        if (fresh->history != history_) {
+            moveTo(*fresh->history);
         }
         sound_ = fresh;
+        freshSoundAt_ = frame_;
         epoch_ = fresh->epoch;
+        slopesLast_ = static_cast<std::size_t>(std::clamp(
+            overdueIntervals * interval, shortestOverdue * rate_, longestOverdue * rate_));
     }
 
-    const DryFeeds& dry = sound_->dry;
-    WetFeeds wet;
-    reverbs.route(*sound_, wet);
-    const auto feedAt = [&](std::size_t i) -> const Feed& {
-        return i < dry.count ? dry.items[i] : wet.items[i - dry.count];
-    };
-    const float perFrame = 1 / glide;
-    // A delay that changes at more than half the speed of sound has jumped: that is crossfaded.
+    const PannedSound& sound = *sound_;
+    ReverbSends sends;
+    reverbs_ = context.reverbs.route(sound.wet, sound.sends, sends);
+    // A delay that changes at more than half the speed of sound has jumped.
     const float leap = 0.5F * std::min(interval, 0.1F * rate_) + 0.002F * rate_;
-    std::uint32_t continued = 0; // a bit for each tap
-    std::uint32_t untapped = 0;  // a bit for each feed
-    const Tap* sibling = nullptr;
-    for (std::size_t i = 0; i < dry.count + wet.count; ++i) {
-        const Feed& feed = feedAt(i);
-        Tap* tap = tapFor(feed);
-        if (tap != nullptr && std::abs(tap->travelTarget - feed.travel) > leap) {
-            tap->fadeOut(perFrame);
-            tap->retired = true;
-            tap = nullptr;
-        }
-        if (tap == nullptr) {
-            untapped |= 1U << i;
-            continue;
-        }
-        tap->aim(feed, perFrame);
-        continued |= 1U << (tap - taps_.data());
-        sibling = sibling != nullptr ? sibling : tap;
-    }
-    // Fades restart with the other glides, so that a sum of taps moves in a straight line too.
-    for (std::size_t i = 0; i < tapCount_; ++i) {
-        if ((continued >> i & 1U) == 0 && !taps_[i].retired) {
-            taps_[i].fadeOut(perFrame);
-            if (sibling == nullptr && longestTravel_ > 0) {
-                sibling = &taps_[i];
-            }
-        }
-    }
-    for (std::size_t i = 0; untapped >> i != 0; ++i) {
-        if ((untapped >> i & 1U) != 0) {
-            startTap(feedAt(i), sibling, perFrame);
-        }
+    const double age = fresh != nullptr ? static_cast<double>(frame_) - sound.frame : 0;
+    aimTaps(taps_, {sound, sends, 1 / glide, age, leap, travelSmoothingSeconds * rate_},
+            context.scratch);
+
+    if (sound.tailLean) {
+        const Feed& feed = sound.feeds[sound.wetFeed];
+        tail_.aim(std::span(sound.channels).last(feed.channelCount), *sound.tailLean,
+                  context.tails);
+        tailKey_ = feed.key;
+    } else if (std::exchange(tailKey_, std::nullopt)) {
+        tail_.forget();
     }
 }
 
 void Voice::release() {
-    if (!released_) {
-        released_ = true;
-        retireAll(1 / (releaseSeconds * rate_));
+    if (!std::exchange(released_, true)) {
+        retireTaps(taps_, 1 / (releaseSeconds * rate_));
     }
 }
 
-void Voice::retireAll(float perFrame) {
-    for (Tap& tap : std::span(taps_.data(), tapCount_)) {
-        if (!tap.retired) {
-            tap.fadeOut(perFrame);
-            tap.retired = true;
-        }
-    }
-}
-
-Tap* Voice::tapFor(const Feed& feed) {
-    for (Tap& tap : std::span(taps_.data(), tapCount_)) {
-        if (tap.channel == feed.channel && tap.arrival == feed.arrival && !tap.retired) {
-            return &tap;
-        }
-    }
-    return nullptr;
-}
-
-void Voice::startTap(const Feed& feed, const Tap* sibling, float perFrame) {
-    Tap tap;
-    tap.arrival = feed.arrival;
-    tap.channel = feed.channel;
-    tap.lagFrom = feed.lag;
-    // It sets off at the speed of the voice's other taps, or its pitch would have to slide there.
-    for (std::size_t stage = 0; stage < tap.travel.size(); ++stage) {
-        const double behind =
-            sibling != nullptr ? sibling->travel[stage] - sibling->travelTarget : 0;
-        tap.travel[stage] = std::clamp<double>(feed.travel + behind, 0, longestTravel_);
-    }
-    tap.aim(feed, perFrame);
-    if (tapCount_ < tapCapacity) {
-        taps_[tapCount_++] = tap;
-        return;
-    }
-    const auto left = [](const Tap& other) {
-        return other.presence < 1 ? other.presence * (1 - other.ramp.progress) : 1;
-    };
-    *std::ranges::min_element(taps_, {}, left) = tap;
-}
-
-ChannelSet Voice::channels() const {
-    ChannelSet used = 0;
-    for (const Tap& tap : std::span(taps_.data(), tapCount_)) {
-        used |= only(tap.channel);
-    }
-    return used;
+bool Voice::drained() const {
+    return silentFrames_ > 0 && std::ranges::all_of(taps_.used(), [&](const Tap& tap) {
+               return static_cast<double>(silentFrames_) > tap.delay() + curveFrames;
+           });
 }
 
 void Voice::prefetchState() const {
+    constexpr std::size_t usualTaps = 3;
     const auto* start = reinterpret_cast<const char*>(this);
-    prefetch(start, reinterpret_cast<const char*>(taps_.data()) - start);
+    prefetch(start, reinterpret_cast<const char*>(&taps_.taps[usualTaps]) - start);
 }
 
-void Voice::prefetchTaps() const { prefetch(taps_.data(), tapCount_ * sizeof(Tap)); }
+void Voice::prefetchTaps() const {
+    prefetch(taps_.channels.data(), taps_.channelCount * sizeof(TapChannel));
+    prefetch(history_, history_ != nullptr ? sizeof(History) : 0);
+}
 
 void Voice::prefetchHistory(std::size_t frames) const {
-    if (memory_ == 0 || silentFrames_ > memory_) {
+    if (history_ == nullptr || silent()) {
         return;
     }
-    history_.prefetchUpcoming(0, frames);
-    std::int64_t fetched = 0;
-    for (const Tap& tap : std::span(taps_.data(), tapCount_)) {
-        if (const auto delay = static_cast<std::int64_t>(tap.travel.back()); delay != fetched) {
-            history_.prefetchUpcoming(delay + curveFrames, frames + curveFrames);
-            fetched = delay;
+    history_->prefetchUpcoming(0, frames);
+    for (const Tap& tap : taps_.used()) {
+        if (const auto delay = static_cast<std::int64_t>(tap.travel.back());
+            delay > static_cast<std::int64_t>(chunkFrames)) {
+            history_->prefetchUpcoming(delay + curveFrames, frames + curveFrames);
         }
     }
 }
 
-// False if there is nothing to hear, in this chunk or still on its way.
-bool Voice::takeInput(const float* samples, const Chunk& chunk, Row& input) {
-    const bool sounding = samples != nullptr && chunk.kernels.clean(samples, chunk.frames, input);
-    if (!sounding && silentFrames_ > memory_) {
-        return false;
+// Returns the clean samples, or null if there is nothing to hear, in this chunk or on its way.
+const float* Voice::takeInput(const float* samples, BandRows& rows) {
+    const std::size_t frames = rows.frames();
+    float* input = history_ != nullptr ? history_->nextChunk() : rows.borrow().data();
+    const bool sounding = samples != nullptr && rows.kernels().clean(samples, frames, input);
+    const bool wasSilent = silent();
+    silentFrames_ = sounding ? 0 : std::min(silentFrames_ + frames, forever);
+    if (!sounding && (wasSilent || history_ == nullptr)) {
+        return nullptr;
     }
-    silentFrames_ = sounding ? 0 : silentFrames_ + chunk.frames;
     if (samples == nullptr) {
-        input.fill(0);
+        std::fill_n(input, frames, 0.F);
     }
-    if (memory_ > 0) {
-        history_.push(input.data(), chunk.frames);
+    if (history_ != nullptr) {
+        history_->commit(frames);
+        remembered_ = std::min(remembered_ + frames, forever);
     }
-    return true;
+    return input;
 }
 
-void Voice::render(const float* samples, Chunk& chunk) {
-    Row input;
-    const bool audible = takeInput(samples, chunk, input);
-    sinceAimed_ += chunk.frames;
-    sinceGlideBegan_ += chunk.frames;
-    TapReader reader(memory_ > 0 ? &history_ : nullptr, input, chunk);
-    for (std::size_t i = 0; i < tapCount_;) {
-        Tap& tap = taps_[i];
+// Moves a tap's travel on by a chunk, and returns it.
+double Voice::travelOn(Tap& tap, std::size_t frames) const {
+    if (tap.slope != 0 && sinceGlideBegan_ > slopesLast_) {
+        tap.slope = 0;
+        tap.goal = tap.restingTravel;
+    }
+    tap.goal += tap.slope * static_cast<float>(frames);
+    if (tap.travel.back() != tap.goal || tap.travel.front() != tap.goal) {
+        const auto length = static_cast<float>(frames);
+        const double share = length / (length + travelSmoothingSeconds * rate_);
+        double ahead = tap.goal;
+        for (double& stage : tap.travel) {
+            stage = std::abs(ahead - stage) < 1e-4 ? ahead : stage + (ahead - stage) * share;
+            ahead = stage;
+        }
+    }
+    return tap.travel.back();
+}
+
+// The chunk, through a delay that glides between two values.
+const float* Voice::read(const float* input, double from, double to, BandRows& rows) const {
+    if (history_ == nullptr || (from == 0 && to == 0)) {
+        return input;
+    }
+    const auto longest = static_cast<double>(memory_ - curveFrames);
+    from = std::clamp(from, 1.0, longest);
+    to = std::clamp(to, 1.0, longest);
+    if (const auto whole = static_cast<std::int64_t>(from);
+        from == to && from == static_cast<double>(whole)) {
+        return history_->delayed(whole);
+    }
+    Row& row = rows.borrow();
+    rows.kernels().glide(*history_, from, to, rows.frames(), row);
+    return row.data();
+}
+
+// `progress` is the ramp's at the chunk's end.
+void Voice::mix(const Tap& tap, const float* signal, float progress, BandRows& rows) {
+    const std::size_t frames = rows.frames();
+    if (tap.fine || tap.ramp.step == 0) {
+        const float step =
+            (progress - tap.ramp.progress) * gainStepFrames / static_cast<float>(frames);
+        const float start = tap.ramp.progress + step / 2;
+        for (const TapChannel& each : taps_.channelsOf(tap)) {
+            rows.add(each.channel, signal, {each.from + each.change * start, each.change * step});
+        }
+        return;
+    }
+    // A gain that glides exactly is two signals: the samples, and the samples under the ramp.
+    Row& ramped = rows.borrow();
+    rows.kernels().applyRamp(signal, frames, tap.ramp, ramped);
+    for (const TapChannel& each : taps_.channelsOf(tap)) {
+        rows.add(each.channel, signal, {each.from, 0});
+        rows.add(each.channel, ramped.data(), {each.change, 0});
+    }
+}
+
+void Voice::rampOn(Tap& tap, float progress) {
+    tap.ramp.progress = progress;
+    if (progress == 1) {
+        tap.channelCount = tap.liveChannels;
+        tap.ramp.step = 0;
+    }
+}
+
+void Voice::render(const float* samples, const VoiceContext& context) {
+    static_assert(1 + 2 * TapList::mostTaps <= BandRows::mostReserved);
+    BandRows& rows = context.rows;
+    const std::size_t frames = rows.frames();
+    rows.reserve(1 + 2 * taps_.tapCount);
+    const float* input = takeInput(samples, rows);
+    frame_ += frames;
+    sinceAimed_ += frames;
+    sinceGlideBegan_ += frames;
+
+    float tailEnergy = 0;
+    std::size_t kept = 0;
+    for (Tap& tap : taps_.used()) {
         const double before = tap.delay();
-        const double after = tap.travelOn(chunk.frames, chunk.travelShare);
-        if (audible) {
-            const auto& [plain, ramped] = reader.read(before, after, tap.ramp);
-            Batch& batch = chunk.batches[tap.channel];
-            batch.add(chunk.kernels, plain, chunk.frames, tap.from);
-            if (tap.ramp.step > 0) {
-                batch.add(chunk.kernels, ramped, chunk.frames, tap.change);
+        const double reach = before + static_cast<double>(frames + curveFrames);
+        // A new echo of a sound that has played for a while would start at the history's edge.
+        const bool waits = reach > static_cast<double>(remembered_) && before > 1 &&
+                           tap.presence == 1 && tap.ramp.progress == 0 &&
+                           greatest(taps_.channels[tap.firstChannel].from) == 0;
+        const float progress =
+            waits ? 0
+                  : std::min(tap.ramp.progress + tap.ramp.step * static_cast<float>(frames), 1.F);
+        const double after = travelOn(tap, frames) + (tap.lagFrom + tap.lagChange * progress);
+        if (input != nullptr && !waits &&
+            static_cast<double>(silentFrames_) < reach + chunkFrames) {
+            const float* signal = read(input, before, after, rows);
+            mix(tap, signal, progress, rows);
+            tailEnergy += tap.key == tailKey_ ? rows.kernels().energy(signal, frames) : 0;
+        }
+        rampOn(tap, progress);
+        constexpr float leastPresence = 1e-4F;
+        if (tap.channelCount > 0 && tap.presence >= leastPresence) {
+            if (&taps_.taps[kept] != &tap) {
+                taps_.taps[kept] = tap;
             }
-            chunk.fed |= only(tap.channel);
+            ++kept;
         }
-        tap.rampOn(chunk.frames);
-        if (tap.finished()) {
-            tap = taps_[--tapCount_];
-        } else {
-            ++i;
-        }
+    }
+    taps_.tapCount = kept;
+    if (tailKey_) {
+        tail_.feed(tailEnergy, frames, context.tails);
     }
 }
 

@@ -1,75 +1,74 @@
 #pragma once
 
-#include <span>
-
-#include "render/batch.h"
-#include "render/output/panner.h"
 #include "render/reverb/reverb_bank.h"
-#include "render/voices/tap.h"
+#include "render/reverb/tail_energy.h"
+#include "render/voices/taps.h"
 
 namespace earshot::detail {
 
-// What all voices are mixed into, for one chunk.
-struct Chunk {
-    const Kernels& kernels;
-    std::span<Batch> batches; // for each channel
-    SignalPool& pool;
-    std::size_t frames;
-    double travelShare;
-    ChannelSet fed = 0;
-
-    // Mixes every signal that is waiting, which empties the pool.
-    void flush() {
-        for (Batch& batch : batches) {
-            batch.flush(kernels, frames);
-        }
-        pool.used = 0;
-    }
+// What all voices of a renderer share, on the audio thread.
+struct VoiceContext {
+    BandRows& rows;
+    ReverbBank& reverbs;
+    TailEnergy& tails;
+    TapList& scratch;
 };
 
 // One sound on the audio thread.
 class Voice {
 public:
-    // `longestTravel` is in frames, and 0 for no propagation delay.
-    Voice(const Panner& panner, float longestTravel);
+    // Frames that a delay line needs beyond its delays: interpolation draws a curve through four.
+    static constexpr std::size_t curveFrames = 4;
+
+    Voice(float rate, std::size_t layoutChannels) : rate_(rate), taps_(layoutChannels) {}
 
     // Call before a block, with its length. The sound must last until another is given, and
     // null means that the last one was given again.
-    void aim(const PannedSound* fresh, ReverbBank& reverbs, std::size_t blockFrames);
+    void aim(const PannedSound* fresh, const VoiceContext& context, std::size_t blockFrames);
     void release();
-    // Null samples are silence.
-    void render(const float* samples, Chunk& chunk);
+    // Renders the rows' chunk. Null samples are silence.
+    void render(const float* samples, const VoiceContext& context);
 
     // Each starts to fetch memory that `render` needs, and reads what the one before it fetched.
     void prefetchState() const;
     void prefetchTaps() const;
     void prefetchHistory(std::size_t frames) const;
 
-    bool finished() const { return released_ && tapCount_ == 0; }
-    ChannelSet channels() const;
+    std::uint64_t frame() const { return frame_; }
+    std::size_t sinceAimed() const { return sinceAimed_; }
+    std::uint64_t sinceFreshSound() const { return frame_ - freshSoundAt_; }
+    bool silent() const { return silentFrames_ > memory_; }
+    bool faded() const { return released_ && taps_.tapCount == 0; }
+    // Whether all the sound that it was given has been heard.
+    bool drained() const;
+    ReverbSet reverbs() const { return reverbs_; }
 
 private:
-    // Room for every feed, and at least as many that are fading. `aim` has a bit for each.
-    static constexpr std::size_t tapCapacity = 32;
-    static_assert(tapCapacity >= 2 * (DryFeeds::capacity + WetFeeds::capacity));
+    static constexpr std::size_t forever = std::size_t{1} << 30U; // frames
 
-    void retireAll(float perFrame);
-    Tap* tapFor(const Feed& feed);
-    void startTap(const Feed& feed, const Tap* sibling, float perFrame);
-    bool takeInput(const float* samples, const Chunk& chunk, Row& input);
+    void moveTo(History& history);
+    const float* takeInput(const float* samples, BandRows& rows);
+    double travelOn(Tap& tap, std::size_t frames) const;
+    const float* read(const float* input, double from, double to, BandRows& rows) const;
+    void mix(const Tap& tap, const float* signal, float progress, BandRows& rows);
+    void rampOn(Tap& tap, float progress);
 
     float rate_;
-    float longestTravel_; // frames
     const PannedSound* sound_ = nullptr;
-    std::size_t memory_;       // frames for which a sample may still be heard; 0: no history
-    std::size_t silentFrames_; // in a row, up to now
+    History* history_ = nullptr;
+    std::size_t memory_ = 0;             // frames for which a sample may still be heard
+    std::size_t remembered_ = forever;   // frames of its sound that the history has
+    std::size_t silentFrames_ = forever; // in a row, up to now
+    std::uint64_t frame_ = 0, freshSoundAt_ = 0;
     std::size_t sinceAimed_ = 0;
     std::size_t sinceGlideBegan_ = 0;
-    std::size_t tapCount_ = 0;
+    std::size_t slopesLast_ = 0; // frames after a sound, for which its delays move on
+    ReverbSet reverbs_ = 0;
+    std::optional<std::uint64_t> tailKey_;
     std::uint32_t epoch_ = 0;
     bool released_ = false;
-    History history_;
-    std::array<Tap, tapCapacity> taps_;
+    TailShare tail_;
+    TapList taps_;
 };
 
 } // namespace earshot::detail

@@ -35,7 +35,13 @@ void describeBearing(const Conventions& host, const Viewpoint& viewpoint, const 
     result.apparent_position = host.hostPoint(viewpoint.position + Vec3(direction * travelled));
 }
 
-void describePlace(const World& world, const Placement& at, EarshotResult& result) {
+void describePlace(const World& world, const Viewpoint& viewpoint, const Placement& at,
+                   EarshotResult& result) {
+    result.time = world.paths.context().time;
+    result.listener_position = world.host.hostPoint(viewpoint.position);
+    for (int axis = 0; axis < 3; ++axis) {
+        result.listener_axes[axis] = world.host.hostDirection(viewpoint.facing[axis]);
+    }
     result.units_per_metre = world.host.unitsPerMetre();
     result.position = world.host.hostPoint(at.position);
     result.distance = world.host.hostLength(at.distance);
@@ -64,7 +70,7 @@ void describeSound(const World& world, const Viewpoint& viewpoint, const HeardSo
     const Placement& at = sound.placement;
     const Hearing& heard = sound.hearing;
 
-    describePlace(world, at, result);
+    describePlace(world, viewpoint, at, result);
     result.epoch = sound.epoch;
     // The bands weigh the ways differently, and none may be louder than in the open.
     const float cone = heard.cone < 1 ? std::max(heard.cone, greatest(heard.dry)) : 1;
@@ -112,7 +118,7 @@ const Pair* livePair(const Listener& listener, std::uint64_t source) {
 
 void describeSilence(const World& world, const Viewpoint& viewpoint, const Placement& at,
                      EarshotResult& result) {
-    describePlace(world, at, result);
+    describePlace(world, viewpoint, at, result);
     store(1, result.air);
     describeBearing(world.host, viewpoint, at, at.direction, at.distance, result);
 }

@@ -1,5 +1,5 @@
 // Directions are mapped on to a square by way of an octahedron, which needs no trigonometry.
-#include "render/output/head.h"
+#include "render/layouts/head.h"
 
 namespace earshot::detail {
 namespace {
@@ -36,9 +36,9 @@ inline void addWeighted(EarResponse& total, const EarResponse& part, float weigh
     total.leftLag += weight * part.leftLag;
 }
 
-// Weighs the nearest measurements by inverse distance, which also closes the gap that most sets
-// have below the head.
-EarResponse blendNearest(const Vector<Measurement>& measurements, const Vec3f& direction) {
+} // namespace
+
+EarResponse blendNearest(std::span<const Measurement> measurements, const Vec3f& direction) {
     const auto gap = [&](const Measurement& one) {
         return 1.0001F - glm::dot(one.direction, direction);
     };
@@ -60,14 +60,12 @@ EarResponse blendNearest(const Vector<Measurement>& measurements, const Vec3f& d
     return mean;
 }
 
-} // namespace
-
-Head::Head(const Vector<Measurement>& measurements) : grid_(gridSide * gridSide) {
+Head::Head(FunctionRef<EarResponse(const Vec3f&)> responseTo) : grid_(gridSide * gridSide) {
     EarResponse diffuse;
     float sphere = 0;
     for (std::size_t index = 0; index < grid_.size(); ++index) {
         const Vec3f point = octahedronPoint(index);
-        grid_[index] = blendNearest(measurements, glm::normalize(point));
+        grid_[index] = responseTo(glm::normalize(point));
         const float solidAngle = std::pow(glm::length(point), -3.F);
         addWeighted(diffuse, grid_[index], solidAngle);
         sphere += solidAngle;

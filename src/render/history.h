@@ -16,17 +16,34 @@ public:
     explicit History(std::size_t longestDelay)
         : mask_(std::bit_ceil(longestDelay + 2 * overhang) - 1), samples_(mask_ + 1 + overhang) {}
 
-    void push(const float* samples, std::size_t frames) {
+    // At least what it was made for.
+    std::size_t longestDelay() const { return mask_ + 1 - 2 * overhang; }
+
+    // A chunk can be written in place: up to chunkFrames here, then commit() for those that count.
+    float* nextChunk() { return &samples_[next_]; }
+    void commit(std::size_t frames) {
         float* ring = samples_.data();
         const std::size_t size = mask_ + 1;
         latest_ = next_;
-        std::copy_n(samples, frames, ring + latest_);
         if (latest_ + frames > size) {
             std::copy(ring + size, ring + latest_ + frames, ring);
         } else if (latest_ < overhang) {
-            std::copy_n(samples, std::min(frames, overhang - latest_), ring + size + latest_);
+            std::copy_n(ring + latest_, std::min(frames, overhang - latest_),
+                        ring + size + latest_);
         }
         next_ = (latest_ + frames) & mask_;
+    }
+    void push(const float* samples, std::size_t frames) {
+        std::copy_n(samples, frames, nextChunk());
+        commit(frames);
+    }
+    // Goes on from where a shorter line has come to.
+    void continueFrom(const History& shorter) {
+        for (std::size_t left = shorter.longestDelay(); left > 0;) {
+            const std::size_t frames = std::min(left, chunkFrames);
+            push(shorter.upcoming(left), frames);
+            left -= frames;
+        }
     }
 
     // A copy that a loop can keep in registers.

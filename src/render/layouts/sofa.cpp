@@ -1,4 +1,4 @@
-#include "render/output/sofa.h"
+#include "render/layouts/sofa.h"
 
 #include <complex>
 #include <numbers>

@@ -1,0 +1,47 @@
+// The filters that join a channel's eight band rows into one signal. Each band passes whole at its
+// own centre, is null at its neighbours' and at least 46 dB down at the others'. Equal gains give a
+// flat response, with about the phase of a fourth-order Linkwitz-Riley crossover.
+#pragma once
+
+#include "render/bands/band_rows.h"
+
+namespace earshot::detail {
+
+// A tree: eight rows become four, then two, then one.
+using CrossoverDesign = std::array<JoinFilters, 3>;
+CrossoverDesign designCrossover(float rate);
+
+// The filters' memory, for a range of channels. One that has not been fed lately costs nothing.
+class Crossover {
+public:
+    Crossover(const CrossoverDesign& design, float rate, std::uint32_t firstChannel,
+              std::uint32_t endChannel);
+
+    // Notes which channels were fed in this chunk. The rest of the chunk's calls follow it.
+    void wake(const BandRows& rows);
+    bool awake(std::uint32_t channel) const { return states_[channel - first_].ringingFor > 0; }
+    bool asleep() const { return awake_.empty(); }
+    // Leaves each awake channel's signal in its first row.
+    void join(BandRows& rows);
+    void clearRows(BandRows& rows) const;
+
+private:
+    struct State {
+        float ringingFor = 0; // seconds
+        // By level of the tree, then by pair, then by filter.
+        std::array<std::array<float, 28>, std::tuple_size_v<CrossoverDesign>> filters{};
+    };
+
+    void joinLevel(std::size_t level, BandRows& rows);
+
+    const CrossoverDesign* design_;
+    float rate_;
+    std::uint32_t first_;
+    Vector<State> states_;
+    InlineVector<std::uint32_t, channelLimit> awake_;
+};
+
+// The coefficient of a first-order lowpass by the bilinear transform.
+float lowpassPole(float hertz, float rate);
+
+} // namespace earshot::detail

@@ -1,0 +1,43 @@
+// A voice's recent results, so that its sound is heard as it was when it left its source.
+#pragma once
+
+#include "base/memory.h"
+#include "render/control/sound.h"
+
+namespace earshot::detail {
+
+class SoundLog {
+public:
+    // Seconds. With 0 only the newest result is kept.
+    explicit SoundLog(double longestDelay) : longestDelay_(longestDelay) {}
+
+    // `seconds` have passed since the last one.
+    void add(const Sound& sound, double seconds);
+    // Lets time pass with no new result.
+    void wait(double seconds);
+
+    bool empty() const { return entries_.empty(); }
+    const Sound& newest() const { return entries_.back().sound; }
+    // Whether the source has changed since the sound that is arriving now left it.
+    bool behind() const { return oldest_ + 1 < entries_.size(); }
+
+    // What reaches that listener now: either newest() or `scratch`.
+    const Sound& arriving(const ListenerPose& listener, Sound& scratch);
+
+private:
+    // A stretch of time in which the source neither moved nor changed its gain. All of its results
+    // tell of the same sound, and the last knows best what is in the way.
+    struct Entry {
+        double since, until; // seconds
+        Sound::Emitter emitter;
+        Sound sound;
+    };
+    class Reader;
+
+    double longestDelay_;
+    double now_ = 0;
+    std::size_t oldest_ = 0; // the entries before it are no longer needed
+    Vector<Entry> entries_;
+};
+
+} // namespace earshot::detail

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/vec.h"
+#include "render/layouts/ear_response.h"
+
+namespace earshot::detail {
+
+// What an average head hears from a unit vector with x right, y up and z behind.
+EarResponse modelledResponse(const Vec3f& direction);
+
+} // namespace earshot::detail

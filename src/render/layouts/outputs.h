@@ -1,0 +1,11 @@
+// The layout of each EARSHOT_OUTPUT_* constant.
+#pragma once
+
+#include "render/layouts/layout.h"
+
+namespace earshot::detail {
+
+// Binaural output takes the head in a SOFA file's contents, or with none the model. Throws Failure.
+std::shared_ptr<const Layout> layoutOf(std::int32_t output, std::span<const char> sofa);
+
+} // namespace earshot::detail
