@@ -69,7 +69,7 @@ public:
     void clear() { std::fill(samples_.begin(), samples_.end(), 0.F); }
 
 private:
-    static constexpr std::size_t overhang = chunkFrames + 8;
+    static constexpr std::size_t overhang = chunkFrames + 16;
 
     std::size_t mask_ = 0;
     std::size_t latest_ = 0;

@@ -135,32 +135,59 @@ HWY_INLINE V curveAt(D d, V oldest, V older, V newer, V newest, V back) {
     return hn::MulAdd(back, hn::NegMulAdd(back, bow, bow + rise), newer);
 }
 
+// Frames `t` to `end`, whose delays are all between the same two frames.
+HWY_INLINE void glideWithinFrame(const float* x, float back, float step, std::size_t t,
+                                 std::size_t end, Row& out) {
+    Floats backs = hn::MulAdd(counting(), all(step), all(back));
+    // Two at once, since each is a long chain.
+    for (; t + width < end; t += 2 * width) {
+        const float* next = x + t + width;
+        const Floats early = curveAt(tag, load(x + t), load(x + t + 1), load(x + t + 2), load(x + t + 3), backs);
+        const Floats late = curveAt(tag, load(next), load(next + 1), load(next + 2), load(next + 3), backs + all(step * width));
+        store(early, &out[t]);
+        store(late, &out[t + width]);
+        backs += all(2 * step * width);
+    }
+    if (t < end) {
+        store(curveAt(tag, load(x + t), load(x + t + 1), load(x + t + 2), load(x + t + 3), backs),
+              &out[t]);
+    }
+}
+
+// A run of whole vectors for each frame that the delay passes. What a run writes past its own end,
+// the next one overwrites.
+void glideSlowly(const History::View& past, double first, double step, std::size_t frames, Row& out) {
+    const double framesPerRun = step != 0 ? 1 / std::abs(step) : chunkFrames;
+    auto whole = static_cast<std::int64_t>(first);
+    const double fraction = first - static_cast<double>(whole);
+    double crossing = (step > 0 ? 1 - fraction : step < 0 ? fraction : 1) * framesPerRun;
+    for (std::size_t t = 0; t < frames; crossing += framesPerRun, whole += step > 0 ? 1 : -1) {
+        const auto end = static_cast<std::size_t>(static_cast<std::int64_t>(
+            std::min(crossing + 1, static_cast<double>(frames))));
+        const double back = first - static_cast<double>(whole) + step * static_cast<double>(t);
+        glideWithinFrame(past.delayed(static_cast<std::size_t>(whole) + 2), static_cast<float>(back),
+                         static_cast<float>(step), t, end, out);
+        t = end;
+    }
+}
+
 // A vector at a time, as long as its delays span under a frame; then each lane's four samples are
 // among the same five.
 template <class D>
-HWY_INLINE void glideBy(D d, const History& history, double from, double step, std::size_t frames,
+HWY_INLINE void glideBy(D d, const History::View past, double from, double step, std::size_t frames,
                         Row& out) {
     constexpr std::size_t span = hn::MaxLanes(D());
     constexpr std::int64_t one = 1 << 24; // delays are in fixed point
     const double leastStep = std::min(step, step * span);
     const auto stride = static_cast<std::int64_t>(step * span * one);
-    // Below this fraction of a frame, all lanes have the same four samples, and none need choose.
-    const std::int64_t leastToCross = one - std::abs(stride);
     const auto drift = hn::MulAdd(hn::Iota(d, 1), hn::Set(d, static_cast<float>(step)),
                                   hn::Set(d, static_cast<float>(-leastStep)));
     const auto whole = hn::Set(d, 1.F);
-    const History::View past = history.view();
     auto least = static_cast<std::int64_t>((from + leastStep) * one);
     for (std::size_t t = 0; t < frames; t += span, least += stride) {
         const float* x = past.delayed(static_cast<std::size_t>(least >> 24) + 3 - t);
         const auto back = hn::MulAdd(hn::Set(d, static_cast<float>(least & (one - 1))),
                                      hn::Set(d, 1.F / one), drift);
-        if ((least & (one - 1)) < leastToCross) {
-            hn::StoreU(curveAt(d, hn::LoadU(d, x + 1), hn::LoadU(d, x + 2), hn::LoadU(d, x + 3),
-                               hn::LoadU(d, x + 4), back),
-                       d, &out[t]);
-            continue;
-        }
         const auto over = back >= whole;
         hn::Vec<D> near[4];
         for (std::size_t i = 0; i < 4; ++i) {
@@ -172,28 +199,19 @@ HWY_INLINE void glideBy(D d, const History& history, double from, double step, s
     }
 }
 
-// The usual case: the delay stays between the same two frames for the whole chunk.
-void glideWithinFrame(const float* x, float from, float step, std::size_t frames, Row& out) {
-    Floats back = hn::MulAdd(counting(), all(step), all(from + step));
-    for (std::size_t t = 0; t < frames; t += width) {
-        store(curveAt(tag, load(x + t), load(x + t + 1), load(x + t + 2), load(x + t + 3), back),
-              &out[t]);
-        back += all(step * width);
-    }
-}
-
 void glide(const History& history, double from, double to, std::size_t frames, Row& out) {
     const double step = (to - from) / static_cast<double>(frames);
+    // Shorter runs cost more to start than they save.
+    constexpr double shortestRun = 3 * width;
+    if (std::abs(step) * shortestRun < 1) {
+        glideSlowly(history.view(), from + step, step, frames, out);
+    } else if (std::abs(step) * width < 1) {
+        glideBy(tag, history.view(), from, step, frames, out);
+    } else {
+        glideBy(hn::CappedTag<float, 1>(), history.view(), from, step, frames, out);
+    }
     // The tile's end is read too, though not heard.
     std::fill(out.data() + frames, out.data() + paddedFrames(frames), 0.F);
-    if (const double whole = std::floor(from); whole == std::floor(to)) {
-        glideWithinFrame(history.delayed(static_cast<std::size_t>(whole) + 2),
-                         static_cast<float>(from - whole), static_cast<float>(step), frames, out);
-    } else if (std::abs(step) * width < 1) {
-        glideBy(tag, history, from, step, frames, out);
-    } else {
-        glideBy(hn::CappedTag<float, 1>(), history, from, step, frames, out);
-    }
 }
 
 void convolve(const History& history, const float* taps, std::size_t tapCount, std::size_t frames,

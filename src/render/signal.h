@@ -19,7 +19,9 @@ constexpr std::size_t paddedFrames(std::size_t frames) {
     return (frames + tileFrames - 1) / tileFrames * tileFrames;
 }
 
-struct alignas(64) Row : std::array<float, chunkFrames> {};
+// A vector that starts at the last frame has room too. The extra also keeps rows from all falling
+// into the same few sets of the cache.
+struct alignas(64) Row : std::array<float, chunkFrames + 16> {};
 
 inline constexpr std::uint32_t mostOutputs = 16;
 // The reverbs of fixed decay times that reflections are shared among.

@@ -3,12 +3,6 @@
 namespace earshot::detail {
 namespace {
 
-// A gain may move in steps of up to this share of its tap's loudest gain, which halves the work.
-// Their buzz is then over 80 dB down.
-constexpr float finestStep = 5e-4F;
-// A channel that has faded to this share of its tap's loudest gain is dropped.
-constexpr float fadedShare = 1e-4F;
-
 Bands sizeOf(const Bands& values) { return max(values, 0 - values); }
 Bands reachedGains(const TapChannel& channel, const Tap& tap) {
     return channel.from + channel.change * tap.ramp.progress;
@@ -27,7 +21,7 @@ void fadeOut(Tap& tap, std::span<TapChannel> channels, float perFrame) {
     }
     tap.presence = tap.presence < 1 ? tap.presence * (1 - tap.ramp.progress) : 0.999F;
     tap.liveChannels = 0;
-    tap.fine = false;
+    tap.fine = tap.presence * perFrame * gainStepFrames <= finestStep;
     startRamp(tap, tap.lagFrom + tap.lagChange * tap.ramp.progress, perFrame);
 }
 
@@ -77,7 +71,7 @@ public:
         for (index = 0; index < before.size(); ++index) {
             if ((continued >> index & 1U) == 0 && hasRoomFor(1)) {
                 const Bands from = reachedGains(before[index], tap);
-                if (greatest(sizeOf(from)) > fadedShare * greatest(loudest)) {
+                if (greatest(sizeOf(from)) > finestStep * greatest(loudest)) {
                     add(before[index].channel, from, 0);
                 }
             }

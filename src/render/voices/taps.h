@@ -8,6 +8,10 @@
 
 namespace earshot::detail {
 
+// A gain may move in steps of up to this share of its tap's loudest gain, which halves the work of
+// mixing. Their buzz is then over 72 dB down. A fade that has come to this share is over.
+inline constexpr float finestStep = 1.5e-3F;
+
 struct TapChannel {
     Bands from, change; // its gains, at the start of its tap's ramp and over all of it
     std::uint32_t channel = 0;

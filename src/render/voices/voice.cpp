@@ -223,8 +223,7 @@ void Voice::render(const float* samples, const VoiceContext& context) {
             tailEnergy += tap.key == tailKey_ ? rows.kernels().energy(signal, frames) : 0;
         }
         rampOn(tap, progress);
-        constexpr float leastPresence = 1e-4F;
-        if (tap.channelCount > 0 && tap.presence >= leastPresence) {
+        if (tap.channelCount > 0 && tap.presence * (1 - (tap.presence < 1 ? progress : 0)) > finestStep) {
             if (&taps_.taps[kept] != &tap) {
                 taps_.taps[kept] = tap;
             }
