@@ -142,8 +142,10 @@ HWY_INLINE void glideWithinFrame(const float* x, float back, float step, std::si
     // Two at once, since each is a long chain.
     for (; t + width < end; t += 2 * width) {
         const float* next = x + t + width;
-        const Floats early = curveAt(tag, load(x + t), load(x + t + 1), load(x + t + 2), load(x + t + 3), backs);
-        const Floats late = curveAt(tag, load(next), load(next + 1), load(next + 2), load(next + 3), backs + all(step * width));
+        const Floats early =
+            curveAt(tag, load(x + t), load(x + t + 1), load(x + t + 2), load(x + t + 3), backs);
+        const Floats late = curveAt(tag, load(next), load(next + 1), load(next + 2), load(next + 3),
+                                    backs + all(step * width));
         store(early, &out[t]);
         store(late, &out[t + width]);
         backs += all(2 * step * width);
@@ -156,17 +158,18 @@ HWY_INLINE void glideWithinFrame(const float* x, float back, float step, std::si
 
 // A run of whole vectors for each frame that the delay passes. What a run writes past its own end,
 // the next one overwrites.
-void glideSlowly(const History::View& past, double first, double step, std::size_t frames, Row& out) {
+void glideSlowly(const History::View& past, double first, double step, std::size_t frames,
+                 Row& out) {
     const double framesPerRun = step != 0 ? 1 / std::abs(step) : chunkFrames;
     auto whole = static_cast<std::int64_t>(first);
     const double fraction = first - static_cast<double>(whole);
     double crossing = (step > 0 ? 1 - fraction : step < 0 ? fraction : 1) * framesPerRun;
-    for (std::size_t t = 0; t < frames; crossing += framesPerRun, whole += step > 0 ? 1 : -1) {
-        const auto end = static_cast<std::size_t>(static_cast<std::int64_t>(
-            std::min(crossing + 1, static_cast<double>(frames))));
+    for (std::size_t t = 0; t<frames; crossing += framesPerRun, whole += step> 0 ? 1 : -1) {
+        const auto end = static_cast<std::size_t>(
+            static_cast<std::int64_t>(std::min(crossing + 1, static_cast<double>(frames))));
         const double back = first - static_cast<double>(whole) + step * static_cast<double>(t);
-        glideWithinFrame(past.delayed(static_cast<std::size_t>(whole) + 2), static_cast<float>(back),
-                         static_cast<float>(step), t, end, out);
+        glideWithinFrame(past.delayed(static_cast<std::size_t>(whole) + 2),
+                         static_cast<float>(back), static_cast<float>(step), t, end, out);
         t = end;
     }
 }
@@ -233,92 +236,150 @@ void convolve(const History& history, const float* taps, std::size_t tapCount, s
     }
 }
 
-// Swaps rows for columns in a square of width by width floats.
-HWY_INLINE void transpose(Floats (&v)[width]) {
+// Swaps rows for columns in a square of floats.
+template <class D, class V, std::size_t Side>
+HWY_INLINE void transpose([[maybe_unused]] D d, [[maybe_unused]] V (&v)[Side]) {
+    if constexpr (Side > 1) {
 #if HWY_TARGET != HWY_SCALAR
-    for (std::size_t base = 0; base < width; base += 4) {
-        Floats* q = v + base;
-        const Floats a = hn::InterleaveLower(tag, q[0], q[2]);
-        const Floats b = hn::InterleaveLower(tag, q[1], q[3]);
-        const Floats c = hn::InterleaveUpper(tag, q[0], q[2]);
-        const Floats d = hn::InterleaveUpper(tag, q[1], q[3]);
-        q[0] = hn::InterleaveLower(tag, a, b);
-        q[1] = hn::InterleaveUpper(tag, a, b);
-        q[2] = hn::InterleaveLower(tag, c, d);
-        q[3] = hn::InterleaveUpper(tag, c, d);
-    }
-    for (std::size_t i = 0; i + 4 < width; ++i) {
-        const Floats lower = hn::ConcatLowerLower(tag, v[i + 4], v[i]);
-        v[i + 4] = hn::ConcatUpperUpper(tag, v[i + 4], v[i]);
-        v[i] = lower;
-    }
-#else
-    static_cast<void>(v);
+        for (std::size_t base = 0; base < Side; base += 4) {
+            V* q = v + base;
+            const V first = hn::InterleaveLower(d, q[0], q[2]);
+            const V second = hn::InterleaveLower(d, q[1], q[3]);
+            const V third = hn::InterleaveUpper(d, q[0], q[2]);
+            const V fourth = hn::InterleaveUpper(d, q[1], q[3]);
+            q[0] = hn::InterleaveLower(d, first, second);
+            q[1] = hn::InterleaveUpper(d, first, second);
+            q[2] = hn::InterleaveLower(d, third, fourth);
+            q[3] = hn::InterleaveUpper(d, third, fourth);
+        }
+        for (std::size_t i = 0; i + 4 < Side; ++i) {
+            const V lower = hn::ConcatLowerLower(d, v[i + 4], v[i]);
+            v[i + 4] = hn::ConcatUpperUpper(d, v[i + 4], v[i]);
+            v[i] = lower;
+        }
 #endif
+    }
 }
 
 // A first-order lowpass by the bilinear transform.
-HWY_INLINE Floats lowpass(Floats x, Floats pole, Floats& state) {
-    const Floats move = (x - state) * pole;
-    const Floats low = move + state;
+template <class V> HWY_INLINE V lowpass(V x, V pole, V& state) {
+    const V move = (x - state) * pole;
+    const V low = move + state;
     state = low + move;
     return low;
 }
 
-HWY_INLINE Floats allpass(const Allpass& filter, std::size_t lane, Floats x, Floats* state) {
-    const Floats twice =
-        hn::MulAdd(x - state[1], load(&filter.input[lane]), state[0] * load(&filter.memory[lane]));
-    state[0] = twice - state[0];
-    state[1] = hn::MulAdd(twice, load(&filter.tangent[lane]), state[1]);
-    return hn::NegMulAdd(twice, load(&filter.damping[lane]), x);
+// One vector's worth of pairs, from `lane` on.
+template <class D, std::size_t Matches> class Joiner {
+public:
+    HWY_INLINE Joiner(const JoinFilters& filters, JoinPairs& pairs, std::size_t lane)
+        : filters_(filters), pairs_(pairs), lane_(lane) {}
+
+    HWY_INLINE void run(std::size_t frames) {
+        V sum[chunkFrames];
+        V difference[chunkFrames];
+        for (std::size_t t = 0; t < frames; t += side) {
+            read(t, sum + t, difference + t);
+        }
+        V state[5 + 2 * Matches];
+        for (std::size_t i = 0; i < std::size(state); ++i) {
+            state[i] = of(pairs_.state[i]);
+        }
+        // Each filter runs a few frames behind the one before it, so that none waits for another.
+        constexpr std::size_t behind = 3;
+        for (std::size_t step = 0; step < frames + behind * (1 + Matches); ++step) {
+            if (step < frames) {
+                const V smooth = lowpass(difference[step], of(filters_.pole), state[0]);
+                difference[step] = smooth + smooth - difference[step];
+                sum[step] = allpass(filters_.mild, sum[step], &state[1]);
+            }
+            if (const std::size_t t = step - behind; t < frames) {
+                sum[t] += allpass(filters_.sharp, difference[t], &state[3]);
+            }
+            for (std::size_t match = 0; match != Matches; ++match) {
+                if (const std::size_t t = step - behind * (2 + match); t < frames) {
+                    sum[t] = allpass(filters_.matches[match], sum[t], &state[5 + 2 * match]);
+                }
+            }
+        }
+        for (std::size_t i = 0; i < std::size(state); ++i) {
+            hn::StoreU(state[i], D(), &pairs_.state[i][lane_]);
+        }
+        for (std::size_t t = 0; t < frames; t += side) {
+            write(t, sum + t);
+        }
+    }
+
+private:
+    using V = hn::Vec<D>;
+    static constexpr std::size_t side = hn::MaxLanes(D());
+
+    HWY_INLINE V of(const Lanes& lanes) const { return hn::LoadU(D(), &lanes[lane_]); }
+
+    HWY_INLINE V allpass(const Allpass& filter, V x, V* state) const {
+        const V twice = hn::MulAdd(x - state[1], of(filter.input), state[0] * of(filter.memory));
+        state[0] = twice - state[0];
+        state[1] = hn::MulAdd(twice, of(filter.tangent), state[1]);
+        return hn::NegMulAdd(twice, of(filter.damping), x);
+    }
+
+    // Half the sum and half the difference of each pair, a frame to a vector.
+    HWY_INLINE void read(std::size_t t, V* sums, V* differences) const {
+        const V half = hn::Set(D(), 0.5F);
+        V sum[side];
+        V difference[side];
+        for (std::size_t i = 0; i < side; ++i) {
+            const V low = hn::LoadU(D(), &(*pairs_.low[lane_ + i])[t]) * half;
+            const V high = hn::LoadU(D(), &(*pairs_.high[lane_ + i])[t]);
+            sum[i] = hn::MulAdd(high, half, low);
+            difference[i] = hn::NegMulAdd(high, half, low);
+        }
+        transpose(D(), sum);
+        transpose(D(), difference);
+        for (std::size_t i = 0; i < side; ++i) {
+            sums[i] = sum[i];
+            differences[i] = difference[i];
+        }
+    }
+
+    HWY_INLINE void write(std::size_t t, const V* frames) const {
+        V rows[side];
+        for (std::size_t i = 0; i < side; ++i) {
+            rows[i] = frames[i];
+        }
+        transpose(D(), rows);
+        for (std::size_t i = 0; i < side; ++i) {
+            hn::StoreU(rows[i], D(), &(*pairs_.low[lane_ + i])[t]);
+        }
+    }
+
+    const JoinFilters& filters_;
+    JoinPairs& pairs_;
+    std::size_t lane_;
+};
+
+template <class D, std::size_t Matches>
+HWY_NOINLINE void joinWith(const JoinFilters& filters, JoinPairs& pairs, std::size_t frames) {
+    for (std::size_t lane = 0; lane < pairs.count; lane += hn::MaxLanes(D())) {
+        Joiner<D, Matches>(filters, pairs, lane).run(frames);
+    }
 }
 
-template <std::size_t Matches>
-HWY_INLINE void joinWith(const JoinFilters& filters, JoinPairs& pairs, std::size_t frames) {
-    for (std::size_t lane = 0; lane < pairs.count; lane += width) {
-        Floats state[5 + 2 * Matches];
-        for (std::size_t i = 0; i < std::size(state); ++i) {
-            state[i] = load(&pairs.state[i][lane]);
-        }
-        for (std::size_t t = 0; t < frames; t += width) {
-            Floats sum[width];
-            Floats difference[width];
-            for (std::size_t i = 0; i < width; ++i) {
-                const Floats low = load(&(*pairs.low[lane + i])[t]) * all(0.5F);
-                const Floats high = load(&(*pairs.high[lane + i])[t]);
-                sum[i] = hn::MulAdd(high, all(0.5F), low);
-                difference[i] = hn::NegMulAdd(high, all(0.5F), low);
-            }
-            transpose(sum);
-            transpose(difference);
-            for (std::size_t i = 0; i < std::min(width, frames - t); ++i) {
-                const Floats smooth = lowpass(difference[i], load(&filters.pole[lane]), state[0]);
-                Floats x =
-                    allpass(filters.sharp, lane, smooth + smooth - difference[i], &state[1]) +
-                    allpass(filters.mild, lane, sum[i], &state[3]);
-                for (std::size_t match = 0; match != Matches; ++match) {
-                    x = allpass(filters.matches[match], lane, x, &state[5 + 2 * match]);
-                }
-                sum[i] = x;
-            }
-            transpose(sum);
-            for (std::size_t i = 0; i < width; ++i) {
-                store(sum[i], &(*pairs.low[lane + i])[t]);
-            }
-        }
-        for (std::size_t i = 0; i < std::size(state); ++i) {
-            store(state[i], &pairs.state[i][lane]);
-        }
+template <class D> void joinIn(const JoinFilters& filters, JoinPairs& pairs, std::size_t frames) {
+    if (filters.matchCount == 0) {
+        joinWith<D, 0>(filters, pairs, frames);
+    } else if (filters.matchCount == 1) {
+        joinWith<D, 1>(filters, pairs, frames);
+    } else {
+        joinWith<D, JoinFilters::mostMatches>(filters, pairs, frames);
     }
 }
 
 void join(const JoinFilters& filters, JoinPairs& pairs, std::size_t frames) {
-    if (filters.matchCount == 0) {
-        joinWith<0>(filters, pairs, frames);
-    } else if (filters.matchCount == 1) {
-        joinWith<1>(filters, pairs, frames);
+    if (pairs.count > laneCount / 2) {
+        joinIn<Tag>(filters, pairs, frames);
     } else {
-        joinWith<JoinFilters::mostMatches>(filters, pairs, frames);
+        joinIn<hn::CappedTag<float, laneCount / 2>>(filters, pairs, frames);
     }
 }
 
@@ -341,7 +402,7 @@ void absorb(const float* const* signals, const LineLoss& from, const LineLoss& t
             for (std::size_t i = 0; i < width; ++i) {
                 x[i] = load(signals[lane + i] + t);
             }
-            transpose(x);
+            transpose(tag, x);
             for (std::size_t i = 0; i < std::min(width, frames - t); ++i) {
                 gain += gainStep;
                 low += lowStep;
@@ -349,7 +410,7 @@ void absorb(const float* const* signals, const LineLoss& from, const LineLoss& t
                 const Floats y = hn::MulAdd(lowpass(x[i], lowPole, lowState), low, x[i] * gain);
                 x[i] = hn::MulAdd(lowpass(y, highPole, highState) - y, high, y);
             }
-            transpose(x);
+            transpose(tag, x);
             for (std::size_t i = 0; i < width; ++i) {
                 store(x[i], &rows[lane + i][t]);
             }
@@ -371,26 +432,27 @@ template <std::size_t Count> HWY_INLINE void hadamard(Floats* x) {
     }
 }
 
-template <bool Moves, bool Adds>
-HWY_INLINE void scatterWith(const Scattering& scattering, std::size_t frames) {
+template <bool Moves, bool Adds, bool Whole>
+void scatterWith(const Scattering& scattering, std::size_t frames) {
     const LineGains& from = *scattering.from;
     const LineGains& to = *scattering.to;
     const float perFrame = 1 / static_cast<float>(frames);
     Floats share = (counting() + all(1)) * all(perFrame);
     for (std::size_t t = 0; t < frames; t += width) {
-        Floats x[reverbLineCount];
-        HWY_UNROLL(16)
+        // The first four outputs need only the sums of every fourth signal.
+        constexpr std::size_t size = Whole ? reverbLineCount : 4;
+        Floats x[size];
         for (std::size_t i = 0; i < reverbLineCount; ++i) {
             const Floats gain =
                 Moves ? hn::MulAdd(share, all(to[i] - from[i]), all(from[i])) : all(to[i]);
-            x[i] = load(scattering.signals[i] + t) * gain;
+            const Floats signal = load(scattering.signals[i] + t);
+            x[i % size] = i < size ? signal * gain : hn::MulAdd(signal, gain, x[i % size]);
             if constexpr (Adds) {
                 x[i] = hn::MulAdd(load((*scattering.added)[i] + t), all(lineMixing[i]), x[i]);
             }
         }
-        hadamard<reverbLineCount>(x);
-        HWY_UNROLL(16)
-        for (std::size_t i = 0; i < reverbLineCount; ++i) {
+        hadamard<size>(x);
+        for (std::size_t i = 0; i < size; ++i) {
             if (i < scattering.outputCount) {
                 store(x[i], scattering.outputs[i] + t);
             }
@@ -403,11 +465,13 @@ void scatter(const Scattering& scattering, std::size_t frames) {
     const bool moves = *scattering.from != *scattering.to;
     if (scattering.added != nullptr) {
         assert(!moves);
-        scatterWith<false, true>(scattering, frames);
-    } else if (moves) {
-        scatterWith<true, false>(scattering, frames);
+        scatterWith<false, true, true>(scattering, frames);
+    } else if (scattering.outputCount > 4) {
+        (moves ? scatterWith<true, false, true> : scatterWith<false, false, true>)(scattering,
+                                                                                   frames);
     } else {
-        scatterWith<false, false>(scattering, frames);
+        (moves ? scatterWith<true, false, false> : scatterWith<false, false, false>)(scattering,
+                                                                                     frames);
     }
 }
 

@@ -126,7 +126,7 @@ void Playback::startBlock(VoiceSlot& slot, std::size_t frames) {
 
 // Many voices outgrow the cache, and in a short block fetching one takes longer than rendering it.
 // So the next few are fetched meanwhile, each one step further than the voice after it.
-void Playback::prefetchAfter(std::size_t index, std::size_t frames) const {
+void Playback::prefetchAfter(std::size_t index, std::size_t done, std::size_t frames) const {
     const std::span next = std::span(playing_).subspan(index + 1);
     if (next.size() > 3) {
         next[3]->occupant->voice.prefetchState();
@@ -136,6 +136,9 @@ void Playback::prefetchAfter(std::size_t index, std::size_t frames) const {
     }
     if (!next.empty()) {
         next[0]->occupant->voice.prefetchHistory(frames);
+        if (next[0]->samples != nullptr) {
+            prefetch(next[0]->samples + done, frames * sizeof(float));
+        }
     }
 }
 
@@ -169,7 +172,7 @@ void Playback::process(std::span<const EarshotVoiceInput> inputs, const Destinat
         context.rows.startChunk(std::min(chunkFrames, frames - done));
         for (std::size_t i = 0; i < playing_.size(); ++i) {
             VoiceSlot& slot = *playing_[i];
-            prefetchAfter(i, context.rows.frames());
+            prefetchAfter(i, done, context.rows.frames());
             if (done == 0) {
                 startBlock(slot, frames);
             }

@@ -42,7 +42,7 @@ private:
     void aimVoices(std::size_t frames);
     void aim(const News& news, std::size_t frames);
     void startBlock(VoiceSlot& slot, std::size_t frames);
-    void prefetchAfter(std::size_t index, std::size_t frames) const;
+    void prefetchAfter(std::size_t index, std::size_t done, std::size_t frames) const;
     void finishBlock(VoiceSlot& slot);
 
     VoiceSlots& slots_;

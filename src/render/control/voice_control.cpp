@@ -28,7 +28,7 @@ void VoiceControl::pan(const Sound& sound, DelayTracker& tracker, double step,
     tracker.follow(sound, step, context.delays);
     // With no propagation delay, a voice needs only as long a line as its echoes do. It is kept
     // ahead of them, so that one that moves away never reaches its end.
-    constexpr float leastAhead = 1.25F, newlyAhead = 2;
+    constexpr float leastAhead = 1.25F, newlyAhead = 1.5F;
     const float most = options_.least + options_.longest;
     if (std::min(leastAhead * context.delays.longest, most) > historyHolds_) {
         growHistory(std::min(newlyAhead * context.delays.longest, most), context);
