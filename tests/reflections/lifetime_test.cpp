@@ -80,6 +80,18 @@ TEST(ReverbLifetime, ASourceThatLeavesRangeGlidesToAnEstimateWhichIsCounted) {
     EXPECT_EQ(site.stats().estimated_reverbs, 0U);
 }
 
+TEST(ReverbLifetime, ACutToACameraCloseByKeepsIt) {
+    Game game;
+    game.add(shell(-roomCorner, roomCorner), lined(game, 0.1F));
+    const EarshotSource source = game.add(reflectingAt({2, 1, 2}));
+    game.load();
+    game.moveEar({0.5, 0, 0}, EARSHOT_MOVE_TELEPORT);
+    for (int count = 0; count < 20; ++count) {
+        game.play(1);
+        EXPECT_NEAR(wetOf(game.heard(source)), diffuseLevel(roomArea, 0.1), 1) << count;
+    }
+}
+
 TEST(ReverbLifetime, AMiddlewaresDefaultSendFollowsHowLiveTheRoomIs) {
     const auto sendIn = [](float absorption) {
         Site site;

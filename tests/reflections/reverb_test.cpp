@@ -57,6 +57,50 @@ TEST(Reverb, AirShortensAndWeakensTheTrebleOfAHall) {
     EXPECT_LT(heard.reverb.decay_times[7], heard.reverb.decay_times[1] / 3);
 }
 
+TEST(Reverb, TheMapGoesAsFarAsAClosedSpaceCarriesSound) {
+    Site site;
+    site.add(shell({-6, -2, -2}, {110, 2, 2}), lined(site, 0.02F));
+    const EarshotSource near = site.add(reflectingAt({30, 0, 0}));
+    const EarshotSource middle = site.add(reflectingAt({55, 0, 0}));
+    const EarshotSource far = site.add(reflectingAt({80, 0, 0}));
+    site.update(frame);
+    EXPECT_EQ(site.stats().estimated_reverbs, 0U);
+    // Along a duct, a diffuse field loses about as many dB in each stretch.
+    EXPECT_NEAR(wetOf(site.heard(middle)) - wetOf(site.heard(far)),
+                wetOf(site.heard(near)) - wetOf(site.heard(middle)), 1.5);
+}
+
+TEST(Reverb, ACarThatDrivesThroughATunnelDoesNotSwallowIt) {
+    const auto heardAbove = [](bool car) {
+        Site site;
+        site.add(shell({-20, -1.5, -4}, {40, 3.5, 4}), lined(site, 0.1F));
+        const EarshotObject body =
+            car ? site.add(Soup().box({-2, -1.2, -0.9}, {2, -0.5, 0.9}), lined(site, 0.02F))
+                : EarshotObject{};
+        const EarshotSource engine = site.add(reflectingAt({1.5, -0.2, 0}));
+        for (int count = 0; count < 90; ++count) {
+            const double x = 10 * frame * count;
+            if (car) {
+                site.setPose(body, at(x, 0, 0));
+            }
+            site.setPose(engine, at(x + 1.5, -0.2, 0));
+            site.moveEar({x, 0, 0});
+            site.update(frame);
+        }
+        return wetOf(site.heard(engine));
+    };
+    EXPECT_GT(heardAbove(true), heardAbove(false) - 2);
+}
+
+TEST(Reverb, AFarCliffDoesNotLengthenTheGroundsShortTail) {
+    Site site;
+    site.add(Soup().box({-240, -3, -240}, {240, -1.7, 240}), lined(site, 0.1F));
+    site.add(Soup().box({200, -2, -100}, {205, 40, 100}), lined(site, 0.1F));
+    // The cliff's sound is over 40 dB under the ground's, so T30 never meets it.
+    const earshot::Result heard = site.heardFrom({0, 0, 0}, site.add(reflectingAt({0.5, -1, 0})));
+    EXPECT_LT(heard.reverb.decay_times[kilohertz], 0.4);
+}
+
 TEST(Reverb, AnOpenFieldHasNone) {
     Site site;
     const EarshotSource source = site.add(reflectingAt({5, 0, 0}));

@@ -126,6 +126,16 @@ Field::Sum Field::fromSurveys(const Survey& source, const MutualSight& sight) co
             total.mirrored * flight.kept(airLossPerMetre)};
 }
 
+float Field::loudestBeyond(double metres) const {
+    float loudest = 0;
+    for (std::uint32_t zone = 0; zone < graph->size(); ++zone) {
+        if (lengthSquared((*graph)[zone].place - listener.origin) > metres * metres) {
+            loudest = std::max(loudest, later[zone].values[kilohertzBand]);
+        }
+    }
+    return loudest * energyPerRadiosity;
+}
+
 Reverb Field::read(const Survey& source, const Probe& probe, const MutualSight& sight) const {
     const float weight = surveyWeight(source);
     Sum total = fromZones(probe, 1 - weight);

@@ -22,6 +22,9 @@ struct Field {
     // Its heading is in the map's coordinates.
     Reverb read(const Survey& source, const Probe& probe, const MutualSight& sight) const;
 
+    // The most energy at 1 kHz that a source would have beside a zone so far from the listener.
+    float loudestBeyond(double metres) const;
+
     std::shared_ptr<const ZoneGraph> graph;
     Bands airLossPerMetre = 0;
     Survey listener;

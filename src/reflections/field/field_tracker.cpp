@@ -3,9 +3,17 @@
 namespace earshot::detail {
 namespace {
 
-// Metres round the listener that are mapped. A closed space that is larger is mapped whole.
+// Metres round the listener that are mapped. In a closed space the map goes further, as far as the
+// walls in view and then a step at a time, while the sound near its edge is within 40 dB of the
+// source's own at 1 m. It shrinks again once that is 46 dB.
 constexpr double usualRange = 64;
+constexpr double rangeStep = 16;
 constexpr float closedSky = 0.2F;
+constexpr float carriedEnergy = 1e-4F, lostEnergy = 2.5e-5F;
+// Metres a second. Over this the listener would outrun tiles that were not coarse.
+constexpr double hurriedSpeed = 8;
+// Metres. After a shorter jump the last solution is still the best start.
+constexpr double shortJump = 1;
 // Metres. The first pass after a jump builds no further tiles, so that near sounds ring soon.
 constexpr double firstRange = 6;
 // Metres that the listener walks before the tiles that it needs are listed again.
@@ -59,6 +67,24 @@ Steps FieldTracker::lookRound(const SurfaceTracer& tracer, Vec3 place) {
     }
 }
 
+// Returns whether the map should grow.
+bool FieldTracker::fitRange() {
+    const double range = std::max(range_, carriedRange_);
+    // The edge itself takes sound away, so the level is judged a step inside it.
+    const float nearEdge = field_->loudestBeyond(range - rangeStep);
+    const bool closed = survey_.sky < closedSky;
+    if (closed && nearEdge > carriedEnergy && range < SurfaceTracer::skyDistance) {
+        carriedRange_ = std::min(range + rangeStep, SurfaceTracer::skyDistance);
+        plannedFrom_.reset();
+        return true;
+    }
+    if (carriedRange_ > 0 &&
+        (!closed || field_->loudestBeyond(range - 2 * rangeStep) < lostEnergy)) {
+        carriedRange_ = range - rangeStep > range_ ? range - rangeStep : 0;
+    }
+    return false;
+}
+
 Steps FieldTracker::buildTiles(const SurfaceTracer& tracer, const FieldRequest& request) {
     const bool loading = stage_ == Stage::mapping;
     const std::size_t before = map_.raysCast();
@@ -83,8 +109,8 @@ Steps FieldTracker::buildTiles(const SurfaceTracer& tracer, const FieldRequest& 
     constexpr std::size_t jobsPerPlan = 8;
     bool mapped = false;
     for (bool built = true; built;) {
-        Vector<ZoneMap::Job> jobs =
-            map_.plan({survey_.origin, range_, seenTiles_, request.memory, request.time});
+        Vector<ZoneMap::Job> jobs = map_.plan({survey_.origin, std::max(range_, carriedRange_),
+                                               seenTiles_, request.memory, request.time, hurried_});
         tilesWanted_ = jobs.size();
         mapped = std::ranges::all_of(jobs, &ZoneMap::Job::renews);
         std::size_t count = 0;
@@ -141,12 +167,17 @@ Steps FieldTracker::run(const FieldRequest& request, FieldAnswer& answer) {
     const double seconds = request.time - std::exchange(time_, request.time);
     savedRays_ = std::min(savedRays_ + tileRaysPerSecond * seconds, mostSavedRays);
     savedMinorRays_ = std::min(savedMinorRays_ + minorRaysPerSecond * seconds, mostSavedMinorRays);
+    const double walked = glm::distance(place, survey_.origin);
+    hurried_ = !request.jumped && walked > hurriedSpeed * seconds;
     if (request.jumped) {
         stage_ = Stage::mapping;
         settlingPasses_ = 0;
         savedRays_ = mostSavedRays;
         savedMinorRays_ = mostSavedMinorRays;
-        solver_.clear();
+        if (walked > shortJump) {
+            solver_.clear();
+            carriedRange_ = 0;
+        }
     }
 
     // A change that touches no tile may still have put a new surface in view.
@@ -156,7 +187,7 @@ Steps FieldTracker::run(const FieldRequest& request, FieldAnswer& answer) {
     levelVersion_ = level.version();
     const bool resized = std::exchange(memory_, request.memory) != request.memory;
     const bool stale = map_.noteChanges(tracer, request.time) || touched || resized;
-    const bool moved = request.jumped || glm::distance(place, survey_.origin) > stillWithin;
+    const bool moved = request.jumped || walked > stillWithin;
     const bool looks = moved || stale || tilesWanted_ > 0;
     if (looks) {
         co_yield lookRound(tracer, place);
@@ -173,6 +204,18 @@ Steps FieldTracker::run(const FieldRequest& request, FieldAnswer& answer) {
     const bool solves = newOrigin || !solver_.converged();
     if (solves) {
         co_yield solve(tracer, request, newOrigin);
+    }
+    bool grows = solves && fitRange();
+    for (; grows && request.jumped && request.deterministic; grows = fitRange()) {
+        stage_ = Stage::mapping;
+        co_yield buildTiles(tracer, request);
+        if (map_.takeChanged()) {
+            co_yield takeInTiles(tracer);
+            co_yield solve(tracer, request, true);
+        }
+    }
+    if (grows && stage_ == Stage::settling) {
+        stage_ = Stage::mapping;
     }
 
     const bool turned = std::exchange(turn_, tracer.frame().turn) != tracer.frame().turn;
@@ -194,7 +237,7 @@ Steps FieldTracker::run(const FieldRequest& request, FieldAnswer& answer) {
     answer.field = field_;
     answer.carrier = carrier_;
     answer.loading = stage_ != Stage::following;
-    answer.unfinished = tilesWanted_ > 0 || !solver_.converged() || probes_.unfinished();
+    answer.unfinished = grows || tilesWanted_ > 0 || !solver_.converged() || probes_.unfinished();
     answer.progress = answer.loading ? built / (built + static_cast<float>(tilesWanted_) + 1) : 1;
     answer.omittedTiles = map_.omitted();
 }

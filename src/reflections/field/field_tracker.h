@@ -45,6 +45,7 @@ private:
     enum class Stage : std::uint8_t { mapping, settling, following };
 
     Steps lookRound(const SurfaceTracer& tracer, Vec3 place);
+    bool fitRange();
     Steps buildTiles(const SurfaceTracer& tracer, const FieldRequest& request);
     Steps takeInTiles(const SurfaceTracer& tracer);
     Steps solve(const SurfaceTracer& tracer, const FieldRequest& request, bool newOrigin);
@@ -59,7 +60,9 @@ private:
     Survey survey_; // the listener's
     Vector<ProbeHit> hits_;
     Vector<TileKey> seenTiles_;
-    double range_ = 0;
+    double range_ = 0;        // metres, by what the listener sees
+    double carriedRange_ = 0; // more than that, by how far its sound carries; or 0
+    bool hurried_ = false;
 
     std::uint64_t levelVersion_ = 0;
     std::size_t memory_ = 0;

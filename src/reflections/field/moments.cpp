@@ -29,14 +29,22 @@ Spread spreadOf(const Moments& moments) {
 // For one exponential decay, the deviation and the tail both equal its time constant. Sound that
 // builds up through several rooms has a deviation above its tail, and T30 lies between the two. A
 // slow decay under a fast one has a tail above its deviation; T30 then follows the slow one, whose
-// constant nears two thirds of the tail as its share gets small.
+// constant nears two thirds of the tail as its share gets small. Once that share is lost under
+// the 35 dB that T30 spans, as a far cliff's is under the ground's, the fast one is left.
 Bands decayTimesOf(const Moments& moments) {
     const Spread spread = spreadOf(moments);
     const Bands& deviation = spread.deviation;
     constexpr float leastTail = 0.1F; // of the deviation, for sound that comes in one burst
     const Bands tail = max(spread.tail, leastTail * deviation);
     const Bands constant = eachBand(deviation, tail, [](float sigma, float tau) {
-        return tau <= sigma ? std::sqrt(sigma * tau) : (2 * tau + sigma) / 3;
+        if (tau <= sigma) {
+            return std::sqrt(sigma * tau);
+        }
+        constexpr float lostShare = 1e-3F, heardShare = 6e-3F;
+        const float slowShare = 9 * sigma * sigma / (8 * tau * tau);
+        const float heard =
+            std::clamp((slowShare - lostShare) / (heardShare - lostShare), 0.F, 1.F);
+        return sigma + heard * 2 * (tau - sigma) / 3;
     });
     return eachBand(min(constant * (constantsPerDecay / soundSpeed), longestDecayTime), moments[0],
                     [](float seconds, float energy) { return energy > 0 ? seconds : 0.F; });

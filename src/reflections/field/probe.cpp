@@ -22,6 +22,30 @@ Vec3f offsetOf(const SurfaceHit& hit, const Vec3& direction) {
     return {direction * (hit.distance - std::min(hit.standOff(), hit.distance / 2))};
 }
 
+std::uint32_t zoneOf(const SurfaceTracer& tracer, const ZoneGraph& graph, const Vec3& point,
+                     std::uint8_t facing) {
+    const ZoneGraph::Part* part = graph.find(Tile::keyAt(point));
+    const auto zone = part != nullptr ? part->tile->zoneAt(tracer, point, facing) : std::nullopt;
+    return zone ? part->firstZone + *zone : ZoneGraph::none;
+}
+
+// A car has left its zones behind before they are built. Its sound is not lost, so a ray that meets
+// it goes on as from a mirror.
+void bounceOffMover(const SurfaceTracer& tracer, const ZoneGraph& graph, const Vec3& origin,
+                    ProbeHit& hit) {
+    const Vec3 direction = unitOr(Vec3(hit.offset), Vec3(0, 1, 0));
+    const auto first = tracer.firstHit(origin, direction);
+    if (!first || !first->body->moving) {
+        return;
+    }
+    const Vec3 onward = glm::reflect(direction, Vec3(first->front));
+    if (const auto second = tracer.firstHit(origin + Vec3(hit.offset), onward)) {
+        hit.offset += offsetOf(*second, onward);
+        hit.facing = Tile::facingOf(second->facingBack());
+        hit.zone = zoneOf(tracer, graph, origin + Vec3(hit.offset), hit.facing);
+    }
+}
+
 } // namespace
 
 Survey::Survey(const SurfaceTracer& tracer, const Vec3& from, std::uint32_t rayCount)
@@ -84,11 +108,10 @@ Steps findZones(const SurfaceTracer& tracer, const ZoneGraph& graph, Vec3 origin
                 std::span<ProbeHit> hits) {
     StepCounter counter(probeRaysPerStep);
     for (ProbeHit& hit : hits) {
-        const Vec3 point = origin + Vec3(hit.offset);
-        const ZoneGraph::Part* part = graph.find(Tile::keyAt(point));
-        const auto zone =
-            part != nullptr ? part->tile->zoneAt(tracer, point, hit.facing) : std::nullopt;
-        hit.zone = zone ? part->firstZone + *zone : ZoneGraph::none;
+        hit.zone = zoneOf(tracer, graph, origin + Vec3(hit.offset), hit.facing);
+        if (hit.zone == ZoneGraph::none && tracer.level().hasMovingSolids()) {
+            bounceOffMover(tracer, graph, origin, hit);
+        }
         if (counter.add()) {
             co_yield Pause{};
         }

@@ -94,7 +94,7 @@ std::optional<ZoneMap::Job> ZoneMap::renewalOf(const Entry& entry, const Focus& 
     const double distance = distanceToTile(key, focus.position);
     const bool restless = focus.time - entry.changedAt <= restedAfter &&
                           entry.changedAt - entry.changingSince > restlessAfter;
-    const bool coarse = distance > fineWithin || restless;
+    const bool coarse = distance > fineWithin || restless || focus.hurried;
     // A neighbour's change leaves most of the tile right.
     const float stale = entry.changedArea + entry.linkedArea / largeChange;
     if (stale > 0) {
@@ -105,8 +105,9 @@ std::optional<ZoneMap::Job> ZoneMap::renewalOf(const Entry& entry, const Focus& 
                    true,     entry.minorChange && entry.minorLinks};
     }
     if (entry.tile->coarse && distance <= fineWithin) {
-        // While it is restless it waits, but stays listed so that the map does not seem finished.
-        return Job{key, false, distance, restless ? infinity : 2 * (distance + rankMargin), true};
+        // It may have to wait, but stays listed so that the map does not seem finished.
+        return Job{key, false, distance,
+                   restless || focus.hurried ? infinity : 2 * (distance + rankMargin), true};
     }
     return std::nullopt;
 }
@@ -165,7 +166,8 @@ Vector<ZoneMap::Job> ZoneMap::plan(const Focus& focus) {
     missing.erase(std::unique(missing.begin(), missing.end()), missing.end());
     for (const TileKey& key : missing) {
         const double distance = distanceToTile(key, focus.position);
-        jobs.push_back({key, distance > fineWithin, distance, distance + rankMargin, false});
+        jobs.push_back(
+            {key, distance > fineWithin || focus.hurried, distance, distance + rankMargin, false});
     }
     fitMemory(focus, jobs);
     std::ranges::sort(jobs, [](const Job& a, const Job& b) {

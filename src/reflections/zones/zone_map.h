@@ -13,6 +13,7 @@ public:
         std::span<const TileKey> seen; // tiles in sight, from which the map spreads along links
         std::size_t memory = 0;        // bytes
         double time = 0;               // seconds
+        bool hurried = false;          // all new tiles are coarse, and stay so for now
     };
 
     struct Job {

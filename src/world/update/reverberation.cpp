@@ -82,6 +82,19 @@ std::optional<Bands> Reverberation::decayTimesHere(const Level& level, std::uint
     return readQuickly(tracer, *field_, field_->listener.origin, {rays, false, true}).decayTime;
 }
 
+// A cut to a camera close by need not start from an estimate.
+bool Reverberation::servesAfterJump(const UpdateContext& context, const Listener& listener) const {
+    if (field_ == nullptr) {
+        return false;
+    }
+    constexpr double nearby = 3; // metres
+    const SurfaceTracer tracer(context.level, context.settings.paths.layers,
+                               carrier_.frameIn(context.level));
+    const Vec3 place = tracer.frame().toMap(listener.placeInAir());
+    const Vec3& before = field_->listener.origin;
+    return glm::distance(place, before) < nearby && tracer.sees(place, before);
+}
+
 void Reverberation::takeAnswer(const UpdateContext& context) {
     const std::shared_ptr<Pass> pass = std::exchange(pass_, nullptr);
     if (pass->failed()) {
@@ -218,8 +231,10 @@ void Reverberation::update(const UpdateContext& context, Jobs& jobs, const Liste
     seconds_ = 0;
     if (listener.settling) {
         jumped_ = loading_ = true;
-        field_.reset();
         progress_ = 0;
+        if (!servesAfterJump(context, listener)) {
+            field_.reset();
+        }
     }
     wanted_ = wanted_ || jumped_ || listener.moved || context.levelChanged ||
               context.settingsChanged || !changed.empty();

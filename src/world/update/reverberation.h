@@ -47,6 +47,7 @@ private:
         Reverb from, to;
     };
 
+    bool servesAfterJump(const UpdateContext& context, const Listener& listener) const;
     void takeAnswer(const UpdateContext& context);
     void countEstimates(const UpdateContext& context);
     void startSounds(const UpdateContext& context, const Listener& listener,
