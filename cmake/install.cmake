@@ -29,6 +29,9 @@ install(FILES ${PROJECT_BINARY_DIR}/earshot-config.cmake cmake/mysofa.cmake
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 list(TRANSFORM EARSHOT_CXX_RUNTIME PREPEND -l OUTPUT_VARIABLE pc_runtime)
 list(JOIN pc_runtime " " pc_runtime)
+if(EARSHOT_SOFA)
+  set(pc_sofa "-lmysofa -lz")
+endif()
 configure_file(cmake/earshot.pc.in earshot.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/earshot.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 

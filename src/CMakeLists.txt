@@ -4,7 +4,10 @@ if(NOT TARGET glm::glm) # a game that fetches us may bring its own
 endif()
 find_package(embree REQUIRED)
 find_package(hwy REQUIRED)
-include(${PROJECT_SOURCE_DIR}/cmake/mysofa.cmake)
+if(EARSHOT_SOFA)
+  include(${PROJECT_SOURCE_DIR}/cmake/mysofa.cmake)
+  set(sofa_library earshot::mysofa)
+endif()
 
 # One object library a folder. A folder includes only those before it.
 set(folders base acoustics geometry voxels occlusion paths reflections world render api)
@@ -15,10 +18,13 @@ target_link_libraries(earshot_internal INTERFACE glm::glm embree Threads::Thread
 
 add_library(earshot STATIC)
 target_include_directories(earshot PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(earshot PRIVATE embree hwy::hwy earshot::mysofa Threads::Threads)
+target_link_libraries(earshot PRIVATE embree hwy::hwy ${sofa_library} Threads::Threads)
 
 foreach(folder IN LISTS folders)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT EARSHOT_SOFA)
+    list(FILTER sources EXCLUDE REGEX "/sofa[a-z_]*\\.cpp$")
+  endif()
   if(NOT sources)
     continue()
   endif()
@@ -35,7 +41,8 @@ foreach(folder IN LISTS folders)
   target_sources(earshot PRIVATE $<TARGET_OBJECTS:earshot_${folder}>)
 endforeach()
 
-target_link_libraries(earshot_render PRIVATE hwy::hwy earshot::mysofa)
+target_link_libraries(earshot_render PRIVATE hwy::hwy ${sofa_library})
+target_compile_definitions(earshot_render PRIVATE $<$<BOOL:${EARSHOT_SOFA}>:EARSHOT_WITH_SOFA>)
 target_link_libraries(earshot_reflections PRIVATE hwy::hwy)
 set_source_files_properties(render/kernels.cpp reflections/field/link_sums.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,11 +1,14 @@
 // The tools' sound files, built-in sounds and scene playback.
 #include "audio/performance.h"
 #include "audio/sound_writer.h"
+#include "scene/files.h"
 #include "scene/format.h"
 #include "scene/scene_file.h"
 #include "scene/support.h"
 
 #include <cmath>
+#include <cstring>
+#include <map>
 #include <numbers>
 
 namespace earshot::test {
@@ -68,6 +71,31 @@ TEST(SoundFiles, EachFormatComesBackWithItsChannelsAveraged) {
             ASSERT_NEAR(mono[n], 0.4 * sine(500, n, 48000), 0.01) << name;
         }
     }
+}
+
+TEST(SoundFiles, AWavSaysWhichLoudspeakersItIsFor) {
+    const Folder folder;
+    const std::map<std::string_view, uint32_t> masks{
+        {"quad", 0x33}, {"5.1", 0x60F}, {"7.1", 0x63F}, {"7.1.4", 0x2D63F}};
+    for (const audio::OutputKind& kind : audio::outputKinds()) {
+        audio::SoundWriter writer(folder.path("a.wav"), kind, 1);
+        writer.write(Samples(16).data(), 1);
+        writer.commit();
+        const std::string bytes = scene::readFile(folder.path("a.wav"), 1000);
+        const auto number = [&](size_t at, size_t size) {
+            uint32_t value = 0;
+            std::memcpy(&value, &bytes[bytes.find("fmt ") + 8 + at], size);
+            return value;
+        };
+        constexpr uint32_t plainFloat = 3, extensible = 0xFFFE;
+        EXPECT_EQ(number(2, 2), static_cast<uint32_t>(kind.channels));
+        EXPECT_EQ(number(0, 2), masks.contains(kind.name) ? extensible : plainFloat) << kind.name;
+        EXPECT_TRUE(!masks.contains(kind.name) || number(20, 4) == masks.at(kind.name))
+            << kind.name;
+    }
+    EXPECT_TRUE(contains(
+        errorOf([&] { audio::SoundWriter(folder.path("a.flac"), audio::outputKinds().back(), 1); }),
+        "write a .wav"));
 }
 
 TEST(SoundFiles, AResampledLoopKeepsItsPitchAndHasNoSeam) {

@@ -12,28 +12,6 @@ EarshotResult middleBandsOnly(EarshotResult result) {
     return result;
 }
 
-// From the fall of Schroeder's backward integral between -5 and -35 dB.
-double decayTimeOf(const Signal& response, double rate = 48000) {
-    const double total = energy(response);
-    double remaining = total;
-    double frames = 0;
-    for (const double sample : response) {
-        remaining -= sample * sample;
-        frames += remaining < total * 0.3162 && remaining > total * 3.162e-4 ? 1 : 0;
-    }
-    return 2 * frames / rate;
-}
-
-// Abel and Huang's measure: the share of samples beyond one deviation, over that of Gaussian noise.
-double echoDensity(const Signal& window) {
-    const double deviation = std::sqrt(energy(window) / static_cast<double>(window.size()));
-    double beyond = 0;
-    for (const float sample : window) {
-        beyond += std::abs(sample) > deviation ? 1 : 0;
-    }
-    return beyond / static_cast<double>(window.size()) / 0.3173;
-}
-
 void surround(Studio& studio, float meanFreePath, float openness, float decayTime) {
     EarshotSurroundings around{sizeof around, meanFreePath, openness, decayTime, {}};
     std::fill_n(around.decay_times, EARSHOT_BAND_COUNT, decayTime);

@@ -10,6 +10,7 @@ EarshotRendererDef rendererDef(int32_t output, uint32_t rate) {
     earshot_renderer_def_init(&def, sizeof def);
     def.output = output;
     def.sample_rate = rate;
+#ifdef EARSHOT_DEFAULT_SOFA
     if (output == EARSHOT_OUTPUT_BINAURAL) {
         static const std::string sofa = [] {
             std::ifstream file(EARSHOT_DEFAULT_SOFA, std::ios::binary);
@@ -18,15 +19,16 @@ EarshotRendererDef rendererDef(int32_t output, uint32_t rate) {
         def.sofa = sofa.data();
         def.sofa_size = static_cast<uint32_t>(sofa.size());
     }
+#endif
     return def;
 }
 
 Studio::Studio(int32_t output, uint32_t rate, bool delayed)
     : Studio(rendererDef(output, rate), delayed) {}
 
-Studio::Studio(const EarshotRendererDef& def, bool delayed)
-    : channels_(def.output == EARSHOT_OUTPUT_MONO ? 1 : 2), rate_(def.sample_rate) {
+Studio::Studio(const EarshotRendererDef& def, bool delayed) : rate_(def.sample_rate) {
     EXPECT_EQ(earshot_renderer_create(&def, &renderer), EARSHOT_OK) << earshot_last_error();
+    earshot_renderer_get_channel_count(renderer, &channels_);
     EarshotVoiceDef voiceDef;
     earshot_voice_def_init(&voiceDef, sizeof voiceDef);
     voiceDef.propagation_delay = delayed ? 1 : 0;
@@ -51,9 +53,12 @@ Heard Studio::play(const Signal& samples, size_t block,
                   EARSHOT_OK);
     }
     Heard heard;
+    heard.channels.resize(channels_);
     for (size_t i = 0; i < output.size(); ++i) {
-        (i % channels_ == 0 ? heard.left : heard.right).push_back(output[i]);
+        heard.channels[i % channels_].push_back(output[i]);
     }
+    heard.left = heard.channels[0];
+    heard.right = channels_ > 1 ? heard.channels[1] : Signal();
     return heard;
 }
 
@@ -88,6 +93,30 @@ EarshotResult wetSound(float decayTime, float amount) {
         result.sends[result.send_count++] = {{7}, amount, decayTime};
     }
     return result;
+}
+
+EarshotResult ringingSound(const Gains& decayTimes, EarshotDirection from, float spread) {
+    EarshotResult result = wetSound(0);
+    result.reflections = 1;
+    std::fill_n(result.reverb.gains, EARSHOT_BAND_COUNT, 1.F);
+    std::copy(decayTimes.begin(), decayTimes.end(), result.reverb.decay_times);
+    result.reverb.local = from;
+    result.reverb.spread = spread;
+    return result;
+}
+
+void addEcho(EarshotResult& result, uint32_t id, const Gains& gains, EarshotDirection from,
+             float metres) {
+    result.reflections = 1;
+    EarshotEcho& echo = result.echoes[result.echo_count++];
+    echo = {id, metres, from, from, {}, 1, 0};
+    std::copy(gains.begin(), gains.end(), echo.gains);
+}
+
+EarshotDirection atAzimuth(double radians, double elevation) {
+    return {static_cast<float>(std::sin(radians) * std::cos(elevation)),
+            static_cast<float>(std::sin(elevation)),
+            static_cast<float>(-std::cos(radians) * std::cos(elevation))};
 }
 
 Signal tone(double hertz, double seconds, double rate) {
@@ -148,6 +177,36 @@ double correlation(const Signal& a, const Signal& b, int lag) {
         total += a[n + lag] * b[n];
     }
     return total / std::sqrt(energy(a) * energy(b));
+}
+
+double pitchOf(const Signal& signal) {
+    std::vector<double> crossings;
+    for (size_t n = 1; n < signal.size(); ++n) {
+        if (signal[n - 1] < 0 && signal[n] >= 0) {
+            crossings.push_back(static_cast<double>(n) - signal[n] / (signal[n] - signal[n - 1]));
+        }
+    }
+    return 48000 * static_cast<double>(crossings.size() - 1) / (crossings.back() - crossings[0]);
+}
+
+double decayTimeOf(const Signal& response, double rate) {
+    const double total = energy(response);
+    double remaining = total;
+    double frames = 0;
+    for (const double sample : response) {
+        remaining -= sample * sample;
+        frames += remaining < total * 0.3162 && remaining > total * 3.162e-4 ? 1 : 0;
+    }
+    return 2 * frames / rate;
+}
+
+double echoDensity(const Signal& window) {
+    const double deviation = std::sqrt(energy(window) / static_cast<double>(window.size()));
+    double beyond = 0;
+    for (const float sample : window) {
+        beyond += std::abs(sample) > deviation ? 1 : 0;
+    }
+    return beyond / static_cast<double>(window.size()) / 0.3173;
 }
 
 double roughness(const Signal& signal, double hertz) {

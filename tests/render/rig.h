@@ -18,9 +18,11 @@ inline constexpr std::array<double, 8> bandHertz{63, 125, 250, 500, 1000, 2000, 
 inline constexpr EarshotDirection ahead{0, 0, -1}, left{-1, 0, 0}, right{1, 0, 0};
 
 struct Heard {
-    Signal left, right; // mono is in `left`
+    Signal left, right; // the first two channels
+    std::vector<Signal> channels;
 };
 
+// Binaural output gets the measured head that libmysofa ships, if the library reads such files.
 EarshotRendererDef rendererDef(int32_t output, uint32_t rate = 48000);
 
 class Studio {
@@ -41,7 +43,7 @@ public:
     EarshotVoice voice{};
 
 private:
-    size_t channels_;
+    uint32_t channels_ = 0;
     double rate_;
 };
 
@@ -51,6 +53,14 @@ EarshotResult drySound(const Gains& gains, EarshotDirection from = ahead, float 
 EarshotResult wetSound(float decayTime, float amount = 1);
 void addArrival(EarshotResult& result, uint32_t id, const Gains& gains, EarshotDirection from,
                 float metres = 1);
+
+// No dry sound: only a reverb that starts at once.
+EarshotResult ringingSound(const Gains& decayTimes, EarshotDirection from = ahead,
+                           float spread = 1);
+void addEcho(EarshotResult& result, uint32_t id, const Gains& gains, EarshotDirection from,
+             float metres);
+// Radians to the right, and up.
+EarshotDirection atAzimuth(double radians, double elevation = 0);
 
 // Of amplitude 1.
 Signal tone(double hertz, double seconds, double rate = 48000);
@@ -65,6 +75,11 @@ double level(const Signal& signal);
 double responseAt(const Signal& response, double hertz, double rate = 48000);
 // From -1 to 1, with `a` that many frames late.
 double correlation(const Signal& a, const Signal& b, int lag = 0);
+double pitchOf(const Signal& signal);
+// From the fall of Schroeder's backward integral between -5 and -35 dB.
+double decayTimeOf(const Signal& response, double rate = 48000);
+// Abel and Huang's measure: the share of samples beyond one deviation, over that of Gaussian noise.
+double echoDensity(const Signal& window);
 // The greatest of what a tone's own recurrence leaves: 0 when steady, and a step's size at a step.
 double roughness(const Signal& signal, double hertz);
 

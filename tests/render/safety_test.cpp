@@ -66,6 +66,13 @@ EarshotResult busySound(uint32_t step) {
         addArrival(result, step + i + 2, flat(0.1F), {wave(1), wave(2), wave(3)},
                    30 + 29 * wave(5));
     }
+    result.reflections = step / 5 % 2;
+    for (uint32_t i = 0; result.reflections != 0 && i < step % 7; ++i) {
+        addEcho(result, step / 3 + i, flat(0.1F), {wave(3), wave(2), wave(1)},
+                40 + 20 * wave(0.1F));
+        std::fill_n(result.reverb.gains, EARSHOT_BAND_COUNT, 0.5F);
+        std::fill_n(result.reverb.decay_times, EARSHOT_BAND_COUNT, 1.1F + wave(0.3F));
+    }
     return result;
 }
 
@@ -88,6 +95,8 @@ TEST(RealTime, VoicesComeAndGoWhileAnAudioThreadRendersWithoutAllocating) {
                 for (size_t i = 0; i < inputs.size(); ++i) {
                     inputs[i] = {{shared[i]}, samples.data()};
                 }
+                earshot_voice_process(studio.renderer, inputs[0].voice, samples.data(),
+                                      output.data(), 200);
                 earshot_renderer_process(studio.renderer, inputs.data(), 8, output.data(), 200);
                 heard += energy(output);
                 if (heard == 0) {
@@ -100,7 +109,10 @@ TEST(RealTime, VoicesComeAndGoWhileAnAudioThreadRendersWithoutAllocating) {
         for (uint32_t step = 0; blocks < 300; ++step) {
             EarshotVoice voice{shared[step % 8]};
             if (voice.id == 0 || (step % 101 == 0 && step < 40000)) {
-                earshot_voice_destroy(studio.renderer, voice);
+                (step % 3 == 0 ? earshot_voice_finish : earshot_voice_destroy)(studio.renderer,
+                                                                               voice);
+                voiceDef.propagation_delay = static_cast<int32_t>(step / 8 % 2);
+                voiceDef.separate = step % 8 == 0 ? 1 : 0;
                 EXPECT_EQ(earshot_voice_create(studio.renderer, &voiceDef, &voice), EARSHOT_OK);
                 shared[step % 8] = voice.id;
             }
@@ -181,10 +193,11 @@ TEST(Refusals, NameTheCauseAndChangeNothing) {
     EXPECT_NE(refusal(rendererDef(EARSHOT_OUTPUT_MONO, 8000)).find("sample_rate"),
               std::string::npos);
     EarshotRendererDef def = rendererDef(EARSHOT_OUTPUT_BINAURAL);
-    for (const uint32_t size : {0, 3, 600, 500000}) {
+    for (const uint32_t size : {3, 600, 500000}) {
         def.sofa_size = size;
         EXPECT_NE(refusal(def).find("SOFA"), std::string::npos);
     }
+    EXPECT_NE(refusal(rendererDef(10)).find("output"), std::string::npos);
 
     Studio studio;
     Studio other;

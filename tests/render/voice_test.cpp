@@ -13,20 +13,6 @@ Signal responseTo(const EarshotResult& result, uint32_t rate = 48000) {
     return studio.play(impulse(0.25, rate)).left;
 }
 
-EarshotDirection atAzimuth(double radians) {
-    return {static_cast<float>(std::sin(radians)), 0, static_cast<float>(-std::cos(radians))};
-}
-
-double pitchOf(const Signal& signal) {
-    std::vector<double> crossings;
-    for (size_t n = 1; n < signal.size(); ++n) {
-        if (signal[n - 1] < 0 && signal[n] >= 0) {
-            crossings.push_back(static_cast<double>(n) - signal[n] / (signal[n] - signal[n - 1]));
-        }
-    }
-    return 48000 * static_cast<double>(crossings.size() - 1) / (crossings.back() - crossings[0]);
-}
-
 TEST(Bands, EachGetsItsGainWhenOthersDifferBy40Decibels) {
     // Each band alone loud and alone quiet, then zigzags and steps.
     std::vector<unsigned> quietBands{0x55, 0xAA, 0x33, 0xCC, 0x0F, 0xF0, 0xC3, 0xE7};

@@ -2,15 +2,15 @@ using System;
 using static Earshot.Native;
 
 namespace Earshot {
-    /// <summary>Turns mono sounds and their results into what a listener hears. Process belongs to
-    /// the audio thread, and the rest to one other thread at a time.</summary>
+    /// <summary>Turns mono sounds and their results into what a listener hears. Process and
+    /// ProcessVoice belong to the audio thread, and the rest to one other thread at a time.</summary>
     public sealed unsafe class Renderer : IDisposable {
         private readonly EarshotVoiceInput[] inputs;
 
         public RendererHandle Handle { get; }
         public int Channels { get; }
 
-        /// <param name="sofa">A SOFA file's contents, which binaural output needs.</param>
+        /// <param name="sofa">A SOFA file's contents, for binaural output with a measured head.</param>
         public Renderer(EarshotRendererDef def, byte[] sofa = null) {
             RendererHandle made;
             fixed (byte* bytes = sofa) {
@@ -19,7 +19,9 @@ namespace Earshot {
                 Check(earshot_renderer_create(&def, out made));
             }
             Handle = made;
-            Channels = def.Output == Constants.OutputMono ? 1 : 2;
+            uint channels;
+            Check(earshot_renderer_get_channel_count(Handle, &channels));
+            Channels = (int)channels;
             inputs = new EarshotVoiceInput[def.MaxVoices];
         }
 
@@ -32,6 +34,15 @@ namespace Earshot {
         }
 
         public void Destroy(EarshotVoice voice) => Check(earshot_voice_destroy(Handle, voice));
+
+        /// <summary>The voice's sound has ended. It drains, and then destroys itself.</summary>
+        public void Finish(EarshotVoice voice) => Check(earshot_voice_finish(Handle, voice));
+
+        public bool IsDone(EarshotVoice voice) {
+            int done;
+            Check(earshot_voice_is_done(Handle, voice, &done));
+            return done != 0;
+        }
 
         public void SetGains(float dry, float wet) =>
             Check(earshot_renderer_set_gains(Handle, dry, wet));
@@ -62,6 +73,16 @@ namespace Earshot {
                     first[i] = new EarshotVoiceInput(voices[i], (IntPtr)(mono + i * frames));
                 }
                 Check(earshot_renderer_process(Handle, first, (uint)count, mix, (uint)frames));
+            }
+        }
+
+        /// <summary>Renders a separate voice alone. Its reverb is in the next Process.</summary>
+        /// <param name="output">Overwritten with `frames` interleaved frames.</param>
+        public void ProcessVoice(EarshotVoice voice, float[] samples, float[] output, int frames) {
+            Count(frames, samples, nameof(samples));
+            Count(checked(Channels * frames), output, nameof(output));
+            fixed (float* mono = samples, mix = output) {
+                Check(earshot_voice_process(Handle, voice, mono, mix, (uint)frames));
             }
         }
     }

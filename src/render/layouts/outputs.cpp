@@ -30,8 +30,14 @@ Head headOf(std::span<const char> sofa) {
     if (sofa.empty()) {
         return Head([](const Vec3f& direction) { return modelledResponse(direction); });
     }
+#ifdef EARSHOT_WITH_SOFA
     const Vector<Measurement> measurements = readSofa(sofa);
     return Head([&](const Vec3f& direction) { return blendNearest(measurements, direction); });
+#else
+    fail(EARSHOT_INVALID_ARGUMENT,
+         "this Earshot reads no SOFA file: give none, for the model head, or "
+         "build it with libmysofa and EARSHOT_SOFA");
+#endif
 }
 
 } // namespace

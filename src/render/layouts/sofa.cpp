@@ -2,11 +2,9 @@
 
 #include <complex>
 #include <numbers>
-#include <string_view>
-
-#include <mysofa.h>
 
 #include "base/failure.h"
+#include "render/layouts/sofa_file.h"
 
 namespace earshot::detail {
 namespace {
@@ -111,64 +109,6 @@ private:
     Vector<Spectrum> perSample_, perLag_;
 };
 
-using SofaFile = std::unique_ptr<MYSOFA_HRTF, decltype(&mysofa_free)>;
-
-bool holdsNumbers(const MYSOFA_ARRAY& array, std::uint64_t count) {
-    return array.elements == count && count > 0 && array.values != nullptr &&
-           std::all_of(array.values, array.values + count,
-                       [](float value) { return std::abs(value) < 1e9F; });
-}
-
-// libmysofa 1.3.1 overruns its stack on a file that is cut short, so the length that the HDF5
-// superblock gives is checked first.
-void requireWholeFile(std::span<const char> bytes) {
-    constexpr std::string_view signature = "\x89HDF\r\n\x1A\n";
-    if (bytes.size() < 96 || std::string_view(bytes.data(), signature.size()) != signature) {
-        fail(EARSHOT_INVALID_ARGUMENT, "sofa is not a SOFA file: it has no HDF5 header");
-    }
-    const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(bytes[at]); };
-    const std::size_t version = byte(8);
-    const std::size_t addressSize = std::min<std::size_t>(byte(version < 2 ? 13 : 9), 8);
-    const std::size_t at = (version < 2 ? 24 + 4 * version : 12) + 2 * addressSize;
-    std::uint64_t length = 0;
-    for (std::size_t i = 0; i < addressSize; ++i) {
-        length |= std::uint64_t{byte(at + i)} << (8 * i);
-    }
-    if (length > bytes.size()) {
-        fail(EARSHOT_INVALID_ARGUMENT, "sofa is a SOFA file cut short, at %.0f of %.0f bytes",
-             static_cast<double>(bytes.size()), static_cast<double>(length));
-    }
-}
-
-SofaFile openSofa(std::span<const char> bytes) {
-    requireWholeFile(bytes);
-    int error = MYSOFA_OK;
-    SofaFile file(mysofa_load_data(bytes.data(), bytes.size(), &error), mysofa_free);
-    if (error == MYSOFA_NO_MEMORY) {
-        fail(EARSHOT_OUT_OF_MEMORY, "sofa does not fit in memory, or is damaged");
-    }
-    if (file == nullptr || error != MYSOFA_OK) {
-        fail(EARSHOT_INVALID_ARGUMENT, "sofa is not a readable SOFA file (libmysofa error %d)",
-             error);
-    }
-    error = mysofa_check(file.get());
-    if (error != MYSOFA_OK) {
-        fail(EARSHOT_INVALID_ARGUMENT,
-             "sofa does not follow the SimpleFreeFieldHRIR convention (libmysofa error %d)", error);
-    }
-    const std::uint64_t count = file->M;
-    if (!holdsNumbers(file->DataIR, count * 2 * file->N) ||
-        !holdsNumbers(file->SourcePosition, count * 3) ||
-        !(holdsNumbers(file->DataDelay, 2) || holdsNumbers(file->DataDelay, count * 2)) ||
-        !holdsNumbers(file->DataSamplingRate, 1) || file->DataSamplingRate.values[0] < 8000 ||
-        file->DataSamplingRate.values[0] > 768000) {
-        fail(EARSHOT_INVALID_ARGUMENT,
-             "sofa lacks finite responses, positions, delays or a sample rate for two ears");
-    }
-    mysofa_tocartesian(file.get());
-    return file;
-}
-
 } // namespace
 
 Vector<Measurement> readSofa(std::span<const char> bytes) {
@@ -182,7 +122,8 @@ Vector<Measurement> readSofa(std::span<const char> bytes) {
         farthest = std::max(farthest, glm::length(position(index)));
     }
     if (farthest < 1e-6F) {
-        fail(EARSHOT_INVALID_ARGUMENT, "sofa has every source at the centre of the head");
+        fail(EARSHOT_INVALID_ARGUMENT,
+             "sofa has every source at the centre of the head: give one with their positions");
     }
 
     const float rate = file->DataSamplingRate.values[0];

@@ -23,6 +23,8 @@ namespace Earshot {
         public IntPtr User;
         public IntPtr Allocate;
         public IntPtr Free;
+        public uint MaxVoiceLead;
+        public uint Reserved;
         public static EarshotRendererDef Default() {
             EarshotRendererDef value;
             Native.Check(Native.earshot_renderer_def_init(&value, (UIntPtr)sizeof(EarshotRendererDef)));
@@ -34,6 +36,7 @@ namespace Earshot {
         public uint Size;
         public int PropagationDelay;
         public float MaxDelay;
+        public int Separate;
         public static EarshotVoiceDef Default() {
             EarshotVoiceDef value;
             Native.Check(Native.earshot_voice_def_init(&value, (UIntPtr)sizeof(EarshotVoiceDef)));
@@ -71,6 +74,13 @@ namespace Earshot {
         public const int OutputMono = 0;
         public const int OutputStereo = 1;
         public const int OutputBinaural = 2;
+        public const int OutputQuad = 3;
+        public const int Output51 = 4;
+        public const int Output71 = 5;
+        public const int Output714 = 6;
+        public const int OutputAmbisonic1 = 7;
+        public const int OutputAmbisonic2 = 8;
+        public const int OutputAmbisonic3 = 9;
     }
     public static unsafe partial class Native {
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -84,6 +94,8 @@ namespace Earshot {
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void earshot_renderer_destroy(IntPtr renderer);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int earshot_renderer_get_channel_count(RendererHandle renderer, uint* count);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int earshot_renderer_set_gains(RendererHandle renderer, float dry, float wet);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int earshot_renderer_set_surroundings(RendererHandle renderer, EarshotSurroundings* surroundings, float units_per_metre);
@@ -94,10 +106,20 @@ namespace Earshot {
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int earshot_voice_destroy(RendererHandle renderer, EarshotVoice voice);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int earshot_voice_finish(RendererHandle renderer, EarshotVoice voice);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int earshot_voice_is_done(RendererHandle renderer, EarshotVoice voice, int* done);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int earshot_voices_set_results(RendererHandle renderer, EarshotVoice* voices, uint count, EarshotResult* results, UIntPtr stride);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int earshot_voice_set_plain(RendererHandle renderer, EarshotVoice voice, EarshotPlainSound* sound);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int earshot_renderer_process(RendererHandle renderer, EarshotVoiceInput* inputs, uint count, float* output, uint frames);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int earshot_renderer_process_planar(RendererHandle renderer, EarshotVoiceInput* inputs, uint count, float** channels, uint frames);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int earshot_voice_process(RendererHandle renderer, EarshotVoice voice, float* samples, float* output, uint frames);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int earshot_voice_process_planar(RendererHandle renderer, EarshotVoice voice, float* samples, float** channels, uint frames);
     }
 }

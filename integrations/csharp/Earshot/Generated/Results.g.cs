@@ -73,6 +73,16 @@ namespace Earshot {
         }
     }
     [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct EarshotDirectionArray3 {
+        private EarshotDirection e0, e1, e2;
+        public EarshotDirection this[int index] {
+            get { if (index < 0 || index >= 3) throw new IndexOutOfRangeException();
+                  fixed (EarshotDirection* first = &e0) return first[index]; }
+            set { if (index < 0 || index >= 3) throw new IndexOutOfRangeException();
+                  fixed (EarshotDirection* first = &e0) first[index] = value; }
+        }
+    }
+    [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct EarshotResult {
         public uint Size;
         public uint Epoch;
@@ -105,6 +115,10 @@ namespace Earshot {
         public uint EchoCount;
         public EarshotReverb Reverb;
         public EarshotEchoArray6 Echoes;
+        public double Time;
+        public EarshotVec3 ListenerPosition;
+        public EarshotDirectionArray3 ListenerAxes;
+        public uint Reserved;
         public static EarshotResult Default() {
             EarshotResult value;
             Native.Check(Native.earshot_result_init(&value, (UIntPtr)sizeof(EarshotResult)));
