@@ -135,11 +135,14 @@ EARSHOT_API EarshotStatus earshot_voice_is_done(EarshotRenderer* renderer, Earsh
  * say how `dry` is shared out, and with none it all comes from `local`. With `reflections`, the
  * reverb's and the echoes' gains stand for `wet`.
  *
- * Call it in every frame, even for no voices: finished ones move on with it. If memory runs out,
- * the voices before that point have their results. */
+ * If memory runs out, the voices before that point have their results. */
 EARSHOT_API EarshotStatus earshot_voices_set_results(EarshotRenderer* renderer,
                                                      const EarshotVoice* voices, uint32_t count,
                                                      const EarshotResult* results, size_t stride);
+/* Finished voices and ringing tails follow the listener that results tell of. In a frame in which
+ * no voice gets a result, give any result of that listener here, such as a stopped source's. */
+EARSHOT_API EarshotStatus earshot_renderer_set_listener(EarshotRenderer* renderer,
+                                                        const EarshotResult* result);
 EARSHOT_API EarshotStatus earshot_voice_set_plain(EarshotRenderer* renderer, EarshotVoice voice,
                                                   const EarshotPlainSound* sound);
 

@@ -59,6 +59,9 @@ public:
     bool set(const EarshotVoice* ids, const EarshotResult* to, uint32_t count) {
         return check(earshot_voices_set_results(get(), ids, count, to, sizeof(*to)));
     }
+    bool setListener(const EarshotResult& from) {
+        return check(earshot_renderer_set_listener(get(), &from));
+    }
     bool set(EarshotVoice id, const EarshotPlainSound& to) {
         return check(earshot_voice_set_plain(get(), id, &to));
     }

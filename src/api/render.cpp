@@ -224,6 +224,16 @@ EarshotStatus earshot_voices_set_results(EarshotRenderer* renderer, const Earsho
     });
 }
 
+EarshotStatus earshot_renderer_set_listener(EarshotRenderer* renderer,
+                                            const EarshotResult* result) {
+    return withRenderer(__func__, renderer, [&](Renderer& core) {
+        GivenSound given;
+        readResult(GivenResults(&required(result, "result"), 1, 0)[0], given);
+        core.noteListener(given.sound.listener);
+        core.followListener();
+    });
+}
+
 EarshotStatus earshot_voice_set_plain(EarshotRenderer* renderer, EarshotVoice voice,
                                       const EarshotPlainSound* sound) {
     return withRenderer(__func__, renderer, [&](Renderer& core) {

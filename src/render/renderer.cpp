@@ -59,14 +59,18 @@ void Renderer::destroyVoice(std::uint64_t id) {
 
 void Renderer::give(VoiceSlot& slot, const GivenSound& given) {
     Occupant& occupant = *slot.occupant;
-    if (given.sound.listener.known) {
-        context_.listener = given.sound.listener;
-    }
+    noteListener(given.sound.listener);
     const bool cuts = occupant.control.cutsTo(given.sound);
     occupant.control.give(given, nextFrameOf(slot), context_, occupant.sounds);
     countOne(slot.posts);
     if (cuts) {
         countOne(slot.cuts);
+    }
+}
+
+void Renderer::noteListener(const ListenerPose& listener) {
+    if (listener.known) {
+        context_.listener = listener;
     }
 }
 

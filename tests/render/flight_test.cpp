@@ -29,8 +29,11 @@ struct Field {
                 move(due * worldSpeed);
                 world.update(step * worldSpeed);
                 const EarshotResult result = world.result(listener, source);
-                earshot_voices_set_results(studio.renderer, &studio.voice, finished ? 0 : 1,
-                                           &result, sizeof result);
+                if (finished) {
+                    earshot_renderer_set_listener(studio.renderer, &result);
+                } else {
+                    studio.set(result);
+                }
             }
         });
     }
@@ -136,6 +139,9 @@ TEST(Flight, AChangeOfGainTakesAsLongAsTheSoundEvenIfNoResultFollows) {
 TEST(Flight, AWallInFrontOfAStillSourceIsHeardAtOnce) {
     Field field;
     field.place(0, 171.5);
+    earshot::SourceDef def = field.world.def(field.source);
+    def.occlusion_mode = EARSHOT_OCCLUSION_SINGLE_RAY;
+    field.world.set(field.source, def);
     bool built = false;
     const Heard heard = field.play(tone(1000, 1.1), [&](double time) {
         if (time > 0.6 && !std::exchange(built, true)) {

@@ -123,7 +123,7 @@ TEST(NearTheHead, ASourceSpreadsToBothEarsByDegrees) {
         double before = 0;
         for (int step = 1; step <= 9; ++step) {
             const Heard heard = clickFrom(def, right, 0, 0.02F * static_cast<float>(step));
-            const double lead = level(heard.right) - level(heard.left);
+            const double lead = responseAt(heard.right, 2000) - responseAt(heard.left, 2000);
             EXPECT_GT(lead, before);
             EXPECT_LT(lead, std::min(before + 1.2, 6.0)) << step;
             before = lead;

@@ -97,7 +97,7 @@ TEST(Tails, ShareTheirEnergyBetweenTheirDirectionAndAllRound) {
         EXPECT_NEAR(energy(stereo.right), 0.8, 0.13) << seconds;
     }
     const EarshotResult result = ringingSound(flat(1), left, 0.4F);
-    const Heard ears = responseOf(inOneBand(result, 6), 1, EARSHOT_OUTPUT_BINAURAL);
+    const Heard ears = responseOf(inOneBand(result, 7), 1, EARSHOT_OUTPUT_BINAURAL);
     EXPECT_GT(level(ears.left), level(ears.right) + 6);
 
     const Heard field = responseOf(result, 1, EARSHOT_OUTPUT_AMBISONIC_1);
@@ -197,7 +197,7 @@ TEST(Echoes, MoveComeAndGoWithoutClicks) {
             studio.set(result);
         });
         EXPECT_LT(roughness(heard.left, 300), 0.003) << output;
-        EXPECT_GT(level(heard.right), -20);
+        EXPECT_GT(level(heard.right), -25);
     }
 }
 

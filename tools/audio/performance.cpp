@@ -98,8 +98,10 @@ void Performance::updateWorld(double time) {
                                                     &results_[part.source], sizeof(EarshotResult)));
         }
     }
-    // Finished voices move on with this call, even if no source plays.
-    scene::check(earshot_voices_set_results(renderer_.get(), nullptr, 0, nullptr, 0));
+    // What is still on its way, or ringing, follows the listener even while no source plays.
+    if (!results_.empty()) {
+        scene::check(earshot_renderer_set_listener(renderer_.get(), results_.data()));
+    }
     std::erase_if(voices_, [&](const Voice& voice) {
         int32_t done = 0;
         scene::check(earshot_voice_is_done(renderer_.get(), voice.id, &done));

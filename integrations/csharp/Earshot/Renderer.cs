@@ -50,6 +50,10 @@ namespace Earshot {
         public void SetSurroundings(EarshotSurroundings surroundings, float unitsPerMetre = 1) =>
             Check(earshot_renderer_set_surroundings(Handle, &surroundings, unitsPerMetre));
 
+        /// <summary>For a frame in which no voice gets a result.</summary>
+        public void SetListener(EarshotResult result) =>
+            Check(earshot_renderer_set_listener(Handle, &result));
+
         public void SetResults(EarshotVoice[] voices, EarshotResult[] results, int count) {
             Count(count, results, nameof(results));
             fixed (EarshotVoice* ids = voices)

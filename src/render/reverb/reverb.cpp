@@ -35,7 +35,9 @@ float approach(float value, float target, float share) {
 
 } // namespace
 
-FeedbackReverb::FeedbackReverb(float rate)
+FeedbackReverb::FeedbackReverb(float rate) : FeedbackReverb(rate, Shuffles{5, 11, 7}) {}
+
+FeedbackReverb::FeedbackReverb(float rate, const Shuffles& shuffles)
     : rate_(rate), input_(static_cast<std::size_t>(0.011F * rate)) {
     const auto framesIn = [](float frames) { return static_cast<std::size_t>(frames); };
     for (std::size_t i = 0; i < reverbLineCount; ++i) {
@@ -43,10 +45,10 @@ FeedbackReverb::FeedbackReverb(float rate)
         const float length =
             rate * shortestLine * std::pow(longestLine / shortestLine, scattered(i, 1));
         line.length = primeFrom(framesIn(length));
-        line.firstDelay = framesIn(0.011F * rate * scattered(i, 5));
-        line.secondDelay = framesIn(0.007F * rate * scattered(i, 11));
+        line.firstDelay = framesIn(0.011F * rate * scattered(i, shuffles.first));
+        line.secondDelay = framesIn(0.007F * rate * scattered(i, shuffles.second));
         // Half a line apart, so that left and right are unlike.
-        const float place = scattered(i, 7);
+        const float place = scattered(i, shuffles.taps);
         line.outputDelay = {framesIn(length * place),
                             framesIn(length * (place < 0.5F ? place + 0.5F : place - 0.5F))};
         line.diffused = History(line.secondDelay);
@@ -63,7 +65,10 @@ FeedbackReverb::FeedbackReverb(float rate)
     gains_ = gainsFor(space_);
 }
 
-FeedbackReverb::FeedbackReverb(float rate, float decayTime, float level) : FeedbackReverb(rate) {
+// A tail's level in an octave is a matter of chance, as in noise. Of some thousands of shuffles
+// that were tried, these keep it nearest to true, within about 1 dB.
+FeedbackReverb::FeedbackReverb(float rate, float decayTime, float level)
+    : FeedbackReverb(rate, Shuffles{113, 69, 57}) {
     setSpace({decayTime, decayTime, decayTime, level});
     flat_ = true;
 }

@@ -30,6 +30,10 @@ public:
                 std::size_t count);
 
 private:
+    // Odd numbers, each of which deals one kind of delay out among the lines in another order.
+    struct Shuffles {
+        std::size_t first, second, taps;
+    };
     struct Line {
         History diffused, loop;
         std::size_t firstDelay = 0, secondDelay = 0, length = 0;
@@ -41,6 +45,8 @@ private:
         std::array<LineGains, 2> outputs{};
         float input = 0;
     };
+
+    FeedbackReverb(float rate, const Shuffles& shuffles);
 
     Gains gainsFor(const Space& space) const;
     Gains advanceGains(std::size_t frames);

@@ -112,6 +112,8 @@ namespace Earshot {
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int earshot_voices_set_results(RendererHandle renderer, EarshotVoice* voices, uint count, EarshotResult* results, UIntPtr stride);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int earshot_renderer_set_listener(RendererHandle renderer, EarshotResult* result);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int earshot_voice_set_plain(RendererHandle renderer, EarshotVoice voice, EarshotPlainSound* sound);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int earshot_renderer_process(RendererHandle renderer, EarshotVoiceInput* inputs, uint count, float* output, uint frames);
