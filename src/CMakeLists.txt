@@ -44,7 +44,8 @@ endforeach()
 target_link_libraries(earshot_render PRIVATE hwy::hwy ${sofa_library})
 target_compile_definitions(earshot_render PRIVATE $<$<BOOL:${EARSHOT_SOFA}>:EARSHOT_WITH_SOFA>)
 target_link_libraries(earshot_reflections PRIVATE hwy::hwy)
-set_source_files_properties(render/kernels.cpp reflections/field/link_sums.cpp
+set_source_files_properties(render/kernels.cpp render/filter_kernels.cpp
+                            reflections/field/link_sums.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 include(${PROJECT_SOURCE_DIR}/cmake/libraries.cmake)

@@ -3,7 +3,8 @@
  *
  * Threads: the calls named `process` belong to the audio thread, one at a time, and never allocate,
  * lock or wait. Every other call that takes a renderer may run at the same time as those, from any
- * thread, but only one at a time. What they set is heard from the start of the next block.
+ * thread, but only one at a time. What they set is heard from the start of the next block,
+ * or with many voices within 256 frames of that.
  */
 #ifndef EARSHOT_RENDER_H
 #define EARSHOT_RENDER_H
@@ -119,7 +120,8 @@ EARSHOT_API EarshotStatus earshot_renderer_cut_reverb(EarshotRenderer* renderer)
 EARSHOT_API EarshotStatus earshot_voice_create(EarshotRenderer* renderer,
                                                const EarshotVoiceDef* def, EarshotVoice* voice);
 /* The voice fades out over 20 ms of whatever samples it is still given, and its reverb rings on.
- * Its place is free again once the audio thread has rendered that long. */
+ * Its place is free again once the audio thread has rendered that long, or for a separate voice
+ * 0.25 s more. A finished voice that has just drained gives EARSHOT_INVALID_ID. */
 EARSHOT_API EarshotStatus earshot_voice_destroy(EarshotRenderer* renderer, EarshotVoice voice);
 
 /* Says that the voice's sound has ended, once the audio thread has had its last samples. It takes
@@ -139,8 +141,9 @@ EARSHOT_API EarshotStatus earshot_voice_is_done(EarshotRenderer* renderer, Earsh
 EARSHOT_API EarshotStatus earshot_voices_set_results(EarshotRenderer* renderer,
                                                      const EarshotVoice* voices, uint32_t count,
                                                      const EarshotResult* results, size_t stride);
-/* Finished voices and ringing tails follow the listener that results tell of. In a frame in which
- * no voice gets a result, give any result of that listener here, such as a stopped source's. */
+/* Finished voices and ringing tails move on with the results that other voices get. In a frame in
+ * which no voice gets a result, give any result of that listener here, such as a stopped source's.
+ */
 EARSHOT_API EarshotStatus earshot_renderer_set_listener(EarshotRenderer* renderer,
                                                         const EarshotResult* result);
 EARSHOT_API EarshotStatus earshot_voice_set_plain(EarshotRenderer* renderer, EarshotVoice voice,
@@ -161,7 +164,10 @@ EARSHOT_API EarshotStatus earshot_renderer_process_planar(EarshotRenderer* rende
 
 /* Renders a separate voice's dry sound and echoes alone, as an engine's effect on one source must.
  * Its reverb is in the renderer's next block, so call earshot_renderer_process in every block too,
- * best after the voices. A voice that is no longer alive gives silence. */
+ * best after the voices. A voice that is no longer alive gives silence.
+ *
+ * Past max_voice_lead it still writes the output, but drops that block's reverb, and gives
+ * EARSHOT_LIMIT_EXCEEDED. That leaves no message, since making one could allocate. */
 EARSHOT_API EarshotStatus earshot_voice_process(EarshotRenderer* renderer, EarshotVoice voice,
                                                 const float* samples, float* output,
                                                 uint32_t frames);

@@ -73,6 +73,17 @@ EarshotStatus onAudioThread(const char* function, EarshotRenderer* renderer, con
     return guarded(function, [&] { body(*required(renderer, "renderer").core); });
 }
 
+// Running ahead can happen in every block of a working game, so it is not thrown, which allocates.
+template <class Locate>
+EarshotStatus processVoice(const char* function, EarshotRenderer* renderer, EarshotVoice voice,
+                           const float* samples, std::uint32_t frames, const Locate& destination) {
+    bool fits = true;
+    const EarshotStatus status = onAudioThread(function, renderer, [&](Renderer& core) {
+        fits = core.playback().processVoice(voice.id, samples, destination(core), frames);
+    });
+    return fits ? status : EarshotStatus{EARSHOT_LIMIT_EXCEEDED};
+}
+
 template <class Body>
 EarshotStatus withRenderer(const char* function, EarshotRenderer* renderer, const Body& body) {
     return guarded(function, [&] {
@@ -261,16 +272,13 @@ EarshotStatus earshot_renderer_process_planar(EarshotRenderer* renderer,
 
 EarshotStatus earshot_voice_process(EarshotRenderer* renderer, EarshotVoice voice,
                                     const float* samples, float* output, uint32_t frames) {
-    return onAudioThread(__func__, renderer, [&](Renderer& core) {
-        core.playback().processVoice(voice.id, samples, interleavedIn(core, output, frames),
-                                     frames);
-    });
+    return processVoice(__func__, renderer, voice, samples, frames,
+                        [&](const Renderer& core) { return interleavedIn(core, output, frames); });
 }
 
 EarshotStatus earshot_voice_process_planar(EarshotRenderer* renderer, EarshotVoice voice,
                                            const float* samples, float* const* channels,
                                            uint32_t frames) {
-    return onAudioThread(__func__, renderer, [&](Renderer& core) {
-        core.playback().processVoice(voice.id, samples, planarIn(core, channels, frames), frames);
-    });
+    return processVoice(__func__, renderer, voice, samples, frames,
+                        [&](const Renderer& core) { return planarIn(core, channels, frames); });
 }

@@ -80,8 +80,9 @@ void readReflections(const EarshotResult& result, float unitsPerMetre, Sound& so
     for (const EarshotEcho& echo : std::span(result.echoes, result.echo_count)) {
         require(std::ranges::count(sound.echoes, echo.id, &Sound::Part::id) == 0,
                 "two echoes have one id");
+        const Vec3f direction = readHeardDirection(echo.local);
         sound.echoes.add({echo.id, readTravelledMetres(echo.distance, unitsPerMetre),
-                          readHeardDirection(echo.local),
+                          direction != Vec3f(0) ? direction : Vec3f(0, 0, -1),
                           readVoiceGains(echo.gains, "an echo's gain")});
     }
 }
@@ -116,7 +117,12 @@ void readResult(const EarshotResult& result, GivenSound& given) {
             {0, readTravelledMetres(result.distance, units), readHeardDirection(result.local), 1});
     }
     for (const EarshotArrival& arrival : std::span(result.arrivals, result.arrival_count)) {
-        sound.arrivals.add({arrival.id, readTravelledMetres(arrival.distance, units),
+        // A result that was made by hand may leave them all 0.
+        std::uint32_t id = arrival.id;
+        while (std::ranges::count(sound.arrivals, id, &Sound::Part::id) > 0) {
+            --id;
+        }
+        sound.arrivals.add({id, readTravelledMetres(arrival.distance, units),
                             readHeardDirection(arrival.local),
                             readVoiceGains(arrival.gains, "an arrival's gain")});
     }

@@ -83,7 +83,18 @@ inline constexpr LineGains lineMixing = [] {
     return gains;
 }();
 
-struct Kernels {
+struct FilterKernels {
+    // Lowpasses each pair's low row, and adds its high row, highpassed.
+    void (*join)(const JoinFilters& filters, JoinPairs& pairs, std::size_t frames);
+    // Filters eight signals into eight rows, while the loss moves from one value to another.
+    void (*absorb)(const float* const* signals, const LineLoss& from, const LineLoss& to,
+                   Shelves& shelves, std::size_t frames, Row* rows);
+    void (*scatter)(const Scattering& scattering, std::size_t frames);
+};
+
+FilterKernels fastestFilterKernels();
+
+struct Kernels : FilterKernels {
     // Copies and pads samples, with 0 for any that is NaN or absurd. False if all are 0.
     bool (*clean)(const float* samples, std::size_t frames, float* out);
     // The sum of the squares.
@@ -100,12 +111,6 @@ struct Kernels {
     // Adds the latest chunk, filtered, to `out`.
     void (*convolve)(const History& history, const float* taps, std::size_t tapCount,
                      std::size_t frames, Row& out);
-    // Lowpasses each pair's low row, and adds its high row, highpassed.
-    void (*join)(const JoinFilters& filters, JoinPairs& pairs, std::size_t frames);
-    // Filters eight signals into eight rows, while the loss moves from one value to another.
-    void (*absorb)(const float* const* signals, const LineLoss& from, const LineLoss& to,
-                   Shelves& shelves, std::size_t frames, Row* rows);
-    void (*scatter)(const Scattering& scattering, std::size_t frames);
 };
 
 Kernels fastestKernels();

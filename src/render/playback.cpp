@@ -7,7 +7,7 @@ namespace earshot::detail {
 namespace {
 
 // How many voices ahead memory is fetched while they are aimed: first what says where the rest is.
-constexpr std::size_t farLead = 8, nearLead = 2;
+constexpr std::size_t farAhead = 8, nearAhead = 2;
 // With more voices than this, short blocks share the new results of a game's frame among them, as
 // far as one chunk reaches. Otherwise the first block after it would take twice as long as the
 // rest.
@@ -16,12 +16,12 @@ constexpr std::size_t manyVoices = 128;
 // Whether the voice has a sound to take. One that only glides waits unless it is its `turn`.
 bool takesNews(VoiceSlot& slot, bool turn) {
     const std::uint32_t posts = slot.posts.load(std::memory_order_acquire);
-    const std::uint32_t cuts = slot.cuts.load(std::memory_order_acquire);
-    if (cuts == slot.cutsSeen && (posts == slot.postsSeen || !turn)) {
+    const std::uint32_t jumps = slot.jumps.load(std::memory_order_acquire);
+    if (jumps == slot.jumpsSeen && (posts == slot.postsSeen || !turn)) {
         return false;
     }
     slot.postsSeen = posts;
-    slot.cutsSeen = cuts;
+    slot.jumpsSeen = jumps;
     return true;
 }
 
@@ -84,21 +84,21 @@ void Playback::aim(const News& news, std::size_t frames) {
 // All sounds are taken first, so that each can be fetched before its voice is aimed.
 void Playback::aimVoices(std::size_t frames) {
     for (std::size_t i = 0; i < news_.size(); ++i) {
-        if (i + farLead < news_.size()) {
-            news_[i + farLead].occupant->sounds.prefetchState();
+        if (i + farAhead < news_.size()) {
+            news_[i + farAhead].occupant->sounds.prefetchState();
         }
         news_[i].sounds = news_[i].occupant->sounds.take();
     }
     for (std::size_t i = 0; i < news_.size(); ++i) {
-        if (i + farLead < news_.size()) {
-            const News& far = news_[i + farLead];
+        if (i + farAhead < news_.size()) {
+            const News& far = news_[i + farAhead];
             far.occupant->voice.prefetchState();
             if (far.sounds != nullptr) {
                 far.sounds->now.prefetchHead();
             }
         }
-        if (i + nearLead < news_.size()) {
-            const News& near = news_[i + nearLead];
+        if (i + nearAhead < news_.size()) {
+            const News& near = news_[i + nearAhead];
             near.occupant->voice.prefetchTaps();
             if (near.sounds != nullptr) {
                 const Vector<ChannelGains>& channels = near.sounds->now.channels;
@@ -202,7 +202,7 @@ void Playback::process(std::span<const EarshotVoiceInput> inputs, const Destinat
     shared_.frame.store(frame_, std::memory_order_relaxed);
 }
 
-void Playback::processVoice(std::uint64_t id, const float* samples, const Destination& destination,
+bool Playback::processVoice(std::uint64_t id, const float* samples, const Destination& destination,
                             std::size_t frames) {
     VoiceSlot* slot = slots_.find(id);
     if (slot == nullptr || frames == 0) {
@@ -211,7 +211,7 @@ void Playback::processVoice(std::uint64_t id, const float* samples, const Destin
                 destination.channels[output][t * destination.stride] = 0;
             }
         }
-        return;
+        return true;
     }
     if (!slot->separate) {
         fail(EARSHOT_INVALID_ARGUMENT, "the voice was not made with `separate`");
@@ -219,12 +219,7 @@ void Playback::processVoice(std::uint64_t id, const float* samples, const Destin
     Occupant& occupant = *slot->occupant;
     SeparateOutput& own = *occupant.separate;
     const auto lead = static_cast<std::size_t>(std::max(own.sentUntil, frame_) - frame_);
-    if (lead + frames > longestLead_) {
-        fail(EARSHOT_LIMIT_EXCEEDED,
-             "the voice would be over %u frames ahead of the renderer: call "
-             "earshot_renderer_process in every block, or raise max_voice_lead",
-             static_cast<unsigned>(longestLead_));
-    }
+    const bool fits = lead + frames <= longestLead_;
 
     const FlushDenormals flush;
     const VoiceContext context = mixer_.context();
@@ -239,14 +234,15 @@ void Playback::processVoice(std::uint64_t id, const float* samples, const Destin
         context.rows.startChunk(std::min(chunkFrames, frames - done));
         occupant.voice.render(samples != nullptr ? samples + done : nullptr, context);
         context.rows.flush();
-        sends.put(context.rows, lead + done);
+        fits ? sends.put(context.rows, lead + done) : sends.discard(context.rows);
         own.stage.render(context.rows, nullptr, destination, done);
     }
-    own.sentUntil = frame_ + lead + frames;
+    own.sentUntil = frame_ + std::min(lead + frames, longestLead_);
     finishBlock(*slot);
     if (slot->ended) {
         slot->id.store(0, std::memory_order_release);
     }
+    return fits;
 }
 
 } // namespace earshot::detail

@@ -26,8 +26,9 @@ public:
 
     void process(std::span<const EarshotVoiceInput> inputs, const Destination& destination,
                  std::size_t frames);
-    // Throws Failure for a voice that is not separate, or too far ahead.
-    void processVoice(std::uint64_t id, const float* samples, const Destination& destination,
+    // False if it was too far ahead for its reverb to be kept. Throws Failure if it is not
+    // separate.
+    bool processVoice(std::uint64_t id, const float* samples, const Destination& destination,
                       std::size_t frames);
 
 private:

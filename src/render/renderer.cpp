@@ -60,11 +60,11 @@ void Renderer::destroyVoice(std::uint64_t id) {
 void Renderer::give(VoiceSlot& slot, const GivenSound& given) {
     Occupant& occupant = *slot.occupant;
     noteListener(given.sound.listener);
-    const bool cuts = occupant.control.cutsTo(given.sound);
+    const bool jumps = occupant.control.jumpsTo(given.sound);
     occupant.control.give(given, nextFrameOf(slot), context_, occupant.sounds);
     countOne(slot.posts);
-    if (cuts) {
-        countOne(slot.cuts);
+    if (jumps) {
+        countOne(slot.jumps);
     }
 }
 
@@ -75,13 +75,14 @@ void Renderer::noteListener(const ListenerPose& listener) {
 }
 
 void Renderer::followListener() {
-    if (settings_.listenerAxes != context_.listener.axes) {
+    const bool turned = settings_.listenerAxes != context_.listener.axes;
+    if (turned) {
         settings_.listenerAxes = context_.listener.axes;
         post(settings_);
     }
     // A game may give its voices their results one at a time.
     const std::uint64_t frame = shared_.frame.load(std::memory_order_relaxed);
-    if (std::exchange(followedAt_, frame) == frame) {
+    if (std::exchange(followedAt_, frame) == frame && !turned) {
         return;
     }
     std::erase_if(finished_, [&](std::uint64_t id) { return !holdsPlace(id); });

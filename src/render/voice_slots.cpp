@@ -29,9 +29,9 @@ std::uint64_t VoiceSlots::fill(VoiceSlot& slot, std::shared_ptr<Occupant> occupa
     slot.separate = occupant->separate != nullptr;
     slot.occupant = std::move(occupant);
     slot.posts.store(0, std::memory_order_relaxed);
-    slot.cuts.store(0, std::memory_order_relaxed);
+    slot.jumps.store(0, std::memory_order_relaxed);
     slot.nextFrame.store(0, std::memory_order_relaxed);
-    slot.postsSeen = slot.cutsSeen = 0;
+    slot.postsSeen = slot.jumpsSeen = 0;
     slot.draining = slot.ended = false;
     slot.state.store(VoiceState::playing, std::memory_order_relaxed);
     const std::uint64_t id = ++serial_ * idsApart + index;

@@ -44,14 +44,14 @@ struct VoiceSlot {
     std::atomic<std::uint64_t> id{0};
     std::atomic<VoiceState> state{VoiceState::playing};
     std::atomic<std::uint32_t> posts{0};     // how many sounds it was given, repeats too
-    std::atomic<std::uint32_t> cuts{0};      // how many of those were its first, or had a new epoch
+    std::atomic<std::uint32_t> jumps{0};     // how many of those were its first, or had a new epoch
     std::atomic<std::uint64_t> nextFrame{0}; // of its own, at which its next block starts
     std::shared_ptr<Occupant> occupant;
     // The audio thread's.
     bool separate = false;
     bool draining = false; // it was finished before this block
     bool ended = false;
-    std::uint32_t postsSeen = 0, cutsSeen = 0;
+    std::uint32_t postsSeen = 0, jumpsSeen = 0;
     const float* samples = nullptr;
 };
 

@@ -54,6 +54,35 @@ TEST(OneShots, CanBeCutShortOrEndWithNoResult) {
     EXPECT_TRUE(isDone(unused));
 }
 
+TEST(OneShots, AVoiceThatStartsAgainFurtherOffDoesNotRepeatItsLastSound) {
+    Studio studio(EARSHOT_OUTPUT_MONO, 48000, true);
+    studio.set(drySound(flat(1), ahead, 10));
+    studio.play(impulse(0.3));
+    EarshotResult far = drySound(flat(1), ahead, 150);
+    far.epoch = 1;
+    studio.set(far);
+    const Signal heard = studio.play(impulse(0.6)).left;
+    EXPECT_LT(energy(slice(heard, 0, 0.43)), 1e-9);
+    EXPECT_NEAR(energy(heard), 1, 0.01);
+}
+
+TEST(OneShots, OneThatIsStillSilentWhenItFinishesIsHeardWhenItArrives) {
+    Studio studio(EARSHOT_OUTPUT_MONO, 48000, true);
+    EarshotResult result = drySound(flat(0), ahead, 100);
+    result.distance_gain = 1;
+    studio.set(result);
+    studio.play(Signal(24000));
+    std::fill_n(result.dry, EARSHOT_BAND_COUNT, result.open_dry = 1);
+    studio.set(result);
+    studio.play(Signal(4800));
+    studio.play(impulse(0.01));
+    earshot_voice_finish(studio.renderer, studio.voice);
+    const Heard heard = studio.play(Signal(24000), 512, [&](double) {
+        earshot_renderer_set_listener(studio.renderer, &result);
+    });
+    EXPECT_NEAR(energy(heard.left), 1, 0.05);
+}
+
 // Two voices, in blocks of 600 frames. Separate ones are rendered in two pieces.
 Signal mixOfTwo(int32_t output, bool separate) {
     constexpr uint32_t block = 600, piece = 100;
@@ -118,8 +147,11 @@ TEST(SeparateVoices, RefuseByNameAndFreeTheirPlaceIfTheHostDropsThem) {
     const std::array<float*, 2> channels{fromLeft.data(), fromRight.data()};
     EXPECT_TRUE(renderer.processVoicePlanar(voice, samples.data(), channels.data(), 600));
     EXPECT_GT(level(fromRight), level(fromLeft) + 60);
-    EXPECT_FALSE(renderer.processVoicePlanar(voice, samples.data(), channels.data(), 600));
-    EXPECT_NE(std::string(earshot_last_error()).find("max_voice_lead"), std::string::npos);
+    fromRight.assign(600, 0);
+    EXPECT_EQ(
+        earshot_voice_process_planar(renderer.get(), voice, samples.data(), channels.data(), 600),
+        EARSHOT_LIMIT_EXCEEDED);
+    EXPECT_GT(level(fromRight), -6) << "the dry sound goes on";
     EXPECT_FALSE(renderer.processVoicePlanar(renderer.add(), samples.data(), channels.data(), 600));
     EXPECT_NE(std::string(earshot_last_error()).find("separate"), std::string::npos);
 

@@ -212,6 +212,23 @@ TEST(Refusals, NameTheCauseAndChangeNothing) {
               EARSHOT_INVALID_ARGUMENT);
 }
 
+TEST(Refusals, AResultThatRanOutOfMemoryCanBeGivenAgain) {
+    for (int allowed = 0; allowed < 8; ++allowed) {
+        HostHeap heap;
+        EarshotRendererDef def = rendererDef(EARSHOT_OUTPUT_MONO);
+        heap.serve(def);
+        Studio studio(def);
+        studio.play(Signal(14400));
+        EarshotResult result = drySound(flat(0));
+        addEcho(result, 1, flat(1), ahead, 10);
+        heap.allowed = allowed;
+        earshot_voices_set_results(studio.renderer, &studio.voice, 1, &result, sizeof result);
+        heap.allowed = 1 << 30;
+        studio.set(result);
+        EXPECT_NEAR(energy(studio.play(impulse(0.1)).left), 1, 0.01) << allowed;
+    }
+}
+
 TEST(Refusals, RunningOutOfMemoryLeaksNothing) {
     for (const int allowed : {0, 1, 2, 5, 40, 200}) {
         HostHeap heap{0, allowed};

@@ -53,6 +53,9 @@ RendererHandle makeRenderer(int32_t output, size_t voices, const std::string& so
     }
     if (!path.empty()) {
         sofa = scene::readFile(path, size_t{1} << 30U);
+        if (sofa.empty()) {
+            throw scene::Error(path + ": is empty; name a SOFA file, or \"model\"");
+        }
         def.sofa = sofa.data();
         def.sofa_size = static_cast<uint32_t>(sofa.size());
     }

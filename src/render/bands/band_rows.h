@@ -13,8 +13,8 @@ namespace earshot::detail {
 // each channel, so that its rows are read and written once for many of them.
 class BandRows {
 public:
-    // The most rows that one voice may reserve.
-    static constexpr std::size_t mostReserved = 97;
+    // The most rows that one voice may reserve: its input, and two for each of its taps.
+    static constexpr std::size_t mostReserved = 1 + 2 * 48;
 
     explicit BandRows(std::size_t channelCount)
         : rows_(channelCount * bandCount), batches_(channelCount), scratch_(mostReserved) {}

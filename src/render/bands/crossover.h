@@ -28,8 +28,9 @@ public:
 private:
     struct State {
         float ringingFor = 0; // seconds
-        // By level of the tree, then by pair, then by filter.
-        std::array<std::array<float, 28>, std::tuple_size_v<CrossoverDesign>> filters{};
+        // By level of the tree, then by pair, then by filter. The first has the most.
+        std::array<std::array<float, bandCount / 2 * (5 + 2)>, std::tuple_size_v<CrossoverDesign>>
+            filters{};
     };
 
     void joinLevel(std::size_t level, BandRows& rows);

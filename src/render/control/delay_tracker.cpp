@@ -25,27 +25,27 @@ constexpr float tailSlack = 0.003F, tailSlackShare = 0.1F;
 
 } // namespace
 
-// The lead changes hands only to an arrival that is clearly louder.
-std::size_t DelayTracker::chooseLead(const Sound& sound) {
-    std::size_t lead = 0;
-    float loudest = -1;
+// Another arrival takes over only once it is clearly louder.
+std::size_t DelayTracker::chooseLoudest(const Sound& sound) {
+    std::size_t loudest = 0;
+    float bestClaim = -1;
     for (std::size_t index = 0; index < sound.arrivals.size(); ++index) {
         const Sound::Part& part = sound.arrivals[index];
-        const float claim = sum(part.gains * part.gains) * (part.id == leadId_ ? 4.F : 1.F);
-        if (claim > loudest) {
-            loudest = claim;
-            lead = index;
+        const float claim = sum(part.gains * part.gains) * (part.id == loudestId_ ? 4.F : 1.F);
+        if (claim > bestClaim) {
+            bestClaim = claim;
+            loudest = index;
         }
     }
-    leadId_ = sound.arrivals[lead].id;
-    return lead;
+    loudestId_ = sound.arrivals[loudest].id;
+    return loudest;
 }
 
 DelayTracker::Track DelayTracker::advance(std::uint64_t name, float frames, float step) {
     const Track* known = std::ranges::find(tracks_, name, &Track::name);
     if (known == tracks_.end()) {
         // It sets off at the speed of the others, or its pitch would have to slide there.
-        return {name, nextKey_++, frames, leadSlope_, std::abs(leadSlope_) * step};
+        return {name, nextKey_++, frames, loudestSlope_, std::abs(loudestSlope_) * step};
     }
     Track track = *known;
     const float move = frames - std::exchange(track.frames, frames);
@@ -88,23 +88,23 @@ void DelayTracker::follow(const Sound& sound, double step, Delays& delays) {
     };
 
     delays.longest = 0;
-    delays.lead = chooseLead(sound);
+    delays.loudest = chooseLoudest(sound);
     for (std::size_t index = 0; index < sound.arrivals.size(); ++index) {
         const Sound::Part& part = sound.arrivals[index];
         delays.arrivals[index] = options_.propagation
                                      ? track(part.id, framesOf(part.metres), 0)
                                      : Delay{commonKey | part.id, options_.least, 0, true};
     }
-    const Delay& lead = delays.arrivals[delays.lead];
-    leadSlope_ = lead.slope;
+    const Delay& loudest = delays.arrivals[delays.loudest];
+    loudestSlope_ = loudest.slope;
     if (sound.tail) {
         const float skipped = options_.propagation ? 0 : sound.firstArrival().metres;
         for (std::size_t index = 0; index < sound.echoes.size(); ++index) {
             const Sound::Part& part = sound.echoes[index];
             delays.echoes[index] = track(echoName | part.id, framesOf(part.metres - skipped), 1);
         }
-        const float before = options_.propagation ? sound.arrivals[delays.lead].metres : skipped;
-        delays.tail = tailDelay(lead, framesOf(std::max(sound.tail->metres - before, 0.F)));
+        const float before = options_.propagation ? sound.arrivals[delays.loudest].metres : skipped;
+        delays.tail = tailDelay(loudest, framesOf(std::max(sound.tail->metres - before, 0.F)));
         delays.longest = std::max(delays.longest, delays.tail.frames);
     }
     tracks_ = next;

@@ -18,8 +18,8 @@ struct Delays {
     std::array<Delay, EARSHOT_MAX_ARRIVALS> arrivals;
     std::array<Delay, EARSHOT_MAX_ECHOES> echoes;
     Delay tail;
-    std::size_t lead = 0; // the arrival whose delay the side channel and the sends take
-    float longest = 0;    // frames
+    std::size_t loudest = 0; // the arrival whose delay the side channel and the sends take
+    float longest = 0;       // frames
 };
 
 struct DelayOptions {
@@ -48,7 +48,7 @@ private:
     };
     using Tracks = InlineVector<Track, EARSHOT_MAX_ARRIVALS + EARSHOT_MAX_ECHOES>;
 
-    std::size_t chooseLead(const Sound& sound);
+    std::size_t chooseLoudest(const Sound& sound);
     Track advance(std::uint64_t name, float frames, float step);
     Delay tailDelay(const Delay& from, float wantedGap);
     float framesOf(float metres) const { return metres * options_.rate / metresPerSecond; }
@@ -56,8 +56,8 @@ private:
     DelayOptions options_;
     Tracks tracks_;
     std::uint64_t nextKey_ = 1;
-    std::uint32_t leadId_ = 0;
-    float leadSlope_ = 0;
+    std::uint32_t loudestId_ = 0;
+    float loudestSlope_ = 0;
     // The tail follows the delay with this key, so many frames behind.
     std::uint64_t tailFollows_ = 0, tailKey_ = 0;
     float tailGap_ = 0;

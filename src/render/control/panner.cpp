@@ -10,6 +10,8 @@ namespace {
 
 // Keeps 0 out of divisions. Its square is still a normal float.
 constexpr float noEnergy = 1e-18F;
+// The arrivals are settled together, and then the echoes.
+constexpr std::size_t mostPartsTogether = std::max(EARSHOT_MAX_ARRIVALS, EARSHOT_MAX_ECHOES);
 // Metres. Nearer than this a source spreads, until at the head's centre it is all round.
 constexpr float nearHead = 0.4F;
 
@@ -113,7 +115,7 @@ Bands Panner::energyIn(std::uint32_t channel) const {
 // their delays are alike, so there they are turned down until the energy is right.
 void Panner::settleChannel(std::uint32_t channel, const Bands& kept) {
     const Bands hertz = hertzOfRows(channel >= layout_.size());
-    InlineVector<Draft*, EARSHOT_MAX_ECHOES> own;
+    InlineVector<Draft*, mostPartsTogether> own;
     Bands wanted;
     Bands extra;
     for (std::size_t index = settled_; index < drafted_; ++index) {
@@ -149,7 +151,7 @@ void Panner::settleChannel(std::uint32_t channel, const Bands& kept) {
 void Panner::settle(float commonToSide) {
     const std::span fresh = std::span(drafts_).subspan(settled_, drafted_ - settled_);
     if (layout_.ambisonic) {
-        std::array<Bands, EARSHOT_MAX_ECHOES> energies;
+        std::array<Bands, mostPartsTogether> energies;
         std::ranges::transform(fresh, energies.begin(), [](Draft& each) { return each.values[0]; });
         settleChannel(0, 1);
         for (std::size_t index = 0; index < fresh.size(); ++index) {
@@ -210,7 +212,7 @@ void Panner::pan(const Sound& sound, const Delays& delays, const glm::mat3& axes
         addArrivals(sound, delays);
         settle(layout_.commonToSide(sound.spread));
     }
-    const Draft& lead = draftFor(delays.arrivals[delays.lead], 0, 0, firstDryChannel);
+    const Draft& loudest = draftFor(delays.arrivals[delays.loudest], 0, 0, firstDryChannel);
     settled_ = drafted_;
     for (std::size_t index = 0; index < sound.echoes.size(); ++index) {
         const Sound::Part& echo = sound.echoes[index];
@@ -220,8 +222,8 @@ void Panner::pan(const Sound& sound, const Delays& delays, const glm::mat3& axes
         settle(0);
     }
     const bool rings = sound.tail && sum(sound.tail->gains) > 0;
-    const Draft& wet = rings ? draftFor(delays.tail, 0, 0, firstDecayChannel) : lead;
-    write(panned, &lead);
+    const Draft& wet = rings ? draftFor(delays.tail, 0, 0, firstDecayChannel) : loudest;
+    write(panned, &loudest);
 
     panned.epoch = sound.epoch;
     panned.wetFeed = static_cast<std::uint32_t>(&wet - drafts_.data());

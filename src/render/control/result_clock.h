@@ -34,6 +34,10 @@ public:
         double step = worldStep * audioSum_ / worldSum_;
         const double error = now - (frame_ + step);
         if (std::abs(error) > mostApart * rate_) {
+            // Audio that was paused says nothing of its speed.
+            if (error < 0) {
+                audioSum_ = worldSum_ = rate_;
+            }
             frame_ = now;
             return {frame_, step};
         }

@@ -120,6 +120,10 @@ void SoundLog::add(const Sound& sound, double seconds) {
         oldest_ = 0;
     }
     if (empty() || (longestDelay_ > 0 && !emitsAlike(entries_.back().emitter, sound.emitter))) {
+        // While audio is paused no time passes, and the log must not grow.
+        if (behind() && entries_.back().since == now_) {
+            entries_.pop_back();
+        }
         entries_.push_back({now_, now_, sound.emitter, sound});
     } else {
         entries_.back().until = now_;

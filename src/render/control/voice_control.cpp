@@ -33,6 +33,7 @@ void VoiceControl::pan(const Sound& sound, DelayTracker& tracker, double step,
     if (std::min(leastAhead * context.delays.longest, most) > historyHolds_) {
         growHistory(std::min(newlyAhead * context.delays.longest, most), context);
     }
+    panned.longestDelay = context.delays.longest;
     context.panner.pan(sound, context.delays,
                        sound.listener.known ? sound.listener.axes : context.listener.axes, panned);
 }
@@ -53,15 +54,17 @@ void VoiceControl::post(const ListenerPose& listener, const ResultClock::Moment&
         DelayTracker resting = tracker_.restarted();
         pan(log_.newest(), resting, 0, context, posted.later);
         posted.later.history = history_;
+        posted.now.longestDelay = std::max(posted.now.longestDelay, posted.later.longestDelay);
     }
     posted.now.history = history_;
     mailbox.postDraft();
     postedFor_ = listener;
+    posted_ = true;
 }
 
 void VoiceControl::give(const GivenSound& given, double now, ControlContext& context,
                         Mailbox<PostedSounds>& mailbox) {
-    const bool repeats = !log_.empty() && log_.newest() == given.sound;
+    const bool repeats = posted_ && log_.newest() == given.sound;
     if (repeats && clock_.repeats(given.time)) {
         return;
     }
@@ -73,9 +76,10 @@ void VoiceControl::give(const GivenSound& given, double now, ControlContext& con
             return;
         }
     } else {
-        if (cutsTo(given.sound)) {
+        if (jumpsTo(given.sound)) {
             tracker_ = tracker_.restarted();
         }
+        posted_ = false;
         log_.add(given.sound, seconds);
     }
     post(given.sound.listener, moment, context, mailbox);

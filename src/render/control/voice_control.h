@@ -38,8 +38,8 @@ public:
     // For a voice that gets no more results. False if it had nothing new to post.
     bool carryOn(double now, ControlContext& context, Mailbox<PostedSounds>& mailbox);
     // Whether that sound would be cut to, not glided to.
-    bool cutsTo(const Sound& sound) const {
-        return log_.empty() || log_.newest().epoch != sound.epoch;
+    bool jumpsTo(const Sound& sound) const {
+        return !posted_ || log_.newest().epoch != sound.epoch;
     }
 
 private:
@@ -54,6 +54,7 @@ private:
     SoundLog log_;
     DelayTracker tracker_;
     ListenerPose postedFor_;
+    bool posted_ = false; // the newest sound was, which running out of memory can prevent
     // The last is in use. The audio thread may still be reading any before it.
     Vector<std::shared_ptr<History>> histories_;
     History* history_ = nullptr;

@@ -73,8 +73,10 @@ private:
                 std::ranges::upper_bound(places, azimuth, {}, &Place::azimuth) - places.begin());
             const std::size_t from = (after + count - 1) % count;
             const std::size_t to = after % count;
-            const float far = farShare(wrapped(azimuth - places[from].azimuth) /
-                                       wrapped(places[to].azimuth - places[from].azimuth));
+            const float far = count == 1
+                                  ? 0
+                                  : farShare(wrapped(azimuth - places[from].azimuth) /
+                                             wrapped(places[to].azimuth - places[from].azimuth));
             for (std::size_t index = 0; index < count; ++index) {
                 const float own = index == from ? 1 - far : index == to ? far : 0;
                 const float weight = energy * std::lerp(own, 1 / static_cast<float>(count), even);

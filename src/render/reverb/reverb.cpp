@@ -65,8 +65,8 @@ FeedbackReverb::FeedbackReverb(float rate, const Shuffles& shuffles)
     gains_ = gainsFor(space_);
 }
 
-// A tail's level in an octave is a matter of chance, as in noise. Of some thousands of shuffles
-// that were tried, these keep it nearest to true, within about 1 dB.
+// A tail's level in an octave is a matter of chance, as in noise. These shuffles were picked from
+// random ones for keeping it within about 1 dB at 48 kHz, which the tests of tails hold them to.
 FeedbackReverb::FeedbackReverb(float rate, float decayTime, float level)
     : FeedbackReverb(rate, Shuffles{113, 69, 57}) {
     setSpace({decayTime, decayTime, decayTime, level});
@@ -183,12 +183,12 @@ bool FeedbackReverb::render(const Kernels& kernels, const Row* input, std::size_
         return false;
     }
     tailLeft_ -= seconds / (0.1F + 1.5F * std::max(space_.decay, space_.lowDecay));
-    fading_ = fading_ || tailLeft_ <= 0;
+    const bool fades = cut_ || tailLeft_ <= 0;
 
     const Gains before = advanceGains(frames);
     const float fadeStep = seconds / tailFadeSeconds;
     const float inputFade = std::min(inputFade_ + fadeStep, 1.F);
-    const float outputFade = fading_ ? std::max(outputFade_ - fadeStep, 0.F) : 1;
+    const float outputFade = fades ? std::max(outputFade_ - fadeStep, 0.F) : 1;
 
     Row scaled{};
     if (fed) {
@@ -233,7 +233,7 @@ void FeedbackReverb::silence() {
     for (Shelves& shelves : shelves_) {
         shelves.lowState = shelves.highState = {};
     }
-    ringing_ = fading_ = false;
+    ringing_ = cut_ = false;
     outputFade_ = 1;
     inputFade_ = 0; // a sound that goes on must not start with a step
     setSpace(target_);

@@ -22,7 +22,7 @@ public:
     const Space& space() const { return target_; }
     bool ringing() const { return ringing_; }
     // Fades the tail out.
-    void cut() { fading_ = ringing_; }
+    void cut() { cut_ = ringing_; }
 
     // Fills the first `count` signals, and the last. A null input is silence. False if it is
     // silent.
@@ -60,7 +60,7 @@ private:
     Gains gains_;
     bool flat_ = false;
     bool ringing_ = false;
-    bool fading_ = false;
+    bool cut_ = false;
     float outputFade_ = 1;
     float inputFade_ = 1;
     float tailLeft_ = 0; // of 90 dB

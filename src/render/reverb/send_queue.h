@@ -28,6 +28,14 @@ public:
         }
     }
 
+    void discard(BandRows& rows) const {
+        for (std::uint32_t index = 0; index < filled_.size(); ++index) {
+            if (rows.fed(firstDecayChannel + index)) {
+                rows.clear(firstDecayChannel + index);
+            }
+        }
+    }
+
     // Adds a chunk to the rows, from so many frames into the queue.
     void get(BandRows& rows, std::size_t lead) {
         for (std::uint32_t index = 0; index < filled_.size(); ++index) {

@@ -21,10 +21,10 @@ public:
     // The share of each class's energy that is left after so many frames.
     const PerDecayClass& keptOver(std::size_t frames) {
         if (std::exchange(keptFrames_, frames) != frames) {
-            constexpr float sixtyDecibels = -13.815511F;
+            constexpr float logOfMillionth = -13.815511F;
             const float seconds = static_cast<float>(frames) / rate_;
             for (std::size_t index = 0; index < decayClassCount; ++index) {
-                kept_[index] = std::exp(sixtyDecibels * seconds / classDecayTimes[index]);
+                kept_[index] = std::exp(logOfMillionth * seconds / classDecayTimes[index]);
             }
         }
         return kept_;

@@ -21,7 +21,7 @@ struct Feed {
 };
 
 struct PannedSound {
-    // Each arrival and echo to a near ear and a far one, and the tail.
+    // Each arrival and echo to a near ear and a far one, the side channel, and the tail.
     static constexpr std::size_t mostFeeds = 2 * (EARSHOT_MAX_ARRIVALS + EARSHOT_MAX_ECHOES) + 2;
     static constexpr std::size_t mostChannels(std::size_t layoutChannels) {
         return (EARSHOT_MAX_ARRIVALS + EARSHOT_MAX_ECHOES) * layoutChannels + 1 + decayClassCount;
@@ -30,6 +30,7 @@ struct PannedSound {
     std::uint32_t epoch = 0;
     std::uint32_t wetFeed = 0;     // the one that the reverbs hear
     double frame = 0;              // of the voice's own, at which its delays hold
+    float longestDelay = 0;        // frames, of any part, however silent
     History* history = nullptr;    // long enough for all of them; null if none is needed
     Vector<ChannelGains> channels; // each feed's in turn
     std::optional<Vec3f> tailLean; // with reflections; in the world's axes

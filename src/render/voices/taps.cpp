@@ -19,9 +19,10 @@ void fadeOut(Tap& tap, std::span<TapChannel> channels, float perFrame) {
         channel.from = reachedGains(channel, tap);
         channel.change = 0 - channel.from;
     }
-    tap.presence = tap.presence < 1 ? tap.presence * (1 - tap.ramp.progress) : 0.999F;
+    tap.fadeFrom = tap.shareLeft();
+    tap.fading = true;
     tap.liveChannels = 0;
-    tap.fine = tap.presence * perFrame * gainStepFrames <= finestStep;
+    tap.fine = tap.fadeFrom * perFrame * gainStepFrames <= finestStep;
     startRamp(tap, tap.lagFrom + tap.lagChange * tap.ramp.progress, perFrame);
 }
 
@@ -81,8 +82,7 @@ public:
             greatest(fastest) * glide_.perFrame * gainStepFrames <= finestStep * greatest(loudest);
         tap.goal = goal;
         tap.slope = feed.slope;
-        tap.restingTravel = std::floor(feed.travel);
-        tap.presence = 1;
+        tap.fading = false;
         startRamp(tap, feed.lag, glide_.perFrame);
         next_.tapCount += tap.channelCount > 0 ? 1 : 0;
     }

@@ -21,17 +21,19 @@ struct Tap {
     std::uint64_t key = 0;
     // Results come in steps, and pitch is the delay's slope. Three lowpasses in a row smooth it.
     std::array<double, 3> travel{};
-    double goal = 0;         // frames
-    float slope = 0;         // at which the goal moves on
-    float restingTravel = 0; // the goal, should no other result come
+    double goal = 0; // frames
+    float slope = 0; // at which the goal moves on
     float lagFrom = 0, lagChange = 0;
     Ramp ramp;          // with no step, it is at rest
-    float presence = 1; // the share of its last feed's gains that a fade has left
+    float fadeFrom = 1; // while it fades: the share of its last feed's gains that the ramp began at
     std::uint16_t firstChannel = 0, channelCount = 0;
     std::uint16_t liveChannels = 0; // the rest are fading out
-    bool retired = false;           // on its way out, and no new feed may take it over
-    bool fine = false;              // its gains move so slowly that they may move in steps
+    bool heard = false;             // it has started
+    bool fading = false;
+    bool retired = false; // on its way out, and no new feed may take it over
+    bool fine = false;    // its gains move so slowly that they may move in steps
 
+    float shareLeft() const { return fading ? fadeFrom * (1 - ramp.progress) : 1; }
     double delay() const { return travel.back() + (lagFrom + lagChange * ramp.progress); }
 };
 

@@ -24,10 +24,20 @@ void Voice::moveTo(History& history) {
     memory_ = history.longestDelay();
 }
 
+// A voice that starts again from further off must not play its last sound a second time.
+void Voice::forgetHeardSound(float nextDelay) {
+    if (history_ != nullptr && !silent() && drained() &&
+        nextDelay >= static_cast<float>(silentFrames_)) {
+        history_->clear();
+        silentFrames_ = remembered_ = forever;
+    }
+}
+
 void Voice::aim(const PannedSound* fresh, const VoiceContext& context, std::size_t blockFrames) {
     const auto interval = static_cast<float>(std::exchange(sinceAimed_, 0));
     // The same result is still taken now and then, since a better reverb may have come free.
-    const bool needless = fresh == nullptr && static_cast<float>(sinceGlideBegan_) < rate_ / 4;
+    const bool needless =
+        fresh == nullptr && (sound_ == nullptr || static_cast<float>(sinceGlideBegan_) < rate_ / 4);
     if (released_ || needless) {
         return;
     }
@@ -37,6 +47,7 @@ void Voice::aim(const PannedSound* fresh, const VoiceContext& context, std::size
     slopesLast_ = 0;
     if (fresh != nullptr) {
         if (sound_ == nullptr || fresh->epoch != epoch_) {
+            forgetHeardSound(fresh->longestDelay);
             // Out of silence nothing can click, and a fade would blunt the attack.
             glide = silent() ? 1 : cutSeconds * rate_;
             taps_.tapCount = silent() ? 0 : taps_.tapCount;
@@ -47,6 +58,7 @@ void Voice::aim(const PannedSound* fresh, const VoiceContext& context, std::size
             moveTo(*fresh->history);
         }
         sound_ = fresh;
+        longestDelay_ = fresh->longestDelay;
         freshSoundAt_ = frame_;
         epoch_ = fresh->epoch;
         slopesLast_ = static_cast<std::size_t>(std::clamp(
@@ -79,7 +91,8 @@ void Voice::release() {
 }
 
 bool Voice::drained() const {
-    return silentFrames_ > 0 && std::ranges::all_of(taps_.used(), [&](const Tap& tap) {
+    return static_cast<float>(silentFrames_) > longestDelay_ &&
+           std::ranges::all_of(taps_.used(), [&](const Tap& tap) {
                return static_cast<double>(silentFrames_) > tap.delay() + curveFrames;
            });
 }
@@ -132,7 +145,7 @@ const float* Voice::takeInput(const float* samples, BandRows& rows) {
 double Voice::travelOn(Tap& tap, std::size_t frames) const {
     if (tap.slope != 0 && sinceGlideBegan_ > slopesLast_) {
         tap.slope = 0;
-        tap.goal = tap.restingTravel;
+        tap.goal = std::floor(tap.goal);
     }
     tap.goal += tap.slope * static_cast<float>(frames);
     if (tap.travel.back() != tap.goal || tap.travel.front() != tap.goal) {
@@ -209,9 +222,8 @@ void Voice::render(const float* samples, const VoiceContext& context) {
         const double before = tap.delay();
         const double reach = before + static_cast<double>(frames + curveFrames);
         // A new echo of a sound that has played for a while would start at the history's edge.
-        const bool waits = reach > static_cast<double>(remembered_) && before > 1 &&
-                           tap.presence == 1 && tap.ramp.progress == 0 &&
-                           greatest(taps_.channels[tap.firstChannel].from) == 0;
+        const bool waits = reach > static_cast<double>(remembered_) && before > 1 && !tap.heard;
+        tap.heard = !waits;
         const float progress =
             waits ? 0
                   : std::min(tap.ramp.progress + tap.ramp.step * static_cast<float>(frames), 1.F);
@@ -223,7 +235,7 @@ void Voice::render(const float* samples, const VoiceContext& context) {
             tailEnergy += tap.key == tailKey_ ? rows.kernels().energy(signal, frames) : 0;
         }
         rampOn(tap, progress);
-        if (tap.channelCount > 0 && tap.presence * (1 - (tap.presence < 1 ? progress : 0)) > finestStep) {
+        if (tap.channelCount > 0 && tap.shareLeft() > finestStep) {
             if (&taps_.taps[kept] != &tap) {
                 taps_.taps[kept] = tap;
             }

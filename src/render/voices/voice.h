@@ -47,6 +47,7 @@ private:
     static constexpr std::size_t forever = std::size_t{1} << 30U; // frames
 
     void moveTo(History& history);
+    void forgetHeardSound(float nextDelay);
     const float* takeInput(const float* samples, BandRows& rows);
     double travelOn(Tap& tap, std::size_t frames) const;
     const float* read(const float* input, double from, double to, BandRows& rows) const;
@@ -63,6 +64,7 @@ private:
     std::size_t sinceAimed_ = 0;
     std::size_t sinceGlideBegan_ = 0;
     std::size_t slopesLast_ = 0; // frames after a sound, for which its delays move on
+    float longestDelay_ = 0;     // frames, as its sound has it
     ReverbSet reverbs_ = 0;
     std::optional<std::uint64_t> tailKey_;
     std::uint32_t epoch_ = 0;
