@@ -240,7 +240,7 @@ EarshotStatus earshot_renderer_set_listener(EarshotRenderer* renderer,
     return withRenderer(__func__, renderer, [&](Renderer& core) {
         GivenSound given;
         readResult(GivenResults(&required(result, "result"), 1, 0)[0], given);
-        core.noteListener(given.sound.listener);
+        core.noteListener(given);
         core.followListener();
     });
 }

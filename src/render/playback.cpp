@@ -219,6 +219,10 @@ bool Playback::processVoice(std::uint64_t id, const float* samples, const Destin
     Occupant& occupant = *slot->occupant;
     SeparateOutput& own = *occupant.separate;
     const auto lead = static_cast<std::size_t>(std::max(own.sentUntil, frame_) - frame_);
+    // An engine skips an idle effect. What was on its way then would now be far too late.
+    if (own.sentUntil + longestLead_ < frame_) {
+        occupant.voice.forgetSound();
+    }
     const bool fits = lead + frames <= longestLead_;
 
     const FlushDenormals flush;

@@ -59,7 +59,7 @@ void Renderer::destroyVoice(std::uint64_t id) {
 
 void Renderer::give(VoiceSlot& slot, const GivenSound& given) {
     Occupant& occupant = *slot.occupant;
-    noteListener(given.sound.listener);
+    noteListener(given);
     const bool jumps = occupant.control.jumpsTo(given.sound);
     occupant.control.give(given, nextFrameOf(slot), context_, occupant.sounds);
     countOne(slot.posts);
@@ -68,9 +68,10 @@ void Renderer::give(VoiceSlot& slot, const GivenSound& given) {
     }
 }
 
-void Renderer::noteListener(const ListenerPose& listener) {
-    if (listener.known) {
-        context_.listener = listener;
+void Renderer::noteListener(const GivenSound& given) {
+    if (given.sound.listener.known) {
+        context_.listener = given.sound.listener;
+        context_.time = given.time;
     }
 }
 

@@ -30,7 +30,7 @@ public:
     bool holdsPlace(std::uint64_t id) { return slots_.find(id) != nullptr; }
 
     void give(VoiceSlot& slot, const GivenSound& given);
-    void noteListener(const ListenerPose& listener);
+    void noteListener(const GivenSound& given);
     // Call after a batch of sounds. What no longer gets results follows the listener in those.
     void followListener();
 

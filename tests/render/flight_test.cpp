@@ -24,10 +24,12 @@ struct Field {
         int frame = 0;
         double step = 0;
         double due = 0;
+        double worldTime = 0;
         return studio.play(samples, block, [&](double time) {
             for (; due <= time; step = frameSeconds(frame++), due += step) {
-                move(due * worldSpeed);
-                world.update(step * worldSpeed);
+                const double seconds = step * worldSpeed;
+                move(worldTime += seconds);
+                world.update(seconds);
                 const EarshotResult result = world.result(listener, source);
                 if (finished) {
                     earshot_renderer_set_listener(studio.renderer, &result);
@@ -67,7 +69,7 @@ double warbleOf(const Signal& signal, double from, double to) {
 
 TEST(Flight, PitchIsRightWhicheverEndMoves) {
     for (const auto& [sourceSpeed, earSpeed] :
-         {std::pair{83.0, 0.0}, {-83, 0}, {0, 60}, {-40, 30}, {150, 150}}) {
+         {std::pair{83.0, 0.0}, {-83, 0}, {0, 60}, {-40, 30}, {150, 150}, {60, 30}}) {
         Field field;
         const Heard heard =
             field.play(tone(1000, 1.2), [&, source = sourceSpeed, ear = earSpeed](double time) {
@@ -96,13 +98,34 @@ TEST(Flight, PitchIsSteadyAtAnyUpdateRateAndBlockSize) {
     }
 }
 
-TEST(Flight, SlowMotionShiftsItByTheSpeedThatIsSeen) {
+TEST(Flight, SlowMotionShiftsItByTheSpeedThatIsSeenWithinASecond) {
+    for (const double speed : {0.5, 0.1}) {
+        Field field;
+        const Heard heard = field.play(tone(1000, 2.6), [&](double time) {
+            field.place(0, 10 + 40 * time);
+            field.worldSpeed = time > 1 ? speed : 1;
+        });
+        EXPECT_NEAR(pitchOf(slice(heard.left, 2, 2.6)), 1000 * 343 / (343 + 40 * speed), 3)
+            << speed;
+        EXPECT_LT(warbleOf(heard.left, 2, 2.6), 0.005) << speed;
+    }
+}
+
+TEST(Flight, ALongFrameDoesNotBendThePitch) {
     Field field;
-    field.worldSpeed = 0.5;
-    const Heard heard =
-        field.play(tone(1000, 3), [&](double time) { field.place(0, 10 + 40 * time); });
-    EXPECT_NEAR(pitchOf(slice(heard.left, 2.5, 3)), 1000 * 343.0 / (343 + 20), 3);
-    EXPECT_LT(warbleOf(heard.left, 2.5, 3), 0.005);
+    const Heard heard = field.play(
+        tone(1000, 1.6), [&](double time) { field.place(0, 10 + 30 * time); },
+        [](int frame) { return frame == 60 ? 0.25 : 1 / 60.0; });
+    EXPECT_LT(warbleOf(heard.left, 0.8, 1.6), 0.006);
+}
+
+TEST(Flight, ASourceThatStopsLeavesItsSoundOnItsWay) {
+    Field field;
+    field.place(0, 171.5);
+    const Heard heard = field.play(
+        impulse(0.7), [&](double time) { field.world.setPlaying(field.source, time < 0.1); });
+    EXPECT_NEAR(10 * std::log10(energy(slice(heard.left, 0.49, 0.7))), -20 * std::log10(171.5),
+                0.2);
 }
 
 TEST(Flight, AShotComesFromWhereItWasFiredThoughTheHeadHasTurned) {

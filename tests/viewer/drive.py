@@ -100,9 +100,9 @@ def move_and_save(viewer: Viewer) -> None:
 
 def reload(viewer: Viewer) -> None:
     good = read_scene(viewer.scene)
-    viewer.replace_file(json.dumps(good).replace('"pathing"', '"pathng"'))
+    viewer.replace_file(json.dumps(good).replace('"reflections"', '"reflectons"'))
     viewer.expect_message("Keeping the last good scene")
-    viewer.expect_message("pathng")
+    viewer.expect_message("reflectons")
     viewer.expect_source_at(CENTRE)
 
     # A door where the source was, to click on.

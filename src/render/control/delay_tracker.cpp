@@ -15,8 +15,8 @@ constexpr float slopeSeconds = 0.04F;
 // its recent moves. Gliding there would bend the pitch.
 constexpr float smallestJump = 0.001F;
 constexpr float moveMemorySeconds = 0.25F;
-// An octave up and two down.
-constexpr float leastSlope = -1, mostSlope = 0.75F;
+// Six times the pitch, and a quarter of it.
+constexpr float leastSlope = -5, mostSlope = 0.75F;
 constexpr float restingSlope = 1e-5F;
 
 // The tail's gap is an estimate that wanders, and a reverb that followed it would change pitch. So

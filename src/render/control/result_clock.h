@@ -17,7 +17,8 @@ public:
         double step = 0; // frames since the last result
     };
 
-    explicit ResultClock(double rate) : rate_(rate), audioSum_(rate), worldSum_(rate) {}
+    explicit ResultClock(double rate)
+        : rate_(rate), steady_{rate, rate}, recent_{recentSeconds * rate, recentSeconds * rate} {}
 
     // Whether a result for that time would be the last one over again.
     bool repeats(std::optional<double> time) const { return time && time == lastTime_; }
@@ -27,36 +28,50 @@ public:
         const double audioStep = now - std::exchange(lastNow_, now);
         const std::optional<double> before = std::exchange(lastTime_, time);
         const double worldStep = time && before ? (*time - *before) * rate_ : 0;
-        if (worldStep <= 0 || worldStep > mostApart * rate_) {
+        const double longer = std::max(audioStep, worldStep);
+        if (worldStep <= 0 || longer > longestGap * rate_) {
             frame_ = now;
             return {frame_, audioStep};
         }
-        double step = worldStep * audioSum_ / worldSum_;
+        double step = worldStep * steady_.audio / steady_.world;
         const double error = now - (frame_ + step);
-        if (std::abs(error) > mostApart * rate_) {
-            // Audio that was paused says nothing of its speed.
-            if (error < 0) {
-                audioSum_ = worldSum_ = rate_;
-            }
+        steady_.add(audioStep, worldStep, longer / (steadySeconds * rate_));
+        recent_.add(audioStep, worldStep, longer / (recentSeconds * rate_));
+        jitter_ = std::max(audioStep, jitter_ / (1 + longer / (steadySeconds * rate_)));
+        if (std::abs(error) > jitter_ + leastSlip * rate_) {
+            // The game has changed its speed, as for slow motion, or the audio has stopped.
+            steady_ = recent_;
+            step = std::max(step + error, 0.0);
             frame_ = now;
-            return {frame_, step};
+        } else {
+            step = std::max(step + error * step / (lockSeconds * rate_), step / 2);
+            frame_ += step;
         }
-        const double kept = 1 / (1 + worldStep / (speedSeconds * rate_));
-        audioSum_ = audioSum_ * kept + audioStep;
-        worldSum_ = worldSum_ * kept + worldStep;
-        step = std::max(step + error * worldStep / (lockSeconds * rate_), step / 2);
-        frame_ += step;
         return {frame_, step};
     }
 
 private:
-    // Seconds over which the clocks' speeds are compared, and in which an error is made up.
-    static constexpr double speedSeconds = 2, lockSeconds = 0.7;
-    // Seconds. Beyond this one of the two was paused.
-    static constexpr double mostApart = 0.5;
+    // The frames that each clock has run, with the older ones fading out.
+    struct Sums {
+        double audio, world;
+
+        void add(double audioStep, double worldStep, double forgotten) {
+            audio = audio / (1 + forgotten) + audioStep;
+            world = world / (1 + forgotten) + worldStep;
+        }
+    };
+
+    // Seconds over which the clocks' speeds are compared, as a rule and after a change.
+    static constexpr double steadySeconds = 2, recentSeconds = 0.06;
+    // Seconds in which a small error is made up, and that one must be beyond the jitter to be
+    // large.
+    static constexpr double lockSeconds = 0.7, leastSlip = 0.015;
+    // Seconds. After a longer gap between results, one of the two was paused.
+    static constexpr double longestGap = 0.5;
 
     double rate_;
-    double audioSum_, worldSum_;
+    Sums steady_, recent_;
+    double jitter_ = 0; // frames: about the longest that the audio has lately moved on at once
     double frame_ = 0, lastNow_ = 0;
     std::optional<double> lastTime_;
 };

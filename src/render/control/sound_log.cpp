@@ -96,12 +96,14 @@ private:
         if (then == listener_ || !then.known || !listener_.known || part.direction == Vec3f(0)) {
             return part;
         }
-        // As far as the source has come along too, so has the air, as in a vehicle.
+        // A source that has kept pace with the listener is taken to share its air, as in a vehicle.
         const Vec3 walked = listener_.position - then.position;
         const Vec3 followed = entries_.back().emitter.position - entry.emitter.position;
-        const double along = glm::dot(followed, walked) / (lengthSquared(walked) + 1e-30);
-        const Vec3 offset = Vec3(then.axes * part.direction) * double{part.metres} -
-                            walked * (1 - std::clamp(along, 0.0, 1.0));
+        constexpr double unlikeShare = 0.3; // of the listener's move
+        const double unlike =
+            glm::distance(followed, walked) / (unlikeShare * glm::length(walked) + 1e-30);
+        const Vec3 offset =
+            Vec3(then.axes * part.direction) * double{part.metres} - walked * std::min(unlike, 1.0);
         part.metres = static_cast<float>(glm::length(offset));
         part.direction = Vec3f(unitOr(offset, Vec3(0))) * listener_.axes;
         return part;
@@ -113,15 +115,29 @@ private:
     std::size_t earliestRead_;
 };
 
+// A source that stops, or starts again where it was, has a new epoch too. What it made before is
+// still on its way.
+bool SoundLog::breaksWith(const Sound& sound) const {
+    if (empty() || sound.epoch == newest().epoch) {
+        return empty();
+    }
+    constexpr double nearby = 5; // metres
+    const Sound& last = newest();
+    return longestDelay_ == 0 || !sound.listener.known ||
+           glm::distance(sound.emitter.position, last.emitter.position) > nearby ||
+           glm::distance(sound.listener.position, last.listener.position) > nearby;
+}
+
 void SoundLog::add(const Sound& sound, double seconds) {
     now_ += seconds;
-    if (!empty() && sound.epoch != newest().epoch) {
+    if (breaksWith(sound)) {
         entries_.clear();
         oldest_ = 0;
     }
     if (empty() || (longestDelay_ > 0 && !emitsAlike(entries_.back().emitter, sound.emitter))) {
         // While audio is paused no time passes, and the log must not grow.
-        if (behind() && entries_.back().since == now_) {
+        constexpr double noTime = 1e-4; // seconds
+        if (behind() && now_ - entries_.back().since < noTime) {
             entries_.pop_back();
         }
         entries_.push_back({now_, now_, sound.emitter, sound});

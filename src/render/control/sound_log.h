@@ -11,6 +11,8 @@ public:
     // Seconds. With 0 only the newest result is kept.
     explicit SoundLog(double longestDelay) : longestDelay_(longestDelay) {}
 
+    // Whether that sound would replace all that is here, at once.
+    bool breaksWith(const Sound& sound) const;
     // `seconds` have passed since the last one.
     void add(const Sound& sound, double seconds);
     // Lets time pass with no new result.

@@ -89,9 +89,9 @@ bool VoiceControl::carryOn(double now, ControlContext& context, Mailbox<PostedSo
     if (log_.empty()) {
         return false;
     }
-    const ResultClock::Moment moment = clock_.next(std::nullopt, now);
-    log_.wait(moment.step / options_.rate);
     const ListenerPose& own = log_.newest().listener;
+    const ResultClock::Moment moment = clock_.next(own.known ? context.time : std::nullopt, now);
+    log_.wait(moment.step / options_.rate);
     const ListenerPose& listener = own.known ? context.listener : own;
     if (!log_.behind() && tracker_.atRest() && listener == postedFor_) {
         return false;

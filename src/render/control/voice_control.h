@@ -20,8 +20,9 @@ struct ControlContext {
 
     Panner panner;
     float rate;
-    float longestLag;      // frames
-    ListenerPose listener; // as the latest result that said had it
+    float longestLag;           // frames
+    ListenerPose listener;      // as the latest result that said had it
+    std::optional<double> time; // of that result
     Sound sound;
     Delays delays;
 };
@@ -38,9 +39,7 @@ public:
     // For a voice that gets no more results. False if it had nothing new to post.
     bool carryOn(double now, ControlContext& context, Mailbox<PostedSounds>& mailbox);
     // Whether that sound would be cut to, not glided to.
-    bool jumpsTo(const Sound& sound) const {
-        return !posted_ || log_.newest().epoch != sound.epoch;
-    }
+    bool jumpsTo(const Sound& sound) const { return !posted_ || log_.breaksWith(sound); }
 
 private:
     void post(const ListenerPose& listener, const ResultClock::Moment& moment,

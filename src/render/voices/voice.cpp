@@ -8,8 +8,8 @@ constexpr float shortestGlide = 0.012F, longestGlide = 0.035F, longestBlockGlide
 constexpr float cutSeconds = 0.004F;
 constexpr float releaseSeconds = 0.019F;
 constexpr float travelSmoothingSeconds = 0.03F;
-// Delays move on at their slopes until the next result is long overdue, within these seconds.
-constexpr float overdueIntervals = 2.5F, shortestOverdue = 0.12F, longestOverdue = 0.3F;
+// Seconds for which delays move on at their slopes with no new result: through a long frame.
+constexpr float overdueSeconds = 0.35F;
 
 } // namespace
 
@@ -26,11 +26,16 @@ void Voice::moveTo(History& history) {
 
 // A voice that starts again from further off must not play its last sound a second time.
 void Voice::forgetHeardSound(float nextDelay) {
-    if (history_ != nullptr && !silent() && drained() &&
-        nextDelay >= static_cast<float>(silentFrames_)) {
-        history_->clear();
-        silentFrames_ = remembered_ = forever;
+    if (drained() && nextDelay >= static_cast<float>(silentFrames_)) {
+        forgetSound();
     }
+}
+
+void Voice::forgetSound() {
+    if (history_ != nullptr && !silent()) {
+        history_->clear();
+    }
+    silentFrames_ = remembered_ = forever;
 }
 
 void Voice::aim(const PannedSound* fresh, const VoiceContext& context, std::size_t blockFrames) {
@@ -44,7 +49,6 @@ void Voice::aim(const PannedSound* fresh, const VoiceContext& context, std::size
     sinceGlideBegan_ = 0;
     float glide = std::max(std::clamp(interval, shortestGlide * rate_, longestGlide * rate_),
                            std::min(static_cast<float>(blockFrames), longestBlockGlide * rate_));
-    slopesLast_ = 0;
     if (fresh != nullptr) {
         if (sound_ == nullptr || fresh->epoch != epoch_) {
             forgetHeardSound(fresh->longestDelay);
@@ -61,8 +65,6 @@ void Voice::aim(const PannedSound* fresh, const VoiceContext& context, std::size
         longestDelay_ = fresh->longestDelay;
         freshSoundAt_ = frame_;
         epoch_ = fresh->epoch;
-        slopesLast_ = static_cast<std::size_t>(std::clamp(
-            overdueIntervals * interval, shortestOverdue * rate_, longestOverdue * rate_));
     }
 
     const PannedSound& sound = *sound_;
@@ -70,7 +72,8 @@ void Voice::aim(const PannedSound* fresh, const VoiceContext& context, std::size
     reverbs_ = context.reverbs.route(sound.wet, sound.sends, sends);
     // A delay that changes at more than half the speed of sound has jumped.
     const float leap = 0.5F * std::min(interval, 0.1F * rate_) + 0.002F * rate_;
-    const double age = fresh != nullptr ? static_cast<double>(frame_) - sound.frame : 0;
+    const double age =
+        std::min<double>(static_cast<double>(frame_) - sound.frame, overdueSeconds * rate_);
     aimTaps(taps_, {sound, sends, 1 / glide, age, leap, travelSmoothingSeconds * rate_},
             context.scratch);
 
@@ -143,7 +146,7 @@ const float* Voice::takeInput(const float* samples, BandRows& rows) {
 
 // Moves a tap's travel on by a chunk, and returns it.
 double Voice::travelOn(Tap& tap, std::size_t frames) const {
-    if (tap.slope != 0 && sinceGlideBegan_ > slopesLast_) {
+    if (tap.slope != 0 && static_cast<float>(sinceFreshSound()) > overdueSeconds * rate_) {
         tap.slope = 0;
         tap.goal = std::floor(tap.goal);
     }

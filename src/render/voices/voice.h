@@ -26,6 +26,8 @@ public:
     // null means that the last one was given again.
     void aim(const PannedSound* fresh, const VoiceContext& context, std::size_t blockFrames);
     void release();
+    // Drops what is still on its way.
+    void forgetSound();
     // Renders the rows' chunk. Null samples are silence.
     void render(const float* samples, const VoiceContext& context);
 
@@ -63,8 +65,7 @@ private:
     std::uint64_t frame_ = 0, freshSoundAt_ = 0;
     std::size_t sinceAimed_ = 0;
     std::size_t sinceGlideBegan_ = 0;
-    std::size_t slopesLast_ = 0; // frames after a sound, for which its delays move on
-    float longestDelay_ = 0;     // frames, as its sound has it
+    float longestDelay_ = 0; // frames, as its sound has it
     ReverbSet reverbs_ = 0;
     std::optional<std::uint64_t> tailKey_;
     std::uint32_t epoch_ = 0;
