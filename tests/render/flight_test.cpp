@@ -26,7 +26,7 @@ struct Field {
         double due = 0;
         double worldTime = 0;
         return studio.play(samples, block, [&](double time) {
-            for (; due <= time; step = frameSeconds(frame++), due += step) {
+            while (due <= time) {
                 const double seconds = step * worldSpeed;
                 move(worldTime += seconds);
                 world.update(seconds);
@@ -36,6 +36,8 @@ struct Field {
                 } else {
                     studio.set(result);
                 }
+                step = frameSeconds(frame++);
+                due += step;
             }
         });
     }
