@@ -1,5 +1,7 @@
 #include "api/render_sound.h"
 
+#include <span>
+
 #include "acoustics/material.h"
 #include "api/boundary.h"
 

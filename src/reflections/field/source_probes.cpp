@@ -102,8 +102,8 @@ void SourceProbes::takeIn(const Context& context, std::span<const FieldSource> s
         }
         state.waited = need > 0 ? state.waited + 1 : 0;
         if (need > 0) {
-            constexpr float faintest = 1e-6F;
-            const float weight = std::sqrt(source.loudness + faintest);
+            constexpr float quietest = 1e-6F;
+            const float weight = std::sqrt(source.loudness + quietest);
             claims_.push_back({need * weight * static_cast<float>(state.waited), index, probes});
         }
     }
