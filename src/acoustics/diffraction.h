@@ -1,6 +1,7 @@
 // What a path loses by going round things, from its detour: its length less the straight distance.
 #pragma once
 
+#include "acoustics/sound_speed.h"
 #include "base/bands.h"
 
 namespace earshot::detail {
@@ -12,11 +13,10 @@ inline constexpr float shortDetour = 0.5F;
 // decibel of Kurze and Anderson's screen from 10 to 20 dB, but 0 dB at the shadow's edge, where
 // theirs steps by 5.
 template <class Hertz> Hertz diffractedEnergyAt(const Hertz& hertz, float detour) {
-    constexpr float speedOfSound = 343;
     // About 8 tanh(detour / 8): the loss levels off at 27 dB at 500 Hz, so a path stays audible.
     const float x = std::min(detour / 8, 3.F);
     const float levelled = 8 * x * (27 + x * x) / (27 + 9 * x * x);
-    return 1.F / (1.F + hertz * (40 * levelled / speedOfSound));
+    return 1.F / (1.F + hertz * (40 * levelled / soundSpeed));
 }
 
 // In every band. `strength` scales the decibels.

@@ -75,7 +75,7 @@ void readReflections(const EarshotResult& result, float unitsPerMetre, Sound& so
     requireRange(reverb.delay, 0, greatestFloat, "reverb.delay");
     sound.tail = {readVoiceGains(reverb.gains, "reverb.gains"),
                   readVoiceGains(reverb.decay_times, "reverb.decay_times"),
-                  std::min(reverb.delay * metresPerSecond, longestMetres),
+                  std::min(reverb.delay * soundSpeed, longestMetres),
                   readHeardDirection(reverb.local) *
                       (1 - readSpread(reverb.spread, "reverb.spread"))};
     requireRange(result.echo_count, 0, EARSHOT_MAX_ECHOES, "echo_count");

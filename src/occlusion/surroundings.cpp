@@ -6,13 +6,14 @@
 
 #include "geometry/crossings.h"
 
+#include "acoustics/sound_speed.h"
+
 namespace earshot::detail {
 namespace {
 
 constexpr int pathCount = 128;
 constexpr int legsPerPath = 24;
 constexpr double skyDistance = 500;
-constexpr float soundSpeed = 343;
 constexpr float longestDecay = 60;
 
 // SplitMix64, since the standard distributions differ between libraries.

@@ -4,12 +4,11 @@
 
 #include <earshot/results.h>
 
+#include "acoustics/sound_speed.h"
 #include "base/bands.h"
 #include "base/vec.h"
 
 namespace earshot::detail {
-
-inline constexpr float soundSpeed = 343; // metres a second
 
 // All bounces, with every surface taken to reflect by Lambert's law.
 struct Reverb {

@@ -61,7 +61,7 @@ public:
         for (std::size_t t = 0; t < frames; t += side) {
             read(t, sum + t, difference + t);
         }
-        V state[5 + 2 * Matches];
+        V state[JoinFilters::statesWith(Matches)];
         for (std::size_t i = 0; i < std::size(state); ++i) {
             state[i] = of(pairs_.state[i]);
         }
@@ -78,7 +78,8 @@ public:
             }
             for (std::size_t match = 0; match != Matches; ++match) {
                 if (const std::size_t t = step - behind * (2 + match); t < frames) {
-                    sum[t] = allpass(filters_.matches[match], sum[t], &state[5 + 2 * match]);
+                    sum[t] = allpass(filters_.matches[match], sum[t],
+                                     &state[JoinFilters::statesWith(match)]);
                 }
             }
         }

@@ -38,13 +38,15 @@ struct JoinFilters {
     std::array<Allpass, mostMatches> matches;
     std::size_t matchCount;
 
-    std::size_t stateCount() const { return 5 + 2 * matchCount; }
+    // The lowpass remembers one value, and each allpass two.
+    static constexpr std::size_t statesWith(std::size_t count) { return 1 + 2 * (2 + count); }
+    std::size_t stateCount() const { return statesWith(matchCount); }
 };
 struct JoinPairs {
     std::array<Row*, laneCount> low; // these also take the results
     std::array<const Row*, laneCount> high;
     std::size_t count;
-    std::array<Lanes, 5 + 2 * JoinFilters::mostMatches> state;
+    std::array<Lanes, JoinFilters::statesWith(JoinFilters::mostMatches)> state;
 };
 
 inline constexpr std::size_t reverbLineCount = 16;

@@ -70,10 +70,10 @@ Steps FieldTracker::lookRound(const SurfaceTracer& tracer, Vec3 place) {
 // Returns whether the map should grow.
 bool FieldTracker::fitRange() {
     const double range = std::max(range_, carriedRange_);
-    // The edge itself takes sound away, so the level is judged a step inside it.
-    const float nearEdge = field_->loudestBeyond(range - rangeStep);
     const bool closed = survey_.sky < closedSky;
-    if (closed && nearEdge > carriedEnergy && range < SurfaceTracer::skyDistance) {
+    // The edge itself takes sound away, so the level is judged a step inside it.
+    if (closed && range < SurfaceTracer::skyDistance &&
+        field_->loudestBeyond(range - rangeStep) > carriedEnergy) {
         carriedRange_ = std::min(range + rangeStep, SurfaceTracer::skyDistance);
         plannedFrom_.reset();
         return true;

@@ -49,8 +49,7 @@ public:
     // The signal is not copied, and must stay as it is until the next flush.
     void add(std::uint32_t channel, const float* signal, const MixGains& gains) {
         Batch& batch = batches_[channel];
-        if (!batch.listed) {
-            batch.listed = true;
+        if (batch.count == 0) {
             waiting_.add(channel);
         } else if (batch.count == Batch::capacity) {
             mix(channel);
@@ -63,7 +62,6 @@ public:
     void flush() {
         for (const std::uint32_t channel : waiting_) {
             mix(channel);
-            batches_[channel].listed = false;
             markFed(channel);
         }
         waiting_.clear();
@@ -75,7 +73,6 @@ private:
         static constexpr std::size_t capacity = 24;
 
         std::size_t count = 0;
-        bool listed = false;
         std::array<const float*, capacity> signals{};
         alignas(64) std::array<MixGains, capacity> gains{};
     };

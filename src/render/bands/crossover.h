@@ -29,7 +29,8 @@ private:
     struct State {
         float ringingFor = 0; // seconds
         // By level of the tree, then by pair, then by filter. The first has the most.
-        std::array<std::array<float, bandCount / 2 * (5 + 2)>, std::tuple_size_v<CrossoverDesign>>
+        std::array<std::array<float, bandCount / 2 * JoinFilters::statesWith(1)>,
+                   std::tuple_size_v<CrossoverDesign>>
             filters{};
     };
 

@@ -6,7 +6,7 @@ namespace earshot::detail {
 namespace {
 
 constexpr std::uint64_t echoName = std::uint64_t{1} << 32U;
-// Apart from the keys that are counted up.
+// Far above any key that nextKey_ gives, so that the two kinds never meet.
 constexpr std::uint64_t commonKey = std::uint64_t{1} << 60U;
 
 // Seconds over which a slope is averaged. A game's physics may move a source in uneven steps.

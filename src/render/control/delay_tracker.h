@@ -51,7 +51,7 @@ private:
     std::size_t chooseLoudest(const Sound& sound);
     Track advance(std::uint64_t name, float frames, float step);
     Delay tailDelay(const Delay& from, float wantedGap);
-    float framesOf(float metres) const { return metres * options_.rate / metresPerSecond; }
+    float framesOf(float metres) const { return metres * options_.rate / soundSpeed; }
 
     DelayOptions options_;
     Tracks tracks_;

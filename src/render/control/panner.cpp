@@ -39,10 +39,11 @@ float focusAt(float metres) {
 
 Panner::Draft& Panner::draftFor(const Delay& delay, float lag, std::uint32_t output,
                                 std::uint32_t firstChannel) {
-    constexpr std::uint64_t ears = 3; // none that lags, and either
-    const std::uint64_t key = lag > 0        ? delay.key * ears + 1 + output
+    // A delay has a feed with no lag, and one for each ear that may lag.
+    constexpr std::uint64_t feedsPerDelay = 3;
+    const std::uint64_t key = lag > 0        ? delay.key * feedsPerDelay + 1 + output
                               : delay.common ? 0
-                                             : delay.key * ears;
+                                             : delay.key * feedsPerDelay;
     for (std::size_t index = 0; index < drafted_; ++index) {
         if (drafts_[index].feed.key == key) {
             return drafts_[index];

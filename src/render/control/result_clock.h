@@ -63,9 +63,10 @@ private:
 
     // Seconds over which the clocks' speeds are compared, as a rule and after a change.
     static constexpr double steadySeconds = 2, recentSeconds = 0.06;
-    // Seconds in which a small error is made up, and that one must be beyond the jitter to be
-    // large.
-    static constexpr double lockSeconds = 0.7, leastSlip = 0.015;
+    // Seconds in which a small error is made up.
+    static constexpr double lockSeconds = 0.7;
+    // Seconds. An error this far beyond the jitter is a change of speed, and is made up at once.
+    static constexpr double leastSlip = 0.015;
     // Seconds. After a longer gap between results, one of the two was paused.
     static constexpr double longestGap = 0.5;
 

@@ -6,13 +6,12 @@
 #include <earshot/results.h>
 #include <glm/ext/matrix_float3x3.hpp>
 
+#include "acoustics/sound_speed.h"
 #include "base/bands.h"
 #include "base/inline_vector.h"
 #include "base/vec.h"
 
 namespace earshot::detail {
-
-inline constexpr float metresPerSecond = 343;
 
 struct EnvironmentSend {
     std::uint64_t environment = 0;
@@ -21,6 +20,21 @@ struct EnvironmentSend {
     bool operator==(const EnvironmentSend&) const = default;
 };
 using EnvironmentSends = InlineVector<EnvironmentSend, EARSHOT_MAX_SENDS>;
+
+// Calls take(send, share) for each send above 0, scaled down if they add to more than 1. Returns
+// the share that they leave.
+template <class Take> float shareAmongSends(const EnvironmentSends& sends, const Take& take) {
+    float sent = 0;
+    for (const EnvironmentSend& send : sends) {
+        sent += send.amount;
+    }
+    for (const EnvironmentSend& send : sends) {
+        if (send.amount > 0) {
+            take(send, send.amount / std::max(sent, 1.F));
+        }
+    }
+    return std::max(1 - sent, 0.F);
+}
 
 // In the host's world axes.
 struct ListenerPose {

@@ -87,7 +87,7 @@ public:
 
 private:
     static double arrivalOf(double time, const Sound::Part& part) {
-        return time + part.metres / metresPerSecond;
+        return time + part.metres / soundSpeed;
     }
 
     // The part comes from where it seemed to then, though the listener has moved and turned since.
@@ -196,7 +196,7 @@ const Sound& SoundLog::arriving(const ListenerPose& listener, Sound& scratch) {
             longest = std::max(longest, part.metres);
         }
     }
-    const bool reached = earliest.since + longest / metresPerSecond < now_;
+    const bool reached = earliest.since + longest / soundSpeed < now_;
     oldest_ += reader.earliestRead() - (reached || reader.earliestRead() == 0 ? 0 : 1);
     return scratch;
 }

@@ -21,7 +21,7 @@ struct ControlContext {
     Panner panner;
     float rate;
     float longestLag;           // frames
-    ListenerPose listener;      // as the latest result that said had it
+    ListenerPose listener;      // from the latest result that had a pose
     std::optional<double> time; // of that result
     Sound sound;
     Delays delays;
@@ -53,7 +53,7 @@ private:
     SoundLog log_;
     DelayTracker tracker_;
     ListenerPose postedFor_;
-    bool posted_ = false; // the newest sound was, which running out of memory can prevent
+    bool posted_ = false; // false if memory ran out before the newest sound was posted
     // The last is in use. The audio thread may still be reading any before it.
     Vector<std::shared_ptr<History>> histories_;
     History* history_ = nullptr;

@@ -5,12 +5,14 @@
 
 #include <numbers>
 
+#include "acoustics/sound_speed.h"
+
 namespace earshot::detail {
 namespace {
 
 constexpr float halfTurn = std::numbers::pi_v<float>;
 // Seconds that sound takes to go one radius of the head, which is 8.75 cm.
-constexpr float radiusTime = 0.0875F / 343;
+constexpr float radiusTime = 0.0875F / soundSpeed;
 
 // The sphere's shadow as a shelving filter (Brown and Duda, "A structural model for binaural sound
 // synthesis", 1998). `angle` is in radians from the ear's own axis.

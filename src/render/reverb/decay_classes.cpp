@@ -19,19 +19,12 @@ Bands withinClasses(const Bands& times) {
 Slopes slopesOf(const Sound::Tail& tail, const EnvironmentSends& sends) {
     constexpr Bands environmentShape{
         {environmentBass, environmentBass, 1, 1, 1, 1, environmentTreble, environmentTreble}};
-    float sent = 0;
-    for (const EnvironmentSend& send : sends) {
-        sent += send.amount;
-    }
     Slopes slopes;
-    for (const EnvironmentSend& send : sends) {
-        if (send.amount > 0) {
-            slopes.add({send.amount / std::max(sent, 1.F),
-                        withinClasses(environmentShape * send.decayTime)});
-        }
-    }
-    if (sent < 1) {
-        slopes.add({1 - sent, withinClasses(tail.decayTimes)});
+    const float left = shareAmongSends(sends, [&](const EnvironmentSend& send, float share) {
+        slopes.add({share, withinClasses(environmentShape * send.decayTime)});
+    });
+    if (left > 0) {
+        slopes.add({left, withinClasses(tail.decayTimes)});
     }
     return slopes;
 }

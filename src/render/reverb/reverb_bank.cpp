@@ -43,17 +43,10 @@ ReverbSet ReverbBank::route(const Bands& wet, const EnvironmentSends& sends,
         own.gains = own.gains + wet * share;
         used |= ReverbSet{1} << index;
     };
-    float sent = 0;
-    for (const EnvironmentSend& send : sends) {
-        sent += send.amount;
-    }
-    for (const EnvironmentSend& send : sends) {
-        if (send.amount > 0) {
-            add(reverbFor(send), send.amount / std::max(sent, 1.F));
-        }
-    }
-    if (sent < 1) {
-        add(0, 1 - sent);
+    const float left = shareAmongSends(
+        sends, [&](const EnvironmentSend& send, float share) { add(reverbFor(send), share); });
+    if (left > 0) {
+        add(0, left);
     }
     return used;
 }
