@@ -16,7 +16,8 @@ find_package(embree REQUIRED)
 find_package(glm REQUIRED)
 
 # The office and the raw ray, which are the yardstick of the world's tables and of the loads.
-set(office world/office.cpp world/raw_rays.cpp world/storey.cpp world/workload.cpp)
+set(office world/game.cpp world/measures.cpp world/office.cpp world/raw_rays.cpp world/storey.cpp
+           world/workload.cpp)
 list(TRANSFORM office PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 add_library(bench_office STATIC ${office})
 earshot_strict(bench_office)
@@ -39,6 +40,14 @@ earshot_strict(bench_world)
 target_link_libraries(bench_world PRIVATE bench_office)
 set_target_properties(bench_office bench_loads bench_routes bench_world PROPERTIES UNITY_BUILD ON
                       UNITY_BUILD_BATCH_SIZE 0)
+
+# The same program on each ray tracer.
+foreach(program bench_update bench_update_portable)
+  add_executable(${program} update/main.cpp)
+  earshot_strict(${program})
+  target_link_libraries(${program} PRIVATE bench_office)
+endforeach()
+target_link_libraries(bench_update_portable PRIVATE earshot_portable_tracer)
 
 set(EARSHOT_STEAM_AUDIO "" CACHE PATH "An installed Steam Audio SDK, to measure beside Earshot")
 if(EARSHOT_STEAM_AUDIO)

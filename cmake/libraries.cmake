@@ -16,12 +16,21 @@ if(EARSHOT_SHARED)
     target_compile_definitions(earshot_api PRIVATE EARSHOT_BUILDING_SHARED)
     # The DLL's import library is earshot.lib.
     set_target_properties(earshot PROPERTIES OUTPUT_NAME earshot_static)
-  elseif(NOT APPLE)
+    if(MINGW)
+      # earshot.dll, which brings MinGW's runtime with it, so that a game ships one file.
+      set_target_properties(earshot_shared PROPERTIES PREFIX "")
+      target_link_options(earshot_shared PRIVATE -static)
+    endif()
+  elseif(APPLE)
+    target_link_options(earshot_shared PRIVATE LINKER:-dead_strip)
+  else()
     # Hidden visibility alone would still export the standard library's templates.
     set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)
     target_link_options(earshot_shared PRIVATE LINKER:--version-script=${exports})
-    # Embree's thread pool can outlive the last world, so a host that unloaded us would crash.
-    target_link_options(earshot_shared PRIVATE LINKER:-z,nodelete)
+    if(EARSHOT_EMBREE)
+      # Embree's thread pool can outlive the last world, so a host that unloaded us would crash.
+      target_link_options(earshot_shared PRIVATE LINKER:-z,nodelete)
+    endif()
     set_target_properties(earshot_shared PROPERTIES LINK_DEPENDS ${exports})
   endif()
 endif()
@@ -41,4 +50,3 @@ endforeach()
 
 # For cmake/install.cmake.
 set(EARSHOT_CXX_RUNTIME ${runtime} PARENT_SCOPE)
-set(EARSHOT_EMBREE_MAJOR ${embree_VERSION_MAJOR} PARENT_SCOPE)

@@ -2,3 +2,7 @@
 add_library(earshot_openal INTERFACE)
 add_library(earshot::openal ALIAS earshot_openal)
 target_include_directories(earshot_openal INTERFACE openal/include)
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(web)
+endif()

@@ -84,3 +84,24 @@ configure() {
   fi
   cmake -S . -B "$folder" --log-level=WARNING "${fresh[@]}" "$@"
 }
+
+need_library_packages() {
+  need_packages cmake ninja-build libglm-dev libhwy-dev "$@"
+}
+
+# need_conda FOLDER PACKAGE... installs conda-forge's packages into build-toolchains/FOLDER.
+need_conda() {
+  local prefix=$PWD/build-toolchains/$1
+  shift
+  [[ ! -f $prefix/packages || $(<"$prefix/packages") != "$*" ]] || return 0
+  command -v micromamba >/dev/null || need_packages 'micromamba?'
+  if ! command -v micromamba >/dev/null; then
+    echo "Debian has no suitable $*. Install micromamba, which gets it from conda-forge." >&2
+    return 1
+  fi
+  echo "Installing from conda-forge: $*"
+  rm -rf "$prefix"
+  local create=(micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "$@")
+  "${create[@]}" >/dev/null 2>&1 || "${create[@]}"
+  echo "$*" >"$prefix/packages"
+}

@@ -65,6 +65,7 @@ Steady measureSteady(const Workload& workload, uint32_t threads) {
             rays.sample(game.scene(), game.timeOf(frame));
         }
         notUpdating += threadCpu() - readStart;
+        steady.cpuByFrame.push_back(processCpu() - start - notUpdating);
     }
     steady.updateCpu = (processCpu() - start - notUpdating) / frames;
     steady.ray = rays.seconds();

@@ -10,6 +10,7 @@ namespace bench {
 struct Steady {
     double loadCpu = 0;   // until the air is refined
     double updateCpu = 0; // the mean, on all threads, with moving things and background work
+    std::vector<double> cpuByFrame; // the running total of that
     double updateWall = 0;
     double readCpu = 0; // of reading every result
     double ray = 0;     // one raw Embree ray

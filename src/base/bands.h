@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstddef>
 
@@ -15,7 +16,8 @@ struct Bands {
     std::array<float, bandCount> values{};
 
     constexpr Bands() = default;
-    constexpr Bands(float all) { values.fill(all); } // NOLINT(*-explicit-*): scalars broadcast
+    // NOLINTNEXTLINE(*-explicit-*): scalars broadcast
+    constexpr Bands(float all) : values{all, all, all, all, all, all, all, all} {}
     constexpr explicit Bands(const std::array<float, bandCount>& each) : values(each) {}
 
     bool operator==(const Bands&) const = default;
@@ -33,23 +35,34 @@ template <class Operation> inline Bands eachBand(const Bands& a, const Bands& b,
     return out;
 }
 
+// The same, for an operation that works on a whole SIMD vector too. The web build is optimised for
+// size, where the compiler would leave the loop as it is.
+template <class Operation> inline Bands allBands(const Bands& a, const Bands& b, Operation apply) {
+#ifdef __wasm_simd128__
+    using Lanes = float __attribute__((vector_size(sizeof(Bands))));
+    return std::bit_cast<Bands>(apply(std::bit_cast<Lanes>(a), std::bit_cast<Lanes>(b)));
+#else
+    return eachBand(a, b, apply);
+#endif
+}
+
 inline Bands operator+(const Bands& a, const Bands& b) {
-    return eachBand(a, b, [](float x, float y) { return x + y; });
+    return allBands(a, b, [](auto x, auto y) { return x + y; });
 }
 inline Bands operator-(const Bands& a, const Bands& b) {
-    return eachBand(a, b, [](float x, float y) { return x - y; });
+    return allBands(a, b, [](auto x, auto y) { return x - y; });
 }
 inline Bands operator*(const Bands& a, const Bands& b) {
-    return eachBand(a, b, [](float x, float y) { return x * y; });
+    return allBands(a, b, [](auto x, auto y) { return x * y; });
 }
 inline Bands operator/(const Bands& a, const Bands& b) {
-    return eachBand(a, b, [](float x, float y) { return x / y; });
+    return allBands(a, b, [](auto x, auto y) { return x / y; });
 }
 inline Bands min(const Bands& a, const Bands& b) {
-    return eachBand(a, b, [](float x, float y) { return x < y ? x : y; });
+    return allBands(a, b, [](auto x, auto y) { return x < y ? x : y; });
 }
 inline Bands max(const Bands& a, const Bands& b) {
-    return eachBand(a, b, [](float x, float y) { return x > y ? x : y; });
+    return allBands(a, b, [](auto x, auto y) { return x > y ? x : y; });
 }
 inline Bands sqrt(const Bands& a) {
     return eachBand(a, a, [](float x, float) { return std::sqrt(x); });

@@ -2,6 +2,8 @@
 
 #include <glm/matrix.hpp>
 
+#include "base/sort.h"
+
 namespace earshot::detail {
 namespace {
 
@@ -40,7 +42,7 @@ bool isSlim(const Body& body) {
     for (int axis = 0; axis < 3; ++axis) {
         sides[axis] = glm::length(body.linear[axis]) * size[axis];
     }
-    std::ranges::sort(sides);
+    sortItems(sides);
     return sides[1] <= (sides[0] < leafThickness ? leafWidth : widest);
 }
 

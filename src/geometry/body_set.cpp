@@ -1,10 +1,11 @@
 #include "geometry/body_set.h"
 
+#include "base/sort.h"
+
 namespace earshot::detail {
 
 BodySet::BodySet(Bodies bodies) : bodies_(std::move(bodies)) {
-    std::sort(bodies_.begin(), bodies_.end(),
-              [](const auto& a, const auto& b) { return a->id < b->id; });
+    sortItems(bodies_, [](const auto& a, const auto& b) { return a->id < b->id; });
     std::array<Vector<BoundsTree::Item>, groupCount> items;
     for (std::uint32_t index = 0; index < bodies_.size(); ++index) {
         const Body& body = *bodies_[index];

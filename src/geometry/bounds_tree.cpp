@@ -1,5 +1,7 @@
 #include "geometry/bounds_tree.h"
 
+#include "base/sort.h"
+
 namespace earshot::detail {
 namespace {
 
@@ -24,11 +26,10 @@ std::array<Items, 2> halve(Items items) {
         const Vec3 spread = centres.max - centres.min;
         const int level = spread.x > spread.z ? 0 : 2;
         const int axis = spread.y > spread[level] ? 1 : level;
-        std::nth_element(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(half),
-                         items.end(), [axis](const auto& a, const auto& b) {
-                             return a.bounds.min[axis] + a.bounds.max[axis] <
-                                    b.bounds.min[axis] + b.bounds.max[axis];
-                         });
+        selectLeast(items, half, [axis](const auto& a, const auto& b) {
+            return a.bounds.min[axis] + a.bounds.max[axis] <
+                   b.bounds.min[axis] + b.bounds.max[axis];
+        });
     }
     return {items.first(half), items.subspan(half)};
 }

@@ -2,6 +2,8 @@
 
 #include <cassert>
 
+#include "base/sort.h"
+
 namespace earshot::detail {
 namespace {
 
@@ -95,8 +97,7 @@ Vector<LevelBuilder::Change> LevelBuilder::gatherChanges(double now) const {
             changes.push_back({body->id, body.get(), std::move(rested)});
         }
     }
-    std::sort(changes.begin(), changes.end(),
-              [](const Change& a, const Change& b) { return a.id < b.id; });
+    sortItems(changes, [](const Change& a, const Change& b) { return a.id < b.id; });
     return changes;
 }
 

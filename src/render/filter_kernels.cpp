@@ -265,9 +265,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace earshot::detail {
 
-HWY_EXPORT(filterKernels);
-
-FilterKernels fastestFilterKernels() { return HWY_DYNAMIC_DISPATCH(filterKernels)(); }
+FilterKernels fastestFilterKernels() { return EARSHOT_FASTEST(filterKernels)(); }
 
 } // namespace earshot::detail
 #endif

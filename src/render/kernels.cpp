@@ -235,9 +235,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace earshot::detail {
 
-HWY_EXPORT(kernels);
-
-Kernels fastestKernels() { return HWY_DYNAMIC_DISPATCH(kernels)(); }
+Kernels fastestKernels() { return EARSHOT_FASTEST(kernels)(); }
 
 } // namespace earshot::detail
 #endif

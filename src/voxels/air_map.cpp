@@ -1,6 +1,7 @@
 #include "voxels/air_map.h"
 
 #include "base/disjoint_sets.h"
+#include "base/sort.h"
 
 namespace earshot::detail {
 
@@ -245,7 +246,7 @@ AirEntries AirMap::enter(const Vec3& point, const Level& level) const {
             *farthest = entry;
         }
     });
-    std::sort(nearest.begin(), nearest.begin() + count);
+    sortItems(std::span(nearest).first(count));
 
     AirEntries found;
     const Obstacles resting = Obstacles::mapped(settings_.layers);

@@ -207,7 +207,9 @@ Steps AirTree::mapBlock(const Level& level, AirNode& block, AirCell cell, int le
 // Stops early, with `bytes` over the budget, if what must be mapped does not fit.
 Steps AirTree::visitAll(const Level& level, const MapFocus& focus, std::size_t allowance,
                         std::size_t& bytes) {
-    const auto farther = [](const Visit& a, const Visit& b) { return a.distance > b.distance; };
+    const auto farther = [](const Visit& a, const Visit& b) {
+        return a.distance != b.distance ? a.distance > b.distance : b.cell < a.cell;
+    };
     Vector<Visit> waiting(1, Visit{0, &root_, {}});
     StepCounter work(workPerStep);
     std::size_t boxes = 0;

@@ -22,6 +22,11 @@ struct AirCell {
     glm::ivec3 corner{-tileVoxels * ((1 << rootScale) / 3)};
     int scale = rootScale;
 
+    // Any order will do that is the same on every platform.
+    bool operator<(const AirCell& other) const {
+        return std::tie(scale, corner.x, corner.y, corner.z) <
+               std::tie(other.scale, other.corner.x, other.corner.y, other.corner.z);
+    }
     int width() const { return tileVoxels << scale; }
     AirCell child(int index) const {
         const glm::ivec3 side(index & 1, (index >> 1) & 1, index >> 2);

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "base/disjoint_sets.h"
+#include "base/sort.h"
 
 namespace earshot::detail {
 
@@ -52,7 +53,7 @@ bool isOpenGround(std::span<const Triangle> triangles, const Bounds& region) {
         }
     }
 
-    std::ranges::sort(sides, [](const Side& a, const Side& b) { return a.key() < b.key(); });
+    sortItems(sides, [](const Side& a, const Side& b) { return a.key() < b.key(); });
     DisjointSets surfaces(triangles.size());
     for (std::size_t i = 0; i < sides.size(); i += 2) {
         if (i + 1 == sides.size() || sides[i].key() != sides[i + 1].key()) {

@@ -1,5 +1,6 @@
 #include "world/world.h"
 
+#include "base/sort.h"
 #include "base/stopwatch.h"
 #include "world/update/echoing.h"
 
@@ -102,7 +103,7 @@ void World::takeInEnvironments() {
     environments.forEach([&](std::uint64_t id, const auto& entry) {
         seenEnvironments_.push_back({id, entry});
     });
-    std::sort(seenEnvironments_.begin(), seenEnvironments_.end(), [](const auto& a, const auto& b) {
+    sortItems(seenEnvironments_, [](const auto& a, const auto& b) {
         return std::pair(-a.entry->priority, slotOf(a.id)) <
                std::pair(-b.entry->priority, slotOf(b.id));
     });

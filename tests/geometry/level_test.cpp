@@ -255,6 +255,7 @@ TEST(LevelBuilder, DoorsAndLossesDoNotTouchTheAir) {
 
 TEST(LevelBuilder, RemovingAMeshReturnsItsMemory) {
     Stage stage;
+    const HeapScope scope(&stage.heap);
     stage.add(Soup().slab(1, 2));
     stage.commit();
     const auto addAndRemove = [&] {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "aligned_memory.h"
 #include "paths/game.h"
 
 namespace {
@@ -18,11 +19,11 @@ struct WatchedHost : JobQueue {
             WatchedHost& host = of(user);
             ++host.allocations;
             host.elsewhere += std::this_thread::get_id() == host.thread ? 0 : 1;
-            return std::aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
+            return allocateAligned(bytes, alignment);
         };
         def.free = [](void* user, void* memory) {
             ++of(user).frees;
-            std::free(memory);
+            freeAligned(memory);
         };
         return def;
     }

@@ -1,4 +1,5 @@
 // What the audio thread must survive, and what the API must refuse.
+#include "aligned_memory.h"
 #include "render/rig.h"
 
 #include <atomic>
@@ -46,12 +47,12 @@ struct HostHeap {
                 return nullptr;
             }
             ++heap.live;
-            return std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment);
+            return allocateAligned(bytes, alignment);
         };
         def.free = [](void* user, void* memory) {
             ++allocationCalls;
             --static_cast<HostHeap*>(user)->live;
-            std::free(memory);
+            freeAligned(memory);
         };
     }
 };

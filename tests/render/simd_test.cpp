@@ -1,7 +1,8 @@
 #include "render/rig.h"
 
 #include <cmath>
-#include <hwy/targets.h>
+
+#include "base/instruction_sets.h"
 
 using namespace rig;
 
@@ -24,15 +25,12 @@ Signal flyPast() {
 TEST(InstructionSets, AllSoundTheSame) {
     const Signal best = flyPast();
     ASSERT_GT(level(best), -20);
-    // Without the best set, and then without any.
-    const int64_t supported = hwy::SupportedTargets();
-    const int64_t portable = supported & (HWY_SCALAR | HWY_EMU128);
-    const int64_t sse4 = supported & HWY_SSE4;
-    for (const int64_t allowed : {sse4 | portable, portable}) {
-        hwy::SetSupportedTargetsForTest(allowed);
-        EXPECT_GT(correlation(best, flyPast()), 0.999999) << allowed;
+    using earshot::detail::InstructionSet;
+    for (const InstructionSet most : {InstructionSet::sse4, InstructionSet::baseline}) {
+        earshot::detail::limitInstructionSet(most);
+        EXPECT_GT(correlation(best, flyPast()), 0.999999) << static_cast<int>(most);
     }
-    hwy::SetSupportedTargetsForTest(0);
+    earshot::detail::limitInstructionSet(InstructionSet::avx2);
 }
 
 } // namespace

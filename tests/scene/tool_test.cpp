@@ -117,7 +117,7 @@ TEST_F(Tool, AFailedWriteHarmsNoOldFile) {
 TEST_F(Tool, BeingStoppedLeavesNoFile) {
     const auto before = folder.names();
     EXPECT_EQ(run("$earshot simulate long.json -o r.csv & job=$!\n"
-                  "until [ -s .earshot-$job-0 ] || ! kill -0 $job; do sleep 0.01; done\n"
+                  "until [ -s .earshot-* ] || ! kill -0 $job; do sleep 0.01; done\n"
                   "kill $job; wait $job"),
               128 + SIGTERM);
     EXPECT_EQ(folder.names(), before);

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <thread>
 
+#include "aligned_memory.h"
 #include "world/helpers.h"
 
 namespace {
@@ -23,11 +24,11 @@ struct Host {
                 return nullptr;
             }
             ++host.live;
-            return std::aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
+            return allocateAligned(bytes, alignment);
         };
         def.free = [](void* user, void* memory) {
             --static_cast<Host*>(user)->live;
-            std::free(memory);
+            freeAligned(memory);
         };
         return def;
     }

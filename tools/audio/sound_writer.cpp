@@ -5,10 +5,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstring>
 #include <sndfile.h>
-#include <unistd.h>
 
 namespace earshot::audio {
 namespace {
@@ -75,11 +72,14 @@ struct SoundWriter::State {
     static State& of(void* user) { return *static_cast<State*>(user); }
 
     static sf_count_t seek(sf_count_t offset, int whence, void* user) {
-        const off_t place = ::lseek(of(user).file.descriptor(), offset, whence);
-        if (place < 0 && of(user).failure.empty()) {
-            of(user).failure = of(user).path + ": cannot be written: " + std::strerror(errno);
+        try {
+            return of(user).file.seek(offset, whence);
+        } catch (const scene::Error& error) {
+            if (of(user).failure.empty()) {
+                of(user).failure = error.what();
+            }
+            return -1;
         }
-        return place;
     }
     static sf_count_t tell(void* user) { return seek(0, SEEK_CUR, user); }
     static sf_count_t length(void* user) {

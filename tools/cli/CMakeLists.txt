@@ -7,7 +7,7 @@ earshot_strict(earshot_cli)
 set_target_properties(earshot_cli PROPERTIES OUTPUT_NAME earshot)
 target_link_libraries(earshot_cli PRIVATE earshot_audio earshot_picture earshot_scene_tools CLI11::CLI11 Threads::Threads)
 # CLI11 runs once, and takes three times as long to compile optimised.
-set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
 
 if(EARSHOT_INSTALL)
   include(GNUInstallDirs)

@@ -13,14 +13,21 @@ extern "C" void stopOnSignal(int signal) {
     std::raise(signal);
 }
 
-void handleSignals() {
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU, SIGABRT}) {
+void cleanUpOn(std::initializer_list<int> signals) {
+    for (const int signal : signals) {
         if (std::signal(signal, stopOnSignal) == SIG_IGN) {
             std::signal(signal, SIG_IGN); // as under nohup
         }
     }
+}
+
+void handleSignals() {
+    cleanUpOn({SIGINT, SIGTERM, SIGABRT});
+#ifndef _WIN32
+    cleanUpOn({SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU});
     // A write past the limit on file size then fails with a message, as on a full disk.
     std::signal(SIGXFSZ, SIG_IGN);
+#endif
 }
 
 } // namespace

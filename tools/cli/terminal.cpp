@@ -1,6 +1,7 @@
 #include "cli/terminal.h"
 
 #include "scene/error.h"
+#include "scene/system.h"
 
 #include <algorithm>
 #include <atomic>
@@ -11,7 +12,6 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
-#include <unistd.h>
 
 namespace earshot::cli {
 namespace {
@@ -57,7 +57,7 @@ void print(std::string_view text) {
     }
 }
 
-bool outputIsTerminal() { return ::isatty(STDOUT_FILENO) != 0; }
+bool outputIsTerminal() { return scene::isTerminal(stdout); }
 
 struct ProgressBar::State {
     void draw() {
@@ -84,7 +84,7 @@ struct ProgressBar::State {
 
 ProgressBar::ProgressBar(std::string label) : state_(std::make_unique<State>()) {
     state_->label = std::move(label);
-    if (::isatty(STDERR_FILENO) != 0) {
+    if (scene::isTerminal(stderr)) {
         state_->thread = std::thread([state = state_.get()] { state->draw(); });
     }
 }

@@ -4,12 +4,10 @@
 #include "picture/draw_flags.h"
 #include "scene/error.h"
 #include "scene/files.h"
+#include "scene/system.h"
 #include "scene/text.h"
 
-#include <unistd.h>
-
 #include <cerrno>
-#include <climits>
 #include <cstring>
 #include <memory>
 
@@ -26,9 +24,8 @@ struct ViewArguments {
 
 // Beside this program, or else a bare name to look for on the PATH.
 std::string viewerProgram() {
-    std::array<char, PATH_MAX> own{};
-    const bool known = readlink("/proc/self/exe", own.data(), own.size() - 1) > 0;
-    return known ? scene::pathBeside(own.data(), "earshot-view") : "earshot-view";
+    const std::string own = scene::ownProgramPath();
+    return own.empty() ? "earshot-view" : scene::pathBeside(own, "earshot-view");
 }
 
 void runView(const ViewArguments& given) {
@@ -55,11 +52,7 @@ void runView(const ViewArguments& given) {
     pass("mute", given.mute || !given.screenshot.empty());
     pass("binaural", given.binaural);
 
-    std::vector<char*> pointers(words.size() + 1);
-    for (size_t index = 0; index < words.size(); ++index) {
-        pointers[index] = words[index].data();
-    }
-    execvp(pointers[0], pointers.data());
+    scene::handOverTo(words);
     throw scene::Error(errno == ENOENT
                            ? "this build has no viewer: install SDL2, OpenGL and Dear ImGui "
                              "(libsdl2-dev, libgl-dev and libimgui-dev), and build again"

@@ -1,6 +1,6 @@
 #include "picture/chart.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/geometric.hpp>
 
 #include <cmath>

@@ -4,7 +4,7 @@
 #include "picture/map_marks.h"
 #include "scene/timeline.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/common.hpp>
 
 #include <algorithm>

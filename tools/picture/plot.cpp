@@ -6,7 +6,7 @@
 #include "scene/format.h"
 #include "scene/timeline.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "picture/font.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -18,7 +18,7 @@ target_link_libraries(earshot_scene_model PRIVATE assimp::assimp draco::draco gl
 set_target_properties(earshot_scene_model PROPERTIES POSITION_INDEPENDENT_CODE ON
                       CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 # Loading spends its time in the libraries, and this compiles in half the time.
-target_compile_options(earshot_scene_model PRIVATE $<$<CONFIG:Release>:-O1>)
+earshot_optimise_less(earshot_scene_model -O1)
 
 # What a tool links. The model leaves the choice of the static or shared library to its user.
 add_library(earshot_scene_tools INTERFACE)
@@ -32,7 +32,8 @@ if(EARSHOT_SHARED)
   target_link_libraries(earshot_scene PRIVATE earshot_scene_model glm::glm PUBLIC earshot_shared)
   set_target_properties(earshot_scene PROPERTIES EXPORT_NAME scene INSTALL_RPATH $ORIGIN
                         VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-  if(NOT APPLE)
+  target_compile_definitions(earshot_scene PRIVATE EARSHOT_BUILDING_SHARED)
+  if(NOT APPLE AND NOT WIN32)
     target_link_options(earshot_scene PRIVATE
                         LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
   endif()
@@ -42,4 +43,4 @@ else()
 endif()
 add_library(earshot::scene ALIAS earshot_scene)
 earshot_strict(earshot_scene)
-target_compile_options(earshot_scene PRIVATE $<$<CONFIG:Release>:-O1>)
+earshot_optimise_less(earshot_scene -O1)

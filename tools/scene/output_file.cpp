@@ -1,15 +1,15 @@
 #include "scene/output_file.h"
 
 #include "scene/error.h"
+#include "scene/system.h"
 
 #include <array>
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
-#include <fcntl.h>
 #include <filesystem>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <random>
+#include <utility>
 
 namespace earshot::scene {
 namespace {
@@ -26,75 +26,85 @@ void replaceUnfinished(const char* before, const char* after) {
     }
 }
 
-[[noreturn]] void cannotWrite(const std::string& path) {
-    throw Error(path + ": cannot be written: " + std::generic_category().message(errno));
+[[noreturn]] void cannotWrite(const std::string& path,
+                              std::error_code cause = {errno, std::generic_category()}) {
+    throw Error(path + ": cannot be written: " + cause.message());
 }
 
 } // namespace
 
 OutputFile::OutputFile(const std::string& path) : path_(path) {
-    struct stat old {};
-    const bool exists = ::stat(path.c_str(), &old) == 0;
-    if (exists && !S_ISREG(old.st_mode)) {
-        descriptor_ = ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
-        if (descriptor_ < 0) {
-            cannotWrite(path_);
-        }
+    namespace fs = std::filesystem;
+    std::error_code failed;
+    const fs::file_status old = fs::status(path, failed);
+    if (fs::exists(old) && !fs::is_regular_file(old)) {
+        open(path);
         return;
     }
     // A rename would replace even a file that its owner has locked.
-    if (exists && ::access(path.c_str(), W_OK) != 0) {
+    if (fs::exists(old) && !mayWriteFile(path)) {
         cannotWrite(path_);
     }
-    std::error_code unresolved;
-    std::filesystem::path target = std::filesystem::canonical(path, unresolved);
-    if (unresolved) {
+    fs::path target = fs::canonical(path, failed);
+    if (failed) {
         target = path;
     }
     target_ = target.string();
-    for (int attempt = 0; descriptor_ < 0; ++attempt) {
-        const std::string name =
-            ".earshot-" + std::to_string(::getpid()) + "-" + std::to_string(attempt);
-        aside_ = (target.parent_path() / name).string();
-        descriptor_ = ::open(aside_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (descriptor_ < 0 && errno != EEXIST) {
-            cannotWrite(path_);
-        }
-    }
+    std::random_device random;
+    const std::string name = ".earshot-" + std::to_string(random()) + std::to_string(random());
+    aside_ = (target.parent_path() / name).string();
+    open(aside_);
     replaceUnfinished(nullptr, aside_.c_str());
-    if (exists) {
-        ::fchmod(descriptor_, old.st_mode & 0777);
+    if (fs::exists(old)) {
+        fs::permissions(aside_, old.permissions() & fs::perms::all, failed);
     }
 }
 
 OutputFile::~OutputFile() {
-    if (descriptor_ >= 0) {
-        ::close(descriptor_);
+    if (file_ != nullptr) {
+        std::fclose(file_);
     }
     if (!aside_.empty()) {
-        ::unlink(aside_.c_str());
+        removeFile(aside_.c_str());
         replaceUnfinished(aside_.c_str(), nullptr);
     }
 }
 
-void OutputFile::write(std::string_view bytes) {
-    while (!bytes.empty()) {
-        const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-        if (written >= 0) {
-            bytes.remove_prefix(static_cast<size_t>(written));
-        } else if (errno != EINTR) {
-            cannotWrite(path_);
-        }
+void OutputFile::open(const std::string& name) {
+    file_ = std::fopen(name.c_str(), "wb");
+    if (file_ == nullptr) {
+        cannotWrite(path_);
     }
+    std::setvbuf(file_, nullptr, _IONBF, 0);
+}
+
+void OutputFile::write(std::string_view bytes) {
+    if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) {
+        cannotWrite(path_);
+    }
+}
+
+int64_t OutputFile::seek(int64_t offset, int whence) {
+    const int64_t place = seekInFile(file_, offset, whence);
+    if (place < 0) {
+        cannotWrite(path_);
+    }
+    return place;
 }
 
 void OutputFile::commit() {
     if (aside_.empty()) {
         return;
     }
-    // Some file systems report a full disk only when the data is flushed.
-    if (::fsync(descriptor_) != 0 || std::rename(aside_.c_str(), target_.c_str()) != 0) {
+    // Some file systems report a full disk only when the data is flushed. Windows cannot rename a
+    // file that is open.
+    if (!flushToDisk(file_) || std::fclose(std::exchange(file_, nullptr)) != 0) {
         cannotWrite(path_);
+    }
+    std::error_code failed;
+    std::filesystem::rename(aside_, target_, failed);
+    if (failed) {
+        cannotWrite(path_, failed);
     }
     replaceUnfinished(aside_.c_str(), nullptr);
     aside_.clear();
@@ -103,7 +113,7 @@ void OutputFile::commit() {
 void OutputFile::removeUnfinished() {
     for (const auto& slot : unfinishedFiles) {
         if (const char* path = slot.load()) {
-            ::unlink(path);
+            removeFile(path);
         }
     }
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <cstdio>
 #include <string>
 #include <string_view>
 
@@ -18,18 +20,20 @@ public:
 
     // Unbuffered: pass large pieces.
     void write(std::string_view bytes);
-    // For a library that writes by itself, such as sf_open_fd. It must leave it open.
-    int descriptor() const { return descriptor_; }
+    // As fseek does. Gives the new place.
+    int64_t seek(int64_t offset, int whence);
     void commit();
 
     // Removes every uncommitted file. Safe in a signal handler.
     static void removeUnfinished();
 
 private:
+    void open(const std::string& name);
+
     std::string path_;   // as the user gave it
     std::string target_; // with links followed
     std::string aside_;
-    int descriptor_ = -1;
+    std::FILE* file_ = nullptr;
 };
 
 } // namespace earshot::scene

@@ -30,7 +30,7 @@ set_target_properties(earshot_viewer PROPERTIES OUTPUT_NAME earshot-view)
 target_link_libraries(earshot_viewer PRIVATE earshot_audio earshot_picture imgui_backends)
 target_compile_definitions(earshot_viewer PRIVATE GL_GLEXT_PROTOTYPES)
 # It spends its time in the library and the driver.
-target_compile_options(earshot_viewer PRIVATE $<$<CONFIG:Release>:-Og>)
+earshot_optimise_less(earshot_viewer -Og)
 
 if(EARSHOT_INSTALL)
   include(GNUInstallDirs)

@@ -3,7 +3,7 @@
 
 #include "viewer/workbench.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include <span>

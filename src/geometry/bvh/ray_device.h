@@ -2,26 +2,21 @@
 
 #include "base/memory.h"
 
-struct RTCDeviceTy;
-
 namespace earshot::detail {
 
-// A world's Embree device. It builds on the calling thread alone, and counts its memory into the
-// heap's bytes. Make it with makeShared; the heap, which may be null, must outlive it.
-// An Embree that is built on TBB applies that one thread to all users of the same TBB library.
+// What the ray trees of one world share. Make it with makeShared; the heap, which may be null, must
+// outlive it. Each ray tracer defines it, in embree/ or in portable/.
 class RayDevice {
 public:
     explicit RayDevice(Heap* heap);
-    ~RayDevice();
     RayDevice(const RayDevice&) = delete;
     RayDevice& operator=(const RayDevice&) = delete;
 
-    RTCDeviceTy* handle() const { return handle_; }
-    // Throws this thread's last Embree error, if any: std::bad_alloc or std::runtime_error.
-    void throwIfFailed() const;
+    // The ray tracer's own state, if it has any.
+    void* handle() const { return handle_.get(); }
 
 private:
-    RTCDeviceTy* handle_;
+    std::shared_ptr<void> handle_;
 };
 
 } // namespace earshot::detail

@@ -1,4 +1,6 @@
-// An Embree scene over some triangles. Everything here is in floats, in the tree's own frame.
+// A bounding volume hierarchy over some triangles, in floats, in the tree's own frame. Embree or
+// the portable ray tracer stands behind it, whichever was linked. Neither lets a ray through a
+// seam.
 #pragma once
 
 #include <array>
@@ -8,8 +10,6 @@
 #include "base/function_ref.h"
 #include "base/vec.h"
 #include "geometry/bvh/ray_device.h"
-
-struct RTCSceneTy;
 
 namespace earshot::detail {
 
@@ -22,6 +22,9 @@ struct TreeRay {
 };
 
 struct TreeHit {
+    // A hit is on an edge when one of its barycentric coordinates is below this.
+    static constexpr float edgeWidth = 1e-4F;
+
     std::uint32_t face;
     float t;
     Vec3f normal; // (b - a) x (c - a)
@@ -51,13 +54,25 @@ public:
     }
     // The same, until `visit` returns true.
     bool anyFaceNear(const Vec3& point, double radius,
-                     FunctionRef<bool(std::uint32_t)> visit) const;
+                     FunctionRef<bool(std::uint32_t)> visit) const {
+        constexpr double largest = 1e18; // its square fits a float
+        if (!(lengthSquared(point) < largest * largest && radius >= 0)) {
+            return false;
+        }
+        const double rounding = 1e-6 * (glm::length(point) + radius);
+        return anyFaceInBall(Vec3f(point), static_cast<float>(std::min(radius + rounding, largest)),
+                             visit);
+    }
 
     const std::shared_ptr<RayDevice>& device() const { return device_; }
 
 private:
+    // `radius` is finite, and has room for the rounding of `centre`.
+    bool anyFaceInBall(const Vec3f& centre, float radius,
+                       FunctionRef<bool(std::uint32_t)> visit) const;
+
     std::shared_ptr<RayDevice> device_;
-    std::unique_ptr<RTCSceneTy, void (*)(RTCSceneTy*)> scene_;
+    std::shared_ptr<void> tree_; // in the ray tracer's own form
     std::span<const std::uint32_t> names_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/sort.h"
+
 namespace earshot::detail {
 
 std::array<Arc, 2> arcsBetween(const EdgeNode& a, std::uint32_t indexA, const EdgeNode& b,
@@ -16,7 +18,7 @@ std::array<Arc, 2> arcsBetween(const EdgeNode& a, std::uint32_t indexA, const Ed
 void sortByAngle(std::span<Arc> arcs) {
     const auto order = [](const Arc& a, const Arc& b) { return a.here < b.here; };
     if (!std::is_sorted(arcs.begin(), arcs.end(), order)) {
-        std::sort(arcs.begin(), arcs.end(), order);
+        sortItems(arcs, order);
     }
 }
 

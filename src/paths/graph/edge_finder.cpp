@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/scramble.h"
+#include "base/sort.h"
 
 namespace earshot::detail {
 namespace {
@@ -194,7 +195,14 @@ Vector<EdgeFinder::Candidate> EdgeFinder::takeCandidates() {
     // them.
     const double leastCurvature =
         std::clamp(static_cast<double>(std::exchange(faceCount_, 0)) / 2500, 0.2, 1.1);
-    for (const auto& [key, patch] : patches_) {
+    // A hash map's own order differs between platforms.
+    Vector<std::uint64_t> keys;
+    for (const auto& each : patches_) {
+        keys.push_back(each.first);
+    }
+    sortItems(keys);
+    for (const std::uint64_t key : keys) {
+        const Patch& patch = patches_.at(key);
         // With those that it touches, so that it does not matter where the cubes' borders fall.
         double curvature = 0;
         for (int i = 0; i < 27 && patch.curvature > leastCurvature / 6; ++i) {
@@ -214,7 +222,7 @@ Vector<EdgeFinder::Candidate> EdgeFinder::takeCandidates() {
         }
     }
     patches_.clear();
-    std::ranges::stable_sort(candidates_, std::greater(), rankOf);
+    sortItems(candidates_, std::greater(), rankOf);
     return std::exchange(candidates_, {});
 }
 

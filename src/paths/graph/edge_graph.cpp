@@ -55,7 +55,8 @@ bool EdgeGraph::History::touchesSince(std::uint64_t earlier, const Bounds& regio
         return std::ranges::any_of(*revised, [&](const Bounds& b) { return b.overlaps(region); });
     };
     return earlier > revision_ || revision_ - earlier > revised_.size() ||
-           std::ranges::any_of(std::span(revised_).last(revision_ - earlier), touches);
+           std::ranges::any_of(
+               std::span(revised_).last(static_cast<std::size_t>(revision_ - earlier)), touches);
 }
 
 } // namespace earshot::detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/sort.h"
 #include "geometry/faces_in.h"
 #include "voxels/open_ground.h"
 
@@ -171,7 +172,9 @@ Steps GraphBuilder::findNodes(Pass& pass) {
         double distance;
         Region* region;
         AirCell cube;
-        bool operator<(const Visit& other) const { return distance > other.distance; }
+        bool operator<(const Visit& other) const {
+            return distance != other.distance ? distance > other.distance : other.cube < cube;
+        }
     };
     Vector<Visit> waiting(1, Visit{0, &root_, {}});
     StepCounter steps(workPerStep);
@@ -229,8 +232,7 @@ Steps GraphBuilder::update(const Level& level, const MapFocus& focus, Allowance 
     co_yield findNodes(pass);
 
     // An edit may hide or reveal arcs whose ends are far from it.
-    std::ranges::sort(edits_, std::greater(),
-                      [&](const Bounds& edit) { return focus.distanceTo(edit); });
+    sortItems(edits_, std::greater(), [&](const Bounds& edit) { return focus.distanceTo(edit); });
     for (std::size_t work = 0; !edits_.empty() && work <= allowance.forEdits; edits_.pop_back()) {
         if (focus.distanceTo(edits_.back()) <= std::min(focus.reach, 2 * pass.coverage.radius)) {
             co_yield linker_.retest(level, edits_.back(), work);
@@ -241,9 +243,9 @@ Steps GraphBuilder::update(const Level& level, const MapFocus& focus, Allowance 
     editsLeft_ = editsLeft_ || !edits_.empty();
 
     // A cell's arcs go to its nearest nodes, so new cells are linked only once all have been found.
-    std::ranges::stable_sort(unlinked_, std::greater(), [&](std::uint32_t cell) {
+    sortItems(unlinked_, std::greater(), [&](std::uint32_t cell) {
         const Vec3& centre = linker_.cell(cell).centre;
-        return focus.distanceTo({centre, centre});
+        return std::pair(focus.distanceTo({centre, centre}), cell);
     });
     for (const std::uint32_t cell : pass.replaced) {
         co_yield linker_.link(level, cell, pass.editWork);

@@ -1,6 +1,7 @@
 #include "paths/graph/mesh_graphs.h"
 
 #include "base/memo.h"
+#include "base/sort.h"
 #include "geometry/level_builder.h"
 
 namespace earshot::detail {
@@ -71,7 +72,7 @@ double MeshGraphs::totalAreaOf(const Level& level, std::uint32_t layers) {
                               return false;
                           });
     // Bodies that share a graph count once.
-    std::ranges::sort(areas);
+    sortItems(areas);
     areas.erase(std::unique(areas.begin(), areas.end()), areas.end());
     double total = 0;
     for (const auto& [area, key] : areas) {

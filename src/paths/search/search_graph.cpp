@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/sort.h"
 #include "geometry/sight_tester.h"
 
 namespace earshot::detail {
@@ -168,7 +169,7 @@ Steps SearchGraph::build(Bounds region, Bounds doorRegion) {
         return false;
     });
     // By place, so that the order in which the bodies were made does not matter.
-    std::ranges::sort(parts, {}, [](const Part& part) {
+    sortItems(parts, {}, [](const Part& part) {
         const Bounds& b = part.body->bounds;
         return std::tuple(part.role, b.min.x, b.min.y, b.min.z, b.max.x, b.max.y, b.max.z,
                           part.body->id);

@@ -44,8 +44,8 @@ void addLines(const Level& level, const Obstacles& obstacles, const Vec3& point,
         };
         const auto seam = [&](const Side& other) { return side.isSeamWith(other); };
         if (corner.count < corner.lines.size() && !parallel(Vec3f(edge.along))) {
-            const std::ptrdiff_t index =
-                std::ranges::find_if(corner.all(), parallel) - corner.all().begin();
+            const auto index = static_cast<std::uint32_t>(
+                std::ranges::find_if(corner.all(), parallel) - corner.all().begin());
             if (index == corner.count) {
                 corner.lines[corner.count++] = line;
             }

@@ -3,6 +3,8 @@
 #include <bit>
 #include <numbers>
 
+#include "base/sort.h"
+
 namespace earshot::detail {
 namespace {
 
@@ -117,7 +119,7 @@ std::optional<Wedge> exposedWedge(const Level& level, const Obstacles& obstacles
         return std::nullopt;
     }
 
-    std::sort(angles.begin(), angles.begin() + count);
+    sortItems(std::span(angles).first(count));
     double start = angles[count - 1];
     double widest = angles[0] + 2 * pi - start;
     for (std::size_t i = 1; i < count; ++i) {

@@ -2,6 +2,7 @@
 
 #include <glm/exponential.hpp>
 
+#include "base/sort.h"
 #include "paths/shorten/cross_section.h"
 
 namespace earshot::detail {
@@ -58,7 +59,7 @@ void Slice::cutFaces(const Disc& disc) {
         }
     }
     // Ties go by place, so that the order in which a level was put together does not matter.
-    std::ranges::sort(lines_, {}, [](const Line& line) {
+    sortItems(lines_, {}, [](const Line& line) {
         return std::tuple(line.distance, line.nearest.x, line.nearest.y);
     });
 }

@@ -1,5 +1,6 @@
 #include "paths/track/path_finder.h"
 
+#include "base/sort.h"
 #include "paths/track/door_tally.h"
 
 namespace earshot::detail {
@@ -146,8 +147,7 @@ void PathFinder::collect(const SearchRequest& request, const ShortestPathTree& t
     std::erase_if(candidates_, [&](const Candidate& candidate) {
         return candidate.cost > (candidate.taut ? costLimit() : leastCost_);
     });
-    std::ranges::sort(candidates_, {},
-                      [](const Candidate& c) { return std::pair(c.cost, c.label); });
+    sortItems(candidates_, {}, [](const Candidate& c) { return std::pair(c.cost, c.label); });
 }
 
 // Judged by the graph's rough lengths and directions, against the cheaper candidates.

@@ -3,6 +3,7 @@
 // one does neither.
 #include <numbers>
 
+#include "base/sort.h"
 #include "paths/track/path_finder.h"
 
 namespace earshot::detail {
@@ -61,8 +62,7 @@ void PathFinder::collectWithin(const SearchRequest& request, const ShortestPathT
         }
     }
     request.shortener.collision.rays += sight.rays();
-    std::ranges::sort(candidates_, {},
-                      [](const Candidate& c) { return std::pair(c.cost, c.label); });
+    sortItems(candidates_, {}, [](const Candidate& c) { return std::pair(c.cost, c.label); });
 }
 
 void PathFinder::improve(const SearchRequest& request, const ShortestPathTree& tree) {

@@ -1,5 +1,6 @@
 #include "reflections/echoes/mirror.h"
 
+#include "base/sort.h"
 #include "reflections/zones/sphere_directions.h"
 
 namespace earshot::detail {
@@ -109,7 +110,7 @@ void MirrorSet::look(const SurfaceTracer& tracer, const Vec3& listener, bool mov
             facet.support = favour * facet.support + missed;
         }
     }
-    std::ranges::sort(facets_, std::greater{}, [](const Facet& facet) {
+    sortItems(facets_, std::greater{}, [](const Facet& facet) {
         return std::tuple(facet.support, facet.weight, facet.plane.point.x);
     });
 

@@ -1,5 +1,7 @@
 #include "reflections/echoes/source_echoes.h"
 
+#include "base/sort.h"
+
 namespace earshot::detail {
 namespace {
 
@@ -54,7 +56,7 @@ void SourceEchoes::choose(const SurfaceTracer& tracer, const MirrorSet& mirrors,
         }
     }
     const std::span possible(candidates.data(), count);
-    std::ranges::sort(possible, std::greater{});
+    sortItems(possible, std::greater{});
 
     // Loudest first, with one more place for the echo that is being ranked.
     std::array<EchoCandidate, EARSHOT_MAX_ECHOES + 1> best{};
@@ -70,7 +72,7 @@ void SourceEchoes::choose(const SurfaceTracer& tracer, const MirrorSet& mirrors,
         const Bands strength = path->strength(tracer, mirrors);
         if (greatest(strength) > faintestEcho) {
             best.back() = {atMost * loudnessOf(strength), last, earlier, strength};
-            std::ranges::sort(best, std::greater{}, &EchoCandidate::loudness);
+            sortItems(best, std::greater{}, &EchoCandidate::loudness);
         }
     }
 
@@ -151,8 +153,8 @@ void SourceEchoes::place(const Level& level, const EchoEnds& ends, const Bands& 
                      gainsFromLoss(airLossPerMetre * static_cast<float>(length)) *
                      (spreadingOver(length) * echoConeGain(ends, track.bounces(), image))};
     }
-    std::ranges::sort(std::span(echoes_).first(count_), std::greater{},
-                      [](const Echo& echo) { return loudnessOf(echo.gains); });
+    sortItems(std::span(echoes_).first(count_), std::greater{},
+              [](const Echo& echo) { return loudnessOf(echo.gains); });
 }
 
 void SourceEchoes::forEachPath(FunctionRef<void(const EchoPath&)> visit) const {

@@ -2,6 +2,8 @@
 
 #include <cassert>
 
+#include "base/sort.h"
+
 namespace earshot::detail {
 namespace {
 
@@ -128,7 +130,7 @@ void FieldSolver::findOrder(const Vec3& origin) {
         std::ranges::for_each(graph.airLinks(zone), reach, &ZoneGraph::Air::from);
         std::ranges::for_each(graph.wallLinks(zone), reach, &ZoneGraph::Wall::from);
     }
-    std::ranges::sort(found);
+    sortItems(found);
     order_.resize(found.size());
     std::ranges::transform(found, order_.begin(), [](const auto& each) { return each.second; });
     for (std::uint32_t zone = 0; zone < graph.size(); ++zone) {

@@ -64,9 +64,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace earshot::detail {
 
-HWY_EXPORT(linkSums);
-
-LinkSums fastestLinkSums() { return HWY_DYNAMIC_DISPATCH(linkSums)(); }
+LinkSums fastestLinkSums() { return EARSHOT_FASTEST(linkSums)(); }
 
 } // namespace earshot::detail
 #endif

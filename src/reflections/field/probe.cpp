@@ -3,6 +3,7 @@
 #include <bit>
 #include <numbers>
 
+#include "base/sort.h"
 #include "reflections/reflected.h"
 #include "reflections/zones/sphere_directions.h"
 
@@ -121,7 +122,7 @@ Steps findZones(const SurfaceTracer& tracer, const ZoneGraph& graph, Vec3 origin
 Probe::Probe(std::span<ProbeHit> hits, std::uint32_t rayCount, const Vec3& origin)
     : rays(rayCount) {
     const float each = 1 / static_cast<float>(rays);
-    std::ranges::sort(hits, {}, &ProbeHit::zone);
+    sortItems(hits, {}, &ProbeHit::zone);
     for (const ProbeHit& hit : hits) {
         if (hit.zone == ZoneGraph::none) {
             unmapped += each;

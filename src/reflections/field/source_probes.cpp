@@ -1,5 +1,6 @@
 #include "reflections/field/source_probes.h"
 
+#include "base/sort.h"
 #include "geometry/surfacing.h"
 
 namespace earshot::detail {
@@ -107,8 +108,7 @@ void SourceProbes::takeIn(const Context& context, std::span<const FieldSource> s
             claims_.push_back({need * weight * static_cast<float>(state.waited), index, probes});
         }
     }
-    std::ranges::sort(claims_, {},
-                      [](const Claim& claim) { return std::pair(-claim.rank, claim.index); });
+    sortItems(claims_, {}, [](const Claim& claim) { return std::pair(-claim.rank, claim.index); });
 
     for (const std::uint32_t slot : live_) {
         if (states_[slot].seenIn != updates_) {

@@ -1,5 +1,7 @@
 #include "reflections/zones/surface_tracer.h"
 
+#include "base/sort.h"
+
 namespace earshot::detail {
 
 Bounds MapFrame::toWorld(const Bounds& bounds) const {
@@ -85,7 +87,7 @@ void SurfaceTracer::allHits(const Vec3& from, const Vec3& direction, double leng
         hits.clear();
         hits.reserve(2 * hits.capacity() + 1);
     }
-    std::ranges::sort(hits, {}, [](const SurfaceHit& hit) {
+    sortItems(hits, {}, [](const SurfaceHit& hit) {
         return hit.distance + (hit.entering() ? coincident / 2 : 0);
     });
 }

@@ -2,6 +2,8 @@
 
 #include <glm/matrix.hpp>
 
+#include "base/sort.h"
+
 namespace earshot::detail {
 namespace {
 
@@ -98,7 +100,7 @@ Vector<Tile::Content> contentsOf(const SurfaceTracer& tracer, const TileKey& key
                  surfaceWithin(body.bounds, region), body.slim && !body.has(Role::passable)});
         }
     });
-    std::ranges::sort(contents, {}, &Tile::Content::id);
+    sortItems(contents, {}, &Tile::Content::id);
     return contents;
 }
 

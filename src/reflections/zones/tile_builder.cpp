@@ -1,5 +1,7 @@
 #include "reflections/zones/tile_builder.h"
 
+#include "base/sort.h"
+
 namespace earshot::detail {
 namespace {
 
@@ -95,15 +97,15 @@ void TileBuilder::mergeLinks(Gathered& gathered, Tile::Neighbour& neighbour) con
         }
         return links.back();
     };
-    std::ranges::sort(gathered.leaving);
+    sortItems(gathered.leaving);
     for (const std::uint32_t zones : gathered.leaving) {
         linkOf(neighbour.leaving, zones).area += areaPerSample(tile_.lineSets);
     }
-    std::ranges::sort(gathered.air);
+    sortItems(gathered.air);
     for (const std::uint32_t zones : gathered.air) {
         linkOf(neighbour.air, zones).area += areaPerSample(gathered.lineSets);
     }
-    std::ranges::sort(gathered.walls);
+    sortItems(gathered.walls);
     for (const auto& [zones, passing] : gathered.walls) {
         Bands& area = linkOf(neighbour.walls, zones).area;
         area = area + *passing * areaPerSample(gathered.lineSets);

@@ -2,6 +2,8 @@
 
 #include <cassert>
 
+#include "base/sort.h"
+
 namespace earshot::detail {
 namespace {
 
@@ -32,7 +34,7 @@ template <class Visit> void ZoneGraph::forLinksOf(const Part& part, const Visit&
 }
 
 Steps ZoneGraph::assemble(Vector<std::shared_ptr<const Tile>> tiles) {
-    std::ranges::sort(tiles, comesBefore, [](const auto& tile) { return tile->key; });
+    sortItems(tiles, comesBefore, [](const auto& tile) { return tile->key; });
     nodes_.clear();
     for (std::shared_ptr<const Tile>& tile : tiles) {
         const auto firstZone = static_cast<std::uint32_t>(nodes_.size());

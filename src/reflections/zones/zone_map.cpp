@@ -1,5 +1,6 @@
 #include "reflections/zones/zone_map.h"
 
+#include "base/sort.h"
 #include "reflections/zones/tile_builder.h"
 
 namespace earshot::detail {
@@ -124,9 +125,8 @@ void ZoneMap::fitMemory(const Focus& focus, Vector<Job>& jobs) {
     if (bytes <= focus.memory) {
         return;
     }
-    std::ranges::sort(built, {}, [](const auto& each) {
-        return std::pair(each.first, each.second->tile->serial);
-    });
+    sortItems(built, {},
+              [](const auto& each) { return std::pair(each.first, each.second->tile->serial); });
     // The map stays just over its budget, so that what is dropped is not asked for again.
     while (bytes - built.back().second->bytes > focus.memory) {
         bytes -= built.back().second->bytes;
@@ -162,7 +162,7 @@ Vector<ZoneMap::Job> ZoneMap::plan(const Focus& focus) {
             jobs.push_back(*job);
         }
     }
-    std::ranges::sort(missing, comesBefore);
+    sortItems(missing, comesBefore);
     missing.erase(std::unique(missing.begin(), missing.end()), missing.end());
     for (const TileKey& key : missing) {
         const double distance = distanceToTile(key, focus.position);
@@ -170,7 +170,7 @@ Vector<ZoneMap::Job> ZoneMap::plan(const Focus& focus) {
             {key, distance > fineWithin || focus.hurried, distance, distance + rankMargin, false});
     }
     fitMemory(focus, jobs);
-    std::ranges::sort(jobs, [](const Job& a, const Job& b) {
+    sortItems(jobs, [](const Job& a, const Job& b) {
         return a.rank != b.rank ? a.rank < b.rank : comesBefore(a.key, b.key);
     });
     return jobs;

@@ -3,6 +3,8 @@
 #include <cassert>
 #include <numeric>
 
+#include "base/sort.h"
+
 namespace earshot::detail {
 namespace {
 
@@ -133,7 +135,7 @@ std::optional<ZoneIndex> Zoning::nearestCluster(std::uint32_t patch, float withi
             candidates_.emplace_back(distance, static_cast<ZoneIndex>(index));
         }
     }
-    std::ranges::sort(candidates_);
+    sortItems(candidates_);
     candidates_.resize(std::min(candidates_.size(), clustersTried));
     for (const auto& [distance, index] : candidates_) {
         if (sees(tile_.patches[patch].leader, tile_.patches[clusters_[index].largest].leader)) {
@@ -146,8 +148,8 @@ std::optional<ZoneIndex> Zoning::nearestCluster(std::uint32_t patch, float withi
 Steps Zoning::makeClusters() {
     Vector<std::uint32_t> order(tile_.patches.size());
     std::iota(order.begin(), order.end(), 0U);
-    std::ranges::sort(
-        order, {}, [&](std::uint32_t patch) { return std::pair(-features_[patch].count, patch); });
+    sortItems(order, {},
+              [&](std::uint32_t patch) { return std::pair(-features_[patch].count, patch); });
     StepCounter counter(patchesPerStep);
     for (const std::uint32_t patch : order) {
         const ZoneIndex joined =

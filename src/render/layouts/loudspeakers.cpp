@@ -3,6 +3,7 @@
 
 #include <glm/trigonometric.hpp>
 
+#include "base/sort.h"
 #include "render/layouts/layout.h"
 
 namespace earshot::detail {
@@ -30,9 +31,9 @@ public:
             const float gain = each.lowFrequency ? 0 : even;
             outputs.add({size(), gain, gain});
         }
-        std::ranges::sort(rings_, {}, &Ring::elevation);
+        sortItems(rings_, {}, &Ring::elevation);
         for (Ring& ring : rings_) {
-            std::ranges::sort(ring.places, {}, &Place::azimuth);
+            sortItems(ring.places, {}, &Place::azimuth);
         }
     }
 

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "base/sort.h"
 #include "render/bands/crossover.h"
 
 namespace earshot::detail {
@@ -59,9 +60,8 @@ FeedbackReverb::FeedbackReverb(float rate, const Shuffles& shuffles)
         shelves.highPole = lowpassPole(4000, rate);
     }
     std::iota(tapOrder_.begin(), tapOrder_.end(), 0);
-    std::ranges::sort(tapOrder_, {}, [&](std::size_t line) {
-        return std::pair(lines_[line].outputDelay[0], line);
-    });
+    sortItems(tapOrder_, {},
+              [&](std::size_t line) { return std::pair(lines_[line].outputDelay[0], line); });
     gains_ = gainsFor(space_);
 }
 

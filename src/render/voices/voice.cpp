@@ -119,7 +119,8 @@ void Voice::prefetchHistory(std::size_t frames) const {
     for (const Tap& tap : taps_.used()) {
         if (const auto delay = static_cast<std::int64_t>(tap.travel.back());
             delay > static_cast<std::int64_t>(chunkFrames)) {
-            history_->prefetchUpcoming(delay + curveFrames, frames + curveFrames);
+            history_->prefetchUpcoming(static_cast<std::size_t>(delay) + curveFrames,
+                                       frames + curveFrames);
         }
     }
 }
@@ -173,7 +174,7 @@ const float* Voice::read(const float* input, double from, double to, BandRows& r
     to = std::clamp(to, 1.0, longest);
     if (const auto whole = static_cast<std::int64_t>(from);
         from == to && from == static_cast<double>(whole)) {
-        return history_->delayed(whole);
+        return history_->delayed(static_cast<std::size_t>(whole));
     }
     Row& row = rows.borrow();
     rows.kernels().glide(*history_, from, to, rows.frames(), row);

@@ -1,5 +1,7 @@
 #include "world/ambience/narrow_openings.h"
 
+#include "base/sort.h"
+
 namespace earshot::detail {
 namespace {
 
@@ -186,9 +188,8 @@ float NarrowOpenings::keptAlong(const Request& request, std::span<const Vec3> wa
     }
 
     // Of the rims of one opening, the narrowest counts.
-    std::ranges::sort(passages_, {}, [](const Passage& passage) {
-        return std::pair(-passage.loss, passage.toListener);
-    });
+    sortItems(passages_, {},
+              [](const Passage& passage) { return std::pair(-passage.loss, passage.toListener); });
     double total = 0;
     for (std::size_t index = 0; index < passages_.size(); ++index) {
         double apart = otherOpeningFrom;

@@ -349,7 +349,7 @@ EdgeCandidate PartFinder::edgeOf(const AreaView& view, const QueuedNode& candida
 
 void PartFinder::tryCandidates(AreaView& view) {
     const auto byUpperBound = [](const QueuedNode& a, const QueuedNode& b) {
-        return a.upperBound < b.upperBound;
+        return std::tie(a.upperBound, a.label, a.kind) < std::tie(b.upperBound, b.label, b.kind);
     };
     std::ranges::make_heap(candidates_, byUpperBound);
     std::size_t inSight = 0;

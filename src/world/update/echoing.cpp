@@ -1,5 +1,7 @@
 #include "world/update/echoing.h"
 
+#include "base/sort.h"
+
 namespace earshot::detail {
 namespace {
 
@@ -46,7 +48,7 @@ void Echoing::rank(const UpdateContext& context, const Listener& listener) {
         }
     }
     if (const std::size_t most = context.settings.echoSources; ranking_.size() > most) {
-        std::ranges::nth_element(ranking_, ranking_.begin() + static_cast<std::ptrdiff_t>(most));
+        selectLeast(std::span(ranking_), most);
         ranking_.resize(most);
     }
 

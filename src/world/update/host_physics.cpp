@@ -1,5 +1,7 @@
 #include "world/update/host_physics.h"
 
+#include "base/sort.h"
+
 namespace earshot::detail {
 namespace {
 
@@ -23,7 +25,7 @@ void HostPhysics::answer(std::uint64_t id, std::span<HostHit> hits) {
     if (batch == batches_.end() || batch->answered) {
         fail(EARSHOT_INVALID_ID, "batch was never asked for, is already answered, or was given up");
     }
-    std::ranges::sort(hits, [](const HostHit& a, const HostHit& b) {
+    sortItems(hits, [](const HostHit& a, const HostHit& b) {
         return std::tie(a.ray, a.distance, a.value) < std::tie(b.ray, b.distance, b.value);
     });
     if (!hits.empty() && hits.back().ray >= batch->rays.size()) {

@@ -1,5 +1,7 @@
 #include "world/update/reverberation.h"
 
+#include "base/sort.h"
+
 namespace earshot::detail {
 namespace {
 
@@ -155,7 +157,7 @@ void Reverberation::startSounds(const UpdateContext& context, const Listener& li
         return;
     }
     countedAmong_.reset();
-    std::ranges::sort(starting_);
+    sortItems(starting_);
     const PathSettings& settings = context.settings.paths;
     const SurfaceTracer tracer(context.level, settings.layers, carrier_.frameIn(context.level));
     Reverb estimate{.unmapped = 1};

@@ -1,8 +1,9 @@
+// RayTree, as an Embree scene.
 #include "geometry/bvh/ray_tree.h"
 
 #include <exception>
 
-#include "geometry/bvh/embree.h"
+#include "geometry/bvh/embree/rtcore.h"
 
 namespace earshot::detail {
 namespace {
@@ -20,11 +21,10 @@ std::uint32_t nameOf(std::span<const std::uint32_t> names, std::uint32_t face) {
 }
 
 TreeHit toTreeHit(const RTCHit& hit, float t, std::span<const std::uint32_t> names) {
-    constexpr float edgeWidth = 1e-4F;
     return {nameOf(names, hit.primID),
             t,
             {hit.Ng_x, hit.Ng_y, hit.Ng_z},
-            std::min({hit.u, hit.v, 1 - hit.u - hit.v}) < edgeWidth};
+            std::min({hit.u, hit.v, 1 - hit.u - hit.v}) < TreeHit::edgeWidth};
 }
 
 RTCRay toEmbree(const TreeRay& ray) {
@@ -86,52 +86,47 @@ struct Query : EmbreeContext {
 
 RayTree::RayTree(std::shared_ptr<RayDevice> device, std::span<const Vec3f> vertices,
                  std::span<const Face> faces, std::span<const std::uint32_t> names)
-    : device_(std::move(device)), scene_(rtcNewScene(device_->handle()), rtcReleaseScene),
-      names_(names) {
-    device_->throwIfFailed();
+    : device_(std::move(device)), names_(names) {
+    auto* embree = static_cast<RTCDevice>(device_->handle());
+    RTCScene scene = rtcNewScene(embree);
+    throwIfFailed(embree);
+    tree_ = std::shared_ptr<RTCSceneTy>(scene, rtcReleaseScene, HostAllocator<std::byte>());
     // Without the robust mode, rays leak between triangles.
-    rtcSetSceneFlags(scene_.get(), RTC_SCENE_FLAG_ROBUST | filterFlag);
+    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | filterFlag);
     if (!faces.empty()) {
-        RTCGeometry geometry = rtcNewGeometry(device_->handle(), RTC_GEOMETRY_TYPE_TRIANGLE);
-        device_->throwIfFailed();
+        RTCGeometry geometry = rtcNewGeometry(embree, RTC_GEOMETRY_TYPE_TRIANGLE);
+        throwIfFailed(embree);
         rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
                                    vertices.data(), 0, sizeof(Vec3f), vertices.size());
         rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
                                    faces.data(), 0, sizeof(Face), faces.size());
         rtcCommitGeometry(geometry);
-        rtcAttachGeometry(scene_.get(), geometry);
+        rtcAttachGeometry(scene, geometry);
         rtcReleaseGeometry(geometry);
     }
-    rtcCommitScene(scene_.get());
-    device_->throwIfFailed();
+    rtcCommitScene(scene);
+    throwIfFailed(embree);
 }
 
 bool RayTree::anyHit(const TreeRay& ray, const Accept* accept) const {
     RTCRay cast = toEmbree(ray);
-    Query(accept, names_).run(scene_.get(), cast);
+    Query(accept, names_).run(static_cast<RTCScene>(tree_.get()), cast);
     return cast.tfar < 0;
 }
 
 std::optional<TreeHit> RayTree::firstHit(const TreeRay& ray, const Accept* accept) const {
     RTCRayHit cast{toEmbree(ray), {}};
     cast.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-    Query(accept, names_).run(scene_.get(), cast);
+    Query(accept, names_).run(static_cast<RTCScene>(tree_.get()), cast);
     if (cast.hit.geomID == RTC_INVALID_GEOMETRY_ID) {
         return std::nullopt;
     }
     return toTreeHit(cast.hit, cast.ray.tfar, names_);
 }
 
-bool RayTree::anyFaceNear(const Vec3& point, double radius,
-                          FunctionRef<bool(std::uint32_t)> visit) const {
-    constexpr double largest = 1e18;
-    const double rounding = 1e-6 * (glm::length(point) + radius);
-    if (!(lengthSquared(point) < largest * largest && radius >= 0)) {
-        return false;
-    }
-    const Vec3f centre(point);
-    RTCPointQuery query{centre.x, centre.y, centre.z, 0,
-                        static_cast<float>(std::min(radius + rounding, largest))};
+bool RayTree::anyFaceInBall(const Vec3f& centre, float radius,
+                            FunctionRef<bool(std::uint32_t)> visit) const {
+    RTCPointQuery query{centre.x, centre.y, centre.z, 0, radius};
     RTCPointQueryContext context;
     rtcInitPointQueryContext(&context);
     // Embree's C interface would swallow an exception, so it is carried round.
@@ -153,7 +148,7 @@ bool RayTree::anyFaceNear(const Vec3& point, double radius,
         call->query->radius = to.stopped ? 0 : call->query->radius;
         return to.stopped;
     };
-    rtcPointQuery(scene_.get(), &query, &context, callback, &visitor);
+    rtcPointQuery(static_cast<RTCScene>(tree_.get()), &query, &context, callback, &visitor);
     if (visitor.failure) {
         std::rethrow_exception(visitor.failure);
     }

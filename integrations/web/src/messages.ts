@@ -1,0 +1,32 @@
+// What EarshotNode and its processor say to each other. They share no memory, since that would need
+// special headers from the server. Each source has a slot, which is its input of the worklet node.
+
+export const processorName = "earshot";
+
+export interface ProcessorOptions {
+  module: WebAssembly.Module;
+  output: number;
+  slots: number;
+  unitsPerMetre: number;
+}
+
+export interface Frame {
+  kind: "frame";
+  /** An EarshotResult for each of `slots`, or with none, one that only places the listener. */
+  results: Uint8Array<ArrayBuffer>;
+  slots: number[];
+  /** An EarshotSurroundings. */
+  surroundings?: Uint8Array<ArrayBuffer>;
+  cutReverb: boolean;
+}
+
+export type ToProcessor =
+  | Frame
+  | { kind: "start"; slot: number; propagationDelay?: number; maxDelay?: number }
+  | { kind: "finish" | "destroy"; slot: number }
+  | { kind: "ping" | "close" };
+
+export type FromProcessor =
+  | { kind: "freed"; slot: number }
+  | { kind: "failed"; message: string }
+  | { kind: "pong" };

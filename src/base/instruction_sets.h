@@ -1,0 +1,33 @@
+// Which SIMD instructions this processor has.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#if defined(__x86_64__) || defined(__i386__) || defined(_M_X64) || defined(_M_IX86)
+#define EARSHOT_X86 1
+#else
+#define EARSHOT_X86 0
+#endif
+
+namespace earshot::detail {
+
+// `baseline` is what the compiler was told that it may assume, such as NEON on ARM64.
+enum class InstructionSet : std::uint8_t { baseline, sse4, avx2 };
+
+InstructionSet bestInstructionSet();
+// For tests: what is made from now on uses no better set than this.
+void limitInstructionSet(InstructionSet most);
+
+// A version that was not compiled is null.
+template <class Pointer>
+Pointer fastestOf(Pointer baseline, std::type_identity_t<Pointer> sse4,
+                  std::type_identity_t<Pointer> avx2) {
+    const InstructionSet best = bestInstructionSet();
+    if (best >= InstructionSet::avx2 && avx2 != nullptr) {
+        return avx2;
+    }
+    return best >= InstructionSet::sse4 && sse4 != nullptr ? sse4 : baseline;
+}
+
+} // namespace earshot::detail
