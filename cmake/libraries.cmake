@@ -16,9 +16,9 @@ if(EARSHOT_SHARED)
     target_compile_definitions(earshot_api PRIVATE EARSHOT_BUILDING_SHARED)
     # The DLL's import library is earshot.lib.
     set_target_properties(earshot PROPERTIES OUTPUT_NAME earshot_static)
+    set_target_properties(earshot_shared PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
     if(MINGW)
-      # earshot.dll, which brings MinGW's runtime with it, so that a game ships one file.
-      set_target_properties(earshot_shared PROPERTIES PREFIX "")
+      # The DLL holds MinGW's runtime, so that a game ships one file.
       target_link_options(earshot_shared PRIVATE -static)
     endif()
   elseif(APPLE)

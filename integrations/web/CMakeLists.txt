@@ -19,3 +19,5 @@ set_target_properties(earshot_wasm PROPERTIES OUTPUT_NAME earshot SUFFIX .wasm
 target_link_options(earshot_wasm PRIVATE --no-entry -sSTANDALONE_WASM -sFILESYSTEM=0 -Wno-version-check
                     -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=1MB -sSTACK_SIZE=1MB -Wl,--stack-first
                     -sEXPORTED_FUNCTIONS=@${CMAKE_CURRENT_BINARY_DIR}/exports.txt)
+# The first kilobyte is the far end of the stack, so offsets under it can go into loads and stores.
+target_link_options(earshot_wasm PRIVATE -sBINARYEN_EXTRA_PASSES=--low-memory-unused,-Oz)

@@ -48,6 +48,11 @@ struct NearFace {
     std::uint32_t face;
 };
 
+// Ties go by face, since the order of the visits differs between the ray tracers.
+bool isNearer(const NearFace& a, const NearFace& b) {
+    return std::tie(a.distance, a.face, a.body->id) < std::tie(b.distance, b.face, b.body->id);
+}
+
 // The nearest few, nearest first.
 struct NearSurfaces {
     std::array<NearFace, 8> surfaces{};
@@ -60,12 +65,12 @@ struct NearSurfaces {
             const NearFace surface{nearest, frontOf(triangle), glm::distance(nearest, point), &body,
                                    face};
             if (surface.distance > radius || surface.front == Vec3(0) ||
-                (count == surfaces.size() && surface.distance >= surfaces.back().distance)) {
+                (count == surfaces.size() && !isNearer(surface, surfaces.back()))) {
                 return;
             }
             count = std::min(count + 1, surfaces.size());
             std::size_t i = count - 1;
-            for (; i > 0 && surfaces[i - 1].distance > surface.distance; --i) {
+            for (; i > 0 && isNearer(surface, surfaces[i - 1]); --i) {
                 surfaces[i] = surfaces[i - 1];
             }
             surfaces[i] = surface;

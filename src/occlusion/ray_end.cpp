@@ -56,6 +56,7 @@ bool RayEnd::addWall(const Level& level, const RayFilter& filter) {
     double nearestSquared = radius * radius;
     Vec3 nearest(0);
     Vec3 nearestNormal(0);
+    std::uint32_t nearestFace = 0;
     const auto consider = [&](const Body& body, std::uint32_t face) {
         Triangle corners = body.triangle(face);
         for (Vec3& corner : corners) {
@@ -68,14 +69,15 @@ bool RayEnd::addWall(const Level& level, const RayFilter& filter) {
         };
         const Vec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
         const double height = glm::dot(normal, corners[0]);
-        // The first test also drops faces with no area.
-        if (height * height >= nearestSquared * lengthSquared(normal) ||
-            body.material(face).obstruction <= 0 ||
+        if (height * height > 1.0001 * nearestSquared * lengthSquared(normal) ||
+            normal == Vec3(0) || body.material(face).obstruction <= 0 ||
             std::any_of(walls_.begin(), walls_.begin() + wallCount_, shutsOut)) {
             return;
         }
         const Vec3 point = nearestOnFace(corners, normal);
-        if (lengthSquared(point) < nearestSquared) {
+        // Ties go by face, since the order of the visits differs between the ray tracers.
+        if (std::pair(lengthSquared(point), face) < std::pair(nearestSquared, nearestFace)) {
+            nearestFace = face;
             nearestBody = &body;
             nearestSquared = lengthSquared(point);
             nearest = point;

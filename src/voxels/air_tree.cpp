@@ -131,13 +131,8 @@ bool AirTree::isGround(const Level& level, const AirCell& cell) {
         return false;
     }
     const Bounds region = extentOf(cell, groundMargin(cell));
-    triangles_.clear();
-    const bool ruledOut =
-        anyMappedFaceIn(level, settings_.layers, region, [&](const Triangle& face) {
-            triangles_.push_back(face);
-            return triangles_.size() > mostGroundTriangles || !slopeAlike(triangles_.front(), face);
-        });
-    return !ruledOut && isOpenGround(triangles_, region);
+    return gatherAlikeSlopes(level, settings_.layers, region, mostGroundTriangles, triangles_) &&
+           isOpenGround(triangles_, region);
 }
 
 std::size_t AirTree::makeTile(const Level& level, AirNode& node, const AirCell& cell) {

@@ -4,6 +4,7 @@
 
 #include "base/disjoint_sets.h"
 #include "base/sort.h"
+#include "geometry/faces_in.h"
 
 namespace earshot::detail {
 
@@ -13,9 +14,32 @@ Vec3 normalOf(const Triangle& t) { return unitOr(glm::cross(t[1] - t[0], t[2] - 
 
 } // namespace
 
-bool slopeAlike(const Triangle& a, const Triangle& b) {
+bool gatherAlikeSlopes(const Level& level, std::uint32_t layers, const Bounds& region,
+                       std::size_t most, Vector<Triangle>& faces) {
     constexpr double leastCosine = 0.75; // 41 degrees
-    return std::abs(glm::dot(normalOf(a), normalOf(b))) >= leastCosine;
+    constexpr double ofTwiceThat = 2 * leastCosine * leastCosine - 1;
+    const auto cosineToFirst = [&](const Triangle& face) {
+        return std::abs(glm::dot(normalOf(faces.front()), normalOf(face)));
+    };
+    faces.clear();
+    // Two faces that are twice the limit apart cannot both be near a third.
+    if (anyMappedFaceIn(level, layers, region, [&](const Triangle& face) {
+            faces.push_back(face);
+            return faces.size() > most || cosineToFirst(face) < ofTwiceThat;
+        })) {
+        return false;
+    }
+    // The order of the visits differs between the ray tracers, so the first face is chosen by
+    // place.
+    const auto first = std::ranges::min_element(faces, {}, [](const Triangle& face) {
+        const Vec3 sum = face[0] + face[1] + face[2];
+        return std::tuple(sum.x, sum.y, sum.z);
+    });
+    if (first != faces.end()) {
+        std::swap(*first, faces.front());
+    }
+    return std::ranges::all_of(
+        faces, [&](const Triangle& face) { return cosineToFirst(face) >= leastCosine; });
 }
 
 bool isFlat(std::span<const Triangle> triangles) {

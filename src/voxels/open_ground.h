@@ -4,10 +4,12 @@
 
 namespace earshot::detail {
 
-// Whether two faces could be of one gentle slope, or of its two sides.
-bool slopeAlike(const Triangle& a, const Triangle& b);
+// Gathers the mapped faces in a region. True if there are no more than `most`, and all could be of
+// one gentle slope, or of its two sides.
+bool gatherAlikeSlopes(const Level& level, std::uint32_t layers, const Bounds& region,
+                       std::size_t most, Vector<Triangle>& faces);
 
-// For triangles that slopeAlike() the first. Whether they are one surface (or the two sides of one
+// For the triangles of one gentle slope. Whether they are one surface (or the two sides of one
 // slab) with no border inside the region. There can be no opening there, so large voxels lose
 // nothing.
 bool isOpenGround(std::span<const Triangle> triangles, const Bounds& region);

@@ -135,6 +135,20 @@ TEST_P(RayTrees, GiveTheNearestHitThatIsAccepted) {
     EXPECT_EQ(facesHit(tree, {{0, 1, 1}, {1, 0, 0}, 2.5F, 4.5F}), (Faces{2, 3}));
 }
 
+TEST_P(RayTrees, GiveTheLowestOfFacesThatOverlap) {
+    Random random(5);
+    Triangles mesh;
+    for (int index = 0; index < 200; ++index) {
+        const double size = random.between(2, 30);
+        mesh.add({0.3, -size, -size}, {0.3, 2 * size, -size}, {0.3, -size, 2 * size});
+    }
+    const RayTree tree = mesh.tree();
+    for (int index = 0; index < 100; ++index) {
+        const Vec3 from = random.point(0.4) - Vec3(1, 0, 0);
+        EXPECT_EQ(tree.firstHit(segment(from, random.point(0.4) + Vec3(1, 0, 0))).value().face, 0);
+    }
+}
+
 // A lumpy ball whose faces share no vertex, and whose poles are fans of needles.
 Triangles lumpyBall(const Vec3& centre, double radius, const Mat3& turn) {
     constexpr int rings = 12;
@@ -206,12 +220,13 @@ TEST_P(RayTrees, VisitEachFaceNearAPointOnce) {
         tree.forFacesNear(point, 1,
                           [&](std::uint32_t face) { EXPECT_TRUE(visited.insert(face).second); });
         visits += visited.size();
-        for (std::size_t corner = 0; corner < mesh.corners.size(); ++corner) {
-            EXPECT_TRUE(glm::distance(Vec3(mesh.corners[corner]), point) > 1 ||
-                        visited.contains(static_cast<std::uint32_t>(corner / 3)));
+        for (std::uint32_t face = 0; face < mesh.faces.size(); ++face) {
+            Bounds box = Bounds::spanning(mesh.corner(face, 0), mesh.corner(face, 1));
+            box.add(mesh.corner(face, 2));
+            EXPECT_EQ(visited.contains(face), box.distanceTo(point) < 1) << index << ", " << face;
         }
     }
-    EXPECT_LT(visits, 50 * 301 / 4);
+    EXPECT_GT(visits, 100);
     std::size_t all = 0;
     tree.forFacesNear(Vec3(0), 1e30, [&](std::uint32_t) { ++all; });
     EXPECT_EQ(all, 301);

@@ -21,16 +21,24 @@ interface Workload {
 }
 
 async function play(json: string): Promise<number[]> {
-  const { seconds, pathing, reflections, syncDistance, loss, walls, sources, listener } = JSON.parse(json) as Workload;
+  const { seconds, pathing, reflections, syncDistance, loss, walls, sources, listener } =
+    JSON.parse(json) as Workload;
   const { World } = await import("earshot");
   const world = await World.create({ deterministic: true, occlusionMaxSyncDistance: syncDistance });
-  world.addObject({ mesh: world.addMesh({ vertices: walls }), material: world.addMaterial({ transmissionLoss: loss }) });
+  world.addObject({
+    mesh: world.addMesh({ vertices: walls }),
+    material: world.addMaterial({ transmissionLoss: loss }),
+  });
   const movers = sources
-    .map((stroll) => ({ ...stroll, thing: world.addSource({ position: stroll.from, pathing, reflections }) }))
+    .map((stroll) => ({
+      ...stroll,
+      thing: world.addSource({ position: stroll.from, pathing, reflections }),
+    }))
     .filter(({ from, to }) => from.some((value, axis) => value !== to[axis]));
   world.listener.position = listener.from;
   const rate = 60;
-  for (let frame = 0; frame < rate || (pathing && world.progress.refinement < 1); frame++) world.update(1 / rate);
+  for (let frame = 0; frame < rate || (pathing && world.progress.refinement < 1); frame++)
+    world.update(1 / rate);
 
   const all = [...movers, { ...listener, thing: world.listener }];
   const totals = [];

@@ -4,7 +4,9 @@ import { refuse } from "./error.ts";
 import type { Quaternion, Vector } from "./types.ts";
 
 export type Check<Out> = (value: unknown, name: string) => Out;
-type Checked<Checks> = { [Key in keyof Checks]?: Checks[Key] extends Check<infer Out> ? Out : never };
+type Checked<Checks> = {
+  [Key in keyof Checks]?: Checks[Key] extends Check<infer Out> ? Out : never;
+};
 /** A check for each of the options. */
 export type ChecksOf<Options> = Record<keyof Options, Check<unknown>>;
 
@@ -21,10 +23,14 @@ export function wrong(value: unknown, name: string, wanted: string): never {
 }
 
 export const number: Check<number> = (value, name) =>
-  typeof value === "number" && Number.isFinite(value) ? value : wrong(value, name, "a finite number");
+  typeof value === "number" && Number.isFinite(value)
+    ? value
+    : wrong(value, name, "a finite number");
 
 export const count: Check<number> = (value, name) =>
-  typeof value === "number" && value >>> 0 === value ? value : wrong(value, name, "a whole number, 0 or more");
+  typeof value === "number" && value >>> 0 === value
+    ? value
+    : wrong(value, name, "a whole number, 0 or more");
 
 export const flag: Check<number> = (value, name) =>
   typeof value === "boolean" ? Number(value) : wrong(value, name, "true or false");
@@ -59,30 +65,49 @@ export const bands: Check<number[]> = (value, name) => {
 
 // These two run for each thing that moves, so they build a name only to refuse it.
 function component(value: unknown, name: string, axis: string): number {
-  return typeof value === "number" && Number.isFinite(value) ? value : number(value, `${name}.${axis}`);
+  return typeof value === "number" && Number.isFinite(value)
+    ? value
+    : number(value, `${name}.${axis}`);
 }
 
 export const vector: Check<Vector> = (value, name) => {
-  const given = (isList(value) && value.length === 3 ? { x: value[0], y: value[1], z: value[2] } : value) as Partial<Vector> | null;
-  if (typeof given !== "object" || given?.x === undefined) wrong(value, name, "{x, y, z} or [x, y, z]");
-  return { x: component(given.x, name, "x"), y: component(given.y, name, "y"), z: component(given.z, name, "z") };
+  const given = (
+    isList(value) && value.length === 3 ? { x: value[0], y: value[1], z: value[2] } : value
+  ) as Partial<Vector> | null;
+  if (typeof given !== "object" || given?.x === undefined)
+    wrong(value, name, "{x, y, z} or [x, y, z]");
+  return {
+    x: component(given.x, name, "x"),
+    y: component(given.y, name, "y"),
+    z: component(given.z, name, "z"),
+  };
 };
 
 export const quaternion: Check<Quaternion> = (value, name) => {
-  const given = (isList(value) && value.length === 4 ? { x: value[0], y: value[1], z: value[2], w: value[3] } : value) as Partial<Quaternion> | null;
-  if (typeof given !== "object" || given?.w === undefined) wrong(value, name, "a quaternion: {x, y, z, w} or [x, y, z, w]");
+  const given = (
+    isList(value) && value.length === 4
+      ? { x: value[0], y: value[1], z: value[2], w: value[3] }
+      : value
+  ) as Partial<Quaternion> | null;
+  if (typeof given !== "object" || given?.w === undefined)
+    wrong(value, name, "a quaternion: {x, y, z, w} or [x, y, z, w]");
   const { x, y, z } = vector(given, name);
   return { x, y, z, w: component(given.w, name, "w") };
 };
 
 /** An object with no keys but those of `checks`. A key that is undefined counts as left out. */
-export function options<Checks extends Record<string, Check<unknown>>>(checks: Checks, nested = false): Check<Checked<Checks>> {
+export function options<Checks extends Record<string, Check<unknown>>>(
+  checks: Checks,
+  nested = false,
+): Check<Checked<Checks>> {
   return (value, name) => {
-    if (typeof value !== "object" || value === null || isList(value)) wrong(value, name, "an object of options");
+    if (typeof value !== "object" || value === null || isList(value))
+      wrong(value, name, "an object of options");
     const checked: Record<string, unknown> = {};
     for (const [key, each] of Object.entries(value)) {
       const check = Object.hasOwn(checks, key) ? checks[key] : undefined;
-      if (!check) refuse(`${name} has no option "${key}"; it has: ${Object.keys(checks).join(", ")}`);
+      if (!check)
+        refuse(`${name} has no option "${key}"; it has: ${Object.keys(checks).join(", ")}`);
       if (each !== undefined) checked[key] = check(each, nested ? `${name}.${key}` : key);
     }
     return checked as Checked<Checks>;

@@ -2,14 +2,20 @@ import * as checks from "./checks.ts";
 import { EarshotError, messageOf, refuse } from "./error.ts";
 import * as C from "./generated/c_api.ts";
 import { FrameMaker } from "./frame_maker.ts";
-import { type FromProcessor, type ProcessorOptions, type ToProcessor, processorName } from "./messages.ts";
+import {
+  type FromProcessor,
+  type ProcessorOptions,
+  type ToProcessor,
+  processorName,
+} from "./messages.ts";
 import { sourceChecks } from "./source.ts";
 import { SourceNode } from "./source_node.ts";
 import type { EarshotNodeOptions, SourceNodeOptions } from "./types.ts";
 import { World } from "./world.ts";
 
 // Without Web Audio, as on a server, this module must still load.
-const WorkletNode: typeof AudioWorkletNode = (globalThis as Partial<typeof globalThis>).AudioWorkletNode ?? (Object as never);
+const WorkletNode: typeof AudioWorkletNode =
+  (globalThis as Partial<typeof globalThis>).AudioWorkletNode ?? (Object as never);
 
 const outputs = {
   mono: C.OUTPUT_MONO,
@@ -41,7 +47,9 @@ const checkSourceNode = checks.options({
   // The renderer would check it too, but on another thread, too late to throw.
   maxDelay: (value, name) => {
     const seconds = checks.number(value, name);
-    return seconds >= 0.001 && seconds <= 30 ? seconds : checks.wrong(value, name, "from 0.001 to 30");
+    return seconds >= 0.001 && seconds <= 30
+      ? seconds
+      : checks.wrong(value, name, "from 0.001 to 30");
   },
 } satisfies checks.ChecksOf<SourceNodeOptions>);
 
@@ -58,7 +66,10 @@ const loadedIn = new WeakMap<BaseAudioContext, Promise<void>>();
 
 async function loadProcessor(context: BaseAudioContext, address: string | URL): Promise<void> {
   if (!("audioWorklet" in (context as object))) {
-    throw new EarshotError("not_loaded", "this page has no AudioWorklet: serve it over HTTPS, or from localhost");
+    throw new EarshotError(
+      "not_loaded",
+      "this page has no AudioWorklet: serve it over HTTPS, or from localhost",
+    );
   }
   try {
     const loaded = loadedIn.get(context) ?? context.audioWorklet.addModule(address);
@@ -66,7 +77,11 @@ async function loadProcessor(context: BaseAudioContext, address: string | URL): 
     await loaded;
   } catch (cause) {
     loadedIn.delete(context);
-    throw new EarshotError("not_loaded", `processor.js could not be loaded from ${String(address)}: ${messageOf(cause)} The "processor" option says where it is.`, { cause });
+    throw new EarshotError(
+      "not_loaded",
+      `processor.js could not be loaded from ${String(address)}: ${messageOf(cause)} The "processor" option says where it is.`,
+      { cause },
+    );
   }
 }
 
@@ -81,10 +96,20 @@ export class EarshotNode extends WorkletNode {
   #failure: EarshotError | undefined;
   #hasUnsentFrame = false;
 
-  static async create(context: BaseAudioContext, world: World, options: EarshotNodeOptions = {}): Promise<EarshotNode> {
-    if (!("BaseAudioContext" in globalThis && context instanceof BaseAudioContext)) checks.wrong(context, "context", "an AudioContext");
-    if (!(world instanceof World)) checks.wrong(world, "world", 'a World from "await World.create()"');
-    const { output = C.OUTPUT_BINAURAL, maxSources = 128, processor = new URL("./processor.js", import.meta.url) } = checkNode(options, "an EarshotNode");
+  static async create(
+    context: BaseAudioContext,
+    world: World,
+    options: EarshotNodeOptions = {},
+  ): Promise<EarshotNode> {
+    if (!("BaseAudioContext" in globalThis && context instanceof BaseAudioContext))
+      checks.wrong(context, "context", "an AudioContext");
+    if (!(world instanceof World))
+      checks.wrong(world, "world", 'a World from "await World.create()"');
+    const {
+      output = C.OUTPUT_BINAURAL,
+      maxSources = 128,
+      processor = new URL("./processor.js", import.meta.url),
+    } = checkNode(options, "an EarshotNode");
     if (context.state === "closed") refuse("the context is closed");
     await loadProcessor(context, processor);
     const node = new EarshotNode(context, world, output, maxSources);
@@ -98,14 +123,20 @@ export class EarshotNode extends WorkletNode {
   }
 
   private constructor(context: BaseAudioContext, world: World, output: number, slots: number) {
-    if (!loadedIn.has(context) || typeof slots !== "number") refuse('an EarshotNode is made by "await EarshotNode.create(context, world)", not by "new"');
+    if (!loadedIn.has(context) || typeof slots !== "number")
+      refuse('an EarshotNode is made by "await EarshotNode.create(context, world)", not by "new"');
     const frames = new FrameMaker(world);
     super(context, processorName, {
       numberOfInputs: slots,
       outputChannelCount: [channelCounts[output] ?? 2],
       channelCount: 1,
       channelCountMode: "explicit",
-      processorOptions: { module: world.module, output, slots, unitsPerMetre: world.core.unitsPerMetre } satisfies ProcessorOptions,
+      processorOptions: {
+        module: world.module,
+        output,
+        slots,
+        unitsPerMetre: world.core.unitsPerMetre,
+      } satisfies ProcessorOptions,
     });
     this.world = world;
     this.#frames = frames;
@@ -114,14 +145,22 @@ export class EarshotNode extends WorkletNode {
       this.#receive(data);
     };
     const { signal } = this.#destroyed;
-    this.addEventListener("processorerror", (event) => {
-      this.#fail(`the renderer stopped: ${event.message}`);
-      this.destroy();
-    }, { signal });
-    context.addEventListener("statechange", () => {
-      if (context.state === "closed" && context instanceof AudioContext) this.destroy();
-      else if (this.#hasUnsentFrame) this.#sendFrame();
-    }, { signal });
+    this.addEventListener(
+      "processorerror",
+      (event) => {
+        this.#fail(`the renderer stopped: ${event.message}`);
+        this.destroy();
+      },
+      { signal },
+    );
+    context.addEventListener(
+      "statechange",
+      () => {
+        if (context.state === "closed" && context instanceof AudioContext) this.destroy();
+        else if (this.#hasUnsentFrame) this.#sendFrame();
+      },
+      { signal },
+    );
     world.followers.add(this);
   }
 
@@ -179,7 +218,10 @@ export class EarshotNode extends WorkletNode {
     const index = this.#freeSlots.at(-1);
     if (index === undefined) {
       const dying = [...this.#slots.values()].filter(({ node }) => node.source.isDestroyed).length;
-      throw new EarshotError("limit_exceeded", `all ${this.numberOfInputs} sources are in use, and ${dying} of them are dying away: raise maxSources`);
+      throw new EarshotError(
+        "limit_exceeded",
+        `all ${this.numberOfInputs} sources are in use, and ${dying} of them are dying away: raise maxSources`,
+      );
     }
     const sourceOptions = { ...options };
     delete sourceOptions.propagationDelay;
@@ -219,7 +261,9 @@ export class EarshotNode extends WorkletNode {
     for (const slot of starting) {
       slot.start = undefined;
       // One buffer later, so that the result is there before the first sample.
-      slot.player?.start(context instanceof AudioContext ? context.currentTime + context.baseLatency : 0);
+      slot.player?.start(
+        context instanceof AudioContext ? context.currentTime + context.baseLatency : 0,
+      );
     }
   }
 
@@ -246,6 +290,7 @@ export class EarshotNode extends WorkletNode {
   }
 
   #requireAlive(): void {
-    if (this.#destroyed.signal.aborted) throw new EarshotError("destroyed", "the EarshotNode has been destroyed");
+    if (this.#destroyed.signal.aborted)
+      throw new EarshotError("destroyed", "the EarshotNode has been destroyed");
   }
 }

@@ -1,11 +1,6 @@
 /** The kinds of failure. Later releases may add more. */
 export type ErrorCode =
-  | "invalid_argument"
-  | "destroyed"
-  | "out_of_memory"
-  | "limit_exceeded"
-  | "not_loaded"
-  | "internal";
+  "invalid_argument" | "destroyed" | "out_of_memory" | "limit_exceeded" | "not_loaded" | "internal";
 
 /** A call was refused, and changed nothing. The message names the cause. */
 export class EarshotError extends Error {

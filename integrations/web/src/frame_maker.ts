@@ -32,18 +32,33 @@ export class FrameMaker {
       const ids = sources.length > 0 ? sources.map(([, id]) => id) : [this.#silent.id];
       const { bytes, fields } = layouts.EarshotResult;
       const first = library.temporary(ids.length * bytes);
-      library.check(library.api.earshot_results_get(handle, listener, library.copy(new BigUint64Array(ids)), ids.length, first, bytes));
+      library.check(
+        library.api.earshot_results_get(
+          handle,
+          listener,
+          library.copy(new BigUint64Array(ids)),
+          ids.length,
+          first,
+          bytes,
+        ),
+      );
       // Only a source that has no reflections of its own goes to the surroundings' reverb.
       const usesSurroundings = (index: number): boolean => {
         const result = first + index * bytes;
-        return library.view.getInt32(result + fields.reflections[0], true) === 0 && library.view.getFloat32(result + fields.openWet[0], true) > 0;
+        return (
+          library.view.getInt32(result + fields.reflections[0], true) === 0 &&
+          library.view.getFloat32(result + fields.openWet[0], true) > 0
+        );
       };
       const due = cutReverb || this.#sinceSurroundings >= surroundingsSeconds;
       return {
         kind: "frame",
         results: library.bytes.slice(first, first + ids.length * bytes),
         slots: sources.map(([slot]) => slot),
-        surroundings: due && sources.some((_, index) => usesSurroundings(index)) ? this.#surroundings() : undefined,
+        surroundings:
+          due && sources.some((_, index) => usesSurroundings(index))
+            ? this.#surroundings()
+            : undefined,
         cutReverb,
       };
     });

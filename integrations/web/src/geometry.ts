@@ -9,7 +9,7 @@ import type { BoxOptions, MaterialOptions, MeshOptions, ObjectOptions } from "./
 /** @internal */
 export function presetNames({ library }: Core): string[] {
   const names: string[] = [];
-  for (let name; (name = library.api.earshot_material_preset_name(names.length)) !== 0; ) {
+  for (let name; (name = library.api.earshot_material_preset_name(names.length)) !== 0;) {
     names.push(library.text(name));
   }
   return names;
@@ -30,7 +30,8 @@ function writeMaterial(core: Core, def: number, options: MaterialOptions): void 
   const { preset, ...fields } = checkMaterial(options, "a material");
   if (preset !== undefined) {
     const names = presetNames(core);
-    if (!names.includes(preset)) refuse(`no material is called "${preset}"; there are: ${names.join(", ")}`);
+    if (!names.includes(preset))
+      refuse(`no material is called "${preset}"; there are: ${names.join(", ")}`);
     library.check(library.api.earshot_material_preset(library.copy(preset), unitsPerMetre, def));
   }
   // Each of these two is worked out from the other, unless both are given.
@@ -83,7 +84,10 @@ const materialIn =
 
 // A typed array would turn a string into NaN, and wrap a negative or fractional index, in silence.
 const packed =
-  <Packed extends Float32Array | Uint32Array | Uint16Array>(Kind: new (values: ArrayLike<number>) => Packed, wanted: string): checks.Check<Packed> =>
+  <Packed extends Float32Array | Uint32Array | Uint16Array>(
+    Kind: new (values: ArrayLike<number>) => Packed,
+    wanted: string,
+  ): checks.Check<Packed> =>
   (value, name) => {
     if (value instanceof Kind) return value;
     if (!checks.isList(value)) checks.wrong(value, name, "an array of numbers");
@@ -111,12 +115,17 @@ export class Mesh extends Handle {
     const vertices = checks.required(given.vertices, "vertices");
     const vertexCount = vertices.length / 3;
     const triangleCount = (indices?.length ?? vertexCount) / 3;
-    if (!Number.isInteger(vertexCount)) refuse(`vertices has ${vertices.length} numbers, but needs three for each vertex`);
+    if (!Number.isInteger(vertexCount))
+      refuse(`vertices has ${vertices.length} numbers, but needs three for each vertex`);
     if (!Number.isInteger(triangleCount)) {
-      refuse(`there are ${indices ? `${indices.length} indices` : `${vertexCount} vertices and no indices`}, but each triangle needs three`);
+      refuse(
+        `there are ${indices ? `${indices.length} indices` : `${vertexCount} vertices and no indices`}, but each triangle needs three`,
+      );
     }
     if (faceMaterials && faceMaterials.length !== triangleCount) {
-      refuse(`faceMaterials has ${faceMaterials.length} entries, but there are ${triangleCount} triangles`);
+      refuse(
+        `faceMaterials has ${faceMaterials.length} entries, but there are ${triangleCount} triangles`,
+      );
     }
     const { library, handle } = core;
     return library.scope(() => {
@@ -130,7 +139,11 @@ export class Mesh extends Handle {
         materials: materials && library.copy(new BigUint64Array(materials)),
         materialCount: materials?.length,
       });
-      return new Mesh(core, library.create((out) => library.api.earshot_mesh_create(handle, def, out)), "mesh");
+      return new Mesh(
+        core,
+        library.create((out) => library.api.earshot_mesh_create(handle, def, out)),
+        "mesh",
+      );
     });
   }
 
@@ -155,7 +168,10 @@ const boxlessChecks = (core: Core) =>
 const checkObject = (core: Core, options: ObjectOptions) =>
   checks.options({
     ...boxlessChecks(core),
-    mesh: (value, name) => (value instanceof Mesh ? value.idIn(core) : checks.wrong(value, name, "a Mesh from world.addMesh")),
+    mesh: (value, name) =>
+      value instanceof Mesh
+        ? value.idIn(core)
+        : checks.wrong(value, name, "a Mesh from world.addMesh"),
   })(options, "an object");
 
 /** A mesh in its place in the level. */
@@ -169,13 +185,19 @@ export class LevelObject extends Placed {
 
   /** @internal */
   static createBox(core: Core, options: BoxOptions): LevelObject {
-    const checkBox = checks.options({ ...boxlessChecks(core), min: checks.vector, max: checks.vector });
+    const checkBox = checks.options({
+      ...boxlessChecks(core),
+      min: checks.vector,
+      max: checks.vector,
+    });
     const { min, max, ...given } = checkBox(options, "a box");
     const { library, handle } = core;
     return library.scope(() => {
       const low = library.make("EarshotVec3", checks.required(min, "min"));
       const high = library.make("EarshotVec3", checks.required(max, "max"));
-      const mesh = library.create((out) => library.api.earshot_mesh_create_box(handle, low, high, out));
+      const mesh = library.create((out) =>
+        library.api.earshot_mesh_create_box(handle, low, high, out),
+      );
       try {
         return LevelObject.#fromChecked(core, { ...given, mesh });
       } finally {
@@ -184,7 +206,10 @@ export class LevelObject extends Placed {
     });
   }
 
-  static #fromChecked(core: Core, { position, rotation, ...fields }: ReturnType<typeof checkObject>): LevelObject {
+  static #fromChecked(
+    core: Core,
+    { position, rotation, ...fields }: ReturnType<typeof checkObject>,
+  ): LevelObject {
     const { library, handle } = core;
     return library.scope(() => {
       const def = library.make("EarshotObjectDef", { ...fields, pose: { position, rotation } });
@@ -215,6 +240,12 @@ export class LevelObject extends Placed {
   /** @internal */
   sendPose(pose: number): number {
     const { core } = this;
-    return core.library.api.earshot_objects_set_poses(core.handle, core.idAddress(this.id), 1, pose, 0);
+    return core.library.api.earshot_objects_set_poses(
+      core.handle,
+      core.idAddress(this.id),
+      1,
+      pose,
+      0,
+    );
   }
 }

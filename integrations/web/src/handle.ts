@@ -20,7 +20,8 @@ export abstract class Handle {
 
   /** @internal */
   get id(): bigint {
-    if (this.#id === 0n) throw new EarshotError("destroyed", `the ${this.#kind} has been destroyed`);
+    if (this.#id === 0n)
+      throw new EarshotError("destroyed", `the ${this.#kind} has been destroyed`);
     return this.#id;
   }
 

@@ -7,7 +7,11 @@ type Name = keyof Structs;
 type Scalar = keyof typeof scalarBytes;
 type Field = readonly [offset: number, type: Scalar | Name, count?: number];
 /** Any of a struct's fields. Those that are left out, or undefined, stay as they are. */
-export type Some<T> = T extends number[] ? readonly number[] : T extends object ? { [Key in keyof T]?: Some<T[Key]> } : T;
+export type Some<T> = T extends number[]
+  ? readonly number[]
+  : T extends object
+    ? { [Key in keyof T]?: Some<T[Key]> }
+    : T;
 
 interface Exports extends Functions {
   memory: WebAssembly.Memory;
@@ -19,11 +23,17 @@ interface Exports extends Functions {
 
 const scalarBytes = { Uint8: 1, Int32: 4, Uint32: 4, Float32: 4, Float64: 8, BigUint64: 8 };
 const isScalar = (type: Scalar | Name): type is Scalar => type in scalarBytes;
-const bytesOf = (type: Scalar | Name): number => (isScalar(type) ? scalarBytes[type] : layouts[type].bytes);
+const bytesOf = (type: Scalar | Name): number =>
+  isScalar(type) ? scalarBytes[type] : layouts[type].bytes;
 const fieldsOf = (name: Name): Record<string, Field> => layouts[name].fields;
 
 // In the order of EarshotStatus, from 1.
-const errorCodes: ErrorCode[] = ["invalid_argument", "destroyed", "out_of_memory", "limit_exceeded"];
+const errorCodes: ErrorCode[] = [
+  "invalid_argument",
+  "destroyed",
+  "out_of_memory",
+  "limit_exceeded",
+];
 
 // The C library's message, with fields under their JavaScript names.
 function translate(message: string): string {
@@ -49,7 +59,10 @@ export class Library {
   }
 
   /** `library` is first called once the instance runs. `log` takes a level and a text's address. */
-  static imports(library: () => Library, log: (level: number, text: number) => void): WebAssembly.Imports {
+  static imports(
+    library: () => Library,
+    log: (level: number, text: number) => void,
+  ): WebAssembly.Imports {
     const clock = "performance" in globalThis ? performance : Date;
     return {
       earshot: { log },
@@ -78,12 +91,15 @@ export class Library {
   text(address: number): string {
     const bytes = this.bytes.subarray(address, this.bytes.indexOf(0, address));
     // The renderer's messages are all ASCII.
-    return "TextDecoder" in globalThis ? new TextDecoder().decode(bytes) : String.fromCharCode(...bytes);
+    return "TextDecoder" in globalThis
+      ? new TextDecoder().decode(bytes)
+      : String.fromCharCode(...bytes);
   }
 
   allocate(bytes: number): number {
     const address = bytes < 2 ** 31 ? this.api.malloc(Math.max(bytes, 1)) : 0;
-    if (address === 0) throw new EarshotError("out_of_memory", `there is no room for ${bytes} bytes`);
+    if (address === 0)
+      throw new EarshotError("out_of_memory", `there is no room for ${bytes} bytes`);
     return address;
   }
 
@@ -136,7 +152,9 @@ export class Library {
   }
 
   readArray<N extends Name>(name: N, address: number, count: number): Structs[N][] {
-    return Array.from({ length: count }, (_, index) => this.read(name, address + index * bytesOf(name)));
+    return Array.from({ length: count }, (_, index) =>
+      this.read(name, address + index * bytesOf(name)),
+    );
   }
 
   #write(type: Scalar | Name, address: number, value: unknown): void {
@@ -158,7 +176,9 @@ export class Library {
 
   #read(type: Scalar | Name, address: number, count?: number): unknown {
     if (count !== undefined) {
-      return Array.from({ length: count }, (_, index) => this.#read(type, address + index * bytesOf(type)));
+      return Array.from({ length: count }, (_, index) =>
+        this.#read(type, address + index * bytesOf(type)),
+      );
     }
     if (isScalar(type)) return this.view[`get${type}`](address, true);
     const struct: Record<string, unknown> = {};

@@ -20,7 +20,8 @@ export async function loadModule(
   const address = isAddress ? String(wasm) : "the bytes given";
   try {
     if (!isAddress) return await WebAssembly.compile(wasm);
-    const module = modules.get(address) ?? bytesAt(address).then((bytes) => WebAssembly.compile(bytes));
+    const module =
+      modules.get(address) ?? bytesAt(address).then((bytes) => WebAssembly.compile(bytes));
     modules.set(address, module);
     return await module;
   } catch (cause) {

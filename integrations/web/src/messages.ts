@@ -27,6 +27,4 @@ export type ToProcessor =
   | { kind: "ping" | "close" };
 
 export type FromProcessor =
-  | { kind: "freed"; slot: number }
-  | { kind: "failed"; message: string }
-  | { kind: "pong" };
+  { kind: "freed"; slot: number } | { kind: "failed"; message: string } | { kind: "pong" };

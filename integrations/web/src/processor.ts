@@ -2,13 +2,22 @@
 import { messageOf } from "./error.ts";
 import { layouts } from "./generated/c_api.ts";
 import { Library } from "./library.ts";
-import { type Frame, type FromProcessor, type ProcessorOptions, type ToProcessor, processorName } from "./messages.ts";
+import {
+  type Frame,
+  type FromProcessor,
+  type ProcessorOptions,
+  type ToProcessor,
+  processorName,
+} from "./messages.ts";
 
 declare const sampleRate: number;
 declare class AudioWorkletProcessor {
   readonly port: MessagePort;
 }
-declare function registerProcessor(name: string, kind: new (options: { processorOptions: ProcessorOptions }) => AudioWorkletProcessor): void;
+declare function registerProcessor(
+  name: string,
+  kind: new (options: { processorOptions: ProcessorOptions }) => AudioWorkletProcessor,
+): void;
 
 interface Voice {
   slot: number;
@@ -34,10 +43,17 @@ class Renderer {
   #sampleCount = 0;
 
   constructor(options: ProcessorOptions, onFreed: (slot: number) => void) {
-    const imports = Library.imports(() => library, () => undefined);
+    const imports = Library.imports(
+      () => library,
+      () => undefined,
+    );
     const library: Library = new Library(new WebAssembly.Instance(options.module, imports));
     this.#handle = library.scope(() => {
-      const def = library.make("EarshotRendererDef", { sampleRate, output: options.output, maxVoices: options.slots });
+      const def = library.make("EarshotRendererDef", {
+        sampleRate,
+        output: options.output,
+        maxVoices: options.slots,
+      });
       const made = library.temporary(4);
       library.check(library.api.earshot_renderer_create(def, made));
       return library.view.getUint32(made, true);
@@ -52,7 +68,9 @@ class Renderer {
   start(slot: number, def: { propagationDelay?: number; maxDelay?: number }): void {
     const library = this.#library;
     const id = library.scope(() =>
-      library.create((out) => library.api.earshot_voice_create(this.#handle, library.make("EarshotVoiceDef", def), out)),
+      library.create((out) =>
+        library.api.earshot_voice_create(this.#handle, library.make("EarshotVoiceDef", def), out),
+      ),
     );
     const voice = { slot, id, ending: false };
     library.view.setBigUint64(this.#inputs + this.#voices.length * inputLayout.bytes, id, true);
@@ -67,7 +85,12 @@ class Renderer {
       return;
     }
     const { api } = this.#library;
-    this.#library.check((how === "finish" ? api.earshot_voice_finish : api.earshot_voice_destroy)(this.#handle, voice.id));
+    this.#library.check(
+      (how === "finish" ? api.earshot_voice_finish : api.earshot_voice_destroy)(
+        this.#handle,
+        voice.id,
+      ),
+    );
     voice.ending = true;
   }
 
@@ -78,10 +101,18 @@ class Renderer {
     library.scope(() => {
       if (cutReverb) library.check(api.earshot_renderer_cut_reverb(this.#handle));
       if (surroundings) {
-        library.check(api.earshot_renderer_set_surroundings(this.#handle, library.copy(surroundings), this.#options.unitsPerMetre));
+        library.check(
+          api.earshot_renderer_set_surroundings(
+            this.#handle,
+            library.copy(surroundings),
+            this.#options.unitsPerMetre,
+          ),
+        );
       }
       const first = library.copy(results);
-      const ids = library.copy(BigUint64Array.from(slots, (slot) => this.#bySlot.get(slot)?.id ?? 0n));
+      const ids = library.copy(
+        BigUint64Array.from(slots, (slot) => this.#bySlot.get(slot)?.id ?? 0n),
+      );
       library.check(
         slots.length > 0
           ? api.earshot_voices_set_results(this.#handle, ids, slots.length, first, bytes)
@@ -107,11 +138,20 @@ class Renderer {
       entry += inputLayout.bytes;
       anyEnding ||= voice.ending;
     }
-    library.check(library.api.earshot_renderer_process(this.#handle, this.#inputs, voices.length, this.#samples, frames));
+    library.check(
+      library.api.earshot_renderer_process(
+        this.#handle,
+        this.#inputs,
+        voices.length,
+        this.#samples,
+        frames,
+      ),
+    );
     const { floats } = library;
     let first = this.#samples / floatBytes;
     for (const channel of channels) {
-      for (let frame = 0; frame < frames; frame++) channel[frame] = floats[first + frame * channels.length] ?? 0;
+      for (let frame = 0; frame < frames; frame++)
+        channel[frame] = floats[first + frame * channels.length] ?? 0;
       first++;
     }
     if (anyEnding && voices.some(this.#isDone)) this.#dropDoneVoices();

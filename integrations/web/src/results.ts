@@ -6,7 +6,17 @@ import type { Library } from "./library.ts";
 import type { DrawKind, Drawing, Path, PathStatus, Result, Vector } from "./types.ts";
 
 // In the order of EARSHOT_PATH_*.
-const pathStatuses: PathStatus[] = ["off", "direct", "found", "unreachable", "too_long", "not_ready", "pending", "outside_volume", "in_solid"];
+const pathStatuses: PathStatus[] = [
+  "off",
+  "direct",
+  "found",
+  "unreachable",
+  "too_long",
+  "not_ready",
+  "pending",
+  "outside_volume",
+  "in_solid",
+];
 
 export function readResult(library: Library, address: number): Result {
   const all = library.read("EarshotResult", address);
@@ -31,7 +41,11 @@ export function readPath(library: Library, find: (path: number) => number): Path
     const address = library.make("EarshotPath");
     library.check(find(address));
     const { status, length, points, pointCount } = library.read("EarshotPath", address);
-    return { status: pathStatuses[status] ?? "off", length, points: library.readArray("EarshotVec3", points, pointCount) };
+    return {
+      status: pathStatuses[status] ?? "off",
+      length,
+      points: library.readArray("EarshotVec3", points, pointCount),
+    };
   });
 }
 
@@ -48,26 +62,48 @@ const checkKinds = checks.list(
 );
 
 function edgesOf({ min, max, color }: C.Structs["EarshotDebugBox"]) {
-  const corner = (bits: number): Vector => ({ x: (bits & 1 ? max : min).x, y: (bits & 2 ? max : min).y, z: (bits & 4 ? max : min).z });
+  const corner = (bits: number): Vector => ({
+    x: (bits & 1 ? max : min).x,
+    y: (bits & 2 ? max : min).y,
+    z: (bits & 4 ? max : min).z,
+  });
   return [0, 1, 2, 3, 4, 5, 6].flatMap((bits) =>
-    [1, 2, 4].filter((axis) => !(bits & axis)).map((axis) => ({ from: corner(bits), to: corner(bits | axis), color })),
+    [1, 2, 4]
+      .filter((axis) => !(bits & axis))
+      .map((axis) => ({ from: corner(bits), to: corner(bits | axis), color })),
   );
 }
 
-export function readDrawing({ library, handle, listener }: Core, kinds: readonly DrawKind[]): Drawing {
+export function readDrawing(
+  { library, handle, listener }: Core,
+  kinds: readonly DrawKind[],
+): Drawing {
   const flags = checkKinds(kinds, "kinds").reduce((all, kind) => all | kind, 0);
   return library.scope(() => {
     const address = library.make("EarshotDebugDrawing");
-    library.check(library.api.earshot_debug_draw(handle, library.make("EarshotDebugDef", { flags, listener }), address));
+    library.check(
+      library.api.earshot_debug_draw(
+        handle,
+        library.make("EarshotDebugDef", { flags, listener }),
+        address,
+      ),
+    );
     const drawn = library.read("EarshotDebugDrawing", address);
     const lines = [
       ...library.readArray("EarshotDebugLine", drawn.lines, drawn.lineCount),
       ...library.readArray("EarshotDebugBox", drawn.boxes, drawn.boxCount).flatMap(edgesOf),
     ];
     return {
-      positions: new Float32Array(lines.flatMap(({ from, to }) => [from.x, from.y, from.z, to.x, to.y, to.z])),
-      colors: Float32Array.from(lines.flatMap(({ color: { r, g, b, a } }) => [r, g, b, a, r, g, b, a]), (byte) => byte / 255),
-      labels: library.readArray("EarshotDebugLabel", drawn.labels, drawn.labelCount).map(({ position, text }) => ({ position, text: library.text(text) })),
+      positions: new Float32Array(
+        lines.flatMap(({ from, to }) => [from.x, from.y, from.z, to.x, to.y, to.z]),
+      ),
+      colors: Float32Array.from(
+        lines.flatMap(({ color: { r, g, b, a } }) => [r, g, b, a, r, g, b, a]),
+        (byte) => byte / 255,
+      ),
+      labels: library
+        .readArray("EarshotDebugLabel", drawn.labels, drawn.labelCount)
+        .map(({ position, text }) => ({ position, text: library.text(text) })),
     };
   });
 }

@@ -6,14 +6,30 @@ import * as C from "./generated/c_api.ts";
 import { Placed } from "./handle.ts";
 import type { Library } from "./library.ts";
 import { readPath, readResult } from "./results.ts";
-import type { AttenuationOptions, Path, QuaternionLike, Result, SourceOptions, VectorLike } from "./types.ts";
+import type {
+  AttenuationOptions,
+  Path,
+  QuaternionLike,
+  Result,
+  SourceOptions,
+  VectorLike,
+} from "./types.ts";
 
 const checkAttenuation = checks.options(
   {
-    model: checks.choice({ inverse: C.MODEL_INVERSE, linear: C.MODEL_LINEAR, exponential: C.MODEL_EXPONENTIAL, none: C.MODEL_NONE }),
+    model: checks.choice({
+      inverse: C.MODEL_INVERSE,
+      linear: C.MODEL_LINEAR,
+      exponential: C.MODEL_EXPONENTIAL,
+      none: C.MODEL_NONE,
+    }),
     minDistance: checks.number,
     maxDistance: checks.number,
-    beyondMax: checks.choice({ hold: C.BEYOND_MAX_HOLD, continue: C.BEYOND_MAX_CONTINUE, silence: C.BEYOND_MAX_SILENCE }),
+    beyondMax: checks.choice({
+      hold: C.BEYOND_MAX_HOLD,
+      continue: C.BEYOND_MAX_CONTINUE,
+      silence: C.BEYOND_MAX_SILENCE,
+    }),
     rolloff: checks.number,
     coneInner: checks.number,
     coneOuter: checks.number,
@@ -23,15 +39,25 @@ const checkAttenuation = checks.options(
 );
 
 const checkShape = checks.options(
-  { min: checks.vector, max: checks.vector, center: checks.vector, radius: checks.number, fadeDistance: checks.number },
+  {
+    min: checks.vector,
+    max: checks.vector,
+    center: checks.vector,
+    radius: checks.number,
+    fadeDistance: checks.number,
+  },
   true,
 );
 
 function checkArea(value: unknown, name: string) {
   if (value === null) return null;
   const shape = checkShape(value, name);
-  const keys = Object.keys(shape).filter((key) => key !== "fadeDistance").sort().join();
-  if (keys !== "max,min" && keys !== "center,radius") refuse(`${name} needs either min and max, or center and radius`);
+  const keys = Object.keys(shape)
+    .filter((key) => key !== "fadeDistance")
+    .sort()
+    .join();
+  if (keys !== "max,min" && keys !== "center,radius")
+    refuse(`${name} needs either min and max, or center and radius`);
   return { ...shape, kind: shape.center ? C.SHAPE_SPHERE : C.SHAPE_BOX };
 }
 
@@ -45,7 +71,11 @@ export const sourceChecks = {
   priority: checks.number,
   playing: checks.flag,
   attenuation: checkAttenuation,
-  occlusion: checks.choice({ ignore: C.OCCLUSION_IGNORE, single_ray: C.OCCLUSION_SINGLE_RAY, multi_ray: C.OCCLUSION_MULTI_RAY }),
+  occlusion: checks.choice({
+    ignore: C.OCCLUSION_IGNORE,
+    single_ray: C.OCCLUSION_SINGLE_RAY,
+    multi_ray: C.OCCLUSION_MULTI_RAY,
+  }),
   pathing: checks.flag,
   reflections: checks.flag,
   radius: checks.number,
@@ -67,13 +97,25 @@ function writeSource(library: Library, def: number, given: CheckedSource): void 
     name: name === undefined ? undefined : library.copy(name),
     area: area === null ? 0 : area && library.make("EarshotShape", area),
     attenuation:
-      attenuation && library.make("EarshotAttenuation", { ...(before ? library.read("EarshotAttenuation", before) : {}), ...attenuation }),
+      attenuation &&
+      library.make("EarshotAttenuation", {
+        ...(before ? library.read("EarshotAttenuation", before) : {}),
+        ...attenuation,
+      }),
   });
 }
 
 /** @internal A temporary EarshotSourceDef. Unlike C's, its defaults have everything on. */
-export function makeSourceDef(library: Library, options: SourceOptions, reflections: boolean): number {
-  const def = library.make("EarshotSourceDef", { occlusionMode: C.OCCLUSION_MULTI_RAY, pathing: 1, reflections: Number(reflections) });
+export function makeSourceDef(
+  library: Library,
+  options: SourceOptions,
+  reflections: boolean,
+): number {
+  const def = library.make("EarshotSourceDef", {
+    occlusionMode: C.OCCLUSION_MULTI_RAY,
+    pathing: 1,
+    reflections: Number(reflections),
+  });
   writeSource(library, def, checkSource(options, "a source"));
   return def;
 }
@@ -84,7 +126,11 @@ export class Listener extends Placed {
 
   /** Moves it with no glide from where it was, and cuts the reverb that is ringing. */
   teleport(position: VectorLike, rotation: QuaternionLike = this.rotation): void {
-    this.place(checks.vector(position, "position"), checks.quaternion(rotation, "rotation"), C.MOVE_TELEPORT);
+    this.place(
+      checks.vector(position, "position"),
+      checks.quaternion(rotation, "rotation"),
+      C.MOVE_TELEPORT,
+    );
     this.jumps++;
   }
 
@@ -101,7 +147,11 @@ export class Source extends Placed {
     const { library, handle } = core;
     return library.scope(() => {
       const def = makeSourceDef(library, options, true);
-      const source = new Source(core, library.create((out) => library.api.earshot_source_create(handle, def, out)), "source");
+      const source = new Source(
+        core,
+        library.create((out) => library.api.earshot_source_create(handle, def, out)),
+        "source",
+      );
       const { position, rotation } = checkSource(options, "a source");
       source.notePose(position, rotation);
       return source;
@@ -115,7 +165,16 @@ export class Source extends Placed {
     const { bytes } = C.layouts.EarshotResult;
     return library.scope(() => {
       const result = library.temporary(bytes);
-      library.check(library.api.earshot_results_get(handle, listener, core.idAddress(this.id), 1, result, bytes));
+      library.check(
+        library.api.earshot_results_get(
+          handle,
+          listener,
+          core.idAddress(this.id),
+          1,
+          result,
+          bytes,
+        ),
+      );
       return readResult(library, result);
     });
   }
@@ -123,7 +182,9 @@ export class Source extends Placed {
   /** The route that carries most of its sound, as of the last update. */
   get path(): Path {
     const { library, handle, listener } = this.core;
-    return readPath(library, (path) => library.api.earshot_source_get_path(handle, listener, this.id, path));
+    return readPath(library, (path) =>
+      library.api.earshot_source_get_path(handle, listener, this.id, path),
+    );
   }
 
   /** Changes the options that are given. */
@@ -141,7 +202,11 @@ export class Source extends Placed {
 
   /** Moves it with no glide from where it was. */
   teleport(position: VectorLike, rotation: QuaternionLike = this.rotation): void {
-    this.place(checks.vector(position, "position"), checks.quaternion(rotation, "rotation"), C.MOVE_TELEPORT);
+    this.place(
+      checks.vector(position, "position"),
+      checks.quaternion(rotation, "rotation"),
+      C.MOVE_TELEPORT,
+    );
   }
 
   destroy(): void {
@@ -151,6 +216,13 @@ export class Source extends Placed {
   /** @internal */
   sendPose(pose: number, flags: number): number {
     const { core } = this;
-    return core.library.api.earshot_sources_set_poses(core.handle, core.idAddress(this.id), 1, pose, 0, flags);
+    return core.library.api.earshot_sources_set_poses(
+      core.handle,
+      core.idAddress(this.id),
+      1,
+      pose,
+      0,
+      flags,
+    );
   }
 }

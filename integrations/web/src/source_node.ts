@@ -1,9 +1,18 @@
 import { refuse } from "./error.ts";
 import { Source } from "./source.ts";
-import type { Path, Quaternion, QuaternionLike, Result, SourceOptions, Vector, VectorLike } from "./types.ts";
+import type {
+  Path,
+  Quaternion,
+  QuaternionLike,
+  Result,
+  SourceOptions,
+  Vector,
+  VectorLike,
+} from "./types.ts";
 
 // Without Web Audio, as on a server, this module must still load.
-const Gain: typeof GainNode = (globalThis as Partial<typeof globalThis>).GainNode ?? (Object as never);
+const Gain: typeof GainNode =
+  (globalThis as Partial<typeof globalThis>).GainNode ?? (Object as never);
 
 /**
  * A source that is heard: connect any audio node to it. Its input is mixed down to mono, and it is

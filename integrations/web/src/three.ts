@@ -44,13 +44,16 @@ const checkTags = checks.options(
 );
 
 const checkAdapter = checks.options({
-  materialOf: (value, name) => (typeof value === "function" ? value : checks.wrong(value, name, "a function")),
+  materialOf: (value, name) =>
+    typeof value === "function" ? value : checks.wrong(value, name, "a function"),
 } satisfies checks.ChecksOf<ThreeAdapterOptions>);
 
 // By its flag, since a page may hold two copies of three.js.
 function object3D(value: unknown, name: string): THREE.Object3D {
   const object = value as Partial<THREE.Object3D> | null | undefined;
-  return object?.isObject3D ? (value as THREE.Object3D) : checks.wrong(value, name, "a three.js object");
+  return object?.isObject3D
+    ? (value as THREE.Object3D)
+    : checks.wrong(value, name, "a three.js object");
 }
 
 // Characters, thick lines, particles and the sky are meshes to three.js, but not walls.
@@ -75,8 +78,14 @@ export class ThreeAdapter {
   #isDestroyed = false;
 
   /** It takes in the scene's meshes at once. The camera is the listener. */
-  constructor(world: World, scene: THREE.Object3D, camera: THREE.Object3D, options: ThreeAdapterOptions = {}) {
-    if (!(world instanceof World)) checks.wrong(world, "world", 'a World from "await World.create()"');
+  constructor(
+    world: World,
+    scene: THREE.Object3D,
+    camera: THREE.Object3D,
+    options: ThreeAdapterOptions = {},
+  ) {
+    if (!(world instanceof World))
+      checks.wrong(world, "world", 'a World from "await World.create()"');
     checkAdapter(options, "a ThreeAdapter");
     const presets = new Set(world.materialPresets);
     const materialOf = options.materialOf ?? (({ name }) => (presets.has(name) ? name : undefined));
@@ -109,7 +118,8 @@ export class ThreeAdapter {
 
   /** Follows whatever has moved, come or gone, and then updates the world. Call it once a frame. */
   update(seconds: number): void {
-    if (this.#isDestroyed) throw new EarshotError("destroyed", "the ThreeAdapter has been destroyed");
+    if (this.#isDestroyed)
+      throw new EarshotError("destroyed", "the ThreeAdapter has been destroyed");
     const { world } = this.#context;
     for (const [source, carrier] of this.#carriers) {
       if (source.isDestroyed) {
@@ -119,12 +129,21 @@ export class ThreeAdapter {
       this.#readPose(carrier);
       // Half a turn about y, since a source faces its -z.
       const { x, y, z, w } = rotation;
-      source.place(checks.vector(position, "the position of a source's object"), { x: -z, y: w, z: x, w: -y });
+      source.place(checks.vector(position, "the position of a source's object"), {
+        x: -z,
+        y: w,
+        z: x,
+        w: -y,
+      });
     }
     this.#followMeshes();
     this.#readPose(this.#camera);
     if (this.#isNewCamera) world.listener.teleport(position, rotation);
-    else world.listener.place(checks.vector(position, "the camera's position"), checks.quaternion(rotation, "the camera's rotation"));
+    else
+      world.listener.place(
+        checks.vector(position, "the camera's position"),
+        checks.quaternion(rotation, "the camera's rotation"),
+      );
     this.#isNewCamera = false;
     world.update(seconds);
   }
@@ -163,9 +182,17 @@ export class ThreeAdapter {
   }
 
   // `counts`: with no `ignore` tag, its parent would be taken in.
-  #visit(object: THREE.Object3D, inherited: MeshTags, carriers: Set<THREE.Object3D>, counts: boolean): void {
+  #visit(
+    object: THREE.Object3D,
+    inherited: MeshTags,
+    carriers: Set<THREE.Object3D>,
+    counts: boolean,
+  ): void {
     // Sound keeps to the finest level of detail, whichever one is drawn.
-    const level = object.parent && "isLOD" in object.parent ? (object.parent as THREE.LOD).levels.findIndex((each) => each.object === object) : -1;
+    const level =
+      object.parent && "isLOD" in object.parent
+        ? (object.parent as THREE.LOD).levels.findIndex((each) => each.object === object)
+        : -1;
     if (level > 0) return;
     counts &&= (object.visible || level === 0) && !carriers.has(object);
     let tags = inherited;
@@ -177,14 +204,20 @@ export class ThreeAdapter {
       }
       if (!(tags.ignore ?? !counts) && isWall(object)) this.#follow(object, tags);
     } catch (error) {
-      if (error instanceof EarshotError && error.code === "destroyed" && this.#context.world.core.isDestroyed) throw error;
+      if (
+        error instanceof EarshotError &&
+        error.code === "destroyed" &&
+        this.#context.world.core.isDestroyed
+      )
+        throw error;
       this.#warn(object, messageOf(error));
     }
     for (const child of object.children) this.#visit(child, tags, carriers, counts);
   }
 
   #follow(mesh: THREE.Mesh, tags: MeshTags): void {
-    if ("isBatchedMesh" in mesh) throw new Error("a BatchedMesh is not supported; add an invisible copy with `ignore: false`");
+    if ("isBatchedMesh" in mesh)
+      throw new Error("a BatchedMesh is not supported; add an invisible copy with `ignore: false`");
     const entry = this.#bodies.get(mesh) ?? { body: new Body(this.#context, mesh), seenIn: 0 };
     this.#bodies.set(mesh, entry);
     entry.seenIn = this.#updateCount;

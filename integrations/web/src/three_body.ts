@@ -76,7 +76,11 @@ export class Body {
   follow(tags: MeshTags): void {
     const reshaped = this.#shapeChanged(tags);
     const moved = this.#placeChanged();
-    const retagged = this.#tagWatch.add(tags.door).add(tags.openness).add(tags.raysOnly).takeChanged();
+    const retagged = this.#tagWatch
+      .add(tags.door)
+      .add(tags.openness)
+      .add(tags.raysOnly)
+      .takeChanged();
     try {
       if (reshaped) {
         this.remove();
@@ -102,7 +106,8 @@ export class Body {
     watch.add(geometry.drawRange.start).add(geometry.drawRange.count);
     if (!Array.isArray(material)) return watch.add(material).add(material.side).takeChanged();
     for (const each of material as (THREE.Material | undefined)[]) watch.add(each).add(each?.side);
-    for (const group of geometry.groups) watch.add(group.start).add(group.count).add(group.materialIndex);
+    for (const group of geometry.groups)
+      watch.add(group.start).add(group.count).add(group.materialIndex);
     return watch.takeChanged();
   }
 
@@ -117,7 +122,9 @@ export class Body {
     const { geometry, material } = this.#mesh;
     if (!geometry.hasAttribute("position")) return;
     const looks = [material].flat() as (THREE.Material | undefined)[];
-    const materials = looks.map((look) => tags.material ?? (look && this.#context.materialOf(look, this.#mesh)));
+    const materials = looks.map(
+      (look) => tags.material ?? (look && this.#context.materialOf(look, this.#mesh)),
+    );
     // A room is often a box that is drawn from inside.
     const flips = looks.map((look) => tags.flipFaces ?? look?.side === THREE.BackSide);
     const hasGroups = Array.isArray(material);
@@ -135,17 +142,26 @@ export class Body {
       if (instanced) instanced.getMatrixAt(index, matrix);
       else matrix.identity();
       matrix.premultiply(mesh.matrixWorld);
-      if (retagged || !this.#instances[index]?.matrix.equals(matrix)) this.#place(index, this.#recipe, tags);
+      if (retagged || !this.#instances[index]?.matrix.equals(matrix))
+        this.#place(index, this.#recipe, tags);
     }
   }
 
   // Puts an instance at `matrix`.
-  #place(index: number, recipe: MeshRecipe, { door = false, openness = 0, raysOnly = false }: MeshTags): void {
+  #place(
+    index: number,
+    recipe: MeshRecipe,
+    { door = false, openness = 0, raysOnly = false }: MeshTags,
+  ): void {
     const determinant = matrix.determinant();
     const sheared = isSheared();
     let instance = this.#instances[index];
     // A scale of 0 is the usual way to hide an instance.
-    if (instance && (determinant === 0 || ((sheared || instance.isSheared) && !sameLinearPart(matrix, instance.matrix)))) {
+    if (
+      instance &&
+      (determinant === 0 ||
+        ((sheared || instance.isSheared) && !sameLinearPart(matrix, instance.matrix)))
+    ) {
       this.#drop(instance);
       instance = this.#instances[index] = undefined;
     }
@@ -159,7 +175,9 @@ export class Body {
     }
     const { world, meshes } = this.#context;
     const flips = recipe.flips.map((flip) => flip !== determinant < 0);
-    const shared = meshes.acquire(sheared ? { ...recipe, flips, linear: matrix.elements.slice(0, 12) } : recipe);
+    const shared = meshes.acquire(
+      sheared ? { ...recipe, flips, linear: matrix.elements.slice(0, 12) } : recipe,
+    );
     try {
       const object = world.addObject({ ...options, mesh: shared.mesh, material: this.#material });
       this.#instances[index] = { object, shared, matrix: matrix.clone(), isSheared: sheared };

@@ -25,7 +25,11 @@ function verticesOf({ geometry, linear }: MeshRecipe): Float32Array {
   const vertices = new Float32Array(3 * position.count);
   const [xx = 1, xy = 0, xz = 0, , yx = 0, yy = 1, yz = 0, , zx = 0, zy = 0, zz = 1] = linear ?? [];
   for (let index = 0; index < position.count; index++) {
-    const [x, y, z] = [position.getX(index), position.getY(index), position.itemSize > 2 ? position.getZ(index) : 0];
+    const [x, y, z] = [
+      position.getX(index),
+      position.getY(index),
+      position.itemSize > 2 ? position.getZ(index) : 0,
+    ];
     vertices[3 * index] = xx * x + yx * y + zx * z;
     vertices[3 * index + 1] = xy * x + yy * y + zy * z;
     vertices[3 * index + 2] = xz * x + yz * y + zz * z;
@@ -37,10 +41,15 @@ function verticesOf({ geometry, linear }: MeshRecipe): Float32Array {
 function build(world: World, recipe: MeshRecipe): Mesh {
   const { geometry, materials, flips } = recipe;
   const { index, drawRange } = geometry;
-  const drawnEnd = Math.min(index?.count ?? geometry.getAttribute("position").count, drawRange.start + drawRange.count);
+  const drawnEnd = Math.min(
+    index?.count ?? geometry.getAttribute("position").count,
+    drawRange.start + drawRange.count,
+  );
   const indices: number[] = [];
   const faceMaterials: number[] = [];
-  for (const { start, count, materialIndex = 0 } of materials ? geometry.groups : [{ start: 0, count: Infinity, materialIndex: 0 }]) {
+  for (const { start, count, materialIndex = 0 } of materials
+    ? geometry.groups
+    : [{ start: 0, count: Infinity, materialIndex: 0 }]) {
     const flip = flips[materialIndex];
     if (flip === undefined) continue;
     const end = Math.min(drawnEnd, start + count);
@@ -51,7 +60,12 @@ function build(world: World, recipe: MeshRecipe): Mesh {
       faceMaterials.push(materialIndex);
     }
   }
-  return world.addMesh({ vertices: verticesOf(recipe), indices, materials, faceMaterials: materials && faceMaterials });
+  return world.addMesh({
+    vertices: verticesOf(recipe),
+    indices,
+    materials,
+    faceMaterials: materials && faceMaterials,
+  });
 }
 
 export interface SharedMesh {
@@ -76,7 +90,10 @@ export class MeshCache {
     const key = JSON.stringify([
       attributes.map((attribute) => attribute && [this.#numberOf(attribute), versionOf(attribute)]),
       geometry.drawRange,
-      materials && [geometry.groups, materials.map((each) => (typeof each === "object" ? this.#numberOf(each) : each))],
+      materials && [
+        geometry.groups,
+        materials.map((each) => (typeof each === "object" ? this.#numberOf(each) : each)),
+      ],
       flips,
       linear,
     ]);

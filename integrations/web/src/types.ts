@@ -127,7 +127,9 @@ export interface AttenuationOptions {
 }
 
 /** A box or a sphere. The sound fades over `fadeDistance` outside it: by default 5 m. */
-export type AreaOptions = ({ min: VectorLike; max: VectorLike } | { center: VectorLike; radius: number }) & { fadeDistance?: number };
+export type AreaOptions = (
+  { min: VectorLike; max: VectorLike } | { center: VectorLike; radius: number }
+) & { fadeDistance?: number };
 
 export interface SourceOptions extends PoseOptions {
   /** A label for `World.draw`. */
@@ -198,7 +200,8 @@ export interface Path {
   points: Vector[];
 }
 
-export type DrawKind = "sources" | "rays" | "routes" | "apparent" | "distances" | "areas" | "echoes";
+export type DrawKind =
+  "sources" | "rays" | "routes" | "apparent" | "distances" | "areas" | "echoes";
 
 /** Line segments, as a GL_LINES buffer has them, and labels. */
 export interface Drawing {
@@ -233,7 +236,17 @@ export interface Progress {
 
 export interface EarshotNodeOptions {
   /** "binaural" (default) is for headphones. docs/rendering.md gives the order of the channels. */
-  output?: "mono" | "stereo" | "binaural" | "quad" | "5.1" | "7.1" | "7.1.4" | "ambisonic1" | "ambisonic2" | "ambisonic3";
+  output?:
+    | "mono"
+    | "stereo"
+    | "binaural"
+    | "quad"
+    | "5.1"
+    | "7.1"
+    | "7.1.4"
+    | "ambisonic1"
+    | "ambisonic2"
+    | "ambisonic3";
   /** Sources at once, with those that are dying away: 1 to 4,096. Default 128. */
   maxSources?: number;
   /** Where processor.js is. Default: beside this package's code. */

@@ -26,9 +26,13 @@ const checkWorld = checks.options({
   ...settingChecks,
   unitsPerMetre: checks.number,
   // At 0 the library would start threads, which it cannot here.
-  backgroundSlice: (value, name) => (checks.number(value, name) >= 1e-6 ? (value as number) : checks.wrong(value, name, "above 0")),
+  backgroundSlice: (value, name) =>
+    checks.number(value, name) >= 1e-6 ? (value as number) : checks.wrong(value, name, "above 0"),
   deterministic: checks.flag,
-  onWarning: (value, name) => (typeof value === "function" ? (value as (message: string) => void) : checks.wrong(value, name, "a function")),
+  onWarning: (value, name) =>
+    typeof value === "function"
+      ? (value as (message: string) => void)
+      : checks.wrong(value, name, "a function"),
   wasm: (value) => value as types.WorldOptions["wasm"],
 } satisfies checks.ChecksOf<types.WorldOptions>);
 
@@ -51,7 +55,14 @@ export class World {
   readonly warn: (message: string) => void;
 
   static async create(options: types.WorldOptions = {}): Promise<World> {
-    const { wasm, onWarning, unitsPerMetre = 1, backgroundSlice = 0.003, deterministic, ...settings } = checkWorld(options, "a world");
+    const {
+      wasm,
+      onWarning,
+      unitsPerMetre = 1,
+      backgroundSlice = 0.003,
+      deterministic,
+      ...settings
+    } = checkWorld(options, "a world");
     // It is put off, since the library is in the middle of a call, and must not be entered again.
     const warn = (message: string): void => {
       queueMicrotask(() => {
@@ -69,11 +80,18 @@ export class World {
     const library: Library = await WebAssembly.instantiate(module, imports)
       .then((instance) => new Library(instance))
       .catch((cause: unknown) => {
-        throw new EarshotError("not_loaded", `earshot.wasm could not start: ${messageOf(cause)}`, { cause });
+        throw new EarshotError("not_loaded", `earshot.wasm could not start: ${messageOf(cause)}`, {
+          cause,
+        });
       });
     const handle = library.scope(() => {
       const log = library.api.earshot_web_log_hook();
-      const def = library.make("EarshotWorldDef", { unitsPerMetre, backgroundSlice, deterministic, log });
+      const def = library.make("EarshotWorldDef", {
+        unitsPerMetre,
+        backgroundSlice,
+        deterministic,
+        log,
+      });
       const made = library.temporary(4);
       library.check(library.api.earshot_world_create(def, made));
       return library.view.getUint32(made, true);
@@ -87,7 +105,9 @@ export class World {
     if (!(core instanceof Core)) refuse('a world is made by "await World.create()", not by "new"');
     const { library, handle } = core;
     core.listener = library.scope(() =>
-      library.create((out) => library.api.earshot_listener_create(handle, library.make("EarshotListenerDef"), out)),
+      library.create((out) =>
+        library.api.earshot_listener_create(handle, library.make("EarshotListenerDef"), out),
+      ),
     );
     this.listener = new Listener(core, core.listener, "listener");
     this.core = core;
@@ -143,7 +163,9 @@ export class World {
       const def = makeSourceDef(library, sound, false);
       const points = library.copy(new Float64Array(places.flatMap(({ x, y, z }) => [x, y, z])));
       const results = library.temporary(places.length * bytes);
-      library.check(library.api.earshot_hear(handle, def, points, places.length, 0, results, bytes));
+      library.check(
+        library.api.earshot_hear(handle, def, points, places.length, 0, results, bytes),
+      );
       return places.map((_, index) => readResult(library, results + index * bytes));
     });
   }
@@ -151,8 +173,11 @@ export class World {
   /** The shortest way through the air, in the level of the last update. It first maps what it needs. */
   findPath(from: types.VectorLike, to: types.VectorLike): types.Path {
     const { library, handle } = this.core;
-    const point = (value: unknown, name: string): number => library.make("EarshotVec3", checks.vector(value, name));
-    return readPath(library, (path) => library.api.earshot_path_find(handle, point(from, "from"), point(to, "to"), path));
+    const point = (value: unknown, name: string): number =>
+      library.make("EarshotVec3", checks.vector(value, name));
+    return readPath(library, (path) =>
+      library.api.earshot_path_find(handle, point(from, "from"), point(to, "to"), path),
+    );
   }
 
   /** Lines and labels that show what the last update found. */
@@ -179,7 +204,18 @@ export class World {
       const all = library.read("EarshotStats", address);
       const { playingSources, routes, updateSeconds, deferredSearches, estimatedRoutes } = all;
       const { estimatedReverbs, fullCells, cutGraphs, omittedReverbTiles } = all;
-      return { playingSources, routes, updateSeconds, memory: Number(all.memory), deferredSearches, estimatedRoutes, estimatedReverbs, fullCells, cutGraphs, omittedReverbTiles };
+      return {
+        playingSources,
+        routes,
+        updateSeconds,
+        memory: Number(all.memory),
+        deferredSearches,
+        estimatedRoutes,
+        estimatedReverbs,
+        fullCells,
+        cutGraphs,
+        omittedReverbTiles,
+      };
     });
   }
 
@@ -197,7 +233,10 @@ export class World {
       const volume = library.make("EarshotVolume");
       library.check(api.earshot_world_get_settings(handle, before));
       library.check(api.earshot_world_get_volume(handle, volume));
-      const settings = library.make("EarshotSettings", { ...library.read("EarshotSettings", before), ...fields });
+      const settings = library.make("EarshotSettings", {
+        ...library.read("EarshotSettings", before),
+        ...fields,
+      });
       library.write("EarshotVolume", volume, { voxelSize, memoryBudget });
       library.check(api.earshot_world_set_settings(handle, settings));
       const status = api.earshot_world_set_volume(handle, volume);

@@ -5,7 +5,17 @@ import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 
 const include = new URL("../../../include/earshot/", import.meta.url);
 const source = new URL("../src/", import.meta.url);
-const headers = ["base", "world", "geometry", "distance", "sources", "results", "queries", "debug", "render"];
+const headers = [
+  "base",
+  "world",
+  "geometry",
+  "distance",
+  "sources",
+  "results",
+  "queries",
+  "debug",
+  "render",
+];
 const code = headers
   .map((name) => readFileSync(new URL(`${name}.h`, include), "utf8"))
   .join("")
@@ -42,7 +52,10 @@ const camelCase = (name: string): string =>
   name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
 const roundUp = (bytes: number, unit: number): number => Math.ceil(bytes / unit) * unit;
 const constants = new Map(
-  groups(/\b(EARSHOT_\w+) (?:= )?\(?(-?\d+)(?:\.0f)?\b/g, code).map(([name, value]) => [name, Number(value)]),
+  groups(/\b(EARSHOT_\w+) (?:= )?\(?(-?\d+)(?:\.0f)?\b/g, code).map(([name, value]) => [
+    name,
+    Number(value),
+  ]),
 );
 
 function typeOf(declaration: string): Type {
@@ -76,7 +89,11 @@ for (const [name = "", body = ""] of groups(/typedef struct (\w+) \{(.*?)\}/gs, 
 
 function structType(fields: Field[]): string {
   const members = fields.map(({ name, type, count }) => {
-    const value = structs.has(type) ? `Structs["${type.name}"]` : type.name === id.name ? "bigint" : "number";
+    const value = structs.has(type)
+      ? `Structs["${type.name}"]`
+      : type.name === id.name
+        ? "bigint"
+        : "number";
     return `${camelCase(name)}: ${value}${count ? "[]" : ""}`;
   });
   return `{ ${members.join("; ")} }`;
@@ -93,7 +110,8 @@ function layout({ bytes }: Type, fields: Field[]): string {
 // An id is passed as a BigInt. Any other struct is passed by its address.
 function signature(name: string, parameters: string): string {
   const typed = groups(/([^,]+) (\w+)(?:\[\w+\])?(?:,|$)/g, parameters).map(
-    ([kind = "", called = ""]) => `${called}: ${types.get(kind.trim()) === id ? "bigint" : "number"}`,
+    ([kind = "", called = ""]) =>
+      `${called}: ${types.get(kind.trim()) === id ? "bigint" : "number"}`,
   );
   return `${name}: (${typed.join(", ")}) => number;`;
 }
@@ -129,7 +147,12 @@ writeFileSync(
 
 const [exportsPath, checkPath] = process.argv.slice(2);
 if (exportsPath && checkPath) {
-  const exported = ["malloc", "free", "earshot_web_log_hook", ...functions.map(([name = ""]) => name)];
+  const exported = [
+    "malloc",
+    "free",
+    "earshot_web_log_hook",
+    ...functions.map(([name = ""]) => name),
+  ];
   writeFileSync(exportsPath, exported.map((name) => `_${name}\n`).join(""));
   const checks = all.flatMap(([{ name, bytes }, fields]) => [
     `sizeof(${name}) == ${bytes}`,
@@ -137,6 +160,7 @@ if (exportsPath && checkPath) {
   ]);
   writeFileSync(
     checkPath,
-    "#include <earshot/earshot.h>\n" + checks.map((check) => `_Static_assert(${check}, "");\n`).join(""),
+    "#include <earshot/earshot.h>\n" +
+      checks.map((check) => `_Static_assert(${check}, "");\n`).join(""),
   );
 }

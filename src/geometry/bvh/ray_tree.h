@@ -43,8 +43,10 @@ public:
 
     // Offers hits in any order until one is accepted. With no `accept`, any is.
     bool anyHit(const TreeRay& ray, const Accept* accept = nullptr) const;
+    // Of hits at the same t, it gives the face with the lowest index.
     std::optional<TreeHit> firstHit(const TreeRay& ray, const Accept* accept = nullptr) const;
-    // Visits, once each, at least every face within `radius` of a point.
+    // Visits the faces whose bounding boxes come within `radius` of a point, once each. Their order
+    // differs between the ray tracers, so no result may depend on it.
     template <class Visit>
     void forFacesNear(const Vec3& point, double radius, const Visit& visit) const {
         anyFaceNear(point, radius, [&](std::uint32_t face) {
@@ -73,7 +75,6 @@ private:
 
     std::shared_ptr<RayDevice> device_;
     std::shared_ptr<void> tree_; // in the ray tracer's own form
-    std::span<const std::uint32_t> names_;
 };
 
 } // namespace earshot::detail

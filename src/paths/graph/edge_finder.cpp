@@ -95,11 +95,15 @@ bool standsFor(const EdgeNode& node, const Vec3& point, const Vec3f& outward) {
 void EdgeFinder::add(const Body& body, Role role, const Bounds& region) {
     const auto vertices = body.mesh->vertices();
     WaitingSides waiting;
-    body.forFacesNear(region, [&](std::uint32_t face) {
+    // Which of an edge's faces comes first decides where its nodes go.
+    Vector<std::uint32_t> faces;
+    body.forFacesNear(region, [&](std::uint32_t face) { faces.push_back(face); });
+    sortItems(faces);
+    for (const std::uint32_t face : faces) {
         const Triangle triangle = body.triangle(face);
         const Vec3f normal(glm::cross(triangle[1] - triangle[0], triangle[2] - triangle[0]));
         if (body.role(face) != role || glm::dot(normal, normal) < 1e-16F) {
-            return;
+            continue;
         }
         ++faceCount_;
         const Mesh::Face& corners = body.mesh->faces()[face];
@@ -122,7 +126,7 @@ void EdgeFinder::add(const Body& body, Role role, const Bounds& region) {
                 }
             }
         }
-    });
+    }
     for (const WaitingSides::Side& side : waiting.slots()) {
         if (side.key != 0) {
             const Triangle triangle = body.triangle(side.face);

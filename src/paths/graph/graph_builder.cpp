@@ -109,12 +109,8 @@ void GraphBuilder::findNodesIn(Pass& pass, Region& region, const Bounds& bounds)
     // Curved surfaces are judged together with what touches them across the cell's border.
     const Bounds around = bounds.grown(EdgeFinder::patchSize);
     Vector<Triangle>& faces = pass.faces;
-    faces.clear();
     const bool varied =
-        anyMappedFaceIn(pass.level, settings_.layers, around, [&](const Triangle& face) {
-            faces.push_back(face);
-            return faces.size() > mostGroundFaces || !slopeAlike(faces.front(), face);
-        });
+        !gatherAlikeSlopes(pass.level, settings_.layers, around, mostGroundFaces, faces);
     work += faces.size();
     if (faces.empty() || (!varied && isOpenGround(faces, around))) {
         region.hilly = !faces.empty() && !isFlat(faces);

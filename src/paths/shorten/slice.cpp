@@ -60,7 +60,8 @@ void Slice::cutFaces(const Disc& disc) {
     }
     // Ties go by place, so that the order in which a level was put together does not matter.
     sortItems(lines_, {}, [](const Line& line) {
-        return std::tuple(line.distance, line.nearest.x, line.nearest.y);
+        return std::tuple(line.distance, line.nearest.x, line.nearest.y, line.from.x, line.from.y,
+                          line.to.x, line.to.y);
     });
 }
 

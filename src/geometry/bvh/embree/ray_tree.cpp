@@ -4,6 +4,7 @@
 #include <exception>
 
 #include "geometry/bvh/embree/rtcore.h"
+#include "geometry/bvh/triangle_test.h"
 
 namespace earshot::detail {
 namespace {
@@ -16,15 +17,58 @@ using EmbreeContext = RTCIntersectContext;
 constexpr RTCSceneFlags filterFlag = RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION;
 #endif
 
-std::uint32_t nameOf(std::span<const std::uint32_t> names, std::uint32_t face) {
-    return names.empty() ? face : names[face];
-}
+struct EmbreeTree {
+    std::unique_ptr<RTCSceneTy, void (*)(RTCScene)> scene{nullptr, rtcReleaseScene};
+    std::span<const Vec3f> vertices;
+    std::span<const RayTree::Face> faces;
+    std::span<const std::uint32_t> names;
 
-TreeHit toTreeHit(const RTCHit& hit, float t, std::span<const std::uint32_t> names) {
-    return {nameOf(names, hit.primID),
-            t,
-            {hit.Ng_x, hit.Ng_y, hit.Ng_z},
-            std::min({hit.u, hit.v, 1 - hit.u - hit.v}) < TreeHit::edgeWidth};
+    static const EmbreeTree& in(const std::shared_ptr<void>& tree) {
+        return *static_cast<const EmbreeTree*>(tree.get());
+    }
+    std::uint32_t nameOf(std::uint32_t face) const { return names.empty() ? face : names[face]; }
+    std::array<Vec3f, 3> cornersOf(std::uint32_t face) const {
+        return {vertices[faces[face][0]], vertices[faces[face][1]], vertices[faces[face][2]]};
+    }
+    // Visits each face of the leaves that a ball touches, by its index here and not its name.
+    bool anyFaceInLeavesNear(const Vec3f& centre, float radius,
+                             FunctionRef<bool(std::uint32_t)> visit) const;
+    TreeHit toTreeHit(const RTCHit& hit, float t) const {
+        return {nameOf(hit.primID),
+                t,
+                {hit.Ng_x, hit.Ng_y, hit.Ng_z},
+                std::min({hit.u, hit.v, 1 - hit.u - hit.v}) < TreeHit::edgeWidth};
+    }
+};
+
+bool EmbreeTree::anyFaceInLeavesNear(const Vec3f& centre, float radius,
+                                     FunctionRef<bool(std::uint32_t)> visit) const {
+    // Embree's C interface would swallow an exception, so it is carried round.
+    struct Visitor {
+        FunctionRef<bool(std::uint32_t)> visit;
+        std::exception_ptr failure;
+        bool stopped;
+    } visitor{visit, nullptr, false};
+    const auto callback = [](RTCPointQueryFunctionArguments* call) {
+        auto& to = *static_cast<Visitor*>(call->userPtr);
+        try {
+            to.stopped = to.stopped || to.visit(call->primID);
+        } catch (...) {
+            to.failure = std::current_exception();
+            to.stopped = true;
+        }
+        // Shrinking the query is the only way to end it.
+        call->query->radius = to.stopped ? 0 : call->query->radius;
+        return to.stopped;
+    };
+    RTCPointQuery query{centre.x, centre.y, centre.z, 0, radius};
+    RTCPointQueryContext context;
+    rtcInitPointQueryContext(&context);
+    rtcPointQuery(scene.get(), &query, &context, callback, &visitor);
+    if (visitor.failure) {
+        std::rethrow_exception(visitor.failure);
+    }
+    return visitor.stopped;
 }
 
 RTCRay toEmbree(const TreeRay& ray) {
@@ -33,26 +77,24 @@ RTCRay toEmbree(const TreeRay& ray) {
     return {from.x, from.y, from.z, ray.begin, along.x, along.y, along.z, 0, ray.end, ~0U, 0, 0};
 }
 
-// One query, in the form that either version of Embree takes.
-struct Query : EmbreeContext {
-    const RayTree::Accept* accept;
-    std::span<const std::uint32_t> names;
+// One query, in the form that either version of Embree takes. `Filter` takes a hit and its t, and
+// says whether the hit counts. The t that it leaves is how far Embree goes on looking.
+template <class Filter> struct Query : EmbreeContext {
+    const Filter* counts; // null: every hit does
 
-    Query(const RayTree::Accept* acceptHit, std::span<const std::uint32_t> faceNames)
-        : EmbreeContext(), accept(acceptHit), names(faceNames) {
+    explicit Query(const Filter* hitFilter) : EmbreeContext(), counts(hitFilter) {
 #if EARSHOT_EMBREE_MAJOR >= 4
         rtcInitRayQueryContext(this);
 #else
         rtcInitIntersectContext(this);
-        filter = accept != nullptr ? offer : nullptr;
+        filter = counts != nullptr ? offer : nullptr;
 #endif
     }
 
     // A single ray's hits come one at a time, laid out as RTCRay and RTCHit.
     static void offer(const RTCFilterFunctionNArguments* call) {
         const auto& query = *static_cast<const Query*>(call->context);
-        const float t = RTCRayN_tfar(call->ray, 1, 0);
-        if (!(*query.accept)(toTreeHit(rtcGetHitFromHitN(call->hit, 1, 0), t, query.names))) {
+        if (!(*query.counts)(rtcGetHitFromHitN(call->hit, 1, 0), RTCRayN_tfar(call->ray, 1, 0))) {
             call->valid[0] = 0;
         }
     }
@@ -62,7 +104,7 @@ struct Query : EmbreeContext {
         Arguments made;
         initialise(&made);
         made.context = this;
-        if (accept != nullptr) {
+        if (counts != nullptr) {
             made.flags = RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER;
             made.filter = offer;
         }
@@ -86,11 +128,16 @@ struct Query : EmbreeContext {
 
 RayTree::RayTree(std::shared_ptr<RayDevice> device, std::span<const Vec3f> vertices,
                  std::span<const Face> faces, std::span<const std::uint32_t> names)
-    : device_(std::move(device)), names_(names) {
+    : device_(std::move(device)) {
     auto* embree = static_cast<RTCDevice>(device_->handle());
-    RTCScene scene = rtcNewScene(embree);
+    const auto tree = makeShared<EmbreeTree>();
+    tree_ = tree;
+    tree->vertices = vertices;
+    tree->faces = faces;
+    tree->names = names;
+    tree->scene.reset(rtcNewScene(embree));
     throwIfFailed(embree);
-    tree_ = std::shared_ptr<RTCSceneTy>(scene, rtcReleaseScene, HostAllocator<std::byte>());
+    RTCScene scene = tree->scene.get();
     // Without the robust mode, rays leak between triangles.
     rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | filterFlag);
     if (!faces.empty()) {
@@ -109,50 +156,62 @@ RayTree::RayTree(std::shared_ptr<RayDevice> device, std::span<const Vec3f> verti
 }
 
 bool RayTree::anyHit(const TreeRay& ray, const Accept* accept) const {
+    const EmbreeTree& tree = EmbreeTree::in(tree_);
+    const auto counts = [&](const RTCHit& hit, float t) {
+        return (*accept)(tree.toTreeHit(hit, t));
+    };
     RTCRay cast = toEmbree(ray);
-    Query(accept, names_).run(static_cast<RTCScene>(tree_.get()), cast);
+    Query(accept != nullptr ? &counts : nullptr).run(tree.scene.get(), cast);
     return cast.tfar < 0;
 }
 
 std::optional<TreeHit> RayTree::firstHit(const TreeRay& ray, const Accept* accept) const {
+    // Embree looks this much past each hit, for another that its own rounding puts just behind.
+    constexpr float slack = 1.0001F;
+    const EmbreeTree& tree = EmbreeTree::in(tree_);
+    const TriangleTest test(ray);
+    std::optional<TreeHit> first;
+    const auto consider = [&](std::uint32_t face) {
+        TreeHit hit{tree.nameOf(face), 0, Vec3f(0), false};
+        const bool hits = test.hits(tree.cornersOf(face), hit);
+        if (hits && comesFirst(hit, first) && (accept == nullptr || (*accept)(hit))) {
+            first = hit;
+        }
+        return hits;
+    };
+    const auto counts = [&](const RTCHit& found, float& t) {
+        if (!consider(found.primID)) {
+            // By our test the ray passes beside this face, perhaps through one that Embree misses.
+            const Vec3f point = ray.origin + t * ray.direction;
+            const auto [a, b, c] = tree.cornersOf(found.primID);
+            const float reach =
+                glm::length(glm::abs(ray.origin) + glm::abs(a) + glm::abs(b) + glm::abs(c));
+            tree.anyFaceInLeavesNear(point, 1e-5F * reach, [&](std::uint32_t face) {
+                consider(face);
+                return false;
+            });
+        }
+        if (first) {
+            t = std::min(std::max(t, first->t) * slack, ray.end);
+        }
+        return first.has_value();
+    };
     RTCRayHit cast{toEmbree(ray), {}};
     cast.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-    Query(accept, names_).run(static_cast<RTCScene>(tree_.get()), cast);
-    if (cast.hit.geomID == RTC_INVALID_GEOMETRY_ID) {
-        return std::nullopt;
-    }
-    return toTreeHit(cast.hit, cast.ray.tfar, names_);
+    Query(&counts).run(tree.scene.get(), cast);
+    return first;
 }
 
 bool RayTree::anyFaceInBall(const Vec3f& centre, float radius,
                             FunctionRef<bool(std::uint32_t)> visit) const {
-    RTCPointQuery query{centre.x, centre.y, centre.z, 0, radius};
-    RTCPointQueryContext context;
-    rtcInitPointQueryContext(&context);
-    // Embree's C interface would swallow an exception, so it is carried round.
-    struct Visitor {
-        FunctionRef<bool(std::uint32_t)> visit;
-        std::span<const std::uint32_t> names;
-        std::exception_ptr failure;
-        bool stopped;
-    } visitor{visit, names_, nullptr, false};
-    const auto callback = [](RTCPointQueryFunctionArguments* call) {
-        auto& to = *static_cast<Visitor*>(call->userPtr);
-        try {
-            to.stopped = to.stopped || to.visit(nameOf(to.names, call->primID));
-        } catch (...) {
-            to.failure = std::current_exception();
-            to.stopped = true;
-        }
-        // Shrinking the query is the only way to end it.
-        call->query->radius = to.stopped ? 0 : call->query->radius;
-        return to.stopped;
+    const EmbreeTree& tree = EmbreeTree::in(tree_);
+    const auto stopsAt = [&](std::uint32_t face) {
+        const auto [a, b, c] = tree.cornersOf(face);
+        const Vec3f gap =
+            centre - glm::clamp(centre, glm::min(a, glm::min(b, c)), glm::max(a, glm::max(b, c)));
+        return glm::dot(gap, gap) <= radius * radius && visit(tree.nameOf(face));
     };
-    rtcPointQuery(static_cast<RTCScene>(tree_.get()), &query, &context, callback, &visitor);
-    if (visitor.failure) {
-        std::rethrow_exception(visitor.failure);
-    }
-    return visitor.stopped;
+    return tree.anyFaceInLeavesNear(centre, radius, stopsAt);
 }
 
 } // namespace earshot::detail

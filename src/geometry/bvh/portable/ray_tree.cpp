@@ -25,8 +25,7 @@ RayDevice::RayDevice(Heap* /*heap*/) {}
 
 RayTree::RayTree(std::shared_ptr<RayDevice> device, std::span<const Vec3f> vertices,
                  std::span<const Face> faces, std::span<const std::uint32_t> names)
-    : device_(std::move(device)), tree_(makeShared<PortableTree>(vertices, faces, names)),
-      names_(names) {}
+    : device_(std::move(device)), tree_(makeShared<PortableTree>(vertices, faces, names)) {}
 
 bool RayTree::anyHit(const TreeRay& ray, const Accept* accept) const {
     const auto& [traversal, tree] = opened(tree_);

@@ -1,6 +1,4 @@
-// Rays and balls against a WideTree. Triangles are tested as in Woop, Benthin and Wald 2013,
-// "Watertight ray/triangle intersection": corners are projected along the ray, and two triangles
-// that share an edge then do the very same sums for it, so a ray cannot miss both.
+// Rays and balls against a WideTree.
 // Highway includes this file once for each instruction set, so it stays out of unity builds.
 #include "geometry/bvh/portable/traversal.h"
 
@@ -8,6 +6,7 @@
 #include <cassert>
 
 #include "base/simd_targets.h"
+#include "geometry/bvh/triangle_test.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "geometry/bvh/portable/traversal.cpp"
@@ -104,31 +103,20 @@ private:
     std::size_t entryPlane_[3], exitPlane_[3];
 };
 
-// A ray against a leaf's triangles. In its own axes the ray runs mostly along z, and x and y are
-// sheared so that it runs exactly along it, through (0, 0).
-class TriangleTest {
+// A ray against a leaf's triangles: the projection of TriangleTest for them all at once, and then
+// that test itself for the few that are left.
+class LeafTest {
 public:
-    HWY_INLINE explicit TriangleTest(const TreeRay& ray) : ray_(ray) { // NOLINT(*-member-init)
-        const Vec3f size = glm::abs(ray.direction);
-        z_ = static_cast<int>(size.y > size.x);
-        z_ = size.z > std::max(size.x, size.y) ? 2 : z_;
-        x_ = (z_ + 1) % 3;
-        y_ = (z_ + 2) % 3;
-        const float* along = &ray.direction.x;
-        const float* origin = &ray.origin.x;
-        shear_ = {along[x_] / along[z_], along[y_] / along[z_]};
-        origin_ = {origin[x_], origin[y_], origin[z_]};
-    }
+    HWY_INLINE explicit LeafTest(const TreeRay& ray) : test_(ray) {}
 
     // A bit for each triangle that may cover (0, 0). None that does is left out.
-    HWY_INLINE unsigned candidates(const Leaf& leaf) {
+    HWY_INLINE unsigned candidates(const Leaf& leaf) const {
         unsigned found = 0;
         for (std::size_t lane = 0; lane < WideTree::leafWidth; lane += leafLanes) {
             const Point a = project(leaf, 0, lane);
             const Point b = project(leaf, 1, lane);
             const Point c = project(leaf, 2, lane);
-            // The two terms of each edge's cross product are compared and not subtracted, since a
-            // compiler may fuse a product with a difference and round only one of them.
+            // Rounding may make a cross product's two terms equal, but never swaps their order.
             const Floats abLeft = hn::Mul(a.x, b.y), abRight = hn::Mul(a.y, b.x);
             const Floats bcLeft = hn::Mul(b.x, c.y), bcRight = hn::Mul(b.y, c.x);
             const Floats caLeft = hn::Mul(c.x, a.y), caRight = hn::Mul(c.y, a.x);
@@ -141,38 +129,13 @@ public:
         return found;
     }
 
-    // Settles one of the last candidates, in doubles, where products of floats are exact.
-    HWY_INLINE bool hits(const Leaf& leaf, std::size_t slot, float end, TreeHit& hit) const {
+    HWY_INLINE bool hits(const Leaf& leaf, std::size_t slot, TreeHit& hit) const {
         const auto corner = [&](std::size_t index) {
             const Leaf::Corner& at = leaf.corners[index];
-            return Vec3(at[0][slot], at[1][slot], at[2][slot]);
+            return Vec3f(at[0][slot], at[1][slot], at[2][slot]);
         };
-        const Vec3 first = corner(0);
-        const Vec3 normal = glm::cross(corner(1) - first, corner(2) - first);
-        const double toPlane =
-            glm::dot(first - Vec3(ray_.origin), normal) / glm::dot(Vec3(ray_.direction), normal);
-        // A ray that nearly lies in the plane could otherwise meet it far outside the triangle.
-        const auto depth = [&](std::size_t index) {
-            return (double{leaf.corners[index][z_][slot]} - origin_.z) / (&ray_.direction.x)[z_];
-        };
-        const double a = depth(0), b = depth(1), c = depth(2);
-        hit.t = static_cast<float>(
-            std::clamp(toPlane, std::min(a, std::min(b, c)), std::max(a, std::max(b, c))));
-        if (!(hit.t >= ray_.begin && hit.t <= end && std::isfinite(toPlane))) {
-            return false;
-        }
-        const auto edge = [&](std::size_t from, std::size_t to) {
-            return double{xs_[from][slot]} * ys_[to][slot] -
-                   double{ys_[from][slot]} * xs_[to][slot];
-        };
-        const double u = edge(1, 2), v = edge(2, 0), w = edge(0, 1);
-        const double area = u + v + w;
-        // The least barycentric coordinate, times the area squared.
-        const double least = std::min(u * area, std::min(v * area, w * area));
         hit.face = leaf.faces[slot];
-        hit.normal = Vec3f(normal);
-        hit.onEdge = least < TreeHit::edgeWidth * area * area;
-        return least >= 0 && area != 0;
+        return test_.hits({corner(0), corner(1), corner(2)}, hit);
     }
 
 private:
@@ -181,23 +144,17 @@ private:
         Floats x, y;
     };
 
-    HWY_INLINE Point project(const Leaf& leaf, std::size_t corner, std::size_t lane) {
+    HWY_INLINE Point project(const Leaf& leaf, std::size_t corner, std::size_t lane) const {
         const Leaf::Corner& at = leaf.corners[corner];
-        const Floats x = hn::Sub(hn::Load(leafTag, &at[x_][lane]), hn::Set(leafTag, origin_.x));
-        const Floats y = hn::Sub(hn::Load(leafTag, &at[y_][lane]), hn::Set(leafTag, origin_.y));
-        const Floats z = hn::Sub(hn::Load(leafTag, &at[z_][lane]), hn::Set(leafTag, origin_.z));
-        const Point point{hn::Sub(x, hn::Mul(hn::Set(leafTag, shear_[0]), z)),
-                          hn::Sub(y, hn::Mul(hn::Set(leafTag, shear_[1]), z))};
-        hn::StoreU(point.x, leafTag, &xs_[corner][lane]);
-        hn::StoreU(point.y, leafTag, &ys_[corner][lane]);
-        return point;
+        const Vec3f& origin = test_.origin;
+        const Floats x = hn::Sub(hn::Load(leafTag, &at[test_.x][lane]), hn::Set(leafTag, origin.x));
+        const Floats y = hn::Sub(hn::Load(leafTag, &at[test_.y][lane]), hn::Set(leafTag, origin.y));
+        const Floats z = hn::Sub(hn::Load(leafTag, &at[test_.z][lane]), hn::Set(leafTag, origin.z));
+        return {hn::Sub(x, hn::Mul(hn::Set(leafTag, test_.shearX), z)),
+                hn::Sub(y, hn::Mul(hn::Set(leafTag, test_.shearY), z))};
     }
 
-    const TreeRay& ray_;
-    int x_, y_, z_;
-    Vec3f origin_;
-    std::array<float, 2> shear_;
-    std::array<std::array<float, WideTree::leafWidth>, 3> xs_, ys_; // of the last leaf's corners
+    TriangleTest test_;
 };
 
 // Goes through the children that `test` meets, depth first, until `visitor` stops at a leaf.
@@ -227,14 +184,13 @@ HWY_INLINE bool anyLeaf(const WideTree& tree, const Test& test, Visitor& visitor
 }
 
 struct AnyHitVisitor {
-    TriangleTest triangles;
-    float end;
+    LeafTest triangles;
     const RayTree::Accept* accept;
 
     HWY_INLINE bool stopsAt(const Leaf& leaf) {
         for (unsigned found = triangles.candidates(leaf); found != 0;) {
             TreeHit hit; // NOLINT(*-member-init)
-            if (triangles.hits(leaf, takeBit(found), end, hit) &&
+            if (triangles.hits(leaf, takeBit(found), hit) &&
                 (accept == nullptr || (*accept)(hit))) {
                 return true;
             }
@@ -244,7 +200,7 @@ struct AnyHitVisitor {
 };
 
 bool anyHit(const WideTree& tree, const TreeRay& ray, const RayTree::Accept* accept) {
-    AnyHitVisitor visitor{TriangleTest(ray), ray.end, accept};
+    AnyHitVisitor visitor{LeafTest(ray), accept};
     return anyLeaf(tree, BoxTest(ray), visitor);
 }
 
@@ -296,7 +252,7 @@ private:
 std::optional<TreeHit> firstHit(const WideTree& tree, const TreeRay& ray,
                                 const RayTree::Accept* accept) {
     BoxTest boxes(ray);
-    TriangleTest triangles(ray);
+    const LeafTest triangles(ray);
     NearestFirst waiting; // NOLINT(*-member-init)
     std::optional<TreeHit> first;
     float end = ray.end;
@@ -312,8 +268,7 @@ std::optional<TreeHit> firstHit(const WideTree& tree, const TreeRay& ray,
             const Leaf& leaf = tree.leaves[child & ~WideTree::leafBit];
             for (unsigned found = triangles.candidates(leaf); found != 0;) {
                 TreeHit hit; // NOLINT(*-member-init)
-                if (triangles.hits(leaf, takeBit(found), end, hit) &&
-                    (!first || hit.t < end || hit.face < first->face) &&
+                if (triangles.hits(leaf, takeBit(found), hit) && comesFirst(hit, first) &&
                     (accept == nullptr || (*accept)(hit))) {
                     first = hit;
                     end = hit.t;

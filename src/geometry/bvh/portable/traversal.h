@@ -7,7 +7,6 @@ namespace earshot::detail {
 // RayTree's queries, for one instruction set. Every set gives the same hits in the same order.
 struct Traversal {
     bool (*anyHit)(const WideTree&, const TreeRay&, const RayTree::Accept*);
-    // Of hits at the same distance, it gives the face with the lowest index.
     std::optional<TreeHit> (*firstHit)(const WideTree&, const TreeRay&, const RayTree::Accept*);
     bool (*anyFaceInBall)(const WideTree&, const Vec3f& centre, float radius,
                           FunctionRef<bool(std::uint32_t)> visit);
