@@ -3,13 +3,16 @@
 # checkout.
 source "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
 
+# Several steps compile the same sources in the same way, each in a folder of its own.
+export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$PWD
+
 scratch=$(mktemp -d)
 finish() {
   local status=$? cpu
   times >"$scratch/times"
   cpu=$(tail -n 1 "$scratch/times" | awk -F '[ms ]+' '{ printf "%.0f", ($1 + $3) * 60 + $2 + $4 }')
   rm -rf "$scratch"
-  printf '%-6s %-12s %4d s, %4d s of CPU\n' \
+  printf '%-6s %-13s %4d s, %4d s of CPU\n' \
     "$( ((status == 0)) && echo passed || echo FAILED)" "$(basename "$0")" "$SECONDS" "$cpu"
 }
 trap finish EXIT
@@ -26,6 +29,11 @@ quietly() {
     cat "$scratch/quiet.log"
     fail "failed: $*"
   }
+}
+
+# Leaves out a build's progress.
+briefly() {
+  "$@" 2>&1 | sed -E '/^(\[[0-9]+\/[0-9]+\] |-- |ninja: no work|(cache|system_libs):INFO)/d'
 }
 
 # The options of a build that is only the library and its tests.

@@ -31,6 +31,8 @@ async function parse(file: File, renderer: THREE.WebGLRenderer): Promise<THREE.O
   try {
     const { scene } = (await loader.parseAsync(bytes, "")) as { scene?: THREE.Object3D };
     return scene ?? new THREE.Group();
+  } catch (cause) {
+    throw new Error(`it is damaged, or needs other files (${String(cause)})`, { cause });
   } finally {
     draco.dispose();
     ktx2.dispose();

@@ -40,13 +40,14 @@ export class View {
   }
 }
 
-// A leg that ends at the eye would be seen end on, so routes end a little below it.
+// A leg that ends at the eye would be seen end on, so routes end low in front of it.
 function routeEnds({ world }: Stage, camera: THREE.Camera): number[] {
   const { positions } = world.draw(["routes"]);
+  const inFront = camera.localToWorld(new THREE.Vector3(0, -0.25, -0.4));
   const end = new THREE.Vector3();
   for (let index = 0; index < positions.length; index += 3) {
     if (end.fromArray(positions, index).distanceTo(camera.position) < 0.1)
-      end.setY(end.y - 0.35).toArray(positions, index);
+      inFront.toArray(positions, index);
   }
   return [...positions];
 }

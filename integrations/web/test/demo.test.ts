@@ -146,7 +146,7 @@ test("a bad file gives a message, and leaves the scene as it was", async () => {
     ["empty.glb", Buffer.from(""), /^empty.glb was not opened/],
     ["short.glb", floorFile().subarray(0, 500), /cut short, at 500 of 1124 bytes/],
     ["bare.glb", floorFile({ nodes: [{}] }), /it has no triangles/],
-    ["broken.glb", floorFile({ accessors: [] }), /^broken.glb was not opened/],
+    ["broken.glb", floorFile({ accessors: [] }), /^broken.glb was not opened: it is damaged/],
   ];
   for (const [name, bytes, message] of files) {
     await drop(name, bytes);
