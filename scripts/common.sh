@@ -85,10 +85,6 @@ configure() {
   cmake -S . -B "$folder" --log-level=WARNING "${fresh[@]}" "$@"
 }
 
-need_library_packages() {
-  need_packages cmake ninja-build libglm-dev libhwy-dev "$@"
-}
-
 # need_conda FOLDER PACKAGE... installs conda-forge's packages into build-toolchains/FOLDER.
 need_conda() {
   local prefix=$PWD/build-toolchains/$1

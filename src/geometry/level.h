@@ -1,5 +1,5 @@
 // The level at one moment. A Level is immutable, so any number of threads can search an old one
-// while the game moves on. Segments go into each mesh's frame in doubles before Embree sees them,
+// while the game moves on. Segments go into each mesh's frame in doubles before they become floats,
 // so precision does not depend on the distance from the origin.
 #pragma once
 

@@ -69,7 +69,8 @@ bool RayEnd::addWall(const Level& level, const RayFilter& filter) {
         };
         const Vec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
         const double height = glm::dot(normal, corners[0]);
-        if (height * height > 1.0001 * nearestSquared * lengthSquared(normal) ||
+        constexpr double keepsTies = 1.0001; // whatever the rounding
+        if (height * height > keepsTies * nearestSquared * lengthSquared(normal) ||
             normal == Vec3(0) || body.material(face).obstruction <= 0 ||
             std::any_of(walls_.begin(), walls_.begin() + wallCount_, shutsOut)) {
             return;

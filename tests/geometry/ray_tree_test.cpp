@@ -72,7 +72,7 @@ Triangles scattered(Random& random, int count) {
 }
 
 class RayTrees : public ::testing::TestWithParam<InstructionSet> {
-protected:
+public:
     RayTrees() { limitInstructionSet(GetParam()); }
     ~RayTrees() override { limitInstructionSet(InstructionSet::avx2); }
 };
@@ -187,6 +187,21 @@ TEST_P(RayTrees, LetNoRayOutThroughAnEdgeOrACorner) {
             }
         }
     }
+}
+
+TEST_P(RayTrees, AgreeWithThemselvesOnAnOpenEdge) {
+    Random random(6);
+    Triangles mesh = scattered(random, 1);
+    const RayTree tree = mesh.tree();
+    int hits = 0;
+    for (int index = 0; index < 500; ++index) {
+        const Vec3 edge = glm::mix(mesh.corner(0, 0), mesh.corner(0, 1), random.between(0, 1));
+        const Vec3 offset = random.point(4);
+        const TreeRay ray = segment(edge + offset, edge - offset);
+        ASSERT_EQ(tree.anyHit(ray), tree.firstHit(ray).has_value()) << index;
+        hits += tree.anyHit(ray) ? 1 : 0;
+    }
+    EXPECT_NEAR(hits, 250, 150);
 }
 
 TEST_P(RayTrees, LetNoRayThroughTheLinesOfAGrid) {

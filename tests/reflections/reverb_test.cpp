@@ -6,7 +6,10 @@ namespace {
 TEST(Reverb, ASealedRoomHasTheDiffuseLevelAndEyringsDecay) {
     Random random(1);
     for (int round = 0; round < 4; ++round) {
-        const Vec3 half(random.between(3, 6), random.between(2, 3), random.between(3, 6));
+        // One at a time, since compilers work out a call's arguments in different orders.
+        const double depth = random.between(3, 6);
+        const double height = random.between(2, 3);
+        const Vec3 half(random.between(3, 6), height, depth);
         const double absorption = random.between(0.08, 0.25);
         Site site;
         site.add(shell(-half, half), lined(site, static_cast<float>(absorption)));

@@ -7,14 +7,15 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <random>
 
 namespace earshot::test {
 
 namespace fs = std::filesystem;
 
-Folder::Folder() : root_(testing::TempDir() + "earshot-XXXXXX") {
-    if (::mkdtemp(root_.data()) == nullptr) {
-        throw std::runtime_error("no temporary folder can be made");
+Folder::Folder() : root_(testing::TempDir() + "earshot-" + std::to_string(std::random_device()())) {
+    if (!fs::create_directory(root_)) {
+        throw std::runtime_error(root_ + " is already there");
     }
 }
 

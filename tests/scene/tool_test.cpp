@@ -1,4 +1,5 @@
-// The built tool, as a shell runs it.
+// The built tool, as a POSIX shell runs it.
+#ifndef _WIN32
 #include "scene/json.h"
 #include "scene/support.h"
 
@@ -159,3 +160,4 @@ TEST_F(Tool, LeavesNoRenderWhenASoundIsMissingOrTheDiskFills) {
 
 } // namespace
 } // namespace earshot::test
+#endif

@@ -59,6 +59,8 @@ interface Slot {
   start?: ToProcessor;
   /** For `play`: it is started once the voice has a result. */
   player?: AudioBufferSourceNode;
+  /** Seconds of the world's time that the player has waited for the context to run. */
+  waited: number;
 }
 
 // A worklet's scope can register a name only once.
@@ -127,7 +129,7 @@ export class EarshotNode extends WorkletNode {
       refuse('an EarshotNode is made by "await EarshotNode.create(context, world)", not by "new"');
     const frames = new FrameMaker(world);
     super(context, processorName, {
-      numberOfInputs: slots,
+      numberOfInputs: slots + 1,
       outputChannelCount: [channelCounts[output] ?? 2],
       channelCount: 1,
       channelCountMode: "explicit",
@@ -140,7 +142,7 @@ export class EarshotNode extends WorkletNode {
     });
     this.world = world;
     this.#frames = frames;
-    this.#freeSlots = Array.from({ length: slots }, (_, index) => slots - 1 - index);
+    this.#freeSlots = Array.from({ length: slots }, (_, index) => slots - index);
     this.port.onmessage = ({ data }: MessageEvent<FromProcessor>) => {
       this.#receive(data);
     };
@@ -195,10 +197,7 @@ export class EarshotNode extends WorkletNode {
   destroy(): void {
     if (this.#destroyed.signal.aborted) return;
     this.#destroyed.abort();
-    for (const [index, { node }] of this.#slots) {
-      node.source.destroy();
-      this.#free(index);
-    }
+    for (const index of this.#slots.keys()) this.#free(index);
     this.#frames.destroy();
     this.world.followers.delete(this);
     this.disconnect();
@@ -210,6 +209,15 @@ export class EarshotNode extends WorkletNode {
   updated(seconds: number): void {
     this.#frames.pass(seconds);
     this.#sendFrame();
+    // Or every one-shot since the page was loaded would sound at the first click.
+    for (const slot of this.#slots.values()) {
+      if (
+        slot.start &&
+        slot.player?.buffer &&
+        (slot.waited += seconds) > slot.player.buffer.duration
+      )
+        slot.node.finish();
+    }
   }
 
   #addSlot(options: SourceNodeOptions): Slot {
@@ -220,19 +228,22 @@ export class EarshotNode extends WorkletNode {
       const dying = [...this.#slots.values()].filter(({ node }) => node.source.isDestroyed).length;
       throw new EarshotError(
         "limit_exceeded",
-        `all ${this.numberOfInputs} sources are in use, and ${dying} of them are dying away: raise maxSources`,
+        `all ${this.#slots.size} sources are in use, and ${dying} of them are dying away: raise maxSources`,
       );
     }
     const sourceOptions = { ...options };
     delete sourceOptions.propagationDelay;
     delete sourceOptions.maxDelay;
-    const node = new SourceNode(this.context, this.world.addSource(sourceOptions), (how) => {
-      node.source.destroy();
+    const node = SourceNode.create(this, index, this.world.addSource(sourceOptions), (how) => {
+      if (this.#slots.get(index) !== slot) return;
       if (slot.start) this.#free(index);
       else this.#post({ kind: how, slot: index });
     });
-    node.connect(this, 0, index);
-    const slot: Slot = { node, start: { kind: "start", slot: index, propagationDelay, maxDelay } };
+    const slot: Slot = {
+      node,
+      start: { kind: "start", slot: index, propagationDelay, maxDelay },
+      waited: 0,
+    };
     this.#freeSlots.pop();
     this.#slots.set(index, slot);
     return slot;
@@ -241,6 +252,7 @@ export class EarshotNode extends WorkletNode {
   #free(index: number): void {
     const slot = this.#slots.get(index);
     if (!slot) return;
+    slot.node.source.destroy();
     slot.node.disconnect();
     slot.player?.disconnect();
     this.#slots.delete(index);
@@ -274,7 +286,11 @@ export class EarshotNode extends WorkletNode {
   #receive(message: FromProcessor): void {
     if (message.kind === "freed") this.#free(message.slot);
     else if (message.kind === "pong") this.#pongs.shift()?.();
-    else this.#fail(`the renderer failed: ${message.message}`);
+    else if (message.kind === "failed") this.#fail(`the renderer failed: ${message.message}`);
+    else
+      this.world.warn(
+        'a node that is connected straight to the EarshotNode is not heard: connect it to a "createSource()"',
+      );
   }
 
   // The call that caused it has long returned, so it is a warning unless `synced` is waiting.

@@ -102,6 +102,9 @@ const packed =
   };
 
 export class Mesh extends Handle {
+  // Or TypeScript would take anything with a `destroy` for a mesh.
+  declare private readonly isMesh: true;
+
   /** @internal */
   static create(core: Core, options: MeshOptions): Mesh {
     const given = checks.options({
@@ -153,7 +156,7 @@ export class Mesh extends Handle {
   }
 }
 
-const boxlessChecks = (core: Core) =>
+const meshlessChecks = (core: Core) =>
   ({
     position: checks.vector,
     rotation: checks.quaternion,
@@ -167,7 +170,7 @@ const boxlessChecks = (core: Core) =>
 
 const checkObject = (core: Core, options: ObjectOptions) =>
   checks.options({
-    ...boxlessChecks(core),
+    ...meshlessChecks(core),
     mesh: (value, name) =>
       value instanceof Mesh
         ? value.idIn(core)
@@ -186,7 +189,7 @@ export class LevelObject extends Placed {
   /** @internal */
   static createBox(core: Core, options: BoxOptions): LevelObject {
     const checkBox = checks.options({
-      ...boxlessChecks(core),
+      ...meshlessChecks(core),
       min: checks.vector,
       max: checks.vector,
     });

@@ -25,7 +25,6 @@ export abstract class Handle {
     return this.#id;
   }
 
-  /** @internal */
   get isDestroyed(): boolean {
     return this.#id === 0n || this.core.isDestroyed;
   }

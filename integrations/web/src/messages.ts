@@ -1,5 +1,6 @@
 // What EarshotNode and its processor say to each other. They share no memory, since that would need
 // special headers from the server. Each source has a slot, which is its input of the worklet node.
+// Input 0 is no slot, since a sound that is connected to the node by mistake arrives there.
 
 export const processorName = "earshot";
 
@@ -27,4 +28,6 @@ export type ToProcessor =
   | { kind: "ping" | "close" };
 
 export type FromProcessor =
-  { kind: "freed"; slot: number } | { kind: "failed"; message: string } | { kind: "pong" };
+  | { kind: "freed"; slot: number }
+  | { kind: "failed"; message: string }
+  | { kind: "pong" | "stray" };

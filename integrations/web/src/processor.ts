@@ -79,18 +79,12 @@ class Renderer {
   }
 
   end(slot: number, how: "finish" | "destroy"): void {
+    // One that was finished before may have drained meanwhile.
     const voice = this.#bySlot.get(slot);
-    if (!voice) {
-      this.#onFreed(slot);
-      return;
-    }
+    if (!voice || this.#isDone(voice)) return;
     const { api } = this.#library;
-    this.#library.check(
-      (how === "finish" ? api.earshot_voice_finish : api.earshot_voice_destroy)(
-        this.#handle,
-        voice.id,
-      ),
-    );
+    const end = how === "finish" ? api.earshot_voice_finish : api.earshot_voice_destroy;
+    this.#library.check(end(this.#handle, voice.id));
     voice.ending = true;
   }
 
@@ -186,6 +180,7 @@ class Renderer {
 
 class Processor extends AudioWorkletProcessor {
   #renderer: Renderer | undefined;
+  #hasStrayInput = false;
 
   constructor({ processorOptions }: { processorOptions: ProcessorOptions }) {
     super();
@@ -202,6 +197,10 @@ class Processor extends AudioWorkletProcessor {
   }
 
   process(inputs: Float32Array[][], outputs: Float32Array[][]): boolean {
+    if (inputs[0]?.length && !this.#hasStrayInput) {
+      this.#hasStrayInput = true;
+      this.#post({ kind: "stray" });
+    }
     if (outputs[0]) this.#renderer?.render(inputs, outputs[0]);
     return this.#renderer !== undefined;
   }
@@ -212,7 +211,12 @@ class Processor extends AudioWorkletProcessor {
         this.#renderer?.take(message);
         break;
       case "start":
-        this.#renderer?.start(message.slot, message);
+        try {
+          this.#renderer?.start(message.slot, message);
+        } catch (error) {
+          this.#post({ kind: "freed", slot: message.slot });
+          throw error;
+        }
         break;
       case "finish":
       case "destroy":

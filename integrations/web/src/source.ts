@@ -87,7 +87,8 @@ type CheckedSource = ReturnType<typeof checkSource>;
 
 function writeSource(library: Library, def: number, given: CheckedSource): void {
   const { position, rotation, name, attenuation, occlusion, area, ...fields } = given;
-  // Reflections would turn pathing on again.
+  if (fields.pathing === 0 && fields.reflections === 1)
+    refuse("reflections need pathing, which is false");
   if (fields.pathing === 0) fields.reflections ??= 0;
   const before = attenuation && library.read("EarshotSourceDef", def).attenuation;
   library.write("EarshotSourceDef", def, {

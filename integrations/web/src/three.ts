@@ -195,22 +195,14 @@ export class ThreeAdapter {
         : -1;
     if (level > 0) return;
     counts &&= (object.visible || level === 0) && !carriers.has(object);
-    let tags = inherited;
-    try {
-      const own = object.userData.earshot as MeshTags | undefined;
-      if (own !== undefined) {
-        checkTags(own, "userData.earshot");
-        tags = { ...inherited, ...own };
-      }
-      if (!(tags.ignore ?? !counts) && isWall(object)) this.#follow(object, tags);
-    } catch (error) {
-      if (
-        error instanceof EarshotError &&
-        error.code === "destroyed" &&
-        this.#context.world.core.isDestroyed
-      )
-        throw error;
-      this.#warn(object, messageOf(error));
+    const own = object.userData.earshot as MeshTags | undefined;
+    if (own !== undefined && !this.#succeeds(object, () => checkTags(own, "userData.earshot")))
+      return;
+    const tags = own ? { ...inherited, ...own } : inherited;
+    if (!(tags.ignore ?? !counts) && isWall(object)) {
+      this.#succeeds(object, () => {
+        this.#follow(object, tags);
+      });
     }
     for (const child of object.children) this.#visit(child, tags, carriers, counts);
   }
@@ -225,9 +217,17 @@ export class ThreeAdapter {
   }
 
   // One bad mesh must not stop the game's frames, or fill its console.
-  #warn(object: THREE.Object3D, cause: string): void {
-    if (this.#lastWarnings.get(object) === cause) return;
-    this.#lastWarnings.set(object, cause);
-    this.#context.world.warn(`the ${object.type} "${object.name}" is left out: ${cause}`);
+  #succeeds(object: THREE.Object3D, work: () => unknown): boolean {
+    try {
+      work();
+      return true;
+    } catch (error) {
+      const { world } = this.#context;
+      if (world.core.isDestroyed) throw error;
+      const warning = `the ${object.type} "${object.name}" is left out: ${messageOf(error)}`;
+      if (this.#lastWarnings.get(object) !== warning) world.warn(warning);
+      this.#lastWarnings.set(object, warning);
+      return false;
+    }
   }
 }

@@ -148,7 +148,7 @@ export interface SourceOptions extends PoseOptions {
   occlusion?: "ignore" | "single_ray" | "multi_ray";
   /** Find routes round corners. Default true. */
   pathing?: boolean;
-  /** Reverb and echoes come from the level. It implies `pathing`, whose value is its default. */
+  /** Reverb and echoes come from the level. It needs `pathing`. Default: on, unless that is off. */
   reflections?: boolean;
   /** Its size. It sounds wider as the listener comes near. Default 0. */
   radius?: number;
@@ -206,9 +206,9 @@ export type DrawKind =
 /** Line segments, as a GL_LINES buffer has them, and labels. */
 export interface Drawing {
   /** x, y and z of each end. */
-  positions: Float32Array<ArrayBuffer>;
+  positions: Float32Array;
   /** sRGB red, green, blue and opacity of each end, from 0 to 1. */
-  colors: Float32Array<ArrayBuffer>;
+  colors: Float32Array;
   labels: { position: Vector; text: string }[];
 }
 

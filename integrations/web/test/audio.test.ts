@@ -212,6 +212,61 @@ test("a destroyed source fades out, with no click", async () => {
   assert.ok(largestStep < 0.14, String(largestStep));
 });
 
+test("a source that is connected as a panner would be keeps its own place", async () => {
+  const [left = 0, right = 0] = await page.evaluate(async () => {
+    const { context, world, earshot } = await offline({ output: "stereo" });
+    earshot.createSource({ position: [-1, 0, 0] });
+    const source = earshot.createSource({ position: [4, 0, 0] });
+    source.disconnect();
+    source.connect(earshot);
+    tone(context, source);
+    tone(context, earshot);
+    world.update(0);
+    await earshot.synced();
+    return levels(await context.startRendering(), 1, 2);
+  });
+  assertNear(right, -15.05, 0.5);
+  assert.ok(left < right - 10);
+});
+
+test("a finished source ignores moves, and destroying it stops the sound on its way", async () => {
+  const [level = 0] = await page.evaluate(async () => {
+    const { context, world, earshot } = await offline({ output: "mono" });
+    const shot = earshot.play(click(), { position: [0, 0, -300], propagationDelay: true });
+    world.update(0);
+    await earshot.synced();
+    void context.suspend(0.2).then(async () => {
+      shot.finish();
+      shot.position = [0, 0, -299];
+      shot.destroy();
+      await earshot.synced();
+      await context.resume();
+    });
+    return levels(await context.startRendering(), 0, 2);
+  });
+  assert.ok(level < -200);
+});
+
+test("one-shots do not pile up while the context is suspended", async () => {
+  const waiting = await page.evaluate(async () => {
+    const { EarshotNode, World } = await import("earshot");
+    const context = new AudioContext();
+    await context.suspend();
+    const world = await World.create();
+    const earshot = await EarshotNode.create(context, world, { maxSources: 4 });
+    const shots = Array.from({ length: 200 }, () => {
+      const shot = earshot.play(click());
+      world.update(0.0015);
+      return shot;
+    });
+    const left = shots.filter((shot) => !shot.isDestroyed).length;
+    await context.close();
+    return left;
+  });
+  // A click lasts 2 ms.
+  assert.equal(waiting, 1);
+});
+
 test("misuse of the node throws an error that names the cause", async () => {
   const messages = await page.evaluate(async () => {
     const { EarshotNode, World } = await import("earshot");
@@ -230,6 +285,7 @@ test("misuse of the node throws an error that names the cause", async () => {
       () => new (EarshotNode as unknown as new (context: unknown) => unknown)(context),
       () => earshot.play("step.wav" as never),
       () => earshot.createSource({ maxDelay: 99 }),
+      () => source.connect(context.destination),
       () => {
         world.destroy();
         return earshot.createSource();
@@ -255,6 +311,7 @@ test("misuse of the node throws an error that names the cause", async () => {
     /await EarshotNode.create/,
     /buffer is "step.wav", but must be an AudioBuffer/,
     /maxDelay is 99/,
+    /heard through its own EarshotNode/,
     /EarshotNode has been destroyed/,
     /has been destroyed/,
   ];

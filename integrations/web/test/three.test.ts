@@ -157,6 +157,7 @@ test("a bad mesh is named once and left out, and the rest still work", async () 
   broken.name = "ruin";
   broken.geometry.getAttribute("position").setX(0, NaN);
   mistagged.userData.earshot = { dor: true };
+  mistagged.add(wall(16));
   scene.add(broken, mistagged, wall(8));
   assertLoss(8);
   assertLoss(8);

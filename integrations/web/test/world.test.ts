@@ -109,6 +109,7 @@ test("misuse throws an error that names the cause, and changes nothing", async (
     [() => world.addSource(any({ postion: [0, 0, 0] })), /no option "postion"; it has: position,/],
     [() => world.addSource(any([1, 2, 3])), /a source is an array of 3, but must be an object/],
     [() => world.addSource(any({ gain: "1" })), /gain is "1", but must be a finite number/],
+    [() => world.addSource({ pathing: false, reflections: true }), /reflections need pathing/],
     [() => world.addSource({ wetGain: -1 }), /^wetGain is -1, but must be from 0/],
     [() => world.addSource(any({ occlusion: "multi" })), /one of: ignore, single_ray, multi_ray/],
     [() => world.addSource(any({ area: { min: [0, 0, 0] } })), /area needs either min and max/],

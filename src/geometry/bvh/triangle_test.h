@@ -2,7 +2,8 @@
 // intersection". Corners are projected along the ray, and two triangles that share an edge then do
 // the very same sums for it, so a ray cannot miss both.
 //
-// Routes aim many rays at edges. Both ray tracers settle those here, so that they agree on them.
+// Routes aim many rays at edges. Both ray tracers settle those here, so that they nearly always
+// agree. They differ only where Embree itself offers no face.
 #pragma once
 
 #include "geometry/bvh/ray_tree.h"

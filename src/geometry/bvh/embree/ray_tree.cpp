@@ -33,6 +33,25 @@ struct EmbreeTree {
     // Visits each face of the leaves that a ball touches, by its index here and not its name.
     bool anyFaceInLeavesNear(const Vec3f& centre, float radius,
                              FunctionRef<bool(std::uint32_t)> visit) const;
+    // Embree takes a ray that passes just beside a face for a hit, where TriangleTest does not.
+    // This visits the faces that such a ray may pass through instead.
+    bool anyFaceBeside(const TreeRay& ray, std::uint32_t face, float t,
+                       FunctionRef<bool(std::uint32_t)> visit) const {
+        constexpr float rounding = 1e-5F; // of the largest coordinates, with room to spare
+        const auto [a, b, c] = cornersOf(face);
+        const Vec3f reach = glm::abs(ray.origin) + glm::abs(a) + glm::abs(b) + glm::abs(c);
+        return anyFaceInLeavesNear(ray.origin + t * ray.direction, rounding * glm::length(reach),
+                                   visit);
+    }
+    // Whether TriangleTest also stops the ray, at that face or at one beside it.
+    bool confirms(const TreeRay& ray, std::uint32_t face, float t) const {
+        const TriangleTest test(ray);
+        const auto hits = [&](std::uint32_t each) {
+            TreeHit hit; // NOLINT(*-member-init)
+            return test.hits(cornersOf(each), hit);
+        };
+        return hits(face) || anyFaceBeside(ray, face, t, hits);
+    }
     TreeHit toTreeHit(const RTCHit& hit, float t) const {
         return {nameOf(hit.primID),
                 t,
@@ -80,21 +99,21 @@ RTCRay toEmbree(const TreeRay& ray) {
 // One query, in the form that either version of Embree takes. `Filter` takes a hit and its t, and
 // says whether the hit counts. The t that it leaves is how far Embree goes on looking.
 template <class Filter> struct Query : EmbreeContext {
-    const Filter* counts; // null: every hit does
+    const Filter& counts;
 
-    explicit Query(const Filter* hitFilter) : EmbreeContext(), counts(hitFilter) {
+    explicit Query(const Filter& hitFilter) : EmbreeContext(), counts(hitFilter) {
 #if EARSHOT_EMBREE_MAJOR >= 4
         rtcInitRayQueryContext(this);
 #else
         rtcInitIntersectContext(this);
-        filter = counts != nullptr ? offer : nullptr;
+        filter = offer;
 #endif
     }
 
     // A single ray's hits come one at a time, laid out as RTCRay and RTCHit.
     static void offer(const RTCFilterFunctionNArguments* call) {
         const auto& query = *static_cast<const Query*>(call->context);
-        if (!(*query.counts)(rtcGetHitFromHitN(call->hit, 1, 0), RTCRayN_tfar(call->ray, 1, 0))) {
+        if (!query.counts(rtcGetHitFromHitN(call->hit, 1, 0), RTCRayN_tfar(call->ray, 1, 0))) {
             call->valid[0] = 0;
         }
     }
@@ -104,10 +123,8 @@ template <class Filter> struct Query : EmbreeContext {
         Arguments made;
         initialise(&made);
         made.context = this;
-        if (counts != nullptr) {
-            made.flags = RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER;
-            made.filter = offer;
-        }
+        made.flags = RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER;
+        made.filter = offer;
         return made;
     }
     void run(RTCScene scene, RTCRay& ray) {
@@ -157,16 +174,20 @@ RayTree::RayTree(std::shared_ptr<RayDevice> device, std::span<const Vec3f> verti
 
 bool RayTree::anyHit(const TreeRay& ray, const Accept* accept) const {
     const EmbreeTree& tree = EmbreeTree::in(tree_);
-    const auto counts = [&](const RTCHit& hit, float t) {
-        return (*accept)(tree.toTreeHit(hit, t));
+    const auto counts = [&](const RTCHit& found, float t) {
+        const TreeHit hit = tree.toTreeHit(found, t);
+        return (!hit.onEdge || tree.confirms(ray, found.primID, t)) &&
+               (accept == nullptr || (*accept)(hit));
     };
     RTCRay cast = toEmbree(ray);
-    Query(accept != nullptr ? &counts : nullptr).run(tree.scene.get(), cast);
+    Query(counts).run(tree.scene.get(), cast);
     return cast.tfar < 0;
 }
 
 std::optional<TreeHit> RayTree::firstHit(const TreeRay& ray, const Accept* accept) const {
-    // Embree looks this much past each hit, for another that its own rounding puts just behind.
+    // Embree looks this much past each hit, for another that its own rounding puts just behind. Its
+    // manual promises only that a filter may lower t. Should it ignore this, it settles ties
+    // itself.
     constexpr float slack = 1.0001F;
     const EmbreeTree& tree = EmbreeTree::in(tree_);
     const TriangleTest test(ray);
@@ -181,12 +202,7 @@ std::optional<TreeHit> RayTree::firstHit(const TreeRay& ray, const Accept* accep
     };
     const auto counts = [&](const RTCHit& found, float& t) {
         if (!consider(found.primID)) {
-            // By our test the ray passes beside this face, perhaps through one that Embree misses.
-            const Vec3f point = ray.origin + t * ray.direction;
-            const auto [a, b, c] = tree.cornersOf(found.primID);
-            const float reach =
-                glm::length(glm::abs(ray.origin) + glm::abs(a) + glm::abs(b) + glm::abs(c));
-            tree.anyFaceInLeavesNear(point, 1e-5F * reach, [&](std::uint32_t face) {
+            tree.anyFaceBeside(ray, found.primID, t, [&](std::uint32_t face) {
                 consider(face);
                 return false;
             });
@@ -198,7 +214,7 @@ std::optional<TreeHit> RayTree::firstHit(const TreeRay& ray, const Accept* accep
     };
     RTCRayHit cast{toEmbree(ray), {}};
     cast.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-    Query(&counts).run(tree.scene.get(), cast);
+    Query(counts).run(tree.scene.get(), cast);
     return first;
 }
 
