@@ -39,6 +39,26 @@ async function parse(file: File, renderer: THREE.WebGLRenderer): Promise<THREE.O
   }
 }
 
+// The middle four fifths of the vertices, in plan, since a town may stand on a far larger plain.
+function busiestPart(root: THREE.Object3D, bounds: THREE.Box3): THREE.Box3 {
+  const points: THREE.Vector3[] = [];
+  root.traverse((object) => {
+    const position = (object as Partial<THREE.Mesh>).geometry?.attributes.position;
+    for (let index = 0; position && index < position.count; index += 17) {
+      points.push(
+        new THREE.Vector3().fromBufferAttribute(position, index).applyMatrix4(object.matrixWorld),
+      );
+    }
+  });
+  const part = bounds.clone();
+  for (const axis of points.length >= 20 ? (["x", "z"] as const) : []) {
+    const sorted = Float64Array.from(points, (point) => point[axis]).sort();
+    part.min[axis] = sorted[Math.floor(0.1 * sorted.length)] ?? 0;
+    part.max[axis] = sorted[Math.floor(0.9 * sorted.length)] ?? 0;
+  }
+  return part;
+}
+
 // Places at eye height over a floor, those under a roof first, and then from the middle outwards.
 function standingPlaces(root: THREE.Object3D, bounds: THREE.Box3): THREE.Vector3[] {
   const down = new THREE.Vector3(0, -1, 0);
@@ -78,9 +98,13 @@ export async function readLevel(file: File, renderer: THREE.WebGLRenderer): Prom
   if (!Number.isFinite(bounds.min.distanceTo(bounds.max)))
     throw new Error("some of its vertices are not finite numbers");
 
-  const [start = bounds.getCenter(new THREE.Vector3()), ...others] = standingPlaces(root, bounds);
+  const [start = bounds.getCenter(new THREE.Vector3()), ...others] = standingPlaces(
+    root,
+    busiestPart(root, bounds),
+  );
   const radio =
-    others.find((place) => place.distanceTo(start) > 3) ?? start.clone().setZ(start.z - 3);
+    others.find((place) => place.distanceTo(start) > 3 && place.distanceTo(start) < 12) ??
+    start.clone().setZ(start.z - 3);
   return {
     name: file.name,
     root,

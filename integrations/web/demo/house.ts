@@ -109,7 +109,7 @@ export function makeHouse(): Level {
     materials: scene.materials,
     sources,
     doors,
-    start: new THREE.Vector3(1.5, 1.7, 11),
+    start: new THREE.Vector3(1.5, 1.7, 9.5),
     heading: 0,
     flying: false,
   };

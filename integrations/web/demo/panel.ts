@@ -28,7 +28,13 @@ function decibels(gains: number[]): string {
   return level > -100 ? `${Math.round(level)} dB` : "none";
 }
 
-function cellsOf(name: string, { dry, wet, pathStatus, pathLength }: Result): string[] {
+function cellsOf(
+  name: string,
+  { dry, wet, pathStatus, pathLength, obstruction, occlusion }: Result,
+): string[] {
+  // A route may run straight through a door.
+  if (pathStatus === "direct" && Math.max(obstruction, occlusion) > 0.5)
+    return [name, decibels(dry), decibels(wet), "through a door"];
   return [
     name,
     decibels(dry),

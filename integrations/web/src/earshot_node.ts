@@ -10,7 +10,7 @@ import {
 } from "./messages.ts";
 import { sourceChecks } from "./source.ts";
 import { SourceNode } from "./source_node.ts";
-import type { EarshotNodeOptions, SourceNodeOptions } from "./types.ts";
+import type { EarshotNodeOptions, PlayOptions, SourceNodeOptions } from "./types.ts";
 import { World } from "./world.ts";
 
 // Without Web Audio, as on a server, this module must still load.
@@ -41,7 +41,7 @@ const checkNode = checks.options({
   processor: (value, name) => (value instanceof URL ? value : checks.text(value, name)),
 } satisfies checks.ChecksOf<EarshotNodeOptions>);
 
-const checkSourceNode = checks.options({
+const sourceNodeChecks = {
   ...sourceChecks,
   propagationDelay: checks.flag,
   // The renderer would check it too, but on another thread, too late to throw.
@@ -51,7 +51,14 @@ const checkSourceNode = checks.options({
       ? seconds
       : checks.wrong(value, name, "from 0.001 to 30");
   },
-} satisfies checks.ChecksOf<SourceNodeOptions>);
+} satisfies checks.ChecksOf<SourceNodeOptions>;
+const checkSourceNode = checks.options(sourceNodeChecks);
+
+const checkPlay = checks.options({
+  ...sourceNodeChecks,
+  playbackRate: (value, name) =>
+    checks.number(value, name) > 0 ? (value as number) : checks.wrong(value, name, "above 0"),
+} satisfies checks.ChecksOf<PlayOptions>);
 
 interface Slot {
   node: SourceNode;
@@ -59,9 +66,13 @@ interface Slot {
   start?: ToProcessor;
   /** For `play`: it is started once the voice has a result. */
   player?: AudioBufferSourceNode;
-  /** Seconds of the world's time that the player has waited for the context to run. */
-  waited: number;
+  /** When it would have ended if it had started at once, by performance.now(). */
+  playerEnd?: number;
 }
+
+// Milliseconds. A one-shot that could not start until this long after it should have ended is dropped.
+// Or all that were played before the first click, or in a hidden tab, would sound together.
+const latestStart = 250;
 
 // A worklet's scope can register a name only once.
 const loadedIn = new WeakMap<BaseAudioContext, Promise<void>>();
@@ -172,10 +183,14 @@ export class EarshotNode extends WorkletNode {
   }
 
   /** Plays a sound once, from the world's next update. Its source is destroyed when it ends. */
-  play(buffer: AudioBuffer, options: SourceNodeOptions = {}): SourceNode {
+  play(buffer: AudioBuffer, options: PlayOptions = {}): SourceNode {
     if (!(buffer instanceof AudioBuffer)) checks.wrong(buffer, "buffer", "an AudioBuffer");
-    const slot = this.#addSlot(options);
-    slot.player = new AudioBufferSourceNode(this.context, { buffer });
+    const { playbackRate = 1 } = checkPlay(options, "a one-shot");
+    const sourceOptions = { ...options };
+    delete sourceOptions.playbackRate;
+    const slot = this.#addSlot(sourceOptions);
+    slot.player = new AudioBufferSourceNode(this.context, { buffer, playbackRate });
+    slot.playerEnd = performance.now() + (1000 * buffer.duration) / playbackRate;
     slot.player.connect(slot.node);
     slot.player.onended = () => {
       slot.node.finish();
@@ -193,15 +208,15 @@ export class EarshotNode extends WorkletNode {
     this.#throwAnyFailure();
   }
 
-  /** Stops at once, and destroys its sources. The world stays. */
+  /** Fades out over 20 ms, and destroys its sources. The world stays. */
   destroy(): void {
     if (this.#destroyed.signal.aborted) return;
     this.#destroyed.abort();
-    for (const index of this.#slots.keys()) this.#free(index);
+    for (const { node } of this.#slots.values()) node.source.destroy();
     this.#frames.destroy();
     this.world.followers.delete(this);
-    this.disconnect();
     this.#post({ kind: "close" });
+    if (this.context.state !== "running") this.#close();
     for (const resolve of this.#pongs.splice(0)) resolve();
   }
 
@@ -209,20 +224,12 @@ export class EarshotNode extends WorkletNode {
   updated(seconds: number): void {
     this.#frames.pass(seconds);
     this.#sendFrame();
-    // Or every one-shot since the page was loaded would sound at the first click.
-    for (const slot of this.#slots.values()) {
-      if (
-        slot.start &&
-        slot.player?.buffer &&
-        (slot.waited += seconds) > slot.player.buffer.duration
-      )
-        slot.node.finish();
-    }
   }
 
   #addSlot(options: SourceNodeOptions): Slot {
     this.#requireAlive();
     const { propagationDelay, maxDelay } = checkSourceNode(options, "a source");
+    if (this.#freeSlots.length === 0) this.#dropLateOneShots();
     const index = this.#freeSlots.at(-1);
     if (index === undefined) {
       const dying = [...this.#slots.values()].filter(({ node }) => node.source.isDestroyed).length;
@@ -242,7 +249,6 @@ export class EarshotNode extends WorkletNode {
     const slot: Slot = {
       node,
       start: { kind: "start", slot: index, propagationDelay, maxDelay },
-      waited: 0,
     };
     this.#freeSlots.pop();
     this.#slots.set(index, slot);
@@ -259,7 +265,16 @@ export class EarshotNode extends WorkletNode {
     this.#freeSlots.push(index);
   }
 
+  #dropLateOneShots(): void {
+    if (!(this.context instanceof AudioContext)) return;
+    const now = performance.now();
+    for (const { start, playerEnd = Infinity, node } of this.#slots.values()) {
+      if (start && now > playerEnd + latestStart) node.finish();
+    }
+  }
+
   #sendFrame(): void {
+    this.#dropLateOneShots();
     // Results would pile up unheard until the page is allowed to play.
     const { context } = this;
     this.#hasUnsentFrame = context instanceof AudioContext && context.state !== "running";
@@ -267,16 +282,14 @@ export class EarshotNode extends WorkletNode {
 
     const playing = [...this.#slots].filter(([, { node }]) => !node.source.isDestroyed);
     const frame = this.#frames.make(playing.map(([index, { node }]) => [index, node.source.id]));
-    const starting = playing.map(([, slot]) => slot).filter((slot) => slot.start);
-    for (const { start } of starting) if (start) this.#post(start);
-    this.#post(frame, [frame.results.buffer]);
-    for (const slot of starting) {
+    frame.oneShots = playing
+      .filter(([, { start, player }]) => start && player)
+      .map(([index]) => index);
+    for (const [, slot] of playing) {
+      if (slot.start) this.#post(slot.start);
       slot.start = undefined;
-      // One buffer later, so that the result is there before the first sample.
-      slot.player?.start(
-        context instanceof AudioContext ? context.currentTime + context.baseLatency : 0,
-      );
     }
+    this.#post(frame, [frame.results.buffer]);
   }
 
   #post(message: ToProcessor, transfer: Transferable[] = []): void {
@@ -284,13 +297,35 @@ export class EarshotNode extends WorkletNode {
   }
 
   #receive(message: FromProcessor): void {
-    if (message.kind === "freed") this.#free(message.slot);
-    else if (message.kind === "pong") this.#pongs.shift()?.();
-    else if (message.kind === "failed") this.#fail(`the renderer failed: ${message.message}`);
-    else
-      this.world.warn(
-        'a node that is connected straight to the EarshotNode is not heard: connect it to a "createSource()"',
-      );
+    switch (message.kind) {
+      case "ready": {
+        const slot = this.#slots.get(message.slot);
+        if (!slot?.node.isDestroyed) slot?.player?.start();
+        break;
+      }
+      case "freed":
+        this.#free(message.slot);
+        break;
+      case "pong":
+        this.#pongs.shift()?.();
+        break;
+      case "closed":
+        this.#close();
+        break;
+      case "stray":
+        this.world.warn(
+          'a node that is connected straight to the EarshotNode is not heard: connect it to a "createSource()"',
+        );
+        break;
+      case "failed":
+        this.#fail(`the renderer failed: ${message.message}`);
+    }
+  }
+
+  #close(): void {
+    for (const index of this.#slots.keys()) this.#free(index);
+    this.disconnect();
+    this.port.close();
   }
 
   // The call that caused it has long returned, so it is a warning unless `synced` is waiting.

@@ -1,5 +1,5 @@
 // Gathers what the renderer needs from an update.
-import { layouts } from "./generated/c_api.ts";
+import { PATH_IN_SOLID, layouts } from "./generated/c_api.ts";
 import type { Frame } from "./messages.ts";
 import type { Source } from "./source.ts";
 import type { World } from "./world.ts";
@@ -9,14 +9,16 @@ const surroundingsSeconds = 0.25;
 
 export class FrameMaker {
   readonly #world: World;
-  // It never plays. Its result places the listener, for tails that ring after all else has gone.
+  // It never plays. Its result places the listener, for tails that ring after all else has gone. It
+  // also has the level's reverb mapped before the first sound needs it.
   readonly #silent: Source;
   #sinceSurroundings = Infinity;
   #listenerJumps: number;
+  #warnedOfSolid = false;
 
   constructor(world: World) {
     this.#world = world;
-    this.#silent = world.addSource({ playing: false, pathing: false });
+    this.#silent = world.addSource({ playing: false });
     this.#listenerJumps = world.listener.jumps;
   }
 
@@ -50,6 +52,14 @@ export class FrameMaker {
           library.view.getFloat32(result + fields.openWet[0], true) > 0
         );
       };
+      const isInSolid = (_: unknown, index: number): boolean =>
+        library.view.getInt32(first + index * bytes + fields.pathStatus[0], true) === PATH_IN_SOLID;
+      if (!this.#warnedOfSolid && sources.some(isInSolid)) {
+        this.#warnedOfSolid = true;
+        this.#world.warn(
+          "a source or the listener is inside a solid, which muffles it. Leave characters, and whatever makes the sound, out of the level",
+        );
+      }
       const due = cutReverb || this.#sinceSurroundings >= surroundingsSeconds;
       return {
         kind: "frame",

@@ -19,6 +19,8 @@ export interface Frame {
   /** An EarshotSurroundings. */
   surroundings?: Uint8Array<ArrayBuffer>;
   cutReverb: boolean;
+  /** Slots whose one-shots wait to be told that this frame has arrived. */
+  oneShots?: number[];
 }
 
 export type ToProcessor =
@@ -28,6 +30,6 @@ export type ToProcessor =
   | { kind: "ping" | "close" };
 
 export type FromProcessor =
-  | { kind: "freed"; slot: number }
+  | { kind: "freed" | "ready"; slot: number }
   | { kind: "failed"; message: string }
-  | { kind: "pong" | "stray" };
+  | { kind: "pong" | "stray" | "closed" };

@@ -27,6 +27,7 @@ interface Voice {
 
 const inputLayout = layouts.EarshotVoiceInput;
 const floatBytes = 4;
+const closingSeconds = 0.02;
 
 class Renderer {
   readonly #library: Library;
@@ -181,6 +182,7 @@ class Renderer {
 class Processor extends AudioWorkletProcessor {
   #renderer: Renderer | undefined;
   #hasStrayInput = false;
+  #closingGain: number | undefined;
 
   constructor({ processorOptions }: { processorOptions: ProcessorOptions }) {
     super();
@@ -202,13 +204,26 @@ class Processor extends AudioWorkletProcessor {
       this.#post({ kind: "stray" });
     }
     if (outputs[0]) this.#renderer?.render(inputs, outputs[0]);
+    if (this.#closingGain !== undefined) this.#fadeOut(outputs[0] ?? [], this.#closingGain);
     return this.#renderer !== undefined;
+  }
+
+  #fadeOut(channels: Float32Array[], gain: number): void {
+    const step = 1 / (closingSeconds * sampleRate);
+    for (const channel of channels) {
+      channel.set(channel.map((sample, frame) => sample * Math.max(gain - frame * step, 0)));
+    }
+    this.#closingGain = gain - (channels[0]?.length ?? Infinity) * step;
+    if (this.#closingGain > 0) return;
+    this.#renderer = undefined;
+    this.#post({ kind: "closed" });
   }
 
   #receive(message: ToProcessor): void {
     switch (message.kind) {
       case "frame":
         this.#renderer?.take(message);
+        for (const slot of message.oneShots ?? []) this.#post({ kind: "ready", slot });
         break;
       case "start":
         try {
@@ -226,8 +241,7 @@ class Processor extends AudioWorkletProcessor {
         this.#post({ kind: "pong" });
         break;
       case "close":
-        this.#renderer = undefined;
-        this.port.close();
+        this.#closingGain = 1;
     }
   }
 

@@ -259,3 +259,8 @@ export interface SourceNodeOptions extends SourceOptions {
   /** Seconds, up to 30: longer delays, and later echoes, stop here. Default 1. */
   maxDelay?: number;
 }
+
+export interface PlayOptions extends SourceNodeOptions {
+  /** Above 0. Default 1. */
+  playbackRate?: number;
+}

@@ -212,6 +212,52 @@ test("a destroyed source fades out, with no click", async () => {
   assert.ok(largestStep < 0.14, String(largestStep));
 });
 
+test("so does a whole world, and a source inside a solid is warned of", async () => {
+  const { largestStep, afterwards, warnings } = await page.evaluate(async () => {
+    const { EarshotNode, World } = await import("earshot");
+    const context = new AudioContext({ sampleRate: 48000 });
+    const found = { largestStep: 0, afterwards: 1, warnings: [] as string[] };
+    const world = await World.create({
+      deterministic: true,
+      onWarning: (text) => found.warnings.push(text),
+    });
+    const earshot = await EarshotNode.create(context, world, { output: "mono" });
+    const analyser = new AnalyserNode(context, { fftSize: 32768 });
+    earshot.connect(analyser).connect(context.destination);
+    world.addBox({ min: [20, -1, -1], max: [22, 1, 1] });
+    earshot.createSource({ position: [21, 0, 0] });
+    const steady = new ConstantSourceNode(context);
+    steady.connect(earshot.createSource({ position: [0, 0, -1], pathing: false, wetGain: 0 }));
+    steady.start();
+    const samples = new Float32Array(analyser.fftSize);
+    const readUntil = async (holds: () => boolean) => {
+      do {
+        await new Promise((resolve) => setTimeout(resolve, 10));
+        analyser.getFloatTimeDomainData(samples);
+      } while (!holds());
+    };
+    world.update(0);
+    await readUntil(
+      () =>
+        Math.abs(samples[0] ?? 0) > 0.5 &&
+        Math.abs((samples[0] ?? 0) - (samples[20000] ?? 0)) < 0.01,
+    );
+    world.destroy();
+    await readUntil(() => samples.at(-1) === 0);
+    found.largestStep = Math.max(
+      ...samples.slice(1).map((sample, index) => Math.abs(sample - (samples[index] ?? 0))),
+    );
+    found.afterwards = samples.at(-1) ?? 1;
+    await context.close();
+    return found;
+  });
+  // From 1 to 0 in 960 samples.
+  assert.ok(largestStep < 0.002, String(largestStep));
+  assert.equal(afterwards, 0);
+  assert.equal(warnings.length, 1);
+  assert.match(warnings.join(), /inside a solid/);
+});
+
 test("a source that is connected as a panner would be keeps its own place", async () => {
   const [left = 0, right = 0] = await page.evaluate(async () => {
     const { context, world, earshot } = await offline({ output: "stereo" });
@@ -254,17 +300,20 @@ test("one-shots do not pile up while the context is suspended", async () => {
     await context.suspend();
     const world = await World.create();
     const earshot = await EarshotNode.create(context, world, { maxSources: 4 });
+    let now = 0;
+    performance.now = () => now;
     const shots = Array.from({ length: 200 }, () => {
-      const shot = earshot.play(click());
-      world.update(0.0015);
-      return shot;
+      now += 100;
+      return earshot.play(click());
     });
+    world.update(0);
+    Reflect.deleteProperty(performance, "now");
     const left = shots.filter((shot) => !shot.isDestroyed).length;
     await context.close();
     return left;
   });
-  // A click lasts 2 ms.
-  assert.equal(waiting, 1);
+  // Those of the last quarter of a second.
+  assert.equal(waiting, 3);
 });
 
 test("misuse of the node throws an error that names the cause", async () => {

@@ -17,6 +17,11 @@ bool straddles(const Slice::Line& line, const Slice::Line& other) {
 }
 
 bool areJoined(const Slice::Line& a, const Slice::Line& b) {
+    const Vec2 gap = glm::max(glm::min(a.from, a.to) - glm::max(b.from, b.to),
+                              glm::min(b.from, b.to) - glm::max(a.from, a.to));
+    if (std::max(gap.x, gap.y) >= joinedWithin) {
+        return false;
+    }
     const auto touches = [](const Slice::Line& line, const Vec2& point) {
         const Vec2 apart = line.nearestTo(point) - point;
         return glm::dot(apart, apart) < joinedWithin * joinedWithin;
@@ -50,7 +55,7 @@ void Slice::cutFaces(const Disc& disc) {
     };
     for (const auto& [body, face] : faces_) {
         if (const auto found = cutTriangle(body->triangle(face), disc.centre, normal)) {
-            Line line{flat(found->ends[0]), flat(found->ends[1]), Vec2(0), 0};
+            Line line{flat(found->ends[0]), flat(found->ends[1]), Vec2(0), 0, {}};
             line.nearest = line.nearestTo(Vec2(0));
             line.distance = glm::length(line.nearest);
             if (line.distance < disc.radius) {
@@ -93,38 +98,45 @@ bool Slice::isSlim(std::size_t line, double size) {
     if (glm::distance(lines_[line].from, lines_[line].to) >= size) {
         return false;
     }
-    // With the first `found` of the joined lines.
-    const auto fits = [&](const Line& part, std::size_t found) {
-        const auto near = [&](const Vec2& a, const Vec2& b) {
-            return glm::dot(a - b, a - b) < size * size;
-        };
-        return near(part.from, part.to) &&
-               std::ranges::all_of(std::span(joined_).first(found), [&](std::size_t index) {
-                   const Line& other = lines_[index];
-                   return near(part.from, other.from) && near(part.from, other.to) &&
-                          near(part.to, other.from) && near(part.to, other.to);
-               });
-    };
+    // Callers ask about every line at rising sizes, so each measurement goes on past this one.
+    if (const Extent& known = lines_[line].extent; !known.isWhole && known.across < size) {
+        measureJoined(line, 2 * size);
+    }
+    return lines_[line].extent.across < size;
+}
+
+void Slice::measureJoined(std::size_t line, double limit) {
     // The lines that are near enough to be part of it. The first `found` of them are.
     joined_.assign(1, line);
+    const double reach = limit + joinedWithin;
+    const Vec2 start = lines_[line].nearest;
     for (std::size_t other = 0;
-         other < lines_.size() && lines_[other].distance < lines_[line].distance + size; ++other) {
-        if (other != line && glm::distance(lines_[other].nearestTo(lines_[line].nearest),
-                                           lines_[line].nearest) < size) {
+         other < lines_.size() && lines_[other].distance < lines_[line].distance + reach; ++other) {
+        if (other != line && glm::distance(lines_[other].nearestTo(start), start) < reach) {
             joined_.push_back(other);
         }
     }
-    for (std::size_t next = 0, found = 1; next < found; ++next) {
+    const auto squared = [](const Vec2& a, const Vec2& b) { return glm::dot(a - b, a - b); };
+    double widest = squared(lines_[line].from, lines_[line].to);
+    std::size_t found = 1;
+    for (std::size_t next = 0; next < found && widest < limit * limit; ++next) {
         for (std::size_t other = found; other < joined_.size(); ++other) {
-            if (areJoined(lines_[joined_[next]], lines_[joined_[other]])) {
-                if (!fits(lines_[joined_[other]], found)) {
-                    return false;
-                }
-                std::swap(joined_[found++], joined_[other]);
+            const Line& part = lines_[joined_[other]];
+            if (!areJoined(lines_[joined_[next]], part)) {
+                continue;
+            }
+            std::swap(joined_[found++], joined_[other]);
+            for (const std::size_t index : std::span(joined_).first(found)) {
+                const Line& each = lines_[index];
+                widest =
+                    std::max({widest, squared(part.from, each.from), squared(part.from, each.to),
+                              squared(part.to, each.from), squared(part.to, each.to)});
             }
         }
     }
-    return true;
+    for (const std::size_t index : std::span(joined_).first(found)) {
+        lines_[index].extent = {std::sqrt(widest), widest < limit * limit};
+    }
 }
 
 double Slice::firstAlongX(double start, double half) const {

@@ -23,11 +23,17 @@ public:
         }
         Vec3 offsetOf(const Vec2& point) const { return x * point.x + y * point.y; }
     };
+    // Of a line with all that it is joined to: metres across, or unless it is whole, at least that.
+    struct Extent {
+        double across = 0;
+        bool isWhole = false;
+    };
     // In the disc's axes. It may reach beyond the disc.
     struct Line {
         Vec2 from, to;
         Vec2 nearest; // to the centre
         double distance;
+        Extent extent; // as far as it has been measured
 
         Vec2 nearestTo(const Vec2& point) const;
     };
@@ -50,6 +56,8 @@ private:
 
     bool gather(const Body& body, Role role, const Disc& disc, std::size_t mostFaces);
     void cutFaces(const Disc& disc);
+    // Sets the extent of each line that is joined to this one. It stops once that reaches `limit`.
+    void measureJoined(std::size_t line, double limit);
 
     Vector<std::pair<const Body*, std::uint32_t>> faces_;
     Vector<Line> lines_;
