@@ -7,6 +7,7 @@ export default defineConfig({ ignores: ["dist", "src/generated"] }, eslint.confi
   extends: [typescript.configs.strictTypeChecked],
   languageOptions: { parserOptions: { projectService: true } },
   rules: {
+    curly: ["error", "multi-line"],
     "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     "@typescript-eslint/no-floating-promises": [
       "error",

@@ -37,8 +37,9 @@ async function play(json: string): Promise<number[]> {
     .filter(({ from, to }) => from.some((value, axis) => value !== to[axis]));
   world.listener.position = listener.from;
   const rate = 60;
-  for (let frame = 0; frame < rate || (pathing && world.progress.refinement < 1); frame++)
+  for (let frame = 0; frame < rate || (pathing && world.progress.refinement < 1); frame++) {
     world.update(1 / rate);
+  }
 
   const all = [...movers, { ...listener, thing: world.listener }];
   const totals = [];

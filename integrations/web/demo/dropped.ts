@@ -15,8 +15,9 @@ async function parse(file: File, renderer: THREE.WebGLRenderer): Promise<THREE.O
     throw new Error("it is not a binary glTF file. Export the level as .glb");
   }
   const stated = bytes.byteLength < 12 ? 12 : new DataView(bytes).getUint32(8, true);
-  if (bytes.byteLength < stated)
+  if (bytes.byteLength < stated) {
     throw new Error(`it is cut short, at ${bytes.byteLength} of ${stated} bytes`);
+  }
 
   // A file that names others must not make the page fetch them.
   const manager = new THREE.LoadingManager().setURLModifier((address) =>
@@ -77,8 +78,9 @@ function standingPlaces(root: THREE.Object3D, bounds: THREE.Box3): THREE.Vector3
     const floor = floors.findLast(
       ({ point }, order) => (floors[order - 1]?.point.y ?? Infinity) - point.y > eyeHeight + 0.5,
     );
-    if (floor)
+    if (floor) {
       places.push({ at: floor.point.setY(floor.point.y + eyeHeight), roofed: floor !== floors[0] });
+    }
   }
   return places.sort((a, b) => Number(b.roofed) - Number(a.roofed)).map(({ at }) => at);
 }
@@ -90,13 +92,15 @@ export async function readLevel(file: File, renderer: THREE.WebGLRenderer): Prom
   let meshCount = 0;
   root.traverse((object) => {
     if (object instanceof THREE.Mesh) meshCount++;
-    if ((object.userData.earshot as MeshTags | null | undefined)?.door)
+    if ((object.userData.earshot as MeshTags | null | undefined)?.door) {
       doors.push(new Door(object));
+    }
   });
   const bounds = new THREE.Box3().setFromObject(root, true);
   if (meshCount === 0 || bounds.isEmpty()) throw new Error("it has no triangles");
-  if (!Number.isFinite(bounds.min.distanceTo(bounds.max)))
+  if (!Number.isFinite(bounds.min.distanceTo(bounds.max))) {
     throw new Error("some of its vertices are not finite numbers");
+  }
 
   const [start = bounds.getCenter(new THREE.Vector3()), ...others] = standingPlaces(
     root,

@@ -33,8 +33,9 @@ function cellsOf(
   { dry, wet, pathStatus, pathLength, obstruction, occlusion }: Result,
 ): string[] {
   // A route may run straight through a door.
-  if (pathStatus === "direct" && Math.max(obstruction, occlusion) > 0.5)
+  if (pathStatus === "direct" && Math.max(obstruction, occlusion) > 0.5) {
     return [name, decibels(dry), decibels(wet), "through a door"];
+  }
   return [
     name,
     decibels(dry),

@@ -93,7 +93,8 @@ export class Stage {
   update(seconds: number): void {
     for (const door of this.level.doors) door.move(seconds);
     this.#adapter.update(seconds);
-    // Web Audio's own listener stays at the origin, so the panners are placed as the camera sees them.
+    // Web Audio's own listener stays at the origin, so the panners are placed as the camera sees
+    // them.
     for (const { marker, panner } of this.sources) {
       const seen = this.#adapter.camera.worldToLocal(marker.getWorldPosition(new THREE.Vector3()));
       glide(

@@ -46,8 +46,9 @@ function routeEnds({ world }: Stage, camera: THREE.Camera): number[] {
   const inFront = camera.localToWorld(new THREE.Vector3(0, -0.25, -0.4));
   const end = new THREE.Vector3();
   for (let index = 0; index < positions.length; index += 3) {
-    if (end.fromArray(positions, index).distanceTo(camera.position) < 0.1)
+    if (end.fromArray(positions, index).distanceTo(camera.position) < 0.1) {
       inFront.toArray(positions, index);
+    }
   }
   return [...positions];
 }

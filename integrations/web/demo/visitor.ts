@@ -20,8 +20,9 @@ export class Visitor {
     });
     addEventListener("mousemove", ({ movementX, movementY, buttons, target }) => {
       // Dragging works too, where the browser will not lock the pointer.
-      if (!document.pointerLockElement && !(buttons === 1 && target instanceof HTMLCanvasElement))
+      if (!document.pointerLockElement && !(buttons === 1 && target instanceof HTMLCanvasElement)) {
         return;
+      }
       const { rotation } = this.camera;
       rotation.y -= movementX * radiansAPixel;
       rotation.x = THREE.MathUtils.clamp(rotation.x - movementY * radiansAPixel, -1.5, 1.5);

@@ -1,5 +1,5 @@
-// Checks the types of what a caller passes, and turns it into what C takes. The C library checks the
-// ranges. Each function here takes a value and the name to call it by in an error.
+// Checks the types of what a caller passes, and turns it into what C takes. The C library checks
+// the ranges. Each function here takes a value and the name to call it by in an error.
 import { refuse } from "./error.ts";
 import type { Quaternion, Vector } from "./types.ts";
 
@@ -74,8 +74,9 @@ export const vector: Check<Vector> = (value, name) => {
   const given = (
     isList(value) && value.length === 3 ? { x: value[0], y: value[1], z: value[2] } : value
   ) as Partial<Vector> | null;
-  if (typeof given !== "object" || given?.x === undefined)
+  if (typeof given !== "object" || given?.x === undefined) {
     wrong(value, name, "{x, y, z} or [x, y, z]");
+  }
   return {
     x: component(given.x, name, "x"),
     y: component(given.y, name, "y"),
@@ -89,8 +90,9 @@ export const quaternion: Check<Quaternion> = (value, name) => {
       ? { x: value[0], y: value[1], z: value[2], w: value[3] }
       : value
   ) as Partial<Quaternion> | null;
-  if (typeof given !== "object" || given?.w === undefined)
+  if (typeof given !== "object" || given?.w === undefined) {
     wrong(value, name, "a quaternion: {x, y, z, w} or [x, y, z, w]");
+  }
   const { x, y, z } = vector(given, name);
   return { x, y, z, w: component(given.w, name, "w") };
 };
@@ -101,13 +103,15 @@ export function options<Checks extends Record<string, Check<unknown>>>(
   nested = false,
 ): Check<Checked<Checks>> {
   return (value, name) => {
-    if (typeof value !== "object" || value === null || isList(value))
+    if (typeof value !== "object" || value === null || isList(value)) {
       wrong(value, name, "an object of options");
+    }
     const checked: Record<string, unknown> = {};
     for (const [key, each] of Object.entries(value)) {
       const check = Object.hasOwn(checks, key) ? checks[key] : undefined;
-      if (!check)
+      if (!check) {
         refuse(`${name} has no option "${key}"; it has: ${Object.keys(checks).join(", ")}`);
+      }
       if (each !== undefined) checked[key] = check(each, nested ? `${name}.${key}` : key);
     }
     return checked as Checked<Checks>;

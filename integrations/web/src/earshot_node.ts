@@ -62,6 +62,8 @@ const checkPlay = checks.options({
 
 interface Slot {
   node: SourceNode;
+  /** The world has been updated since it was made. */
+  hasResult: boolean;
   /** What makes its voice, until that has been sent. */
   start?: ToProcessor;
   /** For `play`: it is started once the voice has a result. */
@@ -70,8 +72,9 @@ interface Slot {
   playerEnd?: number;
 }
 
-// Milliseconds. A one-shot that could not start until this long after it should have ended is dropped.
-// Or all that were played before the first click, or in a hidden tab, would sound together.
+// Milliseconds. A one-shot that could not start until this long after it should have ended is
+// dropped. Or all that were played before the first click, or in a hidden tab, would sound
+// together.
 const latestStart = 250;
 
 // A worklet's scope can register a name only once.
@@ -108,16 +111,19 @@ export class EarshotNode extends WorkletNode {
   readonly #destroyed = new AbortController();
   #failure: EarshotError | undefined;
   #hasUnsentFrame = false;
+  #hasDropped = false;
 
   static async create(
     context: BaseAudioContext,
     world: World,
     options: EarshotNodeOptions = {},
   ): Promise<EarshotNode> {
-    if (!("BaseAudioContext" in globalThis && context instanceof BaseAudioContext))
+    if (!("BaseAudioContext" in globalThis && context instanceof BaseAudioContext)) {
       checks.wrong(context, "context", "an AudioContext");
-    if (!(world instanceof World))
+    }
+    if (!(world instanceof World)) {
       checks.wrong(world, "world", 'a World from "await World.create()"');
+    }
     const {
       output = C.OUTPUT_BINAURAL,
       maxSources = 128,
@@ -136,8 +142,9 @@ export class EarshotNode extends WorkletNode {
   }
 
   private constructor(context: BaseAudioContext, world: World, output: number, slots: number) {
-    if (!loadedIn.has(context) || typeof slots !== "number")
+    if (!loadedIn.has(context) || typeof slots !== "number") {
       refuse('an EarshotNode is made by "await EarshotNode.create(context, world)", not by "new"');
+    }
     const frames = new FrameMaker(world);
     super(context, processorName, {
       numberOfInputs: slots + 1,
@@ -222,6 +229,7 @@ export class EarshotNode extends WorkletNode {
 
   /** @internal */
   updated(seconds: number): void {
+    for (const slot of this.#slots.values()) slot.hasResult = true;
     this.#frames.pass(seconds);
     this.#sendFrame();
   }
@@ -248,6 +256,7 @@ export class EarshotNode extends WorkletNode {
     });
     const slot: Slot = {
       node,
+      hasResult: false,
       start: { kind: "start", slot: index, propagationDelay, maxDelay },
     };
     this.#freeSlots.pop();
@@ -269,7 +278,14 @@ export class EarshotNode extends WorkletNode {
     if (!(this.context instanceof AudioContext)) return;
     const now = performance.now();
     for (const { start, playerEnd = Infinity, node } of this.#slots.values()) {
-      if (start && now > playerEnd + latestStart) node.finish();
+      if (!start || now <= playerEnd + latestStart) continue;
+      node.finish();
+      if (!this.#hasDropped) {
+        this.world.warn(
+          "one-shots are being dropped, since the context is suspended or the world is not updated",
+        );
+      }
+      this.#hasDropped = true;
     }
   }
 
@@ -280,7 +296,9 @@ export class EarshotNode extends WorkletNode {
     this.#hasUnsentFrame = context instanceof AudioContext && context.state !== "running";
     if (this.#hasUnsentFrame) return;
 
-    const playing = [...this.#slots].filter(([, { node }]) => !node.source.isDestroyed);
+    const playing = [...this.#slots].filter(
+      ([, { hasResult, node }]) => hasResult && !node.isDestroyed,
+    );
     const frame = this.#frames.make(playing.map(([index, { node }]) => [index, node.source.id]));
     frame.oneShots = playing
       .filter(([, { start, player }]) => start && player)
@@ -341,7 +359,8 @@ export class EarshotNode extends WorkletNode {
   }
 
   #requireAlive(): void {
-    if (this.#destroyed.signal.aborted)
+    if (this.#destroyed.signal.aborted) {
       throw new EarshotError("destroyed", "the EarshotNode has been destroyed");
+    }
   }
 }

@@ -30,8 +30,9 @@ function writeMaterial(core: Core, def: number, options: MaterialOptions): void 
   const { preset, ...fields } = checkMaterial(options, "a material");
   if (preset !== undefined) {
     const names = presetNames(core);
-    if (!names.includes(preset))
+    if (!names.includes(preset)) {
       refuse(`no material is called "${preset}"; there are: ${names.join(", ")}`);
+    }
     library.check(library.api.earshot_material_preset(library.copy(preset), unitsPerMetre, def));
   }
   // Each of these two is worked out from the other, unless both are given.
@@ -118,8 +119,9 @@ export class Mesh extends Handle {
     const vertices = checks.required(given.vertices, "vertices");
     const vertexCount = vertices.length / 3;
     const triangleCount = (indices?.length ?? vertexCount) / 3;
-    if (!Number.isInteger(vertexCount))
+    if (!Number.isInteger(vertexCount)) {
       refuse(`vertices has ${vertices.length} numbers, but needs three for each vertex`);
+    }
     if (!Number.isInteger(triangleCount)) {
       refuse(
         `there are ${indices ? `${indices.length} indices` : `${vertexCount} vertices and no indices`}, but each triangle needs three`,

@@ -20,8 +20,9 @@ export abstract class Handle {
 
   /** @internal */
   get id(): bigint {
-    if (this.#id === 0n)
+    if (this.#id === 0n) {
       throw new EarshotError("destroyed", `the ${this.#kind} has been destroyed`);
+    }
     return this.#id;
   }
 

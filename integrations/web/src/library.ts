@@ -98,8 +98,9 @@ export class Library {
 
   allocate(bytes: number): number {
     const address = bytes < 2 ** 31 ? this.api.malloc(Math.max(bytes, 1)) : 0;
-    if (address === 0)
+    if (address === 0) {
       throw new EarshotError("out_of_memory", `there is no room for ${bytes} bytes`);
+    }
     return address;
   }
 

@@ -145,8 +145,9 @@ class Renderer {
     const { floats } = library;
     let first = this.#samples / floatBytes;
     for (const channel of channels) {
-      for (let frame = 0; frame < frames; frame++)
+      for (let frame = 0; frame < frames; frame++) {
         channel[frame] = floats[first + frame * channels.length] ?? 0;
+      }
       first++;
     }
     if (anyEnding && voices.some(this.#isDone)) this.#dropDoneVoices();

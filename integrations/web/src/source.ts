@@ -56,8 +56,9 @@ function checkArea(value: unknown, name: string) {
     .filter((key) => key !== "fadeDistance")
     .sort()
     .join();
-  if (keys !== "max,min" && keys !== "center,radius")
+  if (keys !== "max,min" && keys !== "center,radius") {
     refuse(`${name} needs either min and max, or center and radius`);
+  }
   return { ...shape, kind: shape.center ? C.SHAPE_SPHERE : C.SHAPE_BOX };
 }
 
@@ -87,8 +88,9 @@ type CheckedSource = ReturnType<typeof checkSource>;
 
 function writeSource(library: Library, def: number, given: CheckedSource): void {
   const { position, rotation, name, attenuation, occlusion, area, ...fields } = given;
-  if (fields.pathing === 0 && fields.reflections === 1)
+  if (fields.pathing === 0 && fields.reflections === 1) {
     refuse("reflections need pathing, which is false");
+  }
   if (fields.pathing === 0) fields.reflections ??= 0;
   const before = attenuation && library.read("EarshotSourceDef", def).attenuation;
   library.write("EarshotSourceDef", def, {

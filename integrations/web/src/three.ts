@@ -9,7 +9,10 @@ import { MeshCache } from "./three_meshes.ts";
 import type { MaterialLike } from "./types.ts";
 import { World } from "./world.ts";
 
-/** Put these in an object's `userData.earshot`, or in a glTF node's extras. They hold for all below it. */
+/**
+ * Put these in an object's `userData.earshot`, or in a glTF node's extras. They hold for all below
+ * it.
+ */
 export interface MeshTags {
   /** True leaves it out. False takes it in even if it is invisible, or carries a source. */
   ignore?: boolean;
@@ -25,8 +28,9 @@ export interface MeshTags {
 
 export interface ThreeAdapterOptions {
   /**
-   * What a surface is made of. It is asked when a mesh appears or its material is replaced. Default:
-   * the preset that has the material's name, if any. Nothing passes through a surface with none.
+   * What a surface is made of. It is asked when a mesh appears or its material is replaced.
+   * Default: the preset that has the material's name, if any. Nothing passes through a surface with
+   * none.
    */
   materialOf?: (material: THREE.Material, mesh: THREE.Mesh) => MaterialLike | undefined;
 }
@@ -84,8 +88,9 @@ export class ThreeAdapter {
     camera: THREE.Object3D,
     options: ThreeAdapterOptions = {},
   ) {
-    if (!(world instanceof World))
+    if (!(world instanceof World)) {
       checks.wrong(world, "world", 'a World from "await World.create()"');
+    }
     checkAdapter(options, "a ThreeAdapter");
     const presets = new Set(world.materialPresets);
     const materialOf = options.materialOf ?? (({ name }) => (presets.has(name) ? name : undefined));
@@ -106,7 +111,8 @@ export class ThreeAdapter {
 
   /**
    * The source follows the object until it is detached or destroyed. It faces the object's +z, as
-   * three.js's PositionalAudio does. The object's own meshes are left out, or it would be inside them.
+   * three.js's PositionalAudio does. The object's own meshes are left out, or it would be inside
+   * them.
    */
   attach(source: Source | SourceNode, object: THREE.Object3D): void {
     this.#carriers.set(this.#sourceOf(source), object3D(object, "object"));
@@ -118,8 +124,9 @@ export class ThreeAdapter {
 
   /** Follows whatever has moved, come or gone, and then updates the world. Call it once a frame. */
   update(seconds: number): void {
-    if (this.#isDestroyed)
+    if (this.#isDestroyed) {
       throw new EarshotError("destroyed", "the ThreeAdapter has been destroyed");
+    }
     const { world } = this.#context;
     for (const [source, carrier] of this.#carriers) {
       if (source.isDestroyed) {
@@ -139,11 +146,12 @@ export class ThreeAdapter {
     this.#followMeshes();
     this.#readPose(this.#camera);
     if (this.#isNewCamera) world.listener.teleport(position, rotation);
-    else
+    else {
       world.listener.place(
         checks.vector(position, "the camera's position"),
         checks.quaternion(rotation, "the camera's rotation"),
       );
+    }
     this.#isNewCamera = false;
     world.update(seconds);
   }
@@ -196,8 +204,9 @@ export class ThreeAdapter {
     if (level > 0) return;
     counts &&= (object.visible || level === 0) && !carriers.has(object);
     const own = object.userData.earshot as MeshTags | undefined;
-    if (own !== undefined && !this.#succeeds(object, () => checkTags(own, "userData.earshot")))
+    if (own !== undefined && !this.#succeeds(object, () => checkTags(own, "userData.earshot"))) {
       return;
+    }
     const tags = own ? { ...inherited, ...own } : inherited;
     if (!(tags.ignore ?? !counts) && isWall(object)) {
       this.#succeeds(object, () => {
@@ -208,8 +217,9 @@ export class ThreeAdapter {
   }
 
   #follow(mesh: THREE.Mesh, tags: MeshTags): void {
-    if ("isBatchedMesh" in mesh)
+    if ("isBatchedMesh" in mesh) {
       throw new Error("a BatchedMesh is not supported; add an invisible copy with `ignore: false`");
+    }
     const entry = this.#bodies.get(mesh) ?? { body: new Body(this.#context, mesh), seenIn: 0 };
     this.#bodies.set(mesh, entry);
     entry.seenIn = this.#updateCount;

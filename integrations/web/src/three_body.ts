@@ -106,8 +106,9 @@ export class Body {
     watch.add(geometry.drawRange.start).add(geometry.drawRange.count);
     if (!Array.isArray(material)) return watch.add(material).add(material.side).takeChanged();
     for (const each of material as (THREE.Material | undefined)[]) watch.add(each).add(each?.side);
-    for (const group of geometry.groups)
+    for (const group of geometry.groups) {
       watch.add(group.start).add(group.count).add(group.materialIndex);
+    }
     return watch.takeChanged();
   }
 
@@ -142,8 +143,9 @@ export class Body {
       if (instanced) instanced.getMatrixAt(index, matrix);
       else matrix.identity();
       matrix.premultiply(mesh.matrixWorld);
-      if (retagged || !this.#instances[index]?.matrix.equals(matrix))
+      if (retagged || !this.#instances[index]?.matrix.equals(matrix)) {
         this.#place(index, this.#recipe, tags);
+      }
     }
   }
 

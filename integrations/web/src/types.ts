@@ -33,7 +33,9 @@ export interface Settings {
   airAbsorption?: boolean;
   /** How many of the loudest sources have echoes. Default 32. */
   echoSources?: number;
-  /** Routes find openings of 3.5 voxels or more. Changing it maps the level again. Default 0.2 m. */
+  /**
+   * Routes find openings of 3.5 voxels or more. Changing it maps the level again. Default 0.2 m.
+   */
   voxelSize?: number;
   /** Megabytes for the maps of the level. Past it, far parts get larger voxels. Default 256. */
   memoryBudget?: number;
@@ -72,7 +74,9 @@ export interface MaterialOptions {
 export interface MeshOptions {
   /** x, y and z of each vertex. All arrays are copied. */
   vertices: ArrayLike<number>;
-  /** Three for each triangle, anticlockwise as seen from the air. Default: the vertices in order. */
+  /**
+   * Three for each triangle, anticlockwise as seen from the air. Default: the vertices in order.
+   */
   indices?: ArrayLike<number>;
   /** The triangles are clockwise. Default false. */
   flipFaces?: boolean;
@@ -212,7 +216,9 @@ export interface Drawing {
   labels: { position: Vector; text: string }[];
 }
 
-/** Counts are for the last update. Those from `deferredSearches` on show where it was short of room. */
+/**
+ * Counts are for the last update. Those from `deferredSearches` on show where it was short of room.
+ */
 export interface Stats {
   playingSources: number;
   routes: number;

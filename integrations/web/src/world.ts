@@ -42,7 +42,9 @@ export interface Follower {
   destroy(): void;
 }
 
-/** A level, its sources and one listener. It needs no audio, and runs on the thread that made it. */
+/**
+ * A level, its sources and one listener. It needs no audio, and runs on the thread that made it.
+ */
 export class World {
   readonly listener: Listener;
   /** @internal */
@@ -154,7 +156,10 @@ export class World {
     for (const follower of this.followers) follower.updated(seconds);
   }
 
-  /** What each ear would hear of a sound, in the level of the last update. `reflections` is off unless given. */
+  /**
+   * What each ear would hear of a sound, in the level of the last update. `reflections` is off
+   * unless given.
+   */
   hear(sound: types.SourceOptions, ears: readonly types.VectorLike[]): types.Result[] {
     const places = checks.list(checks.vector)(ears, "ears");
     const { library, handle } = this.core;
@@ -170,7 +175,9 @@ export class World {
     });
   }
 
-  /** The shortest way through the air, in the level of the last update. It first maps what it needs. */
+  /**
+   * The shortest way through the air, in the level of the last update. It first maps what it needs.
+   */
   findPath(from: types.VectorLike, to: types.VectorLike): types.Path {
     const { library, handle } = this.core;
     const point = (value: unknown, name: string): number =>

@@ -71,12 +71,13 @@ test("a tone is heard at its distance's level in the open, and 25 dB lower behin
   for (const loss of [0, 25]) {
     const [level] = await page.evaluate(async (transmissionLoss) => {
       const { context, world, earshot } = await offline({ output: "mono" });
-      if (transmissionLoss > 0)
+      if (transmissionLoss > 0) {
         world.addBox({
           min: [2, -9, -9],
           max: [2.1, 9, 9],
           material: world.addMaterial({ transmissionLoss }),
         });
+      }
       tone(context, earshot.createSource({ position: [4, 0, 0], pathing: false, wetGain: 0 }));
       world.update(0);
       await earshot.synced();
@@ -119,12 +120,13 @@ test("a click in a room rings for as long as Eyring's formula says", async () =>
       const { context, world, earshot } = await offline({ output: "mono" });
       const material = world.addMaterial({ absorption: 0.1 });
       for (const axis of [0, 1, 2]) {
-        for (const at of [-3.2, 3])
+        for (const at of [-3.2, 3]) {
           world.addBox({
             min: [-3.2, -3.2, -3.2].with(axis, at),
             max: [3.2, 3.2, 3.2].with(axis, at + 0.2),
             material,
           });
+        }
       }
       earshot.play(click(), { position: [1, 0.5, -2], reflections: own });
       world.update(0);
@@ -344,12 +346,13 @@ test("misuse of the node throws an error that names the cause", async () => {
       () => source.result,
     ];
     const caught = [];
-    for (const misuse of misuses)
+    for (const misuse of misuses) {
       caught.push(
         await Promise.resolve()
           .then(misuse)
           .then(() => "no error", String),
       );
+    }
     return caught;
   });
   const causes = [

@@ -77,8 +77,9 @@ test("it follows what appears, moves, hides, changes and goes", async () => {
 test("each instance is a wall, unless it is past the count or scaled to nothing", async () => {
   const { scene, assertLoss } = await setUp();
   const walls = new THREE.InstancedMesh(slab(), look(5), 4);
-  for (let index = 0; index < 4; index++)
+  for (let index = 0; index < 4; index++) {
     walls.setMatrixAt(index, new THREE.Matrix4().makeTranslation(0.1, 0.2, -2 - index));
+  }
   scene.add(walls);
   assertLoss(20);
   walls.count = 3;

@@ -31,8 +31,9 @@ test("in the mode that never waits, a route is found round a wall", async () => 
   world.addBox({ min: [-60, -60, 0], max: [3, 60, 1] });
   const radio = world.addSource({ position: [0, 0, -4], name: "rádio", reflections: false });
   world.listener.position = [0, 0, 5];
-  for (let frame = 0; frame < 2000 && (frame < 60 || world.progress.refinement < 1); frame++)
+  for (let frame = 0; frame < 2000 && (frame < 60 || world.progress.refinement < 1); frame++) {
     world.update(1 / 60);
+  }
   // Two 3-4-5 triangles and the wall's thickness.
   assert.equal(radio.result.pathStatus, "found");
   assertNear(radio.result.pathLength, 11, 0.1);
@@ -169,8 +170,9 @@ test("misuse throws an error that names the cause, and changes nothing", async (
       "destroyed",
     ],
   ];
-  for (const [misuse, message, code = "invalid_argument"] of cases)
+  for (const [misuse, message, code = "invalid_argument"] of cases) {
     assert.throws(misuse, { name: "EarshotError", code, message });
+  }
   assert.throws(() => ((radio.position as { x: number }).x = 5), TypeError);
 
   world.update(0);
