@@ -3,9 +3,6 @@
 # checkout.
 source "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
 
-# Several steps compile the same sources in the same way, each in a folder of its own.
-export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$PWD
-
 scratch=$(mktemp -d)
 finish() {
   local status=$? cpu
@@ -29,6 +26,11 @@ quietly() {
     cat "$scratch/quiet.log"
     fail "failed: $*"
   }
+}
+
+# For the two steps that compile the same sources in the same way, each in a folder of its own.
+share_objects() {
+  export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$PWD
 }
 
 # Leaves out a build's progress.

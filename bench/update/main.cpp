@@ -1,4 +1,4 @@
-// Prints the CPU seconds that a walk has taken by the end of each frame, for compare.py to set
+// Prints the CPU seconds that a walk has taken by the end of each frame, for table.py to set
 // beside other builds' figures. Given a second file, it writes the workload there and measures
 // nothing.
 #include "world/game.h"

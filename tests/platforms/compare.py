@@ -32,7 +32,7 @@ def main() -> int:
     for path in sys.argv[2:]:
         other = levels(path)
         if other.keys() != reference.keys():
-            raise SystemExit(f"{path} has {len(other)} levels, and not the {len(reference)} wanted.")
+            raise SystemExit(f"{path} has {len(other)} levels, and not {len(reference)}.")
         gap, name = max((abs(other[name] - level), name) for name, level in reference.items())
         print(f"{path}: {len(other)} levels, at most {gap:.4f} dB off" + f" ({name})" * (gap > 0))
         agree = agree and gap <= TOLERANCE_DB

@@ -1,5 +1,5 @@
 // Plays a workload that bench_update wrote, through the package's own API in Chromium, and prints
-// the seconds that it has taken by the end of each frame. bench/update/compare.py runs this.
+// the seconds that it has taken by the end of each frame. bench/update/table.py runs this.
 // usage: node update.ts WORKLOAD.json
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Sets the cost of an update on the portable ray tracer, and in a browser, beside Embree's.
 
-usage: compare.py BIN_FOLDER [--web] [--runs N] [CASE_OR_FILE]...
+usage: table.py BIN_FOLDER [--web] [--runs N] [CASE_OR_FILE]...
 
 Every run does the same work, so the fastest time for each half second of the walk is the one that
 other programs disturbed least. The builds take turns, and those fastest times are added up.
@@ -22,13 +22,14 @@ def running_totals(command: list[str]) -> list[float]:
 
 def milliseconds_an_update(runs: list[list[float]]) -> float:
     frames = len(runs[0]) - 1
-    ends = [(first, min(first + FRAMES_IN_PIECE, frames)) for first in range(0, frames, FRAMES_IN_PIECE)]
+    firsts = range(0, frames, FRAMES_IN_PIECE)
+    ends = [(first, min(first + FRAMES_IN_PIECE, frames)) for first in firsts]
     return 1000 * sum(min(run[end] - run[first] for run in runs) for first, end in ends) / frames
 
 
 def row(case: str, folder: Path, web: bool, run_count: int) -> list[str]:
     with tempfile.TemporaryDirectory() as scratch:
-        commands = [[str(folder / name), case] for name in ("bench_update", "bench_update_portable")]
+        commands = [[f"{folder}/bench_update{build}", case] for build in ("", "_portable")]
         # A workload's file holds no door, and no mesh of a scene.
         if web and case != "doors" and not case.endswith(".json"):
             workload = f"{scratch}/workload.json"
