@@ -1,6 +1,7 @@
 import * as checks from "./checks.ts";
 import type { Core } from "./core.ts";
 import { EarshotError, refuse } from "./error.ts";
+import { MOVE_TELEPORT } from "./generated/c_api.ts";
 import type { Quaternion, QuaternionLike, Vector, VectorLike } from "./types.ts";
 
 /** Something that a world made. Using it after `destroy` throws. */
@@ -67,6 +68,12 @@ export abstract class Placed extends Handle {
   place(position: Vector, rotation: Quaternion, flags = 0): void {
     this.core.library.check(this.sendPose(this.core.poseAddress(position, rotation), flags));
     this.notePose(position, rotation);
+  }
+
+  /** @internal Places it with no glide from where it was. */
+  jumpTo(position: VectorLike, rotation: QuaternionLike): void {
+    const place = checks.vector(position, "position");
+    this.place(place, checks.quaternion(rotation, "rotation"), MOVE_TELEPORT);
   }
 
   /** @internal For a pose that the library already has. */

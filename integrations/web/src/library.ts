@@ -51,7 +51,7 @@ export class Library {
   floats!: Float32Array<ArrayBuffer>;
   readonly #temporary: number[] = [];
 
-  /** It needs an instance, and only some threads may make one without waiting: see `imports`. */
+  /** The caller makes the instance, with `imports`: a page must await that, and a worklet cannot. */
   constructor(instance: WebAssembly.Instance) {
     this.api = instance.exports as unknown as Exports;
     this.#renewViews();

@@ -83,7 +83,8 @@ export const sourceChecks = {
   area: checkArea,
   outdoors: checks.flag,
 } satisfies checks.ChecksOf<SourceOptions>;
-const checkSource = checks.options(sourceChecks);
+/** @internal */
+export const checkSource = checks.options(sourceChecks);
 type CheckedSource = ReturnType<typeof checkSource>;
 
 function writeSource(library: Library, def: number, given: CheckedSource): void {
@@ -111,7 +112,7 @@ function writeSource(library: Library, def: number, given: CheckedSource): void 
 /** @internal A temporary EarshotSourceDef. Unlike C's, its defaults have everything on. */
 export function makeSourceDef(
   library: Library,
-  options: SourceOptions,
+  given: CheckedSource,
   reflections: boolean,
 ): number {
   const def = library.make("EarshotSourceDef", {
@@ -119,7 +120,7 @@ export function makeSourceDef(
     pathing: 1,
     reflections: Number(reflections),
   });
-  writeSource(library, def, checkSource(options, "a source"));
+  writeSource(library, def, given);
   return def;
 }
 
@@ -129,11 +130,7 @@ export class Listener extends Placed {
 
   /** Moves it with no glide from where it was, and cuts the reverb that is ringing. */
   teleport(position: VectorLike, rotation: QuaternionLike = this.rotation): void {
-    this.place(
-      checks.vector(position, "position"),
-      checks.quaternion(rotation, "rotation"),
-      C.MOVE_TELEPORT,
-    );
+    this.jumpTo(position, rotation);
     this.jumps++;
   }
 
@@ -147,16 +144,16 @@ export class Listener extends Placed {
 export class Source extends Placed {
   /** @internal */
   static create(core: Core, options: SourceOptions): Source {
+    const given = checkSource(options, "a source");
     const { library, handle } = core;
     return library.scope(() => {
-      const def = makeSourceDef(library, options, true);
+      const def = makeSourceDef(library, given, true);
       const source = new Source(
         core,
         library.create((out) => library.api.earshot_source_create(handle, def, out)),
         "source",
       );
-      const { position, rotation } = checkSource(options, "a source");
-      source.notePose(position, rotation);
+      source.notePose(given.position, given.rotation);
       return source;
     });
   }
@@ -205,11 +202,7 @@ export class Source extends Placed {
 
   /** Moves it with no glide from where it was. */
   teleport(position: VectorLike, rotation: QuaternionLike = this.rotation): void {
-    this.place(
-      checks.vector(position, "position"),
-      checks.quaternion(rotation, "rotation"),
-      C.MOVE_TELEPORT,
-    );
+    this.jumpTo(position, rotation);
   }
 
   destroy(): void {

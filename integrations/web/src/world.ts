@@ -6,7 +6,7 @@ import { LevelObject, Material, Mesh, presetNames } from "./geometry.ts";
 import { Library } from "./library.ts";
 import { loadModule } from "./load.ts";
 import { readDrawing, readPath, readResult } from "./results.ts";
-import { Listener, Source, makeSourceDef } from "./source.ts";
+import { Listener, Source, checkSource, makeSourceDef } from "./source.ts";
 import type * as types from "./types.ts";
 
 const settingChecks = {
@@ -165,7 +165,7 @@ export class World {
     const { library, handle } = this.core;
     const { bytes } = layouts.EarshotResult;
     return library.scope(() => {
-      const def = makeSourceDef(library, sound, false);
+      const def = makeSourceDef(library, checkSource(sound, "a source"), false);
       const points = library.copy(new Float64Array(places.flatMap(({ x, y, z }) => [x, y, z])));
       const results = library.temporary(places.length * bytes);
       library.check(
