@@ -101,3 +101,37 @@ need_conda() {
   "${create[@]}" >/dev/null 2>&1 || "${create[@]}"
   echo "$*" >"$prefix/packages"
 }
+
+# need_unstable FOLDER PACKAGE... unpacks packages of the distribution's next release, and all that
+# they need, into build-toolchains/FOLDER. The machine's own packages are left alone.
+need_unstable() {
+  local prefix=$PWD/build-toolchains/$1 origin archive deb
+  shift
+  [[ ! -f $prefix/packages || $(<"$prefix/packages") != "$*" ]] || return 0
+  # shellcheck disable=SC2016 # These are apt's own variables.
+  read -r origin archive < <(apt-get indextargets --format '$(LABEL) $(REPO_URI)' |
+    grep -E '^(Debian|Ubuntu) ' | grep -v security) || {
+    echo "apt lists no Debian or Ubuntu archive to take $* from. Run apt-get update." >&2
+    return 1
+  }
+  local suite='sid main'
+  [[ $origin == Debian ]] || suite='devel main universe'
+  echo "Unpacking from $origin's ${suite%% *}: $*"
+  rm -rf "$prefix"
+  local state=$prefix/apt
+  mkdir -p "$state"/{lists,archives}/partial
+  touch "$state/status"
+  echo "deb [signed-by=/usr/share/keyrings/${origin,,}-archive-keyring.gpg] $archive $suite" \
+    >"$state/sources.list"
+  local private_apt=(apt-get -qq -o Acquire::Retries=3 -o Acquire::Languages=none
+    -o APT::Sandbox::User="$(id -un)" -o Debug::NoLocking=1 -o Dir::Cache="$state"
+    -o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=-
+    -o Dir::State::Lists="$state/lists" -o Dir::State::Status="$state/status")
+  "${private_apt[@]}" update
+  "${private_apt[@]}" install -y --download-only --no-install-recommends "$@" >/dev/null
+  for deb in "$state"/archives/*.deb; do
+    dpkg-deb -x "$deb" "$prefix"
+  done
+  rm -r "$state"
+  echo "$*" >"$prefix/packages"
+}
