@@ -27,7 +27,7 @@ protected:
         device_ = alcLoopbackOpenDeviceSOFT(nullptr);
         ASSERT_NE(device_, nullptr);
         const std::array<ALCint, 11> format{ALC_FREQUENCY,
-                                            rate,
+                                            deviceRate,
                                             ALC_FORMAT_CHANNELS_SOFT,
                                             ALC_STEREO_SOFT,
                                             ALC_FORMAT_TYPE_SOFT,
@@ -54,23 +54,23 @@ protected:
 
     // The root mean square of each channel, once the mixer has settled.
     Levels hear(int hertz) {
-        std::vector<float> tone(rate / 10);
+        std::vector<float> tone(deviceRate / 10);
         for (std::size_t i = 0; i < tone.size(); ++i) {
-            const double turns = static_cast<double>(i) * hertz / rate;
+            const double turns = static_cast<double>(i) * hertz / deviceRate;
             tone[i] = static_cast<float>(0.5 * std::sin(2 * std::numbers::pi * turns));
         }
         loop(tone);
         for (int block = 0; block < settlingBlocks; ++block) {
-            render(rate / 10);
+            render(deviceRate / 10);
         }
-        return render(rate / 10);
+        return render(deviceRate / 10);
     }
 
     void loop(const std::vector<float>& samples) {
         alSourceStop(source);
         alSourcei(source, AL_BUFFER, 0);
         alBufferData(buffer_, AL_FORMAT_MONO_FLOAT32, samples.data(),
-                     static_cast<ALsizei>(samples.size() * sizeof(float)), rate);
+                     static_cast<ALsizei>(samples.size() * sizeof(float)), deviceRate);
         alSourcei(source, AL_BUFFER, static_cast<ALint>(buffer_));
         alSourcei(source, AL_LOOPING, AL_TRUE);
         alSourcePlay(source);
@@ -88,6 +88,7 @@ protected:
     }
 
     ALuint source = 0;
+    int deviceRate = rate; // read by SetUp
     int settlingBlocks = 1;
 
 private:

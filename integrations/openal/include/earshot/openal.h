@@ -25,6 +25,7 @@ typedef struct EarshotOpenAL {
     /* The rest is private. OpenAL copies a filter when it is attached, so one is enough. */
     ALuint filter;
     ALboolean has_radius;
+    float steepest_ratio; /* the least gain at 5 kHz against 500 Hz that the filter can reach */
     LPALFILTERF set_filter;
     LPALDELETEFILTERS delete_filters;
     uint32_t reverb_count;
@@ -58,11 +59,41 @@ static inline void earshot_openal_reverb_def(const EarshotOpenAL* adapter,
     def->reverb_gain = 4;
 }
 
+/* Private. OpenAL Soft's low-pass filter is a second-order shelf, whose gain at 5 kHz is GAINHF.
+ * At 500 Hz it is sqrt((1 + GAINHF^2 s^2) / (1 + s^2 / GAINHF^2)), where s is what this returns:
+ * the square of the two frequencies' ratio, as the bilinear transform warps them. */
+static inline float earshot_openal_steepest_ratio(ALCdevice* device) {
+    const float pi = 3.14159265f;
+    ALCint rate = 48000;
+    float ratio;
+    alcGetIntegerv(device, ALC_FREQUENCY, 1, &rate);
+    ratio = tanf(pi * 500 / (float)rate) / tanf(pi * fminf(5000 / (float)rate, 0.49f));
+    return ratio * ratio;
+}
+
+/* Private. Gives the filter `level` at 500 Hz, and `ratio` times that at 5 kHz. A deep shelf lowers
+ * 500 Hz too, so the gain makes up for it. Where both cannot be had, 5 kHz gives way. */
+static inline void earshot_openal_set_filter(const EarshotOpenAL* adapter, float level,
+                                             float ratio) {
+    const float most_boost = 2;    /* 6 dB: the bass gets the whole of what makes up the loss */
+    const float tolerance = 0.96f; /* 0.35 dB, which 500 Hz gives up to let the shelf go deeper */
+    const float s2 = adapter->steepest_ratio * adapter->steepest_ratio;
+    /* What the shelf must leave at 500 Hz, given that the gain cannot exceed 1. */
+    const float least_left = tolerance * fmaxf(level, 1 / most_boost);
+    /* These are squares of GAINHF. The second errs on the shallow side, by a term in s^4. */
+    const float exact = (ratio * ratio - s2) / (1 - ratio * ratio * s2);
+    const float allowed = s2 * least_left * least_left / (1 - least_left * least_left);
+    const float shelf = fminf(fmaxf(exact, allowed), 1);
+    const float left = sqrtf((1 + shelf * s2) / (1 + s2 / shelf));
+    adapter->set_filter(adapter->filter, AL_LOWPASS_GAIN,
+                        fminf(level * fminf(1 / left, most_boost), 1));
+    adapter->set_filter(adapter->filter, AL_LOWPASS_GAINHF, sqrtf(shelf));
+}
+
 /* Private. */
 static inline void earshot_openal_send(const EarshotOpenAL* adapter, ALuint source, ALint send,
                                        ALuint slot, float gain, float gain_hf) {
-    adapter->set_filter(adapter->filter, AL_LOWPASS_GAIN, gain);
-    adapter->set_filter(adapter->filter, AL_LOWPASS_GAINHF, gain_hf);
+    earshot_openal_set_filter(adapter, gain, gain_hf);
     alSource3i(source, AL_AUXILIARY_SEND_FILTER, (ALint)slot, send, (ALint)adapter->filter);
 }
 
@@ -90,6 +121,76 @@ static inline const char* earshot_openal_feed_reverbs(const EarshotOpenAL* adapt
     return EARSHOT_OPENAL_NULL;
 }
 
+/* Private. */
+static inline float earshot_openal_dot(const float a[3], const float b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+/* Private. Whether the source has a direction or a velocity, or the listener a velocity. */
+static inline int earshot_openal_has_world_vectors(ALuint source) {
+    float direction[3] = {0, 0, 0}, velocity[3] = {0, 0, 0}, listener_velocity[3] = {0, 0, 0};
+    alGetSourcefv(source, AL_DIRECTION, direction);
+    alGetSourcefv(source, AL_VELOCITY, velocity);
+    alGetListenerfv(AL_VELOCITY, listener_velocity);
+    return earshot_openal_dot(direction, direction) > 0 ||
+           earshot_openal_dot(velocity, velocity) > 0 ||
+           earshot_openal_dot(listener_velocity, listener_velocity) > 0;
+}
+
+/* Private. Moves a point from the frame of OpenAL's listener to OpenAL's world. Returns 0, and
+ * leaves it, if the listener's orientation makes no frame. */
+static inline int earshot_openal_to_world(float point[3]) {
+    const float least_sine_squared = 1e-6f; /* of the angle between `at` and `up` */
+    float origin[3] = {0, 0, 0}, orientation[6] = {0, 0, -1, 0, 1, 0}, right[3];
+    float *at = orientation, *up = orientation + 3;
+    float at_length, up_length, cosine, sine_squared, rightward, upward, forward;
+    int axis;
+    alGetListenerfv(AL_POSITION, origin);
+    alGetListenerfv(AL_ORIENTATION, orientation);
+    at_length = sqrtf(earshot_openal_dot(at, at));
+    up_length = sqrtf(earshot_openal_dot(up, up));
+    if (at_length == 0 || up_length == 0) {
+        return 0;
+    }
+    for (axis = 0; axis < 3; ++axis) {
+        at[axis] /= at_length;
+        up[axis] /= up_length;
+    }
+    right[0] = at[1] * up[2] - at[2] * up[1];
+    right[1] = at[2] * up[0] - at[0] * up[2];
+    right[2] = at[0] * up[1] - at[1] * up[0];
+    sine_squared = earshot_openal_dot(right, right);
+    if (sine_squared < least_sine_squared) {
+        return 0;
+    }
+    /* Games often keep `up` vertical as `at` tilts, and OpenAL Soft projects onto both as they
+     * are. This undoes that projection. */
+    cosine = earshot_openal_dot(at, up);
+    rightward = point[0] / sqrtf(sine_squared);
+    upward = (point[1] + cosine * point[2]) / sine_squared;
+    forward = -(point[2] + cosine * point[1]) / sine_squared;
+    for (axis = 0; axis < 3; ++axis) {
+        point[axis] =
+            origin[axis] + (rightward * right[axis] + upward * up[axis] + forward * at[axis]);
+    }
+    return 1;
+}
+
+/* Private. OpenAL reads a relative source's direction and velocity in the listener's frame, and
+ * moves it along with the listener, so cones and Doppler shift need a position in its world. Other
+ * sources stay relative, which is exact wherever and whenever the game puts OpenAL's listener. */
+static inline void earshot_openal_place(ALuint source, const EarshotResult* result) {
+    float position[3];
+    int in_world;
+    position[0] = result->local.x * result->distance;
+    position[1] = result->local.y * result->distance;
+    position[2] = result->local.z * result->distance;
+    in_world = result->distance > 0 && earshot_openal_has_world_vectors(source) &&
+               earshot_openal_to_world(position);
+    alSourcei(source, AL_SOURCE_RELATIVE, in_world ? AL_FALSE : AL_TRUE);
+    alSourcefv(source, AL_POSITION, position);
+}
+
 /* These calls return null, or why they failed. */
 
 static inline const char* earshot_openal_create(EarshotOpenAL* adapter) {
@@ -113,6 +214,7 @@ static inline const char* earshot_openal_create(EarshotOpenAL* adapter) {
     earshot_openal_load("alFilterf", &adapter->set_filter);
     earshot_openal_load("alDeleteFilters", &adapter->delete_filters);
     adapter->has_radius = alIsExtensionPresent("AL_EXT_SOURCE_RADIUS");
+    adapter->steepest_ratio = earshot_openal_steepest_ratio(alcGetContextsDevice(context));
     make_filters(1, &adapter->filter);
     if (!adapter->filter) {
         return "OpenAL could not make a filter";
@@ -231,14 +333,14 @@ static inline const char* earshot_openal_set_reverbs(const EarshotOpenAL* adapte
 
 /* Sets a mono source's position, width and direct filter, and feeds `reverb_slot` (0 for none)
  * through its first send. If the adapter has reverbs, a source with reflections feeds those
- * instead, through its first two. Positions are relative to the listener, so OpenAL's own listener
- * need not move, whatever the host's axes are. */
+ * instead, through its first two. OpenAL's own listener need not move, whatever the host's axes
+ * are. For OpenAL's cones and Doppler shift, set its listener and the source's direction and
+ * velocity first, all in the same world axes. */
 static inline const char* earshot_openal_apply(const EarshotOpenAL* adapter, ALuint source,
                                                ALuint reverb_slot, const EarshotResult* result) {
     const EarshotVec3 origin = {0, 0, 0};
     EarshotMiddlewareDef def;
     EarshotEfx efx;
-    float distance;
     if (!adapter->filter) {
         return "the adapter has not been created";
     }
@@ -254,10 +356,7 @@ static inline const char* earshot_openal_apply(const EarshotOpenAL* adapter, ALu
         return earshot_last_error();
     }
 
-    distance = result->distance;
-    alSourcei(source, AL_SOURCE_RELATIVE, AL_TRUE);
-    alSource3f(source, AL_POSITION, result->local.x * distance, result->local.y * distance,
-               result->local.z * distance);
+    earshot_openal_place(source, result);
     if (adapter->has_radius) {
         /* Sound that fills a cone of half-angle t has a spread of (1 - cos t) / 2. OpenAL Soft
          * takes sin t = radius / distance from outside, and t = pi (1 - distance / 2 radius) from
@@ -265,15 +364,14 @@ static inline const char* earshot_openal_apply(const EarshotOpenAL* adapter, ALu
         const float spread = result->spread < 0.999f ? result->spread : 0.999f;
         const float angle = acosf(1 - 2 * spread);
         const float size = spread <= 0.5f ? sinf(angle) : 0.5f / (1 - angle / 3.14159265f);
-        alSourcef(source, AL_SOURCE_RADIUS, size * distance);
+        alSourcef(source, AL_SOURCE_RADIUS, size * result->distance);
     }
     if (!adapter->leave_distance) {
         alSourcef(source, AL_ROLLOFF_FACTOR, 0);
         alSourcei(source, AL_AUXILIARY_SEND_FILTER_GAIN_AUTO, AL_FALSE);
     }
 
-    adapter->set_filter(adapter->filter, AL_LOWPASS_GAIN, efx.direct_gain);
-    adapter->set_filter(adapter->filter, AL_LOWPASS_GAINHF, efx.direct_gain_hf);
+    earshot_openal_set_filter(adapter, efx.direct_gain, efx.direct_gain_hf);
     alSourcei(source, AL_DIRECT_FILTER, (ALint)adapter->filter);
     if (adapter->reverb_count && result->reflections) {
         return earshot_openal_feed_reverbs(adapter, source, result);
