@@ -19,7 +19,8 @@ endif()
 if(NOT TARGET earshot_scene)
   set(without_scene PATTERN scene.h EXCLUDE)
 endif()
-install(DIRECTORY include/ integrations/openal/include/ TYPE INCLUDE ${without_scene})
+install(DIRECTORY include/ integrations/openal/include/ integrations/miniaudio/include/
+        TYPE INCLUDE ${without_scene})
 install(DIRECTORY integrations/csharp/ DESTINATION ${CMAKE_INSTALL_DATADIR}/earshot/csharp
         FILES_MATCHING PATTERN *.cs PATTERN *.csproj PATTERN obj EXCLUDE PATTERN bin EXCLUDE)
 install(DIRECTORY docs TYPE DOC)

@@ -34,6 +34,9 @@ if(NOT CMAKE_CROSSCOMPILING)
   find_package(OpenAL REQUIRED)
   earshot_test(openal earshot earshot::openal ${OPENAL_LIBRARY})
 endif()
+if(TARGET earshot_miniaudio_code)
+  earshot_test(miniaudio earshot earshot::miniaudio earshot_miniaudio_code)
+endif()
 
 # CI builds these against each package. They are here as well so that they are linted.
 add_library(test_package OBJECT EXCLUDE_FROM_ALL package/game.c package/reload.c)
