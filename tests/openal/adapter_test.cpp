@@ -50,13 +50,7 @@ TEST_F(Adapter, TheDirectSoundHasOurGainsAt500HzAnd5kHz) {
 }
 
 TEST_F(Adapter, TheReverbHasOurWetGains) {
-    ALuint effect = 0;
-    ALuint slot = 0;
-    alGenEffects(1, &effect);
-    alEffecti(effect, AL_EFFECT_TYPE, AL_EFFECT_REVERB);
-    alEffectf(effect, AL_REVERB_DECAY_TIME, 0.3f);
-    alGenAuxiliaryEffectSlots(1, &slot);
-    alAuxiliaryEffectSloti(slot, AL_EFFECTSLOT_EFFECT, static_cast<ALint>(effect));
+    const ALuint slot = addReverb(0.3f);
     settlingBlocks = 8;
 
     std::ranges::fill(result.dry, 0.0f);
@@ -68,9 +62,6 @@ TEST_F(Adapter, TheReverbHasOurWetGains) {
     EXPECT_NEAR(decibels(play(500, slot).both() / low), -12, 0.5);
     EXPECT_NEAR(decibels(play(5000, slot).both() / high), -21.97, 0.5);
     EXPECT_LT(play(500).both(), low / 1000) << "no slot, no reverb";
-
-    alDeleteAuxiliaryEffectSlots(1, &slot);
-    alDeleteEffects(1, &effect);
 }
 
 TEST_F(Adapter, DistanceCanBeLeftToOpenAL) {

@@ -104,13 +104,7 @@ TEST_P(Filter, FollowsEveryBuiltInMaterial) {
 }
 
 TEST_P(Filter, GivesTheReverbTheSameCare) {
-    ALuint effect = 0;
-    ALuint slot = 0;
-    alGenEffects(1, &effect);
-    alEffecti(effect, AL_EFFECT_TYPE, AL_EFFECT_REVERB);
-    alEffectf(effect, AL_REVERB_DECAY_TIME, 0.1F);
-    alGenAuxiliaryEffectSlots(1, &slot);
-    alAuxiliaryEffectSloti(slot, AL_EFFECTSLOT_EFFECT, static_cast<ALint>(effect));
+    const ALuint slot = addReverb(0.1F);
     settlingBlocks = 4;
 
     earshot::Result result = resultAt(1);
@@ -125,10 +119,6 @@ TEST_P(Filter, GivesTheReverbTheSameCare) {
         ASSERT_STREQ(earshot_openal_apply(&adapter, source, slot, &result), nullptr);
         expectGains(result.wet);
     }
-
-    alSource3i(source, AL_AUXILIARY_SEND_FILTER, 0, 0, 0);
-    alDeleteAuxiliaryEffectSlots(1, &slot);
-    alDeleteEffects(1, &effect);
 }
 
 INSTANTIATE_TEST_SUITE_P(AtRate, Filter, testing::Values(22050, 48000, 96000));

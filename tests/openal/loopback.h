@@ -46,10 +46,23 @@ protected:
     void TearDown() override {
         alDeleteSources(1, &source);
         alDeleteBuffers(1, &buffer_);
+        alDeleteAuxiliaryEffectSlots(slot_ != 0 ? 1 : 0, &slot_);
         EXPECT_EQ(alGetError(), AL_NO_ERROR);
         alcMakeContextCurrent(nullptr);
         alcDestroyContext(context_);
         alcCloseDevice(device_);
+    }
+
+    // A slot with a plain reverb, which lasts until the test ends.
+    ALuint addReverb(float decayTime) {
+        ALuint effect = 0;
+        alGenEffects(1, &effect);
+        alEffecti(effect, AL_EFFECT_TYPE, AL_EFFECT_REVERB);
+        alEffectf(effect, AL_REVERB_DECAY_TIME, decayTime);
+        alGenAuxiliaryEffectSlots(1, &slot_);
+        alAuxiliaryEffectSloti(slot_, AL_EFFECTSLOT_EFFECT, static_cast<ALint>(effect));
+        alDeleteEffects(1, &effect);
+        return slot_;
     }
 
     // The root mean square of each channel, once the mixer has settled.
@@ -95,4 +108,5 @@ private:
     ALCdevice* device_ = nullptr;
     ALCcontext* context_ = nullptr;
     ALuint buffer_ = 0;
+    ALuint slot_ = 0;
 };
