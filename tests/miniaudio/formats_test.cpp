@@ -149,6 +149,24 @@ TEST_F(Miniaudio, EachLoudspeakerPlaysWhatComesFromItsSide) {
     }
 }
 
+TEST_F(Miniaudio, FollowsTheOrderOfTheEnginesDevice) {
+    ma_channel swapped[] = {MA_CHANNEL_FRONT_RIGHT, MA_CHANNEL_FRONT_LEFT};
+    ma_device_config config = ma_device_config_init(ma_device_type_playback);
+    config.sampleRate = rate;
+    config.playback.channels = 2;
+    config.playback.pChannelMap = swapped;
+    const ma_backend silent = ma_backend_null;
+    ma_device made;
+    ASSERT_EQ(ma_device_init_ex(&silent, 1, nullptr, &config, &made), MA_SUCCESS);
+    device = &made;
+    open();
+    play(load("tone", tone(2000, 0.1)), {-1, 0, 0});
+    run(0.1);
+    EXPECT_NEAR(level(0.05, 0.1, 1), 0, 0.3);
+    close();
+    ma_device_uninit(std::exchange(device, nullptr));
+}
+
 TEST_F(Miniaudio, FourChannelsHaveOneBehindByDefault) {
     open(4);
     play(load("tone", tone(2000, 0.1)), {0, 0, 1});

@@ -79,7 +79,7 @@ protected:
         world.set(settings);
     }
 
-    ~Miniaudio() override {
+    void TearDown() override {
         close();
         EXPECT_EQ(sourceCount(), 0U);
         EXPECT_EQ(heap.live, 0);
@@ -93,6 +93,8 @@ protected:
         config.noDevice = MA_TRUE;
         config.channels = channels = channelCount;
         config.sampleRate = rate;
+        config.pDevice = device;
+        config.noAutoStart = MA_TRUE;
         config.allocationCallbacks = heap.callbacks();
         ASSERT_EQ(ma_engine_init(&config, &engine), MA_SUCCESS);
         graph = ma_engine_get_node_graph(&engine);
@@ -182,6 +184,7 @@ protected:
     CountedHeap heap;
     earshot::World world{deterministic()};
     ma_engine engine{};
+    ma_device* device = nullptr; // never started
     ma_node_graph* graph = nullptr;
     EarshotRendererDef renderer{};
     EarshotVoiceDef delayed{};

@@ -25,6 +25,20 @@ TEST_F(Miniaudio, AnAttackIsWholeWheneverTheSoundIsPlayed) {
     }
 }
 
+TEST_F(Miniaudio, OneShotsTakeACopyOfTheNodesSource) {
+    earshot::Attenuation attenuation;
+    attenuation.min_distance = 4;
+    earshot::SourceDef quiet;
+    quiet.gain = 0.5F;
+    quiet.attenuation = &attenuation;
+    def.source = &quiet;
+    open();
+    attenuation.min_distance = quiet.gain = 1;
+    play(load("tone", tone(1000, 0.1)), {0, 0, -8});
+    run(0.1);
+    EXPECT_NEAR(level(0.05, 0.1), -12.04, 0.1);
+}
+
 TEST_F(Miniaudio, ALoopMovesAndStopsWithNoClick) {
     open();
     earshot::SourceDef radio;
@@ -211,9 +225,10 @@ TEST_F(Miniaudio, SaysWhatIsWrong) {
     EXPECT_STREQ(earshot_miniaudio_start(node, &sound, nullptr),
                  "a voice of the node cannot be `separate`");
     EXPECT_EQ(sourceCount(), 2U);
-    close();
+    close(); // before its data source goes
 }
 
+// Under AddressSanitizer, miniaudio 0.11.25 itself reads freed memory after a failed load.
 TEST_F(Miniaudio, RefusesAMissingFile) {
     open();
     EXPECT_STREQ(earshot_miniaudio_play(node, "no such file.wav", {}),
