@@ -2,16 +2,21 @@ using System;
 using static Earshot.Native;
 
 namespace Earshot {
+    /// <summary>An EarshotRenderer under a short name, which UnityEngine also uses.</summary>
+    public sealed class Renderer : EarshotRenderer {
+        public Renderer(EarshotRendererDef def, byte[] sofa = null) : base(def, sofa) {}
+    }
+
     /// <summary>Turns mono sounds and their results into what a listener hears. Process and
     /// ProcessVoice belong to the audio thread, and the rest to one other thread at a time.</summary>
-    public sealed unsafe class Renderer : IDisposable {
+    public unsafe class EarshotRenderer : IDisposable {
         private readonly EarshotVoiceInput[] inputs;
 
         public RendererHandle Handle { get; }
         public int Channels { get; }
 
         /// <param name="sofa">A SOFA file's contents, for binaural output with a measured head.</param>
-        public Renderer(EarshotRendererDef def, byte[] sofa = null) {
+        public EarshotRenderer(EarshotRendererDef def, byte[] sofa = null) {
             RendererHandle made;
             fixed (byte* bytes = sofa) {
                 def.Sofa = (IntPtr)bytes;
@@ -49,6 +54,9 @@ namespace Earshot {
 
         public void SetSurroundings(EarshotSurroundings surroundings, float unitsPerMetre = 1) =>
             Check(earshot_renderer_set_surroundings(Handle, &surroundings, unitsPerMetre));
+
+        /// <summary>Fades out every reverb's tail, for when the listener teleports.</summary>
+        public void CutReverb() => Check(earshot_renderer_cut_reverb(Handle));
 
         /// <summary>For a frame in which no voice gets a result.</summary>
         public void SetListener(EarshotResult result) =>
