@@ -110,13 +110,14 @@ def gather(linux: Path, windows: Path) -> dict[str, bytes]:
 
 def write_tarball(path: Path, files: dict[str, bytes]) -> None:
     """With no dates or owners, so that the same files give the same bytes."""
-    with gzip.GzipFile(path, "wb", compresslevel=6, mtime=0) as zipped:
-        with tarfile.open(fileobj=zipped, mode="w", format=tarfile.USTAR_FORMAT) as tar:
-            for name, data in sorted(files.items()):
-                entry = tarfile.TarInfo(f"package/{name}")
-                entry.size = len(data)
-                entry.mode = 0o755 if name in PLATFORMS else 0o644
-                tar.addfile(entry, io.BytesIO(data))
+    archive = io.BytesIO()
+    with tarfile.open(fileobj=archive, mode="w", format=tarfile.USTAR_FORMAT) as tar:
+        for name, data in sorted(files.items()):
+            entry = tarfile.TarInfo(f"package/{name}")
+            entry.size = len(data)
+            entry.mode = 0o755 if name in PLATFORMS else 0o644
+            tar.addfile(entry, io.BytesIO(data))
+    path.write_bytes(gzip.compress(archive.getvalue(), compresslevel=6, mtime=0))
 
 
 def main() -> None:
