@@ -12,5 +12,6 @@ if((EARSHOT_TESTS OR EARSHOT_EXAMPLES) AND NOT CMAKE_CROSSCOMPILING)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(godot)
   add_subdirectory(web)
 endif()

@@ -1,0 +1,84 @@
+extends RefCounted
+## The rules for which nodes are part of the level.
+
+const IGNORE_GROUP: StringName = &"earshot_ignore"
+
+
+static func is_mesh(node: Node) -> bool:
+	return node is MeshInstance3D or node is MultiMeshInstance3D or node is CSGShape3D
+
+
+static func is_shape(node: Node) -> bool:
+	return node is CollisionShape3D or node is CollisionPolygon3D
+
+
+static func is_candidate(node: Node) -> bool:
+	return is_mesh(node) or is_shape(node) or node is GridMap
+
+
+## The geometry node that a node belongs to, or null.
+static func geometry_of(node: Node) -> EarshotGeometry3D:
+	while node and not _ends_level(node):
+		if node is EarshotGeometry3D:
+			return node as EarshotGeometry3D
+		node = node.get_parent()
+	return null
+
+
+## The candidates that belong to a geometry node.
+static func candidates_of(geometry: EarshotGeometry3D) -> Array[Node3D]:
+	var found: Array[Node3D] = []
+	var unvisited: Array[Node] = geometry.get_children(true)
+	while not unvisited.is_empty():
+		var node: Node = unvisited.pop_back()
+		if not (node is EarshotGeometry3D or _ends_level(node)):
+			unvisited.append_array(node.get_children(true))
+			if is_candidate(node):
+				found.append(node as Node3D)
+	return found
+
+
+## Whether a candidate is taken. `bodies_with_meshes` remembers answers for the caller, as one
+## body may have thousands of shapes.
+static func is_taken(
+	node: Node3D, geometry: EarshotGeometry3D, bodies_with_meshes: Dictionary[Node, bool]
+) -> bool:
+	if not geometry.enabled:
+		return false
+	if is_shape(node):
+		var body: PhysicsBody3D = node.get_parent() as PhysicsBody3D
+		if body == null or body is PhysicalBone3D or geometry.use == EarshotGeometry3D.Use.MESHES:
+			return false
+		if geometry.use == EarshotGeometry3D.Use.AUTOMATIC and not bodies_with_meshes.has(body):
+			bodies_with_meshes[body] = is_mesh(body.get_parent()) or _has_mesh_below(body)
+		return not bodies_with_meshes.get(body, false)
+	if node is CSGShape3D and not (node as CSGShape3D).is_root_shape():
+		return false
+	if geometry.use == EarshotGeometry3D.Use.COLLISION_SHAPES:
+		return node is GridMap or (node is CSGShape3D and (node as CSGShape3D).use_collision)
+	return (geometry.include_hidden or node.is_visible_in_tree()) and not _is_only_for_show(node)
+
+
+static func _ends_level(node: Node) -> bool:
+	return node is CharacterBody3D or node is Viewport or node.is_in_group(IGNORE_GROUP)
+
+
+static func _has_mesh_below(node: Node) -> bool:
+	for child: Node in node.get_children():
+		if not _ends_level(child) and (is_mesh(child) or _has_mesh_below(child)):
+			return true
+	return false
+
+
+# A far level of detail or a shadow's stand-in would double a wall. A skinned mesh is not where its
+# vertices say.
+static func _is_only_for_show(node: Node3D) -> bool:
+	var drawn: GeometryInstance3D = node as GeometryInstance3D
+	return (
+		drawn != null
+		and (
+			drawn.visibility_range_begin > 0.0
+			or drawn.cast_shadow == GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY
+			or (drawn is MeshInstance3D and (drawn as MeshInstance3D).skin != null)
+		)
+	)

@@ -1,0 +1,36 @@
+@tool
+@icon("icons/listener.svg")
+class_name EarshotListener3D
+extends Node3D
+## Hears from here, in place of the current camera.
+##
+## A step too long for its speed, such as a respawn, is taken for a jump, and the old place's
+## reverb is cut.
+
+const _Warnings := preload("internal/warnings.gd")
+
+## Whether this is the listener. Of several, the last to become current is.
+@export var current: bool = true:
+	set(value):
+		current = value
+		if _earshot_world:
+			_earshot_world._listeners.set_current(self, current)
+		update_configuration_warnings()
+## For a character seen from behind: distances and walls count from this node, while left and right
+## are as the camera sees them.
+@export var third_person: bool = false
+
+var _earshot_world: EarshotWorld # while it is in the tree of a running game
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_ENTER_TREE and not Engine.is_editor_hint():
+		_earshot_world = EarshotWorld.of(self)
+		_earshot_world._listeners.set_current(self, current)
+	elif what == NOTIFICATION_EXIT_TREE and _earshot_world:
+		_earshot_world._listeners.set_current(self, false)
+		_earshot_world = null
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	return _Warnings.of_listener(self)

@@ -1,0 +1,62 @@
+# shellcheck shell=bash
+# What the scripts for Godot start with.
+source "$(dirname "${BASH_SOURCE[0]}")/../platforms/common.sh"
+
+godot_folder=$PWD/build-toolchains/godot
+
+# Sets $godot and $godot_template, and has Godot write the header that the add-on is built on. To
+# use your own Godot 4.6, set GODOT to its program, and for the tests GODOT_TEMPLATE to its release
+# export template.
+need_godot() {
+  godot=${GODOT:-$godot_folder/godot}
+  # shellcheck disable=SC2034 # The tests use it.
+  godot_template=${GODOT_TEMPLATE:-$godot_folder/godot-template-release}
+  [[ -n ${GODOT:-} || -x $godot ]] || unpack_godot
+  if [[ ! -f $godot_folder/include/gdextension_interface.h ]]; then
+    mkdir -p "$godot_folder/include"
+    (cd "$godot_folder/include" && "$godot" --headless --dump-gdextension-interface >/dev/null)
+  fi
+}
+
+# Debian's Godot needs a newer C library than a stable release has, so both programs are pointed at
+# the one that is unpacked beside them.
+unpack_godot() {
+  need_packages patchelf
+  need_unstable godot godot godot-template-release
+  local libraries=$godot_folder/usr/lib/x86_64-linux-gnu program
+  # shellcheck disable=SC2016 # $ORIGIN is the loader's.
+  patchelf --force-rpath --set-rpath '$ORIGIN/pulseaudio' "$libraries"/libpulse{,-simple}.so.0
+  for program in godot-template-release godot; do
+    patchelf --set-interpreter "$libraries/ld-linux-x86-64.so.2" --force-rpath \
+      --set-rpath "$libraries" --output "$godot_folder/$program" "$godot_folder/usr/bin/$program"
+  done
+}
+
+# build_addon PLATFORM... leaves the add-on, with those platforms' binaries, in
+# build-godot/addons/earshot.
+build_addon() {
+  local addon=build-godot/addons/earshot platform
+  need_godot
+  rm -rf "$addon"
+  mkdir -p "$addon/bin"
+  cp -r integrations/godot/addons/earshot/. LICENSE NOTICES.md "$addon"
+  sed -i "s/@VERSION@/$(project_version)/" "$addon/plugin.cfg"
+  for platform in "$@"; do
+    "build_for_$platform" -DCMAKE_BUILD_TYPE=Release -DEARSHOT_GODOT_INCLUDE="$godot_folder/include"
+    cmake --build "build-$platform" --target earshot_godot
+    cp "build-$platform"/bin/earshot_godot.* "$addon/bin"
+  done
+}
+
+project_version() {
+  sed -nE 's/^project\(earshot VERSION ([0-9.]+).*/\1/p' CMakeLists.txt
+}
+
+# import_project FOLDER has the editor scan a project, as it does when the project is first opened.
+import_project() {
+  local log
+  if ! log=$("$godot" --headless --path "$1" --import 2>&1) || [[ $log =~ ERROR|WARNING ]]; then
+    echo "$log" >&2
+    return 1
+  fi
+}
