@@ -4,13 +4,10 @@ source "$(dirname "${BASH_SOURCE[0]}")/../platforms/common.sh"
 
 godot_folder=$PWD/build-toolchains/godot
 
-# Sets $godot and $godot_template, and has Godot write the header that the add-on is built on. To
-# use your own Godot 4.6, set GODOT to its program, and for the tests GODOT_TEMPLATE to its release
-# export template.
+# Sets $godot, and has it write the header that the add-on is built on. To use your own Godot 4.6,
+# set GODOT to its program.
 need_godot() {
   godot=${GODOT:-$godot_folder/godot}
-  # shellcheck disable=SC2034 # The tests use it.
-  godot_template=${GODOT_TEMPLATE:-$godot_folder/godot-template-release}
   [[ -n ${GODOT:-} || -x $godot ]] || unpack_godot
   if [[ ! -f $godot_folder/include/gdextension_interface.h ]]; then
     mkdir -p "$godot_folder/include"
@@ -19,10 +16,10 @@ need_godot() {
 }
 
 # Debian's Godot needs a newer C library than a stable release has, so both programs are pointed at
-# the one that is unpacked beside them.
+# the one that is unpacked beside them. The export template and PulseAudio are for the tests.
 unpack_godot() {
   need_packages patchelf
-  need_unstable godot godot godot-template-release
+  need_unstable godot godot godot-template-release pulseaudio
   local libraries=$godot_folder/usr/lib/x86_64-linux-gnu program
   # shellcheck disable=SC2016 # $ORIGIN is the loader's.
   patchelf --force-rpath --set-rpath '$ORIGIN/pulseaudio' "$libraries"/libpulse{,-simple}.so.0
@@ -41,6 +38,7 @@ build_addon() {
   mkdir -p "$addon/bin"
   cp -r integrations/godot/addons/earshot/. LICENSE NOTICES.md "$addon"
   sed -i "s/@VERSION@/$(project_version)/" "$addon/plugin.cfg"
+  cp /usr/share/common-licenses/Apache-2.0 "$addon"
   for platform in "$@"; do
     "build_for_$platform" -DCMAKE_BUILD_TYPE=Release -DEARSHOT_GODOT_INCLUDE="$godot_folder/include"
     cmake --build "build-$platform" --target earshot_godot
@@ -59,4 +57,15 @@ import_project() {
     echo "$log" >&2
     return 1
   fi
+}
+
+# Leaves the demo project, with the add-on for Linux, in build-godot/demo. Edits made there are kept.
+install_demo() {
+  build_addon linux
+  [[ -d build-godot/demo ]] || cp -r integrations/godot/demo build-godot/demo
+  cp -r --remove-destination build-godot/addons build-godot/demo
+  # Godot 4.6 can crash if it quits just after it has first found an extension.
+  mkdir -p build-godot/demo/.godot
+  echo res://addons/earshot/earshot.gdextension >build-godot/demo/.godot/extension_list.cfg
+  import_project build-godot/demo
 }

@@ -13,7 +13,7 @@ func _initialize() -> void:
 		if path.begins_with(WARNINGS) and is_same(ProjectSettings.get_setting(path), WARN):
 			ProjectSettings.set_setting(path, ERROR)
 	ProjectSettings.set_setting(WARNINGS + "untyped_declaration", ERROR)
-	ProjectSettings.set_setting(WARNINGS + "directory_rules", {}) # add-ons are exempt by default
+	ProjectSettings.set_setting(WARNINGS + "directory_rules", {})  # add-ons are exempt by default
 	await ProjectSettings.settings_changed
 	await process_frame
 

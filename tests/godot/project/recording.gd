@@ -54,7 +54,9 @@ func onset() -> float:
 
 
 func _power(from: float, to: float) -> Vector2:
-	var part: PackedVector2Array = frames.slice(int(from * rate), int(minf(to * rate, frames.size())))
+	var part: PackedVector2Array = frames.slice(
+		int(from * rate), int(minf(to * rate, frames.size()))
+	)
 	var sum: Vector2 = Vector2.ZERO
 	for frame: Vector2 in part:
 		sum += frame * frame

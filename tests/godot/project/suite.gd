@@ -55,7 +55,9 @@ func expect_under(actual: float, most: float, what: String) -> void:
 
 ## Any other error or warning fails the test.
 func expect_complaint(words: String) -> void:
-	var index: int = Array(complaints.texts).find_custom(func(text: String) -> bool: return words in text)
+	var index: int = Array(complaints.texts).find_custom(
+		func(text: String) -> bool: return words in text
+	)
 	expect(index >= 0, "nothing complained of '%s'" % words)
 	if index >= 0:
 		complaints.texts.remove_at(index)
@@ -83,8 +85,12 @@ func settle(player: EarshotPlayer3D) -> void:
 	while steady < 20:
 		await frames(1)
 		var now: EarshotHearing = player.get_hearing()
-		var change: float = absf(now.level_db - last.level_db) + absf(now.reverb_db - last.reverb_db)
-		steady = steady + 1 if change < 0.01 and now.route_status != EarshotRoute.Status.PENDING else 0
+		var change: float = (
+			absf(now.level_db - last.level_db) + absf(now.reverb_db - last.reverb_db)
+		)
+		steady = (
+			steady + 1 if change < 0.01 and now.route_status != EarshotRoute.Status.PENDING else 0
+		)
 		last = now
 
 

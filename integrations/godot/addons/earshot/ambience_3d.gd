@@ -8,8 +8,8 @@ extends EarshotPlayer3D
 ## region, which may be through a door or a window. The node's scale stretches a box.
 
 enum Shape {
-	BOX, ## A box of [member size]. It turns about the vertical with the node.
-	SPHERE, ## A sphere of [member radius].
+	BOX,  ## A box of [member size]. It turns about the vertical with the node.
+	SPHERE,  ## A sphere of [member radius].
 }
 
 # The library's EARSHOT_SHAPE_*.
@@ -95,6 +95,6 @@ func _earshot_plan() -> PackedVector2Array:
 		var corner: Vector3 = global_transform * box.get_endpoint(index)
 		corners.append(Vector2(corner.x, corner.z))
 	var hull: PackedVector2Array = Geometry2D.convex_hull(corners)
-	hull.remove_at(hull.size() - 1) # it repeats the first
+	hull.remove_at(hull.size() - 1)  # it repeats the first
 	var is_aligned: bool = global_basis.orthonormalized().is_equal_approx(Basis.IDENTITY)
 	return PackedVector2Array() if is_aligned or hull.size() < 3 else hull

@@ -5,21 +5,28 @@ extends Node3D
 
 ## The parts of [member layers].
 enum Layer {
-	SOURCES = 1, ## A box and a label for each player.
-	RAYS = 2, ## Occlusion rays, from green (clear) to red (blocked).
-	ROUTES = 8, ## Each route, and the main one's length.
-	APPARENT = 16, ## Where a sound seems to come from.
-	AREAS = 64, ## Ambiences, and the parts of them that are heard.
-	AIR = 128, ## The boxes of air round the listener.
-	ECHOES = 256, ## Each echo's path.
-	ZONES = 512, ## The reflecting surfaces round the listener, from red (loud) to blue.
+	SOURCES = 1,  ## A box and a label for each player.
+	RAYS = 2,  ## Occlusion rays, from green (clear) to red (blocked).
+	ROUTES = 8,  ## Each route, and the main one's length.
+	APPARENT = 16,  ## Where a sound seems to come from.
+	AREAS = 64,  ## Ambiences, and the parts of them that are heard.
+	AIR = 128,  ## The boxes of air round the listener.
+	ECHOES = 256,  ## Each echo's path.
+	ZONES = 512,  ## The reflecting surfaces round the listener, from red (loud) to blue.
 }
 
 const _Selection := preload("internal/selection.gd")
 
 ## What is drawn.
 @export_flags(
-	"Sources:1", "Rays:2", "Routes:8", "Apparent:16", "Areas:64", "Air:128", "Echoes:256", "Zones:512"
+	"Sources:1",
+	"Rays:2",
+	"Routes:8",
+	"Apparent:16",
+	"Areas:64",
+	"Air:128",
+	"Echoes:256",
+	"Zones:512"
 )
 var layers: int = Layer.SOURCES | Layer.ROUTES | Layer.ECHOES
 ## The only player to draw. With none, all are drawn.
@@ -90,7 +97,6 @@ func _draw_labels(wanted: Array) -> void:
 		added.billboard = BaseMaterial3D.BILLBOARD_ENABLED
 		added.fixed_size = true
 		added.pixel_size = 0.001
-		added.vertical_alignment = VERTICAL_ALIGNMENT_BOTTOM
 		added.physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
 		_canvas.add_child(added)
 		_labels.append(added)
@@ -101,4 +107,9 @@ func _draw_labels(wanted: Array) -> void:
 			label.position = wanted[index]["position"]
 			label.modulate = wanted[index]["color"]
 			label.text = wanted[index]["text"]
+			# Seen from the listener, a route's label is often in line with its player's.
+			var is_above: bool = wanted[index]["kind"] == Layer.SOURCES
+			label.vertical_alignment = (
+				VERTICAL_ALIGNMENT_BOTTOM if is_above else VERTICAL_ALIGNMENT_TOP
+			)
 			label.no_depth_test = through_walls

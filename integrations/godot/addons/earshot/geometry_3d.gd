@@ -11,9 +11,9 @@ extends Node3D
 ## [code]earshot_ignore[/code], with all that lies below it.
 
 enum Use {
-	AUTOMATIC, ## Meshes, and the shapes of bodies that have no mesh below them or as their parent.
-	MESHES, ## Meshes alone.
-	COLLISION_SHAPES, ## Collision shapes alone. They are simpler, so this is the quickest.
+	AUTOMATIC,  ## Meshes, and the shapes of bodies that have no mesh below them or as their parent.
+	MESHES,  ## Meshes alone.
+	COLLISION_SHAPES,  ## Collision shapes alone. They are simpler, so this is the quickest.
 }
 
 const _Warnings := preload("internal/warnings.gd")
@@ -50,7 +50,7 @@ const _Warnings := preload("internal/warnings.gd")
 		rays_only = value
 		refresh()
 
-var _earshot_world: EarshotWorld # while it is in the tree of a running game
+var _earshot_world: EarshotWorld  # while it is in the tree of a running game
 
 
 func _notification(what: int) -> void:

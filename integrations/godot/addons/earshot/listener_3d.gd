@@ -20,7 +20,7 @@ const _Warnings := preload("internal/warnings.gd")
 ## are as the camera sees them.
 @export var third_person: bool = false
 
-var _earshot_world: EarshotWorld # while it is in the tree of a running game
+var _earshot_world: EarshotWorld  # while it is in the tree of a running game
 
 
 func _notification(what: int) -> void:

@@ -11,21 +11,21 @@ extends Node3D
 signal finished
 
 enum AttenuationModel {
-	ATTENUATION_INVERSE_DISTANCE, ## 6 dB quieter at twice the distance, as in nature.
-	ATTENUATION_INVERSE_SQUARE_DISTANCE, ## 12 dB quieter at twice the distance.
-	ATTENUATION_LOGARITHMIC, ## 14 dB quieter at twice the distance.
-	ATTENUATION_DISABLED, ## As loud at any distance, unless [member max_distance] is set.
+	ATTENUATION_INVERSE_DISTANCE,  ## 6 dB quieter at twice the distance, as in nature.
+	ATTENUATION_INVERSE_SQUARE_DISTANCE,  ## 12 dB quieter at twice the distance.
+	ATTENUATION_LOGARITHMIC,  ## 14 dB quieter at twice the distance.
+	ATTENUATION_DISABLED,  ## As loud at any distance, unless [member max_distance] is set.
 }
 enum DopplerTracking {
-	DOPPLER_TRACKING_DISABLED, ## Sound arrives at once.
-	DOPPLER_TRACKING_IDLE_STEP, ## Sound travels at 343 m/s.
-	DOPPLER_TRACKING_PHYSICS_STEP, ## The same as [constant DOPPLER_TRACKING_IDLE_STEP].
+	DOPPLER_TRACKING_DISABLED,  ## Sound arrives at once.
+	DOPPLER_TRACKING_IDLE_STEP,  ## Sound travels at 343 m/s.
+	DOPPLER_TRACKING_PHYSICS_STEP,  ## The same as [constant DOPPLER_TRACKING_IDLE_STEP].
 }
 enum Propagation {
-	DISTANCE, ## The level is ignored.
-	OCCLUSION, ## Walls muffle the sound.
-	ROUTES, ## It also finds its way round corners and through doorways.
-	REFLECTIONS, ## It also has the echoes and reverb that the level's surfaces give it.
+	DISTANCE,  ## The level is ignored.
+	OCCLUSION,  ## Walls muffle the sound.
+	ROUTES,  ## It also finds its way round corners and through doorways.
+	REFLECTIONS,  ## It also has the echoes and reverb that the level's surfaces give it.
 }
 
 const _SourceOptions := preload("internal/source_options.gd")
@@ -33,10 +33,10 @@ const _Warnings := preload("internal/warnings.gd")
 
 ## The sound to play. Changing it stops the player.
 @export var stream: AudioStream:
-	set = set_stream, get = get_stream
+	set = set_stream
 ## The level at [member unit_size], with nothing in the way.
 @export_range(-80, 80, 0.001, "suffix:dB") var volume_db: float = 0.0:
-	set = set_volume_db, get = get_volume_db
+	set = set_volume_db
 ## The most that the direct sound can reach. A [member volume_db] above it carries further instead.
 @export_range(-24, 6, 0.001, "suffix:dB") var max_db: float = 3.0:
 	set(value):
@@ -44,20 +44,23 @@ const _Warnings := preload("internal/warnings.gd")
 		_earshot_apply_volume()
 ## Scales the stream's pitch and tempo.
 @export_range(0.01, 4, 0.01, "or_greater") var pitch_scale: float = 1.0:
-	set = set_pitch_scale, get = get_pitch_scale
+	set = set_pitch_scale
 ## Whether a sound is playing. In the editor it plays with no propagation.
 @export_custom(PROPERTY_HINT_ONESHOT, "", PROPERTY_USAGE_EDITOR) var playing: bool:
-	set = set_playing, get = is_playing
+	set(value):
+		set_playing(value)
+	get:
+		return is_playing()
 ## Plays when the node enters the tree.
 @export var autoplay: bool = false
 ## Holds the sounds that are playing. They are also held while the node cannot process.
 @export var stream_paused: bool = false:
-	set = set_stream_paused, get = get_stream_paused
+	set = set_stream_paused
 ## How many sounds it plays at once. One more cuts the oldest short.
 @export_range(1, 16, 1, "or_greater") var max_polyphony: int = 1
 ## The audio bus for the sound and its reverb. One that does not exist stands for Master.
 @export var bus: StringName = &"Master":
-	set = set_bus, get = get_bus
+	set = set_bus
 
 @export_group("Distance")
 ## How the level falls with the distance that the sound travels.
@@ -135,7 +138,7 @@ var volume_linear: float:
 # A game's script may extend this one, so private names carry a prefix, and the work is done in
 # _notification, which Godot calls for every script in the chain.
 var _earshot_world: EarshotWorld
-var _earshot_native: EarshotNativeWorld # null in the editor, and until it first enters the tree
+var _earshot_native: EarshotNativeWorld  # null in the editor, and until it first enters the tree
 var _earshot_id: int = 0
 var _earshot_preview: AudioStreamPlayer
 
@@ -254,7 +257,9 @@ func get_volume_db() -> float:
 
 func set_pitch_scale(value: float) -> void:
 	if not (value > 0.0 and value <= _SourceOptions.MAX_PITCH):
-		push_error("Earshot: pitch_scale must be above 0, and at most %d." % _SourceOptions.MAX_PITCH)
+		push_error(
+			"Earshot: pitch_scale must be above 0, and at most %d." % _SourceOptions.MAX_PITCH
+		)
 		return
 	pitch_scale = value
 	if _earshot_native:

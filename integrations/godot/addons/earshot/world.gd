@@ -14,6 +14,8 @@ const _SourceOptions := preload("internal/source_options.gd")
 
 const _META: StringName = &"_earshot_world"
 const _LAST_TO_PROCESS: int = 0x7FFFFFFF
+# The longest that a query waits for the level to be mapped. After that, hearing has no routes.
+const _MAPPING_WAIT_MSEC: int = 2000
 
 var _native: EarshotNativeWorld
 var _buses: _Buses
@@ -53,7 +55,9 @@ func hear(
 	var results: Variant = null
 	if not places.is_empty():
 		var sound: Dictionary = _SourceOptions.plain(volume_db, max_distance)
-		results = await _ask(_native.request_hearing.bind(position, places, sound), _native.poll_hearing)
+		results = await _ask(
+			_native.request_hearing.bind(position, places, sound), _native.poll_hearing
+		)
 	var hearings: Array[EarshotHearing] = []
 	for index: int in places.size():
 		hearings.append(EarshotHearing._from(results[index]) if results else EarshotHearing.new())
@@ -149,7 +153,10 @@ func _update(delta: float) -> void:
 
 # Gives null if the request is refused, which the native side has then logged.
 func _ask(request: Callable, poll: Callable) -> Variant:
-	await _updated # so that it sees what this frame has added to the level
+	await _updated  # so that it sees what this frame has added to the level
+	var deadline: int = Time.get_ticks_msec() + _MAPPING_WAIT_MSEC
+	while _native.get_air_progress() < 1.0 and Time.get_ticks_msec() < deadline:
+		await _updated
 	var query: Variant = request.call()
 	var answer: Variant = null
 	while query != null and answer == null:

@@ -74,6 +74,8 @@ public:
     // For the game thread: rewrite the draft, which holds some earlier plan, and then publish it.
     Plan& draft() { return plans_[draft_]; }
     void publish();
+    // Lets go of every stream. The audio server must be locked.
+    void clear() { plans_ = {}; }
     const Times& times() const { return times_; }
 
     // For the audio thread. Godot asks each bus for its frames in turn, and the first to run out

@@ -10,6 +10,8 @@ public:
     // Gives bus `index` a new output, which the EarshotNativePlayback plays. An output that it had
     // fades out. `index` is at most the count of buses so far.
     void open(size_t index, const Variant& playback, const Variant& options);
+    // For when the game quits. The audio server must be locked.
+    void releaseStreams() { mixer_->clear(); }
     void setReverbGain(float gain);
 
     const std::shared_ptr<Output>& output(size_t index) const { return current_.at(index); }

@@ -24,6 +24,7 @@ public:
     void setListener(const Transform3D& ears, const Transform3D& view);
     void clearListener() { hasListener_ = false; }
     void update(double seconds);
+    float airProgress() { return world_.progress().air; }
     Variant stats();
 
     Buses buses;

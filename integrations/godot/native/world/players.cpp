@@ -39,7 +39,7 @@ void Players::destroy(uint64_t id) {
 void Players::configure(uint64_t id, const Variant& options) {
     Player& player = at(id);
     SourceOptions source(options);
-    player.name = source.name;
+    options.read("path", player.name);
     player.reflections = source.def.reflections != 0;
     options.read("propagation_delay", player.voiceDef.propagation_delay);
     options.read("max_delay", player.voiceDef.max_delay);

@@ -25,6 +25,11 @@ Color toColor(EarshotColor color) {
     return {share(color.r), share(color.g), share(color.b), share(color.a)};
 }
 
+bool contains(const EarshotDebugBox& box, EarshotVec3 point) {
+    return point.x >= box.min.x && point.y >= box.min.y && point.z >= box.min.z &&
+           point.x <= box.max.x && point.y <= box.max.y && point.z <= box.max.z;
+}
+
 struct Lines {
     std::vector<Vector3> ends;
     std::vector<Color> colors;
@@ -128,12 +133,17 @@ Variant Queries::draw(uint32_t flags, uint64_t player, float range) {
     DebugDrawing drawing;
     check(earshot_debug_draw(world_, &def, &drawing));
 
+    ListenerDef listener;
+    check(earshot_listener_get(world_, listener_, &listener));
     Lines lines;
     for (const EarshotDebugLine& line : std::span(drawing.lines, drawing.line_count)) {
         lines.add(line.from, line.to, line.color);
     }
     for (const EarshotDebugBox& box : std::span(drawing.boxes, drawing.box_count)) {
-        lines.add(box);
+        // Inside an ambience its marker is at the listener, where it would fill the view.
+        if (box.kind != EARSHOT_DRAW_SOURCES || !contains(box, listener.pose.position)) {
+            lines.add(box);
+        }
     }
     Variant labels = Variant::array();
     for (const EarshotDebugLabel& label : std::span(drawing.labels, drawing.label_count)) {
@@ -141,6 +151,7 @@ Variant Queries::draw(uint32_t flags, uint64_t player, float range) {
             {"position", toGodot(label.position)},
             {"color", toColor(label.color)},
             {"text", label.text},
+            {"kind", label.kind},
         }));
     }
     return Variant::dictionary({

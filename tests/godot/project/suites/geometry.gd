@@ -3,7 +3,7 @@ extends "../suite.gd"
 ## The wall stands across the z axis, between the camera and a player.
 
 const LOSS: float = 20.0
-const WALL: Vector3 = Vector3(8, 8, 0.8) # too thick for the library to guess its inside
+const WALL: Vector3 = Vector3(8, 8, 0.8)  # too thick for the library to guess its inside
 const PLACE: Vector3 = Vector3(0.3, 0.2, -4)
 
 var _player: EarshotPlayer3D
@@ -44,7 +44,9 @@ func test_any_transform_keeps_a_solid() -> void:
 	wall.mesh = _wall_mesh()
 	var shear: Basis = Basis(Vector3(1, 0.5, 0), Vector3.UP, Vector3.BACK)
 	var mirror: Basis = Basis.from_scale(Vector3(1, -2, 1))
-	for linear: Basis in [mirror, shear, shear * mirror, Basis(Vector3.UP, 3.0), Basis(Vector3.BACK, 2)]:
+	for linear: Basis in [
+		mirror, shear, shear * mirror, Basis(Vector3.UP, 3.0), Basis(Vector3.BACK, 2)
+	]:
 		wall.basis = Basis.from_scale(Vector3.ZERO)
 		await _expect_loss(0.0, "a scale of 0")
 		wall.basis = linear
@@ -143,7 +145,9 @@ func test_collision_shapes_block() -> void:
 	var outline: CollisionPolygon3D = CollisionPolygon3D.new()
 	body.add_child(outline)
 	for side: float in [-4.0, 4.0]:
-		outline.polygon = [Vector2(-side, -4), Vector2(side, -4), Vector2(side, 4), Vector2(-side, 4)]
+		outline.polygon = [
+			Vector2(-side, -4), Vector2(side, -4), Vector2(side, 4), Vector2(-side, 4)
+		]
 		await _expect_loss(LOSS, "a polygon")
 		outline.polygon = [Vector2(9, 9), Vector2(10, 9), Vector2(9, 10)]
 		await _expect_loss(0.0, "a polygon beside the line")
@@ -212,7 +216,9 @@ func test_materials_survive_saving() -> void:
 		var file: FileAccess = FileAccess.create_temp(FileAccess.WRITE, "material", "tres")
 		ResourceSaver.save(saved, file.get_path())
 		for copy: Resource in [load(file.get_path()), saved.duplicate()]:
-			for property: String in ["preset", "furnishing", "transmission_loss", "thickness", "scattering"]:
+			for property: String in [
+				"preset", "furnishing", "transmission_loss", "thickness", "scattering"
+			]:
 				expect(copy.get(property) == saved.get(property), "%s is kept" % property)
 	built_in.preset = "cheese"
 	expect_complaint("cheese")

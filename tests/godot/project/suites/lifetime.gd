@@ -35,13 +35,15 @@ func test_nodes_come_and_go_at_random() -> void:
 			6:
 				node.position = place
 			7:
-				node.set(["stream_paused", "playing", "visible"][dice.randi() % 3], dice.randf() < 0.5)
+				node.set(
+					["stream_paused", "playing", "visible"][dice.randi() % 3], dice.randf() < 0.5
+				)
 		if step % 15 == 0:
 			await frames(1)
 	expect(world.get_stats()["sounds"] > 0, "some sounds play")
 	for node: Node3D in nodes:
 		node.free()
-	camera.position.y = 100.0 # a jump cuts the reverb
+	camera.position.y = 100.0  # a jump cuts the reverb
 	await frames(2)
 	await record(0.5)
 	expect_under((await record(0.1)).level(), -80.0, "the level once all have gone")
@@ -53,11 +55,15 @@ func test_pausing_keeps_the_place() -> void:
 	player.play()
 	for pause: Callable in [get_tree().set_pause, player.set_stream_paused]:
 		await listen(player)
-		expect_under((await record(0.3, pause.bind(true))).click(), NO_CLICK, "the click at pausing")
+		expect_under(
+			(await record(0.3, pause.bind(true))).click(), NO_CLICK, "the click at pausing"
+		)
 		var place: float = player.get_playback_position()
 		expect_under((await record(0.2)).level(), -100.0, "the level while paused")
 		expect(player.get_playback_position() == place and not player.playing, "it is held")
-		expect_under((await record(0.3, pause.bind(false))).click(), NO_CLICK, "the click at resuming")
+		expect_under(
+			(await record(0.3, pause.bind(false))).click(), NO_CLICK, "the click at resuming"
+		)
 		expect(player.get_playback_position() > place and player.playing, "it plays on")
 	player.process_mode = Node.PROCESS_MODE_ALWAYS
 	get_tree().paused = true
@@ -89,7 +95,9 @@ func test_headphones_can_be_switched_while_playing() -> void:
 	var switch: Callable = ProjectSettings.set_setting.bind("earshot/output/headphones", true)
 	expect_under((await record(0.3, switch)).click(), NO_CLICK, "the click")
 	# A head shades 1 kHz by only a few decibels.
-	expect_near((await listen(player)).right_over_left(), 5.0, 4.0, "the difference between the ears")
+	expect_near(
+		(await listen(player)).right_over_left(), 5.0, 4.0, "the difference between the ears"
+	)
 	expect(held.has_stream_playback(), "a paused sound outlasts the switch")
 	ProjectSettings.set_setting("earshot/output/headphones", false)
 
@@ -126,7 +134,7 @@ func test_the_listener_is_chosen() -> void:
 
 func test_scenes_change() -> void:
 	var tree: SceneTree = get_tree()
-	tree.current_scene = null # so that the tests themselves stay
+	tree.current_scene = null  # so that the tests themselves stay
 	for distance: float in [2.0, 8.0]:
 		var scene: Node3D = Node3D.new()
 		scene.add_child(Camera3D.new())

@@ -24,7 +24,7 @@ func test_distance_models_match_godots() -> void:
 			await record(DRIVER_SECONDS)
 			levels.append((await record(0.1)).level())
 		if case[0] == 3:
-			levels[0] = case[2] # Godot's has a bias here, and the wanted level is plain
+			levels[0] = case[2]  # Godot's has a bias here, and the wanted level is plain
 		expect_near(levels[1], levels[0], 0.3, "the level for %s" % [case])
 
 
@@ -111,7 +111,9 @@ func test_an_animation_plays_it() -> void:
 
 
 func test_doppler_raises_an_approaching_tone() -> void:
-	var player: EarshotPlayer3D = add_player(Vector3(0, 0, -200), Propagation.DISTANCE, Sounds.tone())
+	var player: EarshotPlayer3D = add_player(
+		Vector3(0, 0, -200), Propagation.DISTANCE, Sounds.tone()
+	)
 	player.doppler_tracking = EarshotPlayer3D.DopplerTracking.DOPPLER_TRACKING_IDLE_STEP
 	player.play()
 	create_tween().tween_property(player, "position:z", -200.0 + 20.0 * 9.0, 9.0)
@@ -122,7 +124,7 @@ func test_doppler_raises_an_approaching_tone() -> void:
 func test_mistakes_are_named() -> void:
 	var player: EarshotPlayer3D = add_player(AHEAD, Propagation.ROUTES)
 	player.reverb_db = -INF
-	player.unit_size = -1.0
+	player.unit_size = 0.0
 	expect_complaint("min_distance")
 	player.unit_size = 1.0
 	await settle(player)

@@ -111,7 +111,7 @@ func test_an_ambience_turns_and_moves_with_its_node() -> void:
 	add_child(river)
 	await settle(river)
 	expect_near(river.get_hearing().level_db, 0.0, 0.1, "the level inside")
-	river.rotation.y = PI / 4.0 # its nearest edge is now 20 m away
+	river.rotation.y = PI / 4.0  # its nearest edge is now 20 m away
 	await settle(river)
 	expect_under(river.get_hearing().level_db, -100.0, "the level beyond its fade")
 	river.shape = EarshotAmbience3D.Shape.SPHERE
@@ -125,6 +125,7 @@ func test_guards_hear_and_find_routes() -> void:
 	add_room(Vector3(-11, -1, -11), Vector3(-9, 1, -9))
 	level.material = flat_material(60.0)
 	var noise: Vector3 = Vector3(0, 0, -6)
+	await until(world.is_mapped, "the level was mapped")
 	var heard: Array[EarshotHearing] = await world.hear(
 		noise, [Vector3(0, 0, -16), Vector3.ZERO, Vector3(-10, 0, -10)], -6.0
 	)

@@ -8,7 +8,7 @@ const Warnings := preload("../internal/warnings.gd")
 
 const CIRCLE_SEGMENTS: int = 48
 const CONE_SPOKES: int = 8
-const ICON_SIZE: float = 0.04 # of the view's height
+const ICON_SIZE: float = 0.04  # of the view's height
 
 
 func _init() -> void:
@@ -113,7 +113,9 @@ static func _cone(angle: float, length: float) -> PackedVector3Array:
 	var mouth: Transform3D = Transform3D(Basis.IDENTITY, Vector3.FORWARD * length * cos(angle))
 	var lines: PackedVector3Array = mouth * _circle(length * sin(angle))
 	for spoke: int in CONE_SPOKES:
-		lines.append_array([Vector3.ZERO, lines[0].rotated(Vector3.BACK, TAU * spoke / CONE_SPOKES)])
+		lines.append_array(
+			[Vector3.ZERO, lines[0].rotated(Vector3.BACK, TAU * spoke / CONE_SPOKES)]
+		)
 	return lines
 
 

@@ -6,7 +6,7 @@ extends RefCounted
 
 var _playback: EarshotNativePlayback
 var _bus: StringName
-var _surround_bus: StringName # empty for stereo
+var _surround_bus: StringName  # empty for stereo
 var _player: AudioStreamPlayer = AudioStreamPlayer.new()
 var _mixes_when_closed: int = -1
 

@@ -55,17 +55,22 @@ func update(seconds: float) -> void:
 			output.close()
 
 
-## Godot reports a playback that its audio thread still holds as leaked when the game quits, so
-## this can wait until that thread has let go.
-func close(should_wait: bool) -> void:
+func close(is_quitting: bool) -> void:
 	var all: Array[BusOutput] = _outputs.duplicate()
 	all.append_array(_replaced.keys())
 	for output: BusOutput in all:
 		output.close()
-	var deadline: int = Time.get_ticks_msec() + (CLOSING_MSEC if should_wait else 0)
+	if not is_quitting:
+		return
+	# Godot reports a playback that its audio thread still holds as leaked.
+	var deadline: int = Time.get_ticks_msec() + CLOSING_MSEC
 	for output: BusOutput in all:
 		while not output.is_released() and Time.get_ticks_msec() < deadline:
 			OS.delay_msec(1)
+	# The playbacks outlive GDScript, so they must not keep a stream that has a script.
+	AudioServer.lock()
+	_native.release_streams()
+	AudioServer.unlock()
 
 
 # A change of device can change the rate and the loudspeakers, and Godot has no signal for that.

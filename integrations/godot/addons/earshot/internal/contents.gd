@@ -118,7 +118,7 @@ static func _extrude(outline: CollisionPolygon3D) -> ConcavePolygonShape3D:
 ## A Mesh or a Shape3D, with its instances laid out as in a MultiMesh's buffer.
 class Part:
 	var resource: Resource
-	var item_name: String # in a MeshLibrary
+	var item_name: String  # in a MeshLibrary
 	var rows: PackedFloat32Array = []
 	var stride: int = MATRIX_FLOATS
 

@@ -66,8 +66,10 @@ func _warn_if_unheard(seconds: float) -> void:
 	if _native.get_stats()["sounds"] > 0:
 		_has_warned = true
 		push_warning(
-			"Earshot: sounds are playing with no listener. Add a Camera3D or an EarshotListener3D. "
-			+ "A SubViewport's camera listens only if audio_listener_enable_3d is on."
+			(
+				"Earshot: sounds are playing with no listener. Add a Camera3D or an EarshotListener3D. "
+				+ "A SubViewport's camera listens only if audio_listener_enable_3d is on."
+			)
 		)
 
 

@@ -9,8 +9,8 @@ const Triangles := preload("triangles.gd")
 const DEFAULT_FURNISHING: float = 0.25
 
 var _native: EarshotNativeWorld
-var _meshes: Dictionary = {} # a WeakRef for each list of instance ids
-var _materials: Dictionary = {} # a WeakRef for each instance id
+var _meshes: Dictionary = {}  # a WeakRef for each list of instance ids
+var _materials: Dictionary = {}  # a WeakRef for each instance id
 var _default_wall: EarshotMaterial = EarshotMaterial.new()
 var _default_door: EarshotMaterial = EarshotMaterial.new()
 
@@ -64,7 +64,7 @@ static func _names_of(part: Contents.Part, surface: int, node: Node3D) -> Packed
 	elif part.resource is Mesh:
 		look = (part.resource as Mesh).surface_get_material(surface)
 	elif node is not GridMap:
-		names.append(node.get_parent().name) # a shape goes by its body's name too
+		names.append(node.get_parent().name)  # a shape goes by its body's name too
 	if look:
 		names.append(look.resource_name)
 		if not look.is_built_in():

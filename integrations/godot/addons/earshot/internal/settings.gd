@@ -33,7 +33,9 @@ static func read(key: String) -> Variant:
 	else:
 		if (value is int or value is float) and value >= known[1] and value <= known[2]:
 			return type_convert(value, typeof(known[0]))
-		push_error("Earshot: the setting %s must be from %s to %s." % [PREFIX + key, known[1], known[2]])
+		push_error(
+			"Earshot: the setting %s must be from %s to %s." % [PREFIX + key, known[1], known[2]]
+		)
 	return known[0]
 
 

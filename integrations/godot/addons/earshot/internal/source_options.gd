@@ -46,7 +46,8 @@ static func plain(volume_db: float, max_distance: float) -> Dictionary:
 
 static func of_player(player: EarshotPlayer3D) -> Dictionary:
 	var options: Dictionary = plain(minf(player.volume_db, player.max_db), player.max_distance)
-	options["name"] = str(player.get_path())
+	options["name"] = str(player.name)
+	options["path"] = str(player.get_path())
 	options["priority"] = player.propagation_priority
 	options["radius"] = player.source_radius
 	options["diffraction_scale"] = player.diffraction_scale

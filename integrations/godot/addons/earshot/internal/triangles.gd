@@ -39,14 +39,16 @@ static func _of_surface(mesh: Mesh, index: int) -> Dictionary:
 	if arrays[Mesh.ARRAY_INDEX] != null:
 		indices = arrays[Mesh.ARRAY_INDEX]
 	if primitive == Mesh.PRIMITIVE_TRIANGLE_STRIP:
-		indices = _unstrip(PackedInt32Array(range(vertices.size())) if indices.is_empty() else indices)
+		indices = _unstrip(
+			PackedInt32Array(range(vertices.size())) if indices.is_empty() else indices
+		)
 	return _surface(vertices, indices)
 
 
 static func _unstrip(strip: PackedInt32Array) -> PackedInt32Array:
 	var indices: PackedInt32Array = []
 	for first: int in strip.size() - 2:
-		var odd: int = first % 2 # every other triangle of a strip is wound backwards
+		var odd: int = first % 2  # every other triangle of a strip is wound backwards
 		indices.append_array([strip[first + odd], strip[first + 1 - odd], strip[first + 2]])
 	return indices
 

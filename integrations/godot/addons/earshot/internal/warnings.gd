@@ -31,7 +31,9 @@ static func of_player(player: EarshotPlayer3D) -> PackedStringArray:
 		and not _has(scene, "EarshotGeometry3D")
 		and scene is not EarshotGeometry3D
 	):
-		found.append("Nothing in this scene blocks sound. Put the level below an EarshotGeometry3D.")
+		found.append(
+			"Nothing in this scene blocks sound. Put the level below an EarshotGeometry3D."
+		)
 	return found
 
 
@@ -64,9 +66,14 @@ static func of_geometry(geometry: EarshotGeometry3D) -> PackedStringArray:
 		return found
 	var taken: Array[Node3D] = taken_by(geometry)
 	if taken.is_empty() and not _has(geometry, "EarshotGeometry3D"):
-		found.append(
-			"Nothing below this node is taken. Add meshes, CSG, a GridMap or bodies with collision "
-			+ "shapes, or change Use."
+		(
+			found
+			. append(
+				(
+					"Nothing below this node is taken. Add meshes, CSG, a GridMap or bodies with collision "
+					+ "shapes, or change Use."
+				)
+			)
 		)
 	if geometry is EarshotDoor3D and geometry.rays_only:
 		found.append("Routes do not see a door that is Rays Only, so it never shuts them.")
@@ -100,9 +107,14 @@ static func _of_distances(player: EarshotPlayer3D) -> PackedStringArray:
 		player.propagation == EarshotPlayer3D.Propagation.REFLECTIONS
 		and player.unit_size * db_to_linear(player.volume_db + player.reverb_db) > LOUD_UNIT_SIZE
 	):
-		found.append(
-			"Indoors, this player's reverb may be loud enough to clip. Lower Unit Size, Volume dB or "
-			+ "Reverb dB."
+		(
+			found
+			. append(
+				(
+					"Indoors, this player's reverb may be loud enough to clip. Lower Unit Size, Volume dB or "
+					+ "Reverb dB."
+				)
+			)
 		)
 	return found
 
@@ -118,7 +130,9 @@ static func _of_doubled_walls(taken: Array[Node3D]) -> PackedStringArray:
 		var mesh: Node3D = meshes.get(_rough_bounds(node)) if node is CollisionShape3D else null
 		if mesh:
 			var names: Array[StringName] = [mesh.name, node.get_parent().name]
-			return ["The mesh %s and the body %s would count as two walls. Set Use to one kind." % names]
+			return [
+				"The mesh %s and the body %s would count as two walls. Set Use to one kind." % names
+			]
 	return []
 
 
