@@ -53,6 +53,9 @@ project_version() {
 # import_project FOLDER has the editor scan a project, as it does when the project is first opened.
 import_project() {
   local log
+  # Godot 4.6 can crash if it quits just after it has first found an extension, even an empty one.
+  mkdir -p "$1/.godot"
+  echo res://addons/earshot/earshot.gdextension >"$1/.godot/extension_list.cfg"
   if ! log=$("$godot" --headless --path "$1" --import 2>&1) || [[ $log =~ ERROR|WARNING ]]; then
     echo "$log" >&2
     return 1
@@ -64,8 +67,5 @@ install_demo() {
   build_addon linux
   [[ -d build-godot/demo ]] || cp -r integrations/godot/demo build-godot/demo
   cp -r --remove-destination build-godot/addons build-godot/demo
-  # Godot 4.6 can crash if it quits just after it has first found an extension.
-  mkdir -p build-godot/demo/.godot
-  echo res://addons/earshot/earshot.gdextension >build-godot/demo/.godot/extension_list.cfg
   import_project build-godot/demo
 }
