@@ -53,7 +53,7 @@ project_version() {
 # import_project FOLDER has the editor scan a project, as it does when the project is first opened.
 import_project() {
   local log
-  # Godot 4.6 can crash if it quits just after it has first found an extension, even an empty one.
+  # Godot 4.6 can crash if it quits just after it has first found an extension.
   mkdir -p "$1/.godot"
   echo res://addons/earshot/earshot.gdextension >"$1/.godot/extension_list.cfg"
   if ! log=$("$godot" --headless --path "$1" --import 2>&1) || [[ $log =~ ERROR|WARNING ]]; then

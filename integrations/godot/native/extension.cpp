@@ -2,6 +2,7 @@
 // games.
 #include "audio/playback.h"
 #include "engine/native_class.h"
+#include "world/grid_cells.h"
 #include "world/native_world.h"
 
 namespace earshot::godot {
@@ -26,6 +27,7 @@ void registerClasses() {
         .method<buses, &Buses::open>("open_bus")
         .method<buses, &Buses::releaseStreams>("release_streams")
         .staticMethod<&Assets::presets>("get_presets")
+        .staticMethod<&sortGridCells>("sort_grid_cells")
         .method<assets, &Assets::createMaterial>("material_create")
         .method<assets, &Assets::setMaterial>("material_set")
         .method<assets, &Assets::destroyMaterial>("material_destroy")

@@ -55,10 +55,13 @@ var _earshot_world: EarshotWorld  # while it is in the tree of a running game
 
 func _notification(what: int) -> void:
 	match what:
-		NOTIFICATION_ENTER_TREE:
+		NOTIFICATION_ENTER_WORLD:
 			if not Engine.is_editor_hint():
 				_earshot_world = EarshotWorld.of(self)
-		NOTIFICATION_EXIT_TREE:
+				refresh()
+		NOTIFICATION_EXIT_WORLD:
+			if _earshot_world:
+				refresh()
 			_earshot_world = null
 		NOTIFICATION_CHILD_ORDER_CHANGED, NOTIFICATION_EDITOR_POST_SAVE:
 			if Engine.is_editor_hint():
@@ -77,3 +80,7 @@ func refresh() -> void:
 	elif is_inside_tree():
 		update_gizmos()
 		update_configuration_warnings()
+
+
+func _earshot_is_in(native: EarshotNativeWorld) -> bool:
+	return _earshot_world != null and _earshot_world._native == native

@@ -24,10 +24,10 @@ var _earshot_world: EarshotWorld  # while it is in the tree of a running game
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_ENTER_TREE and not Engine.is_editor_hint():
+	if what == NOTIFICATION_ENTER_WORLD and not Engine.is_editor_hint():
 		_earshot_world = EarshotWorld.of(self)
 		_earshot_world._listeners.set_current(self, current)
-	elif what == NOTIFICATION_EXIT_TREE and _earshot_world:
+	elif what == NOTIFICATION_EXIT_WORLD and _earshot_world:
 		_earshot_world._listeners.set_current(self, false)
 		_earshot_world = null
 

@@ -51,7 +51,8 @@ const _PRESET_PROPERTIES: Array[String] = [
 		_edited()
 
 # Godot saves no value that equals its declared default, such as a thickness of 0, and loading would
-# then leave the first preset's. So a custom material's values are saved together.
+# then leave the first preset's. So a custom material's values are saved together. Users' files
+# have this name in them, so it must never change.
 @warning_ignore("unused_private_class_variable")
 @export_storage var _custom_values: Dictionary:
 	set(values):

@@ -122,7 +122,7 @@ const _Warnings := preload("internal/warnings.gd")
 	set(value):
 		emission_angle_degrees = value
 		_earshot_apply_options()
-## The level from 30 degrees beyond that angle.
+## The level behind the player. It is reached 30 degrees outside [member emission_angle_degrees].
 @export_range(-80, 0, 0.1, "suffix:dB") var emission_angle_filter_attenuation_db: float = -12.0:
 	set(value):
 		emission_angle_filter_attenuation_db = value
@@ -147,13 +147,14 @@ func _notification(what: int) -> void:
 	if Engine.is_editor_hint():
 		return
 	match what:
-		NOTIFICATION_ENTER_TREE:
+		NOTIFICATION_ENTER_WORLD:
 			_earshot_join_world()
+		NOTIFICATION_ENTER_TREE:
 			if autoplay:
 				play()
 		NOTIFICATION_PAUSED, NOTIFICATION_UNPAUSED:
 			_earshot_apply_pause()
-		NOTIFICATION_EXIT_TREE:
+		NOTIFICATION_EXIT_WORLD:
 			_earshot_native.player_set_paused(_earshot_id, true)
 		NOTIFICATION_PREDELETE:
 			_earshot_leave_world()
@@ -315,11 +316,15 @@ func _earshot_finish() -> void:
 func _earshot_join_world() -> void:
 	var world: EarshotWorld = EarshotWorld.of(self)
 	if world._native != _earshot_native:
+		var playback: AudioStreamPlayback = get_stream_playback()
 		_earshot_leave_world()
 		_earshot_world = world
 		_earshot_native = world._native
 		_earshot_id = _earshot_native.player_create(self)
 		_earshot_native.player_set_pitch(_earshot_id, pitch_scale)
+		if playback:
+			_earshot_apply_bus()
+			_earshot_native.player_play(_earshot_id, stream, playback, 1)
 	_earshot_apply_options()
 	_earshot_apply_pause()
 
@@ -347,7 +352,7 @@ func _earshot_apply_bus() -> void:
 # Games fade volumes in every frame, so this does less than _earshot_apply_options.
 func _earshot_apply_volume() -> void:
 	if _earshot_native:
-		var gain: float = db_to_linear(minf(volume_db, max_db))
+		var gain: float = _SourceOptions.gain_of(self)
 		_earshot_native.player_set_volume(_earshot_id, gain, _SourceOptions.min_distance_of(self))
 	else:
 		update_gizmos()

@@ -45,31 +45,40 @@ public:
             return invoke(function, arguments, static_cast<Class*>(self));
         });
     }
-    template <Variant (*function)()> NativeClass& staticMethod(const char* name) {
+    template <auto function> NativeClass& staticMethod(const char* name) {
         return add(name, GDEXTENSION_METHOD_FLAG_STATIC,
-                   [](void*, Arguments) { return function(); });
+                   [](void*, Arguments arguments) { return invokeStatic(function, arguments); });
     }
 
 private:
     using Arguments = std::span<const GDExtensionConstVariantPtr>;
     using Call = Variant (*)(void* self, Arguments);
 
-    template <class Result, class Owner, class... Parameters>
-    static Variant invoke(Result (Owner::*function)(Parameters...), Arguments arguments,
-                          Owner* self) {
-        if (arguments.size() != sizeof...(Parameters)) {
+    template <class... Values> static std::tuple<Values...> read(Arguments arguments) {
+        if (arguments.size() != sizeof...(Values)) {
             throw std::invalid_argument("a call has the wrong number of arguments");
         }
         [[maybe_unused]] auto next = arguments.begin();
         // Braces have the arguments read in order.
-        const std::tuple<Owner*, std::decay_t<Parameters>...> values{
-            self, static_cast<const Variant*>(*next++)->as<std::decay_t<Parameters>>()...};
+        return std::tuple<Values...>{static_cast<const Variant*>(*next++)->as<Values>()...};
+    }
+
+    template <class Result, class Owner, class... Parameters>
+    static Variant invoke(Result (Owner::*function)(Parameters...), Arguments arguments,
+                          Owner* self) {
+        const auto values =
+            std::tuple_cat(std::tuple(self), read<std::decay_t<Parameters>...>(arguments));
         if constexpr (std::is_void_v<Result>) {
             std::apply(function, values);
             return {};
         } else {
             return std::apply(function, values);
         }
+    }
+
+    template <class... Parameters>
+    static Variant invokeStatic(Variant (*function)(Parameters...), Arguments arguments) {
+        return std::apply(function, read<std::decay_t<Parameters>...>(arguments));
     }
 
     // Every method is declared with variable arguments and a Variant result, so that Godot has

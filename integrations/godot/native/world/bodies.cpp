@@ -35,7 +35,8 @@ void Bodies::destroy(uint64_t id) {
     byId_.erase(id);
 }
 
-void Bodies::setInstances(uint64_t id, const Variant& rows, size_t stride) {
+void Bodies::setInstances(uint64_t id, const Variant& rows, size_t stride,
+                          const Transform3D& inner) {
     constexpr size_t matrixFloats = 12;
     if (stride < matrixFloats) {
         throw std::invalid_argument("an instance needs 12 floats");
@@ -46,6 +47,7 @@ void Bodies::setInstances(uint64_t id, const Variant& rows, size_t stride) {
         const float* m = &floats[index * stride];
         transforms[index] = {{{{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}}}},
                              {m[3], m[7], m[11]}};
+        transforms[index] = transforms[index] * inner;
     }
     at(id)->body.setInstances(transforms);
 }

@@ -17,8 +17,8 @@ public:
     uint64_t create(const Variant& options);
     void destroy(uint64_t id);
     // `rows` is laid out as a MultiMesh's buffer: `stride` floats an instance, which start with
-    // the three rows of its matrix.
-    void setInstances(uint64_t id, const Variant& rows, size_t stride);
+    // the three rows of its matrix. `inner` places the mesh within each instance.
+    void setInstances(uint64_t id, const Variant& rows, size_t stride, const Transform3D& inner);
     void setOpenness(uint64_t id, float openness) { at(id)->body.setOpenness(openness); }
 
     void follow(double seconds);

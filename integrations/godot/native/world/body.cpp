@@ -43,9 +43,26 @@ Body::~Body() {
 }
 
 void Body::setInstances(std::span<const Transform3D> transforms) {
+    // Most edits leave both ends of the list as they were.
+    const auto same = [](const Instance& instance, const Transform3D& transform) {
+        return bytesOf(instance.local) == bytesOf(transform);
+    };
+    const auto [firstOld, firstNew] = std::mismatch(instances_.begin(), instances_.end(),
+                                                    transforms.begin(), transforms.end(), same);
+    const auto [lastOld, lastNew] =
+        std::mismatch(instances_.rbegin(), std::reverse_iterator(firstOld), transforms.rbegin(),
+                      std::reverse_iterator(firstNew), same);
+    const std::vector<Instance> middle =
+        replace({firstOld, lastOld.base()}, {firstNew, lastNew.base()});
+    instances_.insert(instances_.erase(firstOld, lastOld.base()), middle.begin(), middle.end());
+}
+
+// Gives the instances for `transforms`. Those of `old` are reused or removed.
+std::vector<Body::Instance> Body::replace(std::span<Instance> old,
+                                          std::span<const Transform3D> transforms) {
     std::unordered_multimap<std::string_view, size_t> unclaimed;
-    for (size_t index = 0; index < instances_.size(); ++index) {
-        unclaimed.emplace(bytesOf(instances_[index].local), index);
+    for (size_t index = 0; index < old.size(); ++index) {
+        unclaimed.emplace(bytesOf(old[index].local), index);
     }
     std::vector<Instance> next(transforms.size());
     std::vector<size_t> changed;
@@ -54,22 +71,23 @@ void Body::setInstances(std::span<const Transform3D> transforms) {
         if (same == unclaimed.end()) {
             changed.push_back(index);
         } else {
-            next[index] = instances_[same->second];
-            instances_[same->second].object = {};
+            next[index] = old[same->second];
+            old[same->second].object = {};
             unclaimed.erase(same);
         }
     }
     // An instance that keeps its index has moved, as in an animated MultiMesh.
     for (const size_t index : changed) {
-        if (index < instances_.size()) {
-            std::swap(next[index], instances_[index]);
+        if (index < old.size()) {
+            std::swap(next[index], old[index]);
         }
         next[index].local = transforms[index];
         place(next[index]);
     }
-    for (Instance& gone : std::exchange(instances_, std::move(next))) {
+    for (Instance& gone : old) {
         remove(gone);
     }
+    return next;
 }
 
 void Body::setOpenness(float openness) {

@@ -16,8 +16,8 @@ public:
     Body& operator=(const Body&) = delete;
     ~Body();
 
-    // Takes each instance's transform in the node's space. One that was there before is left alone,
-    // so that one changed cell of a GridMap costs one object.
+    // Takes each instance's transform in the node's space. One that was there before keeps its
+    // object, so the library maps again only what has changed.
     void setInstances(std::span<const Transform3D> transforms);
     void setOpenness(float openness);
     // Reads the node's transform, and says whether it has changed.
@@ -33,6 +33,7 @@ private:
         Basis distortion; // that its own copy of the mesh has, if it is Distorted
     };
 
+    std::vector<Instance> replace(std::span<Instance> old, std::span<const Transform3D> transforms);
     void place(Instance& instance);
     void create(Instance& instance, const Transform3D& transform, const Decomposition& parts);
     EarshotMesh distortedMesh(const Basis& basis) const;

@@ -10,12 +10,15 @@ namespace earshot::godot {
 // Tells a respawn or a camera cut from motion, so that a game need not say which it is.
 class JumpDetector {
 public:
+    static constexpr double usualSlack = 4;
+
     void restAt(Vector3 position) {
         last_ = position;
         speed_ = 0;
     }
 
-    bool jumpsTo(Vector3 position, double seconds) {
+    // `slack` is the metres that a step may have beyond twice what its speed explains.
+    bool jumpsTo(Vector3 position, double seconds, double slack = usualSlack) {
         const double step = length(position - std::exchange(last_, position));
         const bool jumped = step > slack + 2 * speed_ * seconds;
         if (seconds > 0 && std::isfinite(step)) {
@@ -26,7 +29,6 @@ public:
     }
 
 private:
-    static constexpr double slack = 4; // metres that a step may have beyond twice its speed's
     // Seconds. A thing that moves in physics ticks stands still in some frames.
     static constexpr double speedMemory = 0.1;
     // Metres a second. Without it, one far jump would hide those that follow.

@@ -112,7 +112,7 @@ Variant NativeWorld::stats() {
         {"memory", counts.memory},
         {"sounds", players.soundCount()},
         {"unheard_sounds", players.voicelessCount()},
-        {"bodies", bodies.count()},
+        {"meshes", bodies.count()},
         {"motion_latency_frames", bodies.latencyFrames()},
         {"rays", counts.occlusion_rays},
         {"routes", counts.routes},

@@ -7,6 +7,13 @@
 #include "world/source_options.h"
 
 namespace earshot::godot {
+namespace {
+
+// Metres. A pooled player is moved and played in one frame, and its new sound must not start with
+// the old place's walls, so even a short step then counts as a jump.
+constexpr double startingSlack = 0.25;
+
+} // namespace
 
 Players::Player& Players::at(uint64_t id) {
     const auto found = players_.find(id);
@@ -137,7 +144,9 @@ void Players::move(Player& player, double seconds) {
     if (!player.sourcePlays) {
         player.jumps.restAt(player.transform.origin);
     }
-    const bool jumped = player.jumps.jumpsTo(player.transform.origin, seconds);
+    const bool isStarting = !player.sounds.back().feed;
+    const bool jumped = player.jumps.jumpsTo(player.transform.origin, seconds,
+                                             isStarting ? startingSlack : JumpDetector::usualSlack);
     if (player.transform == before) {
         return;
     }
@@ -192,10 +201,9 @@ void Players::render(EarshotListener listener, bool hasListener, double& library
             }
         }
         if ((result++)->path_status == EARSHOT_PATH_IN_SOLID && hasListener && !player->warned) {
-            warnOnce(*player,
-                     ", or the listener, is deep inside a solid, so it has no routes. Move "
-                     "it out, or put that mesh in the group earshot_ignore. A room that "
-                     "is one box needs its faces flipped.");
+            warnOnce(*player, ", or the listener, is deep inside a solid, so it has no routes. "
+                              "Move it out, or put that mesh or body in the group earshot_ignore. "
+                              "A room that is one box needs its faces flipped.");
         }
     }
 }

@@ -112,6 +112,10 @@ func test_a_grid_map_is_followed() -> void:
 	grid.set_cell_item(Vector3i(0, 0, 0), GridMap.INVALID_CELL_ITEM)
 	grid.set_cell_item(Vector3i(1, 0, 0), 5, edge_on)
 	await _expect_loss(LOSS, "one is cleared, and a turned one is beside the line")
+	library.set_item_mesh_transform(5, Transform3D(Basis.IDENTITY, Vector3(0, 30, 0)))
+	grid.set_cell_item(Vector3i(-1, -15, 1), 5)
+	grid.set_cell_item(Vector3i(0, -15, 0), 5)
+	await _expect_loss(2.0 * LOSS, "two cells far below, whose mesh is raised")
 	level.use = EarshotGeometry3D.Use.COLLISION_SHAPES
 	await _expect_loss(0.0, "its item has no shapes")
 	library.set_item_shapes(5, [_wall_mesh().create_trimesh_shape(), Transform3D.IDENTITY])
@@ -176,7 +180,21 @@ func test_a_wall_with_a_mesh_and_a_shape_counts_once() -> void:
 		level.use = use
 		await frames(3)
 		await _expect_loss(LOSS, "use %d" % use)
-		expect(world.get_stats()["bodies"] == 1, "one body stands for it")
+		expect(world.get_stats()["meshes"] == 1, "one body stands for it")
+
+
+func test_shapes_count_only_while_their_body_has_no_mesh() -> void:
+	var body: StaticBody3D = _add(StaticBody3D.new())
+	var holder: CollisionShape3D = CollisionShape3D.new()
+	holder.shape = _wall_mesh().create_convex_shape(false)
+	body.add_child(holder)
+	await _expect_loss(LOSS, "the shape")
+	var mesh: MeshInstance3D = add_box(Vector3(20, 0, 0), Vector3(21, 1, 1), body)
+	await _expect_loss(0.0, "a mesh beside the line")
+	mesh.free()
+	await _expect_loss(LOSS, "the shape again")
+	add_box(-WALL / 2.0, WALL / 2.0, body).add_to_group(&"earshot_ignore")
+	await _expect_loss(0.0, "an ignored mesh")
 
 
 func test_characters_areas_and_the_ignored_are_left_out() -> void:
@@ -188,7 +206,7 @@ func test_characters_areas_and_the_ignored_are_left_out() -> void:
 	trigger.shape = _wall_mesh().create_convex_shape()
 	_add(Area3D.new()).add_child(trigger)
 	await frames(3)
-	expect(world.get_stats()["bodies"] == 0, "none is taken")
+	expect(world.get_stats()["meshes"] == 0, "none is taken")
 
 
 func test_materials_are_chosen_and_edited() -> void:

@@ -47,7 +47,7 @@ func test_nodes_come_and_go_at_random() -> void:
 	await frames(2)
 	await record(0.5)
 	expect_under((await record(0.1)).level(), -80.0, "the level once all have gone")
-	expect(world.get_stats()["sounds"] == 0 and world.get_stats()["bodies"] == 0, "nothing is left")
+	expect(world.get_stats()["sounds"] == 0 and world.get_stats()["meshes"] == 0, "nothing is left")
 
 
 func test_pausing_keeps_the_place() -> void:
@@ -161,6 +161,33 @@ func test_another_world_3d_is_apart() -> void:
 	expect_near((await listen(player)).level(), 0.0, 0.2, "the level beside another world's wall")
 	viewport.free()
 	await until(func() -> bool: return not is_instance_id_valid(other_id), "its world was freed")
+
+
+func test_a_viewport_changes_its_world() -> void:
+	add_box(Vector3(-9, -9, -0.6), Vector3(9, 9, -0.4))
+	level.material = flat_material(10.0)
+	var player: EarshotPlayer3D = add_player(AHEAD, Propagation.OCCLUSION, Sounds.tone())
+	player.reverb_db = -INF
+	player.play()
+	await listen(player)
+	# Godot complains if a viewport's old world is freed as it is replaced.
+	var worlds: Array[World3D] = [get_world_3d(), World3D.new()]
+	get_viewport().world_3d = worlds[1]
+	world = EarshotWorld.of(self)
+	expect_near((await listen(player)).level(), -10.0, 0.2, "the level in the new world")
+	get_viewport().world_3d = worlds[0]
+
+
+func test_the_first_sound_on_a_bus_is_whole() -> void:
+	add_player(AHEAD, Propagation.DISTANCE).volume_db = -INF
+	var player: EarshotPlayer3D = add_player(AHEAD, Propagation.DISTANCE, Sounds.tone(0.01))
+	AudioServer.add_bus()
+	AudioServer.set_bus_name(1, "New")
+	player.bus = &"New"
+	await record(2.0 * DRIVER_SECONDS)  # until the last test's sounds have faded
+	var heard: Recording = await record(0.4, func() -> void: player.play.call_deferred())
+	expect_near(heard.tone_seconds(), 0.01, 0.0005, "the seconds that are heard")
+	AudioServer.remove_bus(1)
 
 
 func test_sounds_past_the_limit_wait_for_a_voice() -> void:

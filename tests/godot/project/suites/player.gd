@@ -12,19 +12,22 @@ func test_distance_models_match_godots() -> void:
 	theirs.position = ours.position
 	theirs.attenuation_filter_db = 0.0
 	add_child(theirs)
-	# Each has a model, a unit size and a volume. The last volume is over max_db.
-	for case: Array in [[0, 10.0, -6.0], [2, 10.0, 0.0], [3, 1.0, -3.0], [1, 5.0, 15.0]]:
+	# Each has a model, a unit size, a volume and a maximum distance. The last is over max_db.
+	for case: Array in [
+		[0, 10, -6, 0], [0, 10, 0, 40], [2, 10, 0, 0], [3, 1, -3, 60], [1, 5, 15, 0]
+	]:
 		var levels: Array[float] = []
 		for player: Node3D in [theirs, ours]:
-			for index: int in 3:
-				player.set(["attenuation_model", "unit_size", "volume_db"][index], case[index])
+			for index: int in 4:
+				player.set(
+					["attenuation_model", "unit_size", "volume_db", "max_distance"][index],
+					case[index]
+				)
 			ours.playing = player == ours
 			theirs.playing = player == theirs
 			await frames(3)
 			await record(DRIVER_SECONDS)
 			levels.append((await record(0.1)).level())
-		if case[0] == 3:
-			levels[0] = case[2]  # Godot's has a bias here, and the wanted level is plain
 		expect_near(levels[1], levels[0], 0.3, "the level for %s" % [case])
 
 
@@ -40,6 +43,18 @@ func test_a_one_shot_is_whole_and_finishes_once() -> void:
 	player.stop()
 	expect_under((await record(0.3)).level(), -100.0, "the level of a sound that never started")
 	expect(ends.size() == 1, "stop() does not finish")
+
+
+func test_a_pooled_player_starts_with_its_new_walls() -> void:
+	add_box(Vector3(-9, -9, -2.1), Vector3(9, 9, -1.9))
+	level.material = flat_material(30.0)
+	var player: EarshotPlayer3D = add_player(AHEAD, Propagation.OCCLUSION)
+	player.reverb_db = -INF
+	await settle(player)
+	player.position.z = -3.0
+	player.play()
+	await frames(1)
+	expect_near(player.get_hearing().octaves_db[4], spreading(3) - 30.0, 0.2, "its first level")
 
 
 func test_polyphony_cuts_the_oldest() -> void:

@@ -166,4 +166,4 @@ func test_routes_and_labels_are_drawn() -> void:
 	for label: Label3D in canvas.get_children():
 		texts += label.text
 	expect("Café" in texts, "a label names the player")
-	expect(world.get_stats()["bodies"] == 1, "the drawing is no part of the level")
+	expect(world.get_stats()["meshes"] == 1, "the drawing is no part of the level")

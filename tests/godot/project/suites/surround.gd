@@ -35,6 +35,9 @@ func test_each_loudspeaker_gets_its_own_sound() -> void:
 				var what: String = "channel %d of %s sounded alone" % [channel, device]
 				await until(_sounds_alone.bind(channel, angles.size()), what)
 
+	AudioServer.set_bus_solo(0, true)
+	await frames(30)
+	await until(_sounds_alone.bind(7, 8), "it was heard on a soloed bus")
 	AudioServer.set_bus_layout(AudioBusLayout.new())
 	await until(_sounds_alone.bind(7, 8), "the sound came back after a new bus layout")
 	AudioServer.add_bus_effect(0, AudioEffectAmplify.new())  # in place of the capture

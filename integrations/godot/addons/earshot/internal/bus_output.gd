@@ -4,6 +4,7 @@ extends RefCounted
 ## Godot's streams are stereo. For surround sound the output therefore goes through a bus of its
 ## own, where an effect writes each pair of loudspeakers.
 
+var _parent: Node
 var _playback: EarshotNativePlayback
 var _bus: StringName
 var _surround_bus: StringName  # empty for stereo
@@ -14,6 +15,7 @@ var _mixes_when_closed: int = -1
 func _init(
 	parent: Node, playback: EarshotNativePlayback, bus: StringName, is_surround: bool
 ) -> void:
+	_parent = parent
 	_playback = playback
 	_bus = bus
 	if is_surround:
@@ -23,16 +25,17 @@ func _init(
 	_player.stream = stream
 	_player.playback_type = AudioServer.PLAYBACK_TYPE_STREAM
 	_player.bus = _surround_bus if is_surround else bus
-	# Deferred, as the parent may be entering or leaving the tree.
-	parent.add_child.call_deferred(_player, false, Node.INTERNAL_MODE_BACK)
 
 
+## Called in every update, before any sound can start.
 func keep_playing() -> void:
-	# A new bus layout drops every bus that it does not list.
-	if _surround_bus and AudioServer.get_bus_index(_surround_bus) < 0:
-		_add_surround_bus()
-	if _player.is_inside_tree() and not _player.has_stream_playback():
+	if _surround_bus:
+		_keep_surround_bus()
+	if not _player.is_inside_tree():
+		_parent.add_child(_player, false, Node.INTERNAL_MODE_BACK)
 		_player.play()
+	elif _player.stream_paused:  # as the editor leaves it, after suspending a paused game
+		_player.stream_paused = false
 
 
 func close() -> void:
@@ -49,6 +52,17 @@ func close() -> void:
 ## Godot mixes a stopped playback once more, to fade it out, and then lets it go.
 func is_released() -> bool:
 	return _playback.get_mix_count() != _mixes_when_closed
+
+
+func _keep_surround_bus() -> void:
+	# A new bus layout drops every bus that it does not list.
+	if AudioServer.get_bus_index(_surround_bus) < 0:
+		_add_surround_bus()
+	# Soloing a bus silences those that send to it.
+	var index: int = AudioServer.get_bus_index(_surround_bus)
+	var is_solo: bool = AudioServer.is_bus_solo(maxi(AudioServer.get_bus_index(_bus), 0))
+	if AudioServer.is_bus_solo(index) != is_solo:
+		AudioServer.set_bus_solo(index, is_solo)
 
 
 func _add_surround_bus() -> void:

@@ -4,6 +4,7 @@ extends RefCounted
 # The floats of one transform in a MultiMesh's buffer, and of a colour or custom data after it.
 const MATRIX_FLOATS: int = 12
 const EXTRA_FLOATS: int = 4
+const GRID_ORIENTATIONS: int = 24
 
 
 ## A value that changes when the node's parts do. It is far cheaper to get than they are.
@@ -52,7 +53,7 @@ static func parts_of(node: Node3D, geometry: EarshotGeometry3D) -> Array[Part]:
 static func _add(parts: Array[Part], resource: Resource, transform: Transform3D) -> void:
 	if resource:
 		parts.append(Part.new(resource))
-		parts[-1].add(transform)
+		parts[-1].inner = transform
 
 
 static func _stride(many: MultiMesh) -> int:
@@ -73,22 +74,31 @@ static func _add_cells(parts: Array[Part], grid: GridMap, use_shapes: bool) -> v
 	var library: MeshLibrary = grid.mesh_library
 	if library == null:
 		return
-	for item: int in library.get_item_list():
-		var cells: Array[Vector3i] = grid.get_used_cells_by_item(item)
+	var turns: PackedVector3Array = []
+	for orientation: int in GRID_ORIENTATIONS:
+		var turn: Basis = grid.get_basis_with_orthogonal_index(orientation) * grid.cell_scale
+		turns.append_array([turn.x, turn.y, turn.z])
+	var layout: Dictionary = {
+		"cells": grid.get(&"data")["cells"],
+		"turns": turns,
+		"origin": grid.map_to_local(Vector3i.ZERO),
+		"cell_size": grid.cell_size,
+	}
+	var known_items: PackedInt32Array = library.get_item_list()
+	for cells: Dictionary in EarshotNativeWorld.sort_grid_cells(layout):
+		var item: int = cells["item"]
+		if item not in known_items:
+			continue
 		# Each resource is followed by its transform in the cell.
 		var pairs: Array = [library.get_item_mesh(item), library.get_item_mesh_transform(item)]
 		if use_shapes:
 			pairs = library.get_item_shapes(item)
 		for index: int in range(0, pairs.size(), 2):
-			if pairs[index] == null or cells.is_empty():
-				continue
-			var part: Part = Part.new(pairs[index])
-			part.item_name = library.get_item_name(item)
-			var in_cell: Transform3D = pairs[index + 1]
-			for cell: Vector3i in cells:
-				var turn: Basis = grid.get_cell_item_basis(cell) * grid.cell_scale
-				part.add(Transform3D(turn, grid.map_to_local(cell)) * in_cell)
-			parts.append(part)
+			if pairs[index] != null:
+				_add(parts, pairs[index], pairs[index + 1])
+				parts[-1].rows = cells["rows"]
+				parts[-1].slot = Vector2i(item, index)
+				parts[-1].item_name = library.get_item_name(item)
 
 
 # The polygon as a closed prism. Its body's own convex pieces would put walls inside it.
@@ -119,14 +129,10 @@ static func _extrude(outline: CollisionPolygon3D) -> ConcavePolygonShape3D:
 class Part:
 	var resource: Resource
 	var item_name: String  # in a MeshLibrary
-	var rows: PackedFloat32Array = []
+	var slot: Vector2i  # tells it from the node's other parts
+	var inner: Transform3D  # of the resource within each instance
+	var rows: PackedFloat32Array = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0]
 	var stride: int = MATRIX_FLOATS
 
 	func _init(of_resource: Resource) -> void:
 		resource = of_resource
-
-	func add(transform: Transform3D) -> void:
-		var basis: Basis = transform.basis
-		rows.append_array([basis.x.x, basis.y.x, basis.z.x, transform.origin.x])
-		rows.append_array([basis.x.y, basis.y.y, basis.z.y, transform.origin.y])
-		rows.append_array([basis.x.z, basis.y.z, basis.z.z, transform.origin.z])

@@ -10,6 +10,8 @@ const Selection := preload("selection.gd")
 
 # Microseconds that the checks may take in a frame, on average.
 const CHECK_USEC: int = 100
+# The most that later frames pay off, since a check may only seem slow because its thread was held up.
+const MAX_DEBT_USEC: int = 3000
 # A pass over all pieces starts at most this often, in seconds.
 const PASS_INTERVAL: float = 0.1
 
@@ -19,6 +21,8 @@ var last_pass_seconds: float = 0.0
 var _native: EarshotNativeWorld
 var _meshes: MeshCache
 var _pending: Dictionary[Node3D, bool] = {}
+# The instance ids of bodies that have gained or lost a mesh, which decides if their shapes count.
+var _changed_bodies: Dictionary[int, bool] = {}
 var _pieces: Dictionary[Node3D, Piece] = {}
 var _unchecked: Array[Piece] = []
 var _credit_usec: int = 0
@@ -52,6 +56,13 @@ func set_openness(door: EarshotDoor3D) -> void:
 
 func update(seconds: float) -> void:
 	_check_some(seconds)
+	for id: int in _changed_bodies:
+		var body: Node = instance_from_id(id) as Node
+		if body and body.is_inside_tree():
+			for child: Node in body.get_children():
+				if Selection.is_shape(child):
+					_pending[child as Node3D] = true
+	_changed_bodies.clear()
 	if not _pending.is_empty():
 		var bodies_with_meshes: Dictionary[Node, bool] = {}
 		var nodes: Array[Node3D] = _pending.keys()
@@ -68,7 +79,7 @@ func _check_some(seconds: float) -> void:
 		_pass_seconds = 0.0
 		_unchecked = _pieces.values()
 	# One slow check, as of a huge GridMap, is paid off over the frames that follow.
-	_credit_usec = mini(_credit_usec, 0) + CHECK_USEC
+	_credit_usec = clampi(_credit_usec, -MAX_DEBT_USEC, 0) + CHECK_USEC
 	var deadline: int = Time.get_ticks_usec() + _credit_usec
 	while not _unchecked.is_empty() and Time.get_ticks_usec() < deadline:
 		var piece: Piece = _unchecked.pop_back()
@@ -79,7 +90,7 @@ func _check_some(seconds: float) -> void:
 
 func _take_in(node: Node3D, bodies_with_meshes: Dictionary[Node, bool]) -> void:
 	var geometry: EarshotGeometry3D = Selection.geometry_of(node)
-	if geometry == null or geometry._earshot_world._native != _native:
+	if geometry == null or not geometry._earshot_is_in(_native):
 		_drop(node)
 		return
 	if not _pieces.has(node):
@@ -103,9 +114,20 @@ func _drop(node: Node3D) -> void:
 func _on_node_added(node: Node) -> void:
 	if node is Node3D and Selection.is_candidate(node):
 		_pending[node as Node3D] = true
+		_note_bodies_above(node)
 
 
 func _on_node_removed(node: Node) -> void:
 	if node is Node3D:
+		if _pieces.has(node):
+			_note_bodies_above(node)
 		_pending.erase(node)
 		_drop(node as Node3D)
+
+
+func _note_bodies_above(node: Node) -> void:
+	var above: Node = node.get_parent() if Selection.is_mesh(node) else null
+	while above:
+		if above is PhysicsBody3D and above is not CharacterBody3D:
+			_changed_bodies[above.get_instance_id()] = true
+		above = above.get_parent()

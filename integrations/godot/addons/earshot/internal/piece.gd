@@ -1,5 +1,5 @@
 extends RefCounted
-## One node of the level, with a native body for each mesh that it uses.
+## One node of the level, with a native body for each of its parts.
 
 const Contents := preload("contents.gd")
 const MeshCache := preload("mesh_cache.gd")
@@ -10,7 +10,7 @@ var _native: EarshotNativeWorld
 var _is_taken: bool = false
 var _signature: Array = []
 var _options: Dictionary = {}
-var _bodies: Dictionary[MeshCache.CachedMesh, int] = {}
+var _bodies: Dictionary[Array, int] = {}  # by the part's slot and its mesh's id
 # The meshes that it last used, even while it is left out, so that showing it again is cheap.
 var _meshes: Array[MeshCache.CachedMesh] = []
 
@@ -35,29 +35,22 @@ func read(geometry: EarshotGeometry3D, cache: MeshCache) -> void:
 	if options != _options:
 		leave_out()
 	_options = options
-	_is_taken = true
 
-	var parts: Dictionary[MeshCache.CachedMesh, Contents.Part] = {}
+	var meshes: Array[MeshCache.CachedMesh] = []
+	var kept: Dictionary[Array, int] = {}
 	for part: Contents.Part in Contents.parts_of(node, geometry):
-		var mesh: MeshCache.CachedMesh = cache.mesh_for(part, node, geometry)
-		if parts.has(mesh):
-			parts[mesh].rows.append_array(part.rows)
-		else:
-			parts[mesh] = part
+		meshes.append(cache.mesh_for(part, node, geometry))
+		var mesh_id: int = meshes[-1].id
+		if mesh_id != 0:
+			var key: Array = [part.slot, mesh_id]
+			kept[key] = _bodies[key] if _bodies.has(key) else _create_body(mesh_id)
+			_bodies.erase(key)
+			_native.body_set_instances(kept[key], part.rows, part.stride, part.inner)
+	leave_out()
+	_is_taken = true
+	_bodies = kept
+	_meshes = meshes
 	_signature = Contents.signature_of(node)
-
-	for mesh: MeshCache.CachedMesh in _bodies.keys():
-		if not parts.has(mesh):
-			_native.body_destroy(_bodies[mesh])
-			_bodies.erase(mesh)
-	_meshes = parts.keys()
-	for mesh: MeshCache.CachedMesh in _meshes:
-		if mesh.id == 0:
-			continue
-		if not _bodies.has(mesh):
-			var body: Dictionary = {"node": node, "name": str(node.get_path()), "mesh": mesh.id}
-			_bodies[mesh] = _native.body_create(body.merged(options))
-		_native.body_set_instances(_bodies[mesh], parts[mesh].rows, parts[mesh].stride)
 	if door:
 		set_openness(door.openness)
 
@@ -72,3 +65,8 @@ func leave_out() -> void:
 	for id: int in _bodies.values():
 		_native.body_destroy(id)
 	_bodies.clear()
+
+
+func _create_body(mesh_id: int) -> int:
+	var body: Dictionary = {"node": node, "name": str(node.get_path()), "mesh": mesh_id}
+	return _native.body_create(body.merged(_options))

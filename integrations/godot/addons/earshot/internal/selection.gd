@@ -65,7 +65,8 @@ static func _ends_level(node: Node) -> bool:
 
 static func _has_mesh_below(node: Node) -> bool:
 	for child: Node in node.get_children():
-		if not _ends_level(child) and (is_mesh(child) or _has_mesh_below(child)):
+		# An ignored mesh counts, so that ignoring a car's mesh leaves its shapes out too.
+		if child is not CharacterBody3D and (is_mesh(child) or _has_mesh_below(child)):
 			return true
 	return false
 

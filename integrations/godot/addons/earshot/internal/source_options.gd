@@ -45,7 +45,8 @@ static func plain(volume_db: float, max_distance: float) -> Dictionary:
 
 
 static func of_player(player: EarshotPlayer3D) -> Dictionary:
-	var options: Dictionary = plain(minf(player.volume_db, player.max_db), player.max_distance)
+	var options: Dictionary = plain(0.0, player.max_distance)
+	options["gain"] = gain_of(player)
 	options["name"] = str(player.name)
 	options["path"] = str(player.get_path())
 	options["priority"] = player.propagation_priority
@@ -75,6 +76,14 @@ static func of_player(player: EarshotPlayer3D) -> Dictionary:
 	options["propagation_delay"] = player.doppler_tracking != 0
 	options["max_delay"] = clampf(player.max_distance / SPEED_OF_SOUND, MIN_DELAY, MAX_DELAY)
 	return options
+
+
+## The gain within the minimum distance. Godot's fade to max_distance has begun by there.
+static func gain_of(player: EarshotPlayer3D) -> float:
+	var gain: float = db_to_linear(minf(player.volume_db, player.max_db))
+	if player.max_distance > 0.0 and player is not EarshotAmbience3D:
+		gain *= 1.0 - min_distance_of(player) / player.max_distance
+	return gain
 
 
 ## The distance at which the level starts to fall. Godot caps the level at max_db, so a volume
