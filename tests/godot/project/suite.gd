@@ -114,6 +114,13 @@ func record(seconds: float, action: Callable = Callable()) -> Recording:
 	return recording
 
 
+## Blocks the main thread, as loading does, until so much audio has been mixed.
+func hold_frame(seconds: float) -> void:
+	_capture.clear_buffer()
+	while _capture.get_frames_available() < seconds * AudioServer.get_mix_rate():
+		OS.delay_msec(5)
+
+
 func _capture_more(seconds: float) -> void:
 	var wanted: float = _capture.get_frames_available() + seconds * AudioServer.get_mix_rate()
 	while _capture.get_frames_available() < wanted:

@@ -5,7 +5,7 @@ extends Node3D
 
 ## The flags of [member parts].
 enum Part {
-	SOURCES = 1,  ## A box and a label for each player.
+	SOURCES = 1,  ## A box and a label for each player that is playing.
 	RAYS = 2,  ## Occlusion rays, from green (clear) to red (blocked).
 	ROUTES = 8,  ## Each route, and the main one's length.
 	APPARENT = 16,  ## Where a sound seems to come from.
@@ -43,14 +43,24 @@ var _earshot_paint: StandardMaterial3D = StandardMaterial3D.new()
 var _earshot_labels: Array[Label3D] = []
 
 
+func _init() -> void:
+	if is_inside_tree():  # the script was set on a node that had already entered
+		_earshot_enter_world()
+
+
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_ENTER_WORLD:
-		if _earshot_canvas == null:
-			_earshot_make_canvas()
-		_earshot_world = EarshotWorld.of(self)
-		_earshot_world._updated.connect(_earshot_draw)
-	elif what == NOTIFICATION_EXIT_WORLD:
+		_earshot_enter_world()
+	elif what == NOTIFICATION_EXIT_WORLD and _earshot_world:
 		_earshot_world._updated.disconnect(_earshot_draw)
+
+
+func _earshot_enter_world() -> void:
+	if _earshot_canvas == null:
+		_earshot_make_canvas()
+	_earshot_world = EarshotWorld.of(self)
+	if not _earshot_world._updated.is_connected(_earshot_draw):
+		_earshot_world._updated.connect(_earshot_draw)
 
 
 func _earshot_make_canvas() -> void:

@@ -7,7 +7,7 @@ extends Node3D
 ## It takes mesh instances, multimeshes, CSG, grid maps and collision shapes, and follows them as
 ## they move, appear and go. A geometry node further down takes over for what lies below that one.
 ## [br][br]
-## Left out are characters ([CharacterBody3D] and skinned meshes), areas, and any node in the group
+## Left out are characters, billboards, areas, and any node in the group
 ## [code]earshot_ignore[/code], with all that lies below it.
 
 enum Use {
@@ -53,12 +53,15 @@ const _Warnings := preload("internal/warnings.gd")
 var _earshot_world: EarshotWorld  # while it is in the tree of a running game
 
 
+func _init() -> void:
+	if is_inside_tree():  # the script was set on a node that had already entered
+		_earshot_enter_world()
+
+
 func _notification(what: int) -> void:
 	match what:
 		NOTIFICATION_ENTER_WORLD:
-			if not Engine.is_editor_hint():
-				_earshot_world = EarshotWorld.of(self)
-				refresh()
+			_earshot_enter_world()
 		NOTIFICATION_EXIT_WORLD:
 			if _earshot_world:
 				refresh()
@@ -80,6 +83,12 @@ func refresh() -> void:
 	elif is_inside_tree():
 		update_gizmos()
 		update_configuration_warnings()
+
+
+func _earshot_enter_world() -> void:
+	if not Engine.is_editor_hint():
+		_earshot_world = EarshotWorld.of(self)
+		refresh()
 
 
 func _earshot_is_in(native: EarshotNativeWorld) -> bool:

@@ -4,8 +4,7 @@ class_name EarshotListener3D
 extends Node3D
 ## Hears from here, in place of the current camera.
 ##
-## A step too long for its speed, such as a respawn, is taken for a jump, and the old place's
-## reverb is cut.
+## A step too long for its speed, such as a respawn, is taken for a jump, and heard at once.
 
 const _Warnings := preload("internal/warnings.gd")
 
@@ -23,10 +22,14 @@ const _Warnings := preload("internal/warnings.gd")
 var _earshot_world: EarshotWorld  # while it is in the tree of a running game
 
 
+func _init() -> void:
+	if is_inside_tree():  # the script was set on a node that had already entered
+		_earshot_enter_world()
+
+
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_ENTER_WORLD and not Engine.is_editor_hint():
-		_earshot_world = EarshotWorld.of(self)
-		_earshot_world._listeners.set_current(self, current)
+	if what == NOTIFICATION_ENTER_WORLD:
+		_earshot_enter_world()
 	elif what == NOTIFICATION_EXIT_WORLD and _earshot_world:
 		_earshot_world._listeners.set_current(self, false)
 		_earshot_world = null
@@ -34,3 +37,9 @@ func _notification(what: int) -> void:
 
 func _get_configuration_warnings() -> PackedStringArray:
 	return _Warnings.of_listener(self)
+
+
+func _earshot_enter_world() -> void:
+	if not Engine.is_editor_hint():
+		_earshot_world = EarshotWorld.of(self)
+		_earshot_world._listeners.set_current(self, current)

@@ -10,17 +10,6 @@ extends Node3D
 ## Emitted when a sound reaches its end. Its echoes and reverb ring on, even if the node is freed.
 signal finished
 
-enum AttenuationModel {
-	ATTENUATION_INVERSE_DISTANCE,  ## 6 dB quieter at twice the distance, as in nature.
-	ATTENUATION_INVERSE_SQUARE_DISTANCE,  ## 12 dB quieter at twice the distance.
-	ATTENUATION_LOGARITHMIC,  ## 14 dB quieter at twice the distance.
-	ATTENUATION_DISABLED,  ## As loud at any distance, unless [member max_distance] is set.
-}
-enum DopplerTracking {
-	DOPPLER_TRACKING_DISABLED,  ## Sound arrives at once.
-	DOPPLER_TRACKING_IDLE_STEP,  ## Sound travels at 343 m/s.
-	DOPPLER_TRACKING_PHYSICS_STEP,  ## The same as [constant DOPPLER_TRACKING_IDLE_STEP].
-}
 enum Propagation {
 	DISTANCE,  ## The level is ignored.
 	OCCLUSION,  ## Walls muffle the sound.
@@ -28,6 +17,16 @@ enum Propagation {
 	REFLECTIONS,  ## It also has the echoes and reverb that the level's surfaces give it.
 }
 
+# Godot's own constants, so that a script written for AudioStreamPlayer3D can use them unqualified.
+const ATTENUATION_INVERSE_DISTANCE := AudioStreamPlayer3D.ATTENUATION_INVERSE_DISTANCE
+const ATTENUATION_INVERSE_SQUARE_DISTANCE := AudioStreamPlayer3D.ATTENUATION_INVERSE_SQUARE_DISTANCE
+const ATTENUATION_LOGARITHMIC := AudioStreamPlayer3D.ATTENUATION_LOGARITHMIC
+const ATTENUATION_DISABLED := AudioStreamPlayer3D.ATTENUATION_DISABLED
+const DOPPLER_TRACKING_DISABLED := AudioStreamPlayer3D.DOPPLER_TRACKING_DISABLED
+const DOPPLER_TRACKING_IDLE_STEP := AudioStreamPlayer3D.DOPPLER_TRACKING_IDLE_STEP
+const DOPPLER_TRACKING_PHYSICS_STEP := AudioStreamPlayer3D.DOPPLER_TRACKING_PHYSICS_STEP
+
+const _PlayerOwner := preload("internal/player_owner.gd")
 const _SourceOptions := preload("internal/source_options.gd")
 const _Warnings := preload("internal/warnings.gd")
 
@@ -53,7 +52,8 @@ const _Warnings := preload("internal/warnings.gd")
 		return is_playing()
 ## Plays when the node enters the tree.
 @export var autoplay: bool = false
-## Holds the sounds that are playing. They are also held while the node cannot process.
+## Holds the sounds that are playing. They are also held while the node cannot process, which does
+## not change this.
 @export var stream_paused: bool = false:
 	set = set_stream_paused
 ## How many sounds it plays at once. One more cuts the oldest short.
@@ -64,7 +64,7 @@ const _Warnings := preload("internal/warnings.gd")
 
 @export_group("Distance")
 ## How the level falls with the distance that the sound travels.
-@export var attenuation_model: AttenuationModel = AttenuationModel.ATTENUATION_INVERSE_DISTANCE:
+@export var attenuation_model: AudioStreamPlayer3D.AttenuationModel = ATTENUATION_INVERSE_DISTANCE:
 	set(value):
 		attenuation_model = value
 		_earshot_apply_options()
@@ -78,8 +78,9 @@ const _Warnings := preload("internal/warnings.gd")
 	set(value):
 		max_distance = value
 		_earshot_apply_options()
-## Delays the sound by its travel time, which also shifts its pitch. It holds from the next sound.
-@export var doppler_tracking: DopplerTracking = DopplerTracking.DOPPLER_TRACKING_DISABLED:
+## Delays the sound by its travel time, which also shifts its pitch. Both steps do the same.
+## It holds from the next sound.
+@export var doppler_tracking: AudioStreamPlayer3D.DopplerTracking = DOPPLER_TRACKING_DISABLED:
 	set(value):
 		doppler_tracking = value
 		_earshot_apply_options()
@@ -140,6 +141,7 @@ var volume_linear: float:
 var _earshot_world: EarshotWorld
 var _earshot_native: EarshotNativeWorld  # null in the editor, and until it first enters the tree
 var _earshot_id: int = 0
+var _earshot_owner: _PlayerOwner
 var _earshot_preview: AudioStreamPlayer
 
 
@@ -155,9 +157,8 @@ func _notification(what: int) -> void:
 		NOTIFICATION_PAUSED, NOTIFICATION_UNPAUSED:
 			_earshot_apply_pause()
 		NOTIFICATION_EXIT_WORLD:
-			_earshot_native.player_set_paused(_earshot_id, true)
-		NOTIFICATION_PREDELETE:
-			_earshot_leave_world()
+			if _earshot_native:
+				_earshot_native.player_set_paused(_earshot_id, true)
 
 
 func _validate_property(property: Dictionary) -> void:
@@ -184,6 +185,8 @@ func play(from_position: float = 0.0) -> void:
 	if Engine.is_editor_hint():
 		_earshot_play_preview(from_position)
 		return
+	if _earshot_native == null:  # its script was set while it was in the tree
+		_earshot_join_world()
 	var playback: AudioStreamPlayback = stream.instantiate_playback()
 	if playback == null:
 		push_error("Earshot: the stream of %s cannot be played." % get_path())
@@ -295,8 +298,7 @@ func get_stream_paused() -> bool:
 
 func set_bus(value: StringName) -> void:
 	bus = value
-	if has_stream_playback():
-		_earshot_apply_bus()
+	_earshot_apply_bus()
 	update_configuration_warnings()
 
 
@@ -317,22 +319,16 @@ func _earshot_join_world() -> void:
 	var world: EarshotWorld = EarshotWorld.of(self)
 	if world._native != _earshot_native:
 		var playback: AudioStreamPlayback = get_stream_playback()
-		_earshot_leave_world()
 		_earshot_world = world
 		_earshot_native = world._native
 		_earshot_id = _earshot_native.player_create(self)
+		_earshot_owner = _PlayerOwner.new(_earshot_native, _earshot_id)
 		_earshot_native.player_set_pitch(_earshot_id, pitch_scale)
+		_earshot_apply_bus()  # now, as a bus's first use takes milliseconds
 		if playback:
-			_earshot_apply_bus()
 			_earshot_native.player_play(_earshot_id, stream, playback, 1)
 	_earshot_apply_options()
 	_earshot_apply_pause()
-
-
-func _earshot_leave_world() -> void:
-	# A node that is outside the tree may be freed on any thread.
-	if _earshot_native:
-		_earshot_native.call_deferred(&"player_destroy", _earshot_id)
 
 
 func _earshot_is_held() -> bool:

@@ -48,7 +48,7 @@ void Mixer::render(Plan& plan) {
         }
         output->framesTaken = 0;
         for (const Plan::Entry& entry : entries) {
-            if (entry.state == FeedState::Closing || entry.feed->stream->hasEnded()) {
+            if (entry.feed->isClosed || entry.feed->stream->hasEnded()) {
                 entry.feed->drained = true;
             }
         }
@@ -60,9 +60,12 @@ void Mixer::render(Plan& plan) {
 
 const float* Mixer::samplesOf(const Plan::Entry& entry, double& decodeSeconds) const {
     Feed& feed = *entry.feed;
-    const float to = entry.state == FeedState::Audible ? 1 : 0;
+    const FeedState interruption = feed.interruption;
+    const FeedState state = interruption == FeedState::Audible ? entry.state : interruption;
+    feed.isClosed = state == FeedState::Closing;
+    const float to = state == FeedState::Audible ? 1 : 0;
     const float from = std::exchange(feed.gain, to);
-    if (from == 0 && (entry.state == FeedState::Paused || entry.state == FeedState::Closing)) {
+    if (from == 0 && (state == FeedState::Paused || state == FeedState::Closing)) {
         return nullptr;
     }
     const Block& samples = feed.stream->read(blockNumber_, entry.pitch, decodeSeconds);

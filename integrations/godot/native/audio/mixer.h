@@ -27,26 +27,30 @@ struct Output {
     uint32_t framesTaken = blockFrames;
 };
 
-// A stream on its way to one voice.
-struct Feed {
-    Feed(std::shared_ptr<Stream> from, float firstGain)
-        : stream(std::move(from)), gain(firstGain) {}
-
-    const std::shared_ptr<Stream> stream;
-    // Set by the audio thread once the renderer has had the last samples.
-    std::atomic<bool> drained = false;
-
-    // The rest is the audio thread's.
-    float gain; // 0 or 1 between blocks
-    Block faded{};
-};
-
 // A feed takes one block to fade from one state to another.
 enum class FeedState : uint8_t {
     Audible,
     Muted,  // the stream runs on unheard
     Paused, // the stream keeps its place
     Closing
+};
+
+// A stream on its way to one voice.
+struct Feed {
+    Feed(std::shared_ptr<Stream> from, float firstGain)
+        : stream(std::move(from)), gain(firstGain) {}
+
+    const std::shared_ptr<Stream> stream;
+    // Paused or Closing here overrules the plan, so that a game which stops a sound and then spends
+    // a second loading does not hear it for that second.
+    std::atomic<FeedState> interruption = FeedState::Audible;
+    // Set by the audio thread once the renderer has had the last samples.
+    std::atomic<bool> drained = false;
+
+    // The rest is the audio thread's.
+    float gain; // 0 or 1 between blocks
+    bool isClosed = false;
+    Block faded{};
 };
 
 struct Plan {

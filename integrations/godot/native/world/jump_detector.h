@@ -12,6 +12,7 @@ class JumpDetector {
 public:
     static constexpr double usualSlack = 4;
 
+    Vector3 position() const { return last_; }
     void restAt(Vector3 position) {
         last_ = position;
         speed_ = 0;

@@ -9,6 +9,10 @@ namespace {
 // Seconds between estimates of the room, which shape the reverb of sounds with no reflections.
 constexpr double surroundingsInterval = 0.25;
 
+// Metres. After a shorter jump, such as a camera cut, the listener is often in the same hall, whose
+// reverb should ring on.
+constexpr float reverbCutDistance = 25;
+
 World makeWorld() {
     WorldDef def;
     def.log = [](void*, int32_t level, const char* message) {
@@ -75,6 +79,7 @@ void NativeWorld::update(double seconds) {
 }
 
 void NativeWorld::moveListener(double seconds) {
+    const Vector3 from = jumps_.position();
     ListenerDef def;
     def.pose = poseOf(ears_);
     def.camera = poseOf(view_);
@@ -85,7 +90,9 @@ void NativeWorld::moveListener(double seconds) {
         }
     } else if (jumps_.jumpsTo(ears_.origin, seconds)) {
         world_.setPose(listener_, def.pose, EARSHOT_MOVE_TELEPORT);
-        buses.forEachRenderer([](Renderer& renderer) { renderer.cutReverb(); });
+        if (length(ears_.origin - from) > reverbCutDistance) {
+            buses.forEachRenderer([](Renderer& renderer) { renderer.cutReverb(); });
+        }
         secondsToSurroundings_ = 0;
     }
 }

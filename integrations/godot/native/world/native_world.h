@@ -31,7 +31,7 @@ public:
     Assets assets{world_.get()};
     Bodies bodies{world_.get()};
     Players players{world_.get(), buses};
-    Queries queries{world_.get(), listener_};
+    Queries queries{world_.get(), listener_, players};
 
 private:
     void moveListener(double seconds);

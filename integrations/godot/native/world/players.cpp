@@ -38,6 +38,7 @@ void Players::destroy(uint64_t id) {
     Player& player = at(id);
     if (player.listed) {
         std::erase(active_, &player);
+        std::erase_if(sources_, [&](EarshotSource source) { return source.id == id; });
     }
     check(earshot_source_destroy(world_, player.source));
     players_.erase(id);
@@ -76,7 +77,15 @@ void Players::setBus(uint64_t id, size_t bus) {
     at(id).bus = bus;
 }
 
-void Players::setPaused(uint64_t id, bool paused) { at(id).paused = paused; }
+void Players::setPaused(uint64_t id, bool paused) {
+    Player& player = at(id);
+    player.paused = paused;
+    for (const Sound& sound : player.sounds) {
+        if (sound.feed) {
+            sound.feed->interruption = paused ? FeedState::Paused : FeedState::Audible;
+        }
+    }
+}
 
 void Players::play(uint64_t id, const Variant& stream, const Variant& playback, size_t polyphony) {
     Player& player = at(id);
@@ -107,6 +116,7 @@ Variant Players::takeFinished() { return Variant::packed<int64_t>(std::exchange(
 // A closing sound fades out on its last result, so it needs no source.
 void Players::close(const Sound& sound) {
     if (sound.feed) {
+        sound.feed->interruption = FeedState::Closing;
         closing_.push_back(sound);
     }
 }

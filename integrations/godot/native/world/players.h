@@ -36,6 +36,7 @@ public:
 
     // These describe the last update.
     bool anyWithoutReflections() const { return anyWithoutReflections_; }
+    std::span<const EarshotSource> playingSources() const { return sources_; }
     uint32_t soundCount() const { return soundCount_; }
     uint32_t voicelessCount() const { return voicelessCount_; }
 

@@ -25,6 +25,15 @@ Color toColor(EarshotColor color) {
     return {share(color.r), share(color.g), share(color.b), share(color.a)};
 }
 
+Variant describe(const EarshotDebugLabel& label) {
+    return Variant::dictionary({
+        {"position", toGodot(label.position)},
+        {"color", toColor(label.color)},
+        {"text", label.text},
+        {"kind", label.kind},
+    });
+}
+
 bool contains(const EarshotDebugBox& box, EarshotVec3 point) {
     return point.x >= box.min.x && point.y >= box.min.y && point.z >= box.min.z &&
            point.x <= box.max.x && point.y <= box.max.y && point.z <= box.max.z;
@@ -125,34 +134,38 @@ Variant Queries::pollRoute(uint64_t id) {
 }
 
 Variant Queries::draw(uint32_t flags, uint64_t player, float range) {
-    DebugDef def;
-    def.flags = flags;
-    def.listener = listener_;
-    def.source = {player};
-    def.range = range;
-    DebugDrawing drawing;
-    check(earshot_debug_draw(world_, &def, &drawing));
-
     ListenerDef listener;
     check(earshot_listener_get(world_, listener_, &listener));
     Lines lines;
-    for (const EarshotDebugLine& line : std::span(drawing.lines, drawing.line_count)) {
-        lines.add(line.from, line.to, line.color);
-    }
-    for (const EarshotDebugBox& box : std::span(drawing.boxes, drawing.box_count)) {
-        // Inside an ambience its marker is at the listener, where it would fill the view.
-        if (box.kind != EARSHOT_DRAW_SOURCES || !contains(box, listener.pose.position)) {
-            lines.add(box);
-        }
-    }
     Variant labels = Variant::array();
-    for (const EarshotDebugLabel& label : std::span(drawing.labels, drawing.label_count)) {
-        labels.append(Variant::dictionary({
-            {"position", toGodot(label.position)},
-            {"color", toColor(label.color)},
-            {"text", label.text},
-            {"kind", label.kind},
-        }));
+    const auto add = [&](uint32_t parts, EarshotSource source) {
+        DebugDef def;
+        def.flags = parts;
+        def.listener = listener_;
+        def.source = source;
+        def.range = range;
+        DebugDrawing drawing;
+        check(earshot_debug_draw(world_, &def, &drawing));
+        for (const EarshotDebugLine& line : std::span(drawing.lines, drawing.line_count)) {
+            lines.add(line.from, line.to, line.color);
+        }
+        for (const EarshotDebugBox& box : std::span(drawing.boxes, drawing.box_count)) {
+            // Inside an ambience its marker is at the listener, where it would fill the view.
+            if (box.kind != EARSHOT_DRAW_SOURCES || !contains(box, listener.pose.position)) {
+                lines.add(box);
+            }
+        }
+        for (const EarshotDebugLabel& label : std::span(drawing.labels, drawing.label_count)) {
+            labels.append(describe(label));
+        }
+    };
+
+    // An idle player's source is not moved with its node, so only those that play are marked.
+    add(flags & ~uint32_t{EARSHOT_DRAW_SOURCES}, {player});
+    for (const EarshotSource source : players_.playingSources()) {
+        if (player == 0 || player == source.id) {
+            add(flags & EARSHOT_DRAW_SOURCES, source);
+        }
     }
     return Variant::dictionary({
         {"ends", Variant::packed<Vector3>(lines.ends)},

@@ -5,13 +5,14 @@
 
 #include <earshot/earshot.hpp>
 
-#include "engine/variant.h"
+#include "world/players.h"
 
 namespace earshot::godot {
 
 class Queries {
 public:
-    Queries(EarshotWorld* world, EarshotListener listener) : world_(world), listener_(listener) {}
+    Queries(EarshotWorld* world, EarshotListener listener, const Players& players)
+        : world_(world), listener_(listener), players_(players) {}
 
     // What the listener hears of a player, as a Dictionary.
     Variant result(uint64_t player);
@@ -28,6 +29,7 @@ public:
 private:
     EarshotWorld* world_;
     EarshotListener listener_;
+    const Players& players_;
     std::unordered_map<uint64_t, uint32_t> earCounts_;
 };
 

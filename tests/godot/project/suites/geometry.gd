@@ -205,8 +205,16 @@ func test_characters_areas_and_the_ignored_are_left_out() -> void:
 	var trigger: CollisionShape3D = CollisionShape3D.new()
 	trigger.shape = _wall_mesh().create_convex_shape()
 	_add(Area3D.new()).add_child(trigger)
+	var fog: StandardMaterial3D = StandardMaterial3D.new()
+	fog.billboard_mode = BaseMaterial3D.BILLBOARD_ENABLED
+	add_box(-WALL / 2.0, WALL / 2.0, _add(Node3D.new())).material_override = fog
 	await frames(3)
 	expect(world.get_stats()["meshes"] == 0, "none is taken")
+
+	var leaf: CharacterBody3D = CharacterBody3D.new()
+	_add(EarshotDoor3D.new()).add_child(leaf)
+	add_box(Vector3(-4, -4, -0.0215), Vector3(4, 4, 0.0215), leaf)
+	await _expect_loss(29.0, "a door's leaf, of the default wood")
 
 
 func test_materials_are_chosen_and_edited() -> void:

@@ -13,6 +13,24 @@ func test_a_freed_player_fades() -> void:
 	expect_under((await record(0.1)).level(), -100.0, "the level afterwards")
 
 
+func test_stopping_does_not_wait_for_the_frame_to_end() -> void:
+	var player: EarshotPlayer3D = add_player(AHEAD, Propagation.DISTANCE)
+	await listen(player)
+	player.stop()
+	hold_frame(2.0 * DRIVER_SECONDS)
+	expect_under(AudioServer.get_bus_peak_volume_left_db(0, 0), -80.0, "the peak in that frame")
+
+
+func test_a_script_is_replaced_while_it_plays() -> void:
+	var player: EarshotPlayer3D = add_player(AHEAD, Propagation.DISTANCE)
+	await listen(player)
+	player.set_script(EarshotAmbience3D)
+	expect_under((await listen(player)).level(), -80.0, "the old script's level")
+	player.stream = Sounds.tone()
+	player.play()
+	expect((await listen(player)).level() > -3.0, "the new script plays")
+
+
 func test_nodes_come_and_go_at_random() -> void:
 	var dice: RandomNumberGenerator = RandomNumberGenerator.new()
 	dice.seed = 7
@@ -127,7 +145,10 @@ func test_the_listener_is_chosen() -> void:
 	camera.rotation.y = PI
 	expect_under((await listen(player)).right_over_left(), -20.0, "the turned camera's balance")
 	camera.free()
-	expect_under((await listen(player)).level(), -100.0, "the level with no listener")
+	await frames(2)
+	await record(2.0 * DRIVER_SECONDS)
+	expect_under((await record(0.2)).level(), -100.0, "the level with no listener")
+	expect(not world.is_mapped(), "nothing is mapped for no listener")
 	await until(func() -> bool: return not complaints.texts.is_empty(), "it warned")
 	expect_complaint("no listener")
 

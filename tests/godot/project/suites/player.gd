@@ -129,7 +129,7 @@ func test_doppler_raises_an_approaching_tone() -> void:
 	var player: EarshotPlayer3D = add_player(
 		Vector3(0, 0, -200), Propagation.DISTANCE, Sounds.tone()
 	)
-	player.doppler_tracking = EarshotPlayer3D.DopplerTracking.DOPPLER_TRACKING_IDLE_STEP
+	player.doppler_tracking = EarshotPlayer3D.DOPPLER_TRACKING_IDLE_STEP
 	player.play()
 	create_tween().tween_property(player, "position:z", -200.0 + 20.0 * 9.0, 9.0)
 	await record(1.2)

@@ -165,5 +165,6 @@ func test_routes_and_labels_are_drawn() -> void:
 	var texts: String = ""
 	for label: Label3D in canvas.get_children():
 		texts += label.text
+	expect("not playing" not in texts, "only what plays is labelled")
 	expect("Café" in texts, "a label names the player")
 	expect(world.get_stats()["meshes"] == 1, "the drawing is no part of the level")

@@ -4,6 +4,9 @@ extends RefCounted
 # A scene may have no camera for a moment while it loads.
 const SECONDS_BEFORE_WARNING: float = 2.0
 
+## Whether the last update found one.
+var has_listener: bool = false
+
 var _native: EarshotNativeWorld
 var _world_3d_id: int
 var _current: Array[EarshotListener3D] = []
@@ -38,6 +41,7 @@ func update(seconds: float) -> void:
 		is_third_person = _current[-1].third_person and view != null
 	if ears == null:
 		ears = view
+	has_listener = ears != null
 	if ears == null:
 		_native.clear_listener()
 		_warn_if_unheard(seconds)

@@ -18,9 +18,12 @@ static func is_candidate(node: Node) -> bool:
 
 ## The geometry node that a node belongs to, or null.
 static func geometry_of(node: Node) -> EarshotGeometry3D:
+	var is_in_character: bool = false
 	while node and not _ends_level(node):
 		if node is EarshotGeometry3D:
-			return node as EarshotGeometry3D
+			# Below a door, a CharacterBody3D is its leaf.
+			return null if is_in_character and node is not EarshotDoor3D else node
+		is_in_character = is_in_character or node is CharacterBody3D
 		node = node.get_parent()
 	return null
 
@@ -28,13 +31,9 @@ static func geometry_of(node: Node) -> EarshotGeometry3D:
 ## The candidates that belong to a geometry node.
 static func candidates_of(geometry: EarshotGeometry3D) -> Array[Node3D]:
 	var found: Array[Node3D] = []
-	var unvisited: Array[Node] = geometry.get_children(true)
-	while not unvisited.is_empty():
-		var node: Node = unvisited.pop_back()
-		if not (node is EarshotGeometry3D or _ends_level(node)):
-			unvisited.append_array(node.get_children(true))
-			if is_candidate(node):
-				found.append(node as Node3D)
+	for node: Node in geometry.find_children("*", "Node3D", true, false):
+		if is_candidate(node) and geometry_of(node) == geometry:
+			found.append(node as Node3D)
 	return found
 
 
@@ -60,7 +59,7 @@ static func is_taken(
 
 
 static func _ends_level(node: Node) -> bool:
-	return node is CharacterBody3D or node is Viewport or node.is_in_group(IGNORE_GROUP)
+	return node is Viewport or node.is_in_group(IGNORE_GROUP)
 
 
 static func _has_mesh_below(node: Node) -> bool:
@@ -75,11 +74,25 @@ static func _has_mesh_below(node: Node) -> bool:
 # vertices say.
 static func _is_only_for_show(node: Node3D) -> bool:
 	var drawn: GeometryInstance3D = node as GeometryInstance3D
+	if drawn == null:
+		return false
+	var instance: MeshInstance3D = node as MeshInstance3D
 	return (
-		drawn != null
+		drawn.visibility_range_begin > 0.0
+		or drawn.cast_shadow == GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY
+		or (instance != null and (instance.skin != null or _is_effect(instance)))
+	)
+
+
+# Fog cards, glows and shafts of light turn to the camera, or add light.
+static func _is_effect(instance: MeshInstance3D) -> bool:
+	if instance.mesh == null or instance.mesh.get_surface_count() != 1:
+		return false
+	var look: BaseMaterial3D = instance.get_active_material(0) as BaseMaterial3D
+	return (
+		look != null
 		and (
-			drawn.visibility_range_begin > 0.0
-			or drawn.cast_shadow == GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY
-			or (drawn is MeshInstance3D and (drawn as MeshInstance3D).skin != null)
+			look.billboard_mode != BaseMaterial3D.BILLBOARD_DISABLED
+			or look.blend_mode == BaseMaterial3D.BLEND_MODE_ADD
 		)
 	)

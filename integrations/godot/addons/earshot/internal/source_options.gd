@@ -95,7 +95,7 @@ static func min_distance_of(player: EarshotPlayer3D) -> float:
 
 
 static func _rolloff_of(player: EarshotPlayer3D) -> float:
-	return ROLLOFFS[clampi(player.attenuation_model, 0, ROLLOFFS.size() - 1)]
+	return ROLLOFFS[clampi(int(player.attenuation_model), 0, ROLLOFFS.size() - 1)]
 
 
 static func _leave_room_to_fade(min_distance: float, max_distance: float) -> float:

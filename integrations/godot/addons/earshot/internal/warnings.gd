@@ -10,6 +10,8 @@ const MAX_MIX_RATE: int = 192000
 const LOUD_UNIT_SIZE: float = 4.0
 # Metres within which a mesh and a shape are taken to be the same wall.
 const SAME_BOUNDS: float = 0.1
+# A multimesh with more than this is likely to be foliage.
+const MANY_INSTANCES: int = 2000
 
 
 static func of_player(player: EarshotPlayer3D) -> PackedStringArray:
@@ -78,6 +80,7 @@ static func of_geometry(geometry: EarshotGeometry3D) -> PackedStringArray:
 	if geometry is EarshotDoor3D and geometry.rays_only:
 		found.append("Routes do not see a door that is Rays Only, so it never shuts them.")
 	found.append_array(_of_doubled_walls(taken))
+	found.append_array(_of_foliage(taken))
 	return found
 
 
@@ -117,6 +120,15 @@ static func _of_distances(player: EarshotPlayer3D) -> PackedStringArray:
 			)
 		)
 	return found
+
+
+static func _of_foliage(taken: Array[Node3D]) -> PackedStringArray:
+	for node: Node3D in taken:
+		var many: MultiMesh = node.get(&"multimesh") as MultiMesh
+		if many and many.instance_count > MANY_INSTANCES:
+			var text: String = "%s is slow to map. If it is foliage, put it in the group earshot_ignore."
+			return [text % node.name]
+	return []
 
 
 static func _of_doubled_walls(taken: Array[Node3D]) -> PackedStringArray:
