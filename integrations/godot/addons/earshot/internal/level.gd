@@ -1,7 +1,8 @@
 extends RefCounted
 ## Keeps the native world's objects in step with the nodes below every EarshotGeometry3D.
 ##
-## Signals say when a node appears, goes or is hidden, and the native side follows transforms.
+## Signals say when a node appears, goes, is hidden or gets another mesh, and the native side follows
+## transforms.
 ## Godot has no signal for other changes, such as a GridMap's cells, so pieces are checked in turns.
 
 const MeshCache := preload("mesh_cache.gd")
@@ -24,6 +25,7 @@ var _pending: Dictionary[Node3D, bool] = {}
 # The instance ids of bodies that have gained or lost a mesh, which decides if their shapes count.
 var _changed_bodies: Dictionary[int, bool] = {}
 var _pieces: Dictionary[Node3D, Piece] = {}
+var _polled: Dictionary[Node3D, Piece] = {}  # all but the mesh instances
 var _unchecked: Array[Piece] = []
 var _credit_usec: int = 0
 var _pass_seconds: float = 0.0
@@ -77,7 +79,7 @@ func _check_some(seconds: float) -> void:
 	if _unchecked.is_empty() and _pass_seconds >= PASS_INTERVAL:
 		last_pass_seconds = _pass_seconds
 		_pass_seconds = 0.0
-		_unchecked = _pieces.values()
+		_unchecked = _pieces.values() if _meshes.take_staleness() else _polled.values()
 	# One slow check, as of a huge GridMap, is paid off over the frames that follow.
 	_credit_usec = clampi(_credit_usec, -MAX_DEBT_USEC, 0) + CHECK_USEC
 	var deadline: int = Time.get_ticks_usec() + _credit_usec
@@ -96,6 +98,10 @@ func _take_in(node: Node3D, bodies_with_meshes: Dictionary[Node, bool]) -> void:
 	if not _pieces.has(node):
 		_pieces[node] = Piece.new(_native, node)
 		node.visibility_changed.connect(_on_node_added.bind(node))
+		if node is MeshInstance3D:
+			node.property_list_changed.connect(_on_node_added.bind(node))
+		else:
+			_polled[node] = _pieces[node]
 	if Selection.is_taken(node, geometry, bodies_with_meshes):
 		_pieces[node].read(geometry, _meshes)
 	else:
@@ -106,6 +112,8 @@ func _drop(node: Node3D) -> void:
 	var piece: Piece = _pieces.get(node)
 	if piece:
 		node.visibility_changed.disconnect(_on_node_added.bind(node))
+		if not _polled.erase(node):
+			node.property_list_changed.disconnect(_on_node_added.bind(node))
 		_pieces.erase(node)
 		piece.leave_out()
 		_dropped.append(piece)

@@ -11,6 +11,7 @@ const DEFAULT_FURNISHING: float = 0.25
 var _native: EarshotNativeWorld
 var _meshes: Dictionary = {}  # a WeakRef for each list of instance ids
 var _materials: Dictionary = {}  # a WeakRef for each instance id
+var _has_stale_mesh: bool = false
 var _default_wall: EarshotMaterial = EarshotMaterial.new()
 var _default_door: EarshotMaterial = EarshotMaterial.new()
 
@@ -37,7 +38,20 @@ func mesh_for(part: Contents.Part, node: Node3D, geometry: EarshotGeometry3D) ->
 		var id: Variant = _native.mesh_create(surfaces, str(node.get_path()))
 		cached = CachedMesh.new(_native, _meshes, key, id if id else 0)
 		cached.keep(part.resource, materials)
+		if not part.resource.changed.is_connected(_on_resource_changed):
+			part.resource.changed.connect(_on_resource_changed)
 	return cached
+
+
+## Whether a mesh or a shape has been edited since the last call.
+func take_staleness() -> bool:
+	var had_one: bool = _has_stale_mesh
+	_has_stale_mesh = false
+	return had_one
+
+
+func _on_resource_changed() -> void:
+	_has_stale_mesh = true
 
 
 func _choose_material(
