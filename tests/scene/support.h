@@ -15,6 +15,7 @@ inline const std::string reflectionsScene =
     EARSHOT_SOURCE_DIR "/tests/compat/scene_v1_reflections.json";
 inline const std::string laterKeysScene =
     EARSHOT_SOURCE_DIR "/tests/compat/scene_v1_additions.json";
+inline const std::string partsScene = EARSHOT_SOURCE_DIR "/tests/compat/scene_v1_parts.json";
 
 // A temporary folder.
 class Folder {

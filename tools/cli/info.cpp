@@ -5,6 +5,7 @@
 #include "scene/text.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace earshot::cli {
 namespace {
@@ -15,15 +16,67 @@ struct InfoOptions {
     std::string mesh;
     std::string format = "text";
     std::string units, upAxis;
+    bool nodes = false;
 };
 
-// Vertices are floats, so a double's further digits would be noise.
+// Vertices are floats, so a double's further digits would be noise. Far out, they are floats
+// from a nearer origin, and good to a millimetre.
 std::string triple(scene::Vec3 value, const char* separator) {
-    const auto text = [](double part) { return numberText(static_cast<float>(part)); };
+    const auto text = [](double part) {
+        return std::abs(part) < 4096 ? numberText(static_cast<float>(part))
+                                     : numberText(std::round(part * 1000) / 1000);
+    };
     return text(value.x) + separator + text(value.y) + separator + text(value.z);
 }
 
-std::string infoAsJson(const scene::Mesh& mesh) {
+std::string nodesAsJson(const scene::MeshNodes& nodes) {
+    std::string json;
+    for (const scene::MeshNode& node : nodes) {
+        json.append(json.empty() ? "" : ", ")
+            .append(R"({"name": )" + scene::jsonString(node.name))
+            .append(R"(, "parent": )")
+            .append(node.parent == scene::MeshNode::none ? "null" : std::to_string(node.parent))
+            .append(R"(, "triangles": )" + std::to_string(node.triangles))
+            .append(R"(, "role": )" + scene::jsonString(scene::roleName(node.role)))
+            .append(R"(, "origin": )")
+            .append(node.origin ? triple(*node.origin, ", ").insert(0, 1, '[') + "]}" : "null}");
+    }
+    return R"(, "nodes": [)" + json + "]";
+}
+
+// As a tree, with each node's own triangles.
+std::string nodesAsText(const scene::MeshNodes& nodes) {
+    std::vector<std::vector<size_t>> children(nodes.size());
+    std::vector<std::pair<size_t, size_t>> stack; // a node, and its depth
+    for (size_t i = nodes.size(); i-- > 0;) {
+        if (nodes[i].parent == scene::MeshNode::none) {
+            stack.emplace_back(i, 0);
+        } else {
+            children[nodes[i].parent].push_back(i);
+        }
+    }
+    std::string text = "nodes\n";
+    while (!stack.empty()) {
+        const auto [index, depth] = stack.back();
+        stack.pop_back();
+        const scene::MeshNode& node = nodes[index];
+        const std::string count = std::to_string(node.triangles);
+        constexpr size_t widestIndent = 60;
+        text.append(9 - count.size(), ' ').append(count);
+        text.append(std::min(2 + 2 * depth, widestIndent), ' ');
+        text.append(node.name.empty() ? "(none)" : scene::jsonString(node.name));
+        if (node.role != scene::MeshNode::Role::Surface) {
+            text.append(", skipped: ").append(scene::roleName(node.role));
+        }
+        text += '\n';
+        for (const size_t child : children[index]) {
+            stack.emplace_back(child, depth + 1);
+        }
+    }
+    return text;
+}
+
+std::string infoAsJson(const scene::Mesh& mesh, bool withNodes) {
     const scene::Box bounds = scene::boundsOf(mesh);
     std::string materials;
     for (const std::string& name : mesh.materials) {
@@ -34,7 +87,8 @@ std::string infoAsJson(const scene::Mesh& mesh) {
     return R"({"triangles": )" + std::to_string(mesh.faceMaterials.size()) + R"(, "area": )" +
            numberText(static_cast<float>(scene::areaOf(mesh))) + R"(, "bounds": {"min": [)" +
            triple(bounds.min, ", ") + R"(], "max": [)" + triple(bounds.max, ", ") +
-           R"(]}, "materials": [)" + materials + "]}\n";
+           R"(]}, "materials": [)" + materials + "]" + (withNodes ? nodesAsJson(*mesh.nodes) : "") +
+           "}\n";
 }
 
 std::string infoAsText(const scene::Mesh& mesh) {
@@ -69,7 +123,9 @@ void runInfo(const InfoOptions& options) {
     }
     const ProgressBar progress("Reading the mesh");
     const scene::Mesh mesh = scene::loadMesh(options.mesh, frame, warn);
-    print(options.format == "json" ? infoAsJson(mesh) : infoAsText(mesh));
+    print(options.format == "json"
+              ? infoAsJson(mesh, options.nodes)
+              : infoAsText(mesh) + (options.nodes ? nodesAsText(*mesh.nodes) : ""));
 }
 
 std::function<void()> bindInfo(Arguments& arguments) {
@@ -81,6 +137,7 @@ std::function<void()> bindInfo(Arguments& arguments) {
                      "The file's units; by default an FBX file's own, or metres");
     arguments.choice("--up-axis", options->upAxis, {"y", "z"},
                      "The file's up axis; by default an FBX file's own, or Y");
+    arguments.flag("--nodes", options->nodes, "List the file's nodes too");
     return [options] { runInfo(*options); };
 }
 

@@ -162,8 +162,8 @@ std::vector<Place> placesOpenTo(Place start, const std::vector<Place>& places,
 std::vector<Triangle> trianglesOf(const scene::Mesh& mesh) {
     std::vector<Triangle> triangles(mesh.indices.size() / 3);
     for (size_t corner = 0; corner < mesh.indices.size(); ++corner) {
-        const float* at = &mesh.vertices[3 * size_t{mesh.indices[corner]}];
-        triangles[corner / 3][corner % 3] = {at[0], at[1], at[2]};
+        const scene::Vec3 at = scene::positionOf(mesh, mesh.indices[corner]);
+        triangles[corner / 3][corner % 3] = {at.x, at.y, at.z};
     }
     return triangles;
 }

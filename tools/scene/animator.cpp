@@ -39,7 +39,8 @@ void Animator::moveObjects(double time) {
         const Object& object = scene_.objects[moving.index];
         const EarshotObject id = stage_.objects()[moving.index];
         if (changeTo(moving.pose, moving.tracks.poseAt(time))) {
-            check(earshot_objects_set_poses(world_, &id, 1, &moving.pose, 0));
+            const EarshotPose pose = stage_.meshPose(moving.index, object.scale, moving.pose);
+            check(earshot_objects_set_poses(world_, &id, 1, &pose, 0));
         }
         if (changeTo(moving.openness, moving.tracks.opennessAt(time, object.openness))) {
             check(earshot_objects_set_openness(world_, &id, 1, &moving.openness, 0));

@@ -67,6 +67,56 @@ void addAssimpMesh(const aiScene& scene, const aiMesh& mesh, const glm::dmat4& t
     }
 }
 
+// A node of Assimp's that waits to be read.
+struct AssimpNode {
+    const aiNode* node;
+    glm::dmat4 above;                // its parent's transform
+    uint32_t parent;                 // in the builder
+    std::optional<glm::dvec3> hinge; // of the FBX node that it is a step of
+    MeshNode::Role role;
+};
+
+// Assimp spells an FBX node's pivots out as a chain of nodes above it, each named for its step.
+std::string_view pivotStepOf(const aiNode& node) {
+    constexpr std::string_view marker = "_$AssimpFbx$_";
+    const std::string_view name = node.mName.C_Str();
+    const size_t at = name.find(marker);
+    return at == name.npos ? "" : name.substr(at + marker.size());
+}
+
+void addAssimpNodes(const aiScene& scene, bool isFbx, const std::string& path,
+                    MeshBuilder& builder) {
+    using Role = MeshNode::Role;
+    std::vector<AssimpNode> queue{
+        {scene.mRootNode, glm::dmat4(1), MeshNode::none, {}, Role::Surface}};
+    for (size_t next = 0; next < queue.size(); ++next) {
+        AssimpNode at = queue[next];
+        // The root is Assimp's own. Its later versions put an FBX file's units and axes there.
+        const bool isRoot = next == 0;
+        const glm::dmat4 transform =
+            isRoot && isFbx ? at.above : at.above * fromAssimp(at.node->mTransformation);
+        const std::string_view step = pivotStepOf(*at.node);
+        if (step == "Translation" || step == "RotationOffset" || step == "RotationPivot") {
+            at.hinge = glm::dvec3(transform[3]);
+        } else if (!step.empty() && !step.ends_with("Inverse")) {
+            at.hinge = at.hinge.value_or(glm::dvec3(at.above[3]));
+        }
+        if (at.node->mNumMeshes > 0 || (!isRoot && step.empty())) {
+            const std::string name = decodeText(at.node->mName.C_Str(), path);
+            at.parent = builder.addNode(name, at.parent,
+                                        at.hinge.value_or(glm::dvec3(transform[3])), at.role);
+            at.hinge.reset();
+            builder.useNode(at.parent);
+        }
+        for (const unsigned mesh : std::span(at.node->mMeshes, at.node->mNumMeshes)) {
+            addAssimpMesh(scene, *scene.mMeshes[mesh], transform, path, builder);
+        }
+        for (const aiNode* child : std::span(at.node->mChildren, at.node->mNumChildren)) {
+            queue.push_back({child, transform, at.parent, at.hinge, at.role});
+        }
+    }
+}
+
 // Assimp takes a text STL file that stops early for a whole one.
 void checkStlIsWhole(std::string_view bytes, const std::string& path) {
     constexpr size_t header = 84, perTriangle = 50;
@@ -97,25 +147,12 @@ FileMesh parseWithAssimp(std::string bytes, const std::string& path) {
     if (scene == nullptr || scene->mRootNode == nullptr) {
         throw Error(path + ": cannot be read: " + std::string(trimmed(importer.GetErrorString())));
     }
-    FileMesh file;
-    glm::dmat4 rootTransform = fromAssimp(scene->mRootNode->mTransformation);
+    MeshBuilder builder(path);
+    addAssimpNodes(*scene, extension == ".fbx", path, builder);
+    FileMesh file = builder.finish();
     if (extension == ".fbx" && scene->mMetaData != nullptr) {
         readFbxFrame(*scene->mMetaData, path, file);
-        // The root is Assimp's own, and its later versions put the same correction there.
-        rootTransform = glm::dmat4(1);
     }
-    MeshBuilder builder(path);
-    std::vector<std::pair<const aiNode*, glm::dmat4>> nodes{{scene->mRootNode, rootTransform}};
-    for (size_t next = 0; next < nodes.size(); ++next) {
-        const auto [node, transform] = nodes[next];
-        for (const unsigned mesh : std::span(node->mMeshes, node->mNumMeshes)) {
-            addAssimpMesh(*scene, *scene->mMeshes[mesh], transform, path, builder);
-        }
-        for (const aiNode* child : std::span(node->mChildren, node->mNumChildren)) {
-            nodes.emplace_back(child, transform * fromAssimp(child->mTransformation));
-        }
-    }
-    file.mesh = builder.finish();
     return file;
 }
 

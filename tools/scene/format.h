@@ -20,11 +20,12 @@ constexpr auto settingsKeys =
           "smoothing_time", "path_interval", "path_max_length", "path_layers", "surface_depth",
           "diffraction_strength", "wet_rolloff", "air_absorption", "temperature", "humidity",
           "ray_budget", "search_budget", "echo_sources");
-constexpr auto materialKeys = words("preset", "obstruction", "transmission_loss", "absorption",
-                                    "scattering", "thickness", "passable");
+constexpr auto materialKeys = words("match", "preset", "obstruction", "transmission_loss",
+                                    "absorption", "scattering", "thickness", "passable");
 constexpr auto objectKeys =
-    words("name", "mesh", "units", "up_axis", "box", "material", "obstruction", "layer", "door",
-          "openness", "rays_only", "enabled", "scale", "position", "rotation", "keyframes");
+    words("name", "mesh", "units", "up_axis", "nodes", "exclude_nodes", "pivot", "box", "material",
+          "obstruction", "layer", "door", "openness", "rays_only", "enabled", "scale", "position",
+          "rotation", "keyframes");
 constexpr auto volumeKeys = words("min", "max", "voxel_size", "memory_budget");
 constexpr auto environmentKeys =
     words("name", "box", "sphere", "polygon", "fade_distance", "decay_time", "priority");

@@ -26,7 +26,7 @@ void checkGltfFeatures(JsonNode root) {
         "KHR_mesh_quantization", "KHR_draco_mesh_compression", "EXT_meshopt_compression",
         "KHR_meshopt_compression", "EXT_mesh_gpu_instancing", "KHR_materials_", "KHR_texture_",
         "EXT_texture_", "MSFT_texture_", "KHR_lights_", "EXT_lights_", "KHR_techniques_",
-        "KHR_animation_pointer");
+        "KHR_animation_pointer", "MSFT_lod");
     for (const JsonNode item : root["extensionsRequired"].items()) {
         const std::string name = item.text();
         if (std::none_of(harmless.begin(), harmless.end(),
@@ -80,7 +80,7 @@ public:
     GltfReader(std::string bytes, const std::string& path)
         : file_(std::move(bytes), path), builder_(path) {}
 
-    Mesh read() {
+    FileMesh read() {
         checkGltfFeatures(file_.root());
         const std::vector<size_t> placed = placeNodes();
         // Instances multiply a small file, so count before anything is built.
@@ -97,8 +97,9 @@ public:
                 builder_.expectTriangles(triangles);
             }
         }
-        for (const size_t index : placed) {
-            addNode(file_.list("nodes")[index], *transforms_[index]);
+        for (uint32_t i = 0; i < placed.size(); ++i) {
+            builder_.useNode(i);
+            addNode(file_.list("nodes")[placed[i]], *transforms_[placed[i]]);
         }
         return builder_.finish();
     }
@@ -128,25 +129,63 @@ private:
         return roots;
     }
 
-    // Works out the transform of each node in the scene, and lists them.
+    // The nodes that MSFT_lod names as coarser levels of this one.
+    std::vector<size_t> coarserLevelsOf(JsonNode node) {
+        std::vector<size_t> levels;
+        for (const JsonNode index : node["extensions"]["MSFT_lod"]["ids"].items()) {
+            levels.push_back(file_.indexIn("nodes", index));
+        }
+        return levels;
+    }
+
+    // A node with no name goes by its mesh's, or else by its number.
+    std::string nodeName(size_t index) {
+        const JsonNode node = file_.list("nodes")[index];
+        std::string name = nameOf(node);
+        if (name.empty() && node["mesh"]) {
+            name = nameOf(file_.entry("meshes", node["mesh"]));
+        }
+        return name.empty() ? "node" + std::to_string(index) : name;
+    }
+
+    // Works out the transform of each node in the scene, and lists them in the builder's order.
     std::vector<size_t> placeNodes() {
+        using Role = MeshNode::Role;
         const auto& nodes = file_.list("nodes");
         transforms_.resize(nodes.size());
+        std::vector<bool> isCoarser(nodes.size());
+        for (const JsonNode node : nodes) {
+            for (const size_t level : coarserLevelsOf(node)) {
+                isCoarser[level] = true;
+            }
+        }
         std::vector<size_t> placed;
-        const auto place = [&](size_t index, const glm::dmat4& parent) {
+        const auto place = [&](size_t index, uint32_t parent) {
             if (transforms_[index]) {
                 nodes[index].fail("the node has two parents, or is its own ancestor");
             }
-            transforms_[index] = parent * localTransform(nodes[index]);
+            const glm::dmat4 transform =
+                (parent == MeshNode::none ? glm::dmat4(1) : *transforms_[placed[parent]]) *
+                localTransform(nodes[index]);
+            transforms_[index] = transform;
             placed.push_back(index);
+            builder_.addNode(nodeName(index), parent, glm::dvec3(transform[3]),
+                             isCoarser[index] ? Role::CoarserLevel : Role::Surface);
         };
         for (const size_t root : rootNodes()) {
-            place(root, glm::dmat4(1));
+            place(root, MeshNode::none);
         }
-        for (size_t next = 0; next < placed.size();) {
-            const size_t parent = placed[next++];
-            for (const JsonNode child : nodes[parent]["children"].items()) {
-                place(file_.indexIn("nodes", child), *transforms_[parent]);
+        for (uint32_t parent = 0; parent < placed.size(); ++parent) {
+            for (const JsonNode child : nodes[placed[parent]]["children"].items()) {
+                place(file_.indexIn("nodes", child), parent);
+            }
+        }
+        // Coarser levels are usually outside the scene. They are not read, only named as skipped.
+        for (uint32_t finest = 0; finest < placed.size(); ++finest) {
+            for (const size_t level : coarserLevelsOf(nodes[placed[finest]])) {
+                if (!transforms_[level]) {
+                    builder_.addNode(nodeName(level), finest, {}, Role::CoarserLevel);
+                }
             }
         }
         return placed;
@@ -202,7 +241,9 @@ private:
         }
     }
 
-    static std::string nameOf(JsonNode node) { return node["name"] ? node["name"].text() : ""; }
+    static std::string nameOf(JsonNode node) {
+        return node["name"].isText() ? node["name"].text() : "";
+    }
 
     static std::vector<float> sized(std::vector<float> values, size_t size, JsonNode index) {
         if (values.size() != size) {
@@ -212,7 +253,7 @@ private:
     }
 
     struct Surface {
-        std::vector<float> positions;
+        std::vector<double> positions;
         std::vector<uint32_t> indices;
     };
 
@@ -225,7 +266,8 @@ private:
                        ? std::move(found->second)
                        : file_.floats(primitive["attributes"].required(name), width);
         };
-        Surface surface{attribute("POSITION", 3), std::move(decoded.indices)};
+        const std::vector<float> stored = attribute("POSITION", 3);
+        Surface surface{{stored.begin(), stored.end()}, std::move(decoded.indices)};
         if (!draco) {
             if (const JsonNode indices = primitive["indices"]) {
                 surface.indices = file_.indices(indices);
@@ -239,7 +281,7 @@ private:
         if (const JsonNode skin = node["skin"]) {
             const std::vector<glm::dmat4> joints = jointsOf(file_.entry("skins", skin));
             const size_t count = surface.positions.size() / 3;
-            std::vector<float> skinned(3 * count);
+            std::vector<double> skinned(3 * count);
             for (int set = 0; set == 0 || primitive["attributes"]["JOINTS_" + std::to_string(set)];
                  ++set) {
                 const auto which =
@@ -251,7 +293,7 @@ private:
                         primitive.fail("a vertex uses a joint that the skin lacks");
                     }
                     const glm::dvec4 rest(glm::make_vec3(&surface.positions[i / 4 * 3]), 1);
-                    const glm::vec3 moved(joints[static_cast<size_t>(which[i])] * rest);
+                    const glm::dvec3 moved(joints[static_cast<size_t>(which[i])] * rest);
                     for (int axis = 0; axis < 3; ++axis) {
                         skinned[i / 4 * 3 + axis] += weights[i] * moved[axis];
                     }
@@ -262,7 +304,7 @@ private:
         return surface;
     }
 
-    void morph(JsonNode node, JsonNode primitive, std::vector<float>& positions) {
+    void morph(JsonNode node, JsonNode primitive, std::vector<double>& positions) {
         const auto weights =
             (node["weights"] ? node : file_.entry("meshes", node["mesh"]))["weights"].items();
         const auto targets = primitive["targets"].items();
@@ -302,9 +344,7 @@ private:
 } // namespace
 
 FileMesh parseGltf(std::string bytes, const std::string& path) {
-    FileMesh file;
-    file.mesh = GltfReader(std::move(bytes), path).read();
-    return file;
+    return GltfReader(std::move(bytes), path).read();
 }
 
 } // namespace earshot::scene

@@ -2,6 +2,7 @@
 
 #include "scene/files.h"
 #include "scene/input_limits.h"
+#include "scene/pattern.h"
 #include "scene/scene_file.h"
 #include "scene/surface_types.h"
 #include "scene/text.h"
@@ -78,12 +79,21 @@ void MaterialTable::define(const Scene& scene) {
     }
     defined_.clear();
     definedByFoldedName_.clear();
+    matchedNames_.clear();
+    patterns_.clear();
     const auto add = [&](const Material& material) {
         defined_[material.name] = put(material);
         definedByFoldedName_.emplace(folded(material.name), material.name);
     };
     for (const Material& material : scene.materials) {
         within("materials." + material.name, [&] { add(material); });
+        for (const std::string& pattern : material.match) {
+            if (pattern.find('*') == pattern.npos) {
+                matchedNames_.emplace(folded(pattern), defined_.at(material.name));
+            } else {
+                patterns_.emplace_back(folded(pattern), defined_.at(material.name));
+            }
+        }
     }
     if (scene.surfaceTypes.empty()) {
         return;
@@ -101,6 +111,22 @@ void MaterialTable::define(const Scene& scene) {
 }
 
 EarshotMaterial MaterialTable::forFaces(const std::string& name) const {
+    if (const EarshotMaterial own = named(name); own.id != 0 || name.empty()) {
+        return own;
+    }
+    const std::string lower = folded(name);
+    if (const auto listed = matchedNames_.find(lower); listed != matchedNames_.end()) {
+        return listed->second;
+    }
+    for (const auto& [pattern, material] : patterns_) {
+        if (fitsPattern(lower, pattern)) {
+            return material;
+        }
+    }
+    return {};
+}
+
+EarshotMaterial MaterialTable::named(const std::string& name) const {
     if (const auto exact = defined_.find(name); exact != defined_.end()) {
         return exact->second;
     }
@@ -114,7 +140,7 @@ EarshotMaterial MaterialTable::forObject(const std::string& name) {
     if (name.empty()) {
         return {};
     }
-    if (const EarshotMaterial own = forFaces(name); own.id != 0) {
+    if (const EarshotMaterial own = named(name); own.id != 0) {
         return own;
     }
     std::vector<std::string_view> known;

@@ -15,7 +15,7 @@ public:
 
     // Creates or changes each that the scene defines. A name keeps its id from scene to scene.
     void define(const Scene& scene);
-    // For a name in a mesh file: none, unless the scene defines it.
+    // For a name in a mesh file: none, unless the scene defines it or a material's `match` fits it.
     EarshotMaterial forFaces(const std::string& name) const;
     // For an object's `material`. Throws Error for an unknown name.
     EarshotMaterial forObject(const std::string& name);
@@ -30,6 +30,7 @@ private:
         bool used = false;
     };
 
+    EarshotMaterial named(const std::string& name) const;
     EarshotMaterialDef defOf(const Material& material) const;
     EarshotMaterial put(const Material& material);
 
@@ -38,6 +39,9 @@ private:
     std::map<std::string, Entry> entries_;
     std::map<std::string, EarshotMaterial> defined_;
     std::multimap<std::string, std::string> definedByFoldedName_;
+    // From `match`, folded: the plain names, and the patterns in the scene's order.
+    std::map<std::string, EarshotMaterial> matchedNames_;
+    std::vector<std::pair<std::string, EarshotMaterial>> patterns_;
 };
 
 } // namespace earshot::scene

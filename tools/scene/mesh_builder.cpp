@@ -3,6 +3,7 @@
 #include "scene/input_limits.h"
 
 #include <algorithm>
+#include <cassert>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
@@ -12,7 +13,7 @@ namespace {
 // A polygon in space, whose corners turn left or right as seen from its front.
 class Outline {
 public:
-    Outline(const std::vector<float>& vertices, std::span<const uint32_t> corners)
+    Outline(const std::vector<glm::dvec3>& vertices, std::span<const uint32_t> corners)
         : vertices_(vertices) {
         for (size_t i = 2; i < corners.size(); ++i) {
             normal_ += doubleArea(corners[0], corners[i - 1], corners[i]);
@@ -41,14 +42,12 @@ public:
     }
 
 private:
-    glm::dvec3 at(size_t i) const {
-        return {vertices_[3 * i], vertices_[3 * i + 1], vertices_[3 * i + 2]};
-    }
+    glm::dvec3 at(size_t i) const { return vertices_[i]; }
     glm::dvec3 doubleArea(uint32_t a, uint32_t b, uint32_t c) const {
         return glm::cross(at(b) - at(a), at(c) - at(a));
     }
 
-    const std::vector<float>& vertices_;
+    const std::vector<glm::dvec3>& vertices_;
     glm::dvec3 normal_{0};
 };
 
@@ -74,9 +73,21 @@ uint32_t MeshBuilder::addVertex(glm::dvec3 position) {
             throw Error(path_ + ": vertex " + std::to_string(index + 1) +
                         " is not a number, or is out of range");
         }
-        mesh_.vertices.push_back(static_cast<float>(value));
     }
+    mesh_.vertices.push_back(position);
     return static_cast<uint32_t>(index);
+}
+
+uint32_t MeshBuilder::addNode(std::string name, uint32_t parent, std::optional<glm::dvec3> origin,
+                              MeshNode::Role role) {
+    MeshNode& node = mesh_.nodes.emplace_back();
+    node.name = std::move(name);
+    node.parent = parent;
+    node.role = role;
+    if (origin) {
+        node.origin = Vec3{origin->x, origin->y, origin->z};
+    }
+    return static_cast<uint32_t>(mesh_.nodes.size() - 1);
 }
 
 void MeshBuilder::useMaterial(std::string_view name) {
@@ -85,7 +96,9 @@ void MeshBuilder::useMaterial(std::string_view name) {
 }
 
 void MeshBuilder::addTriangle(uint32_t a, uint32_t b, uint32_t c) {
-    expectTriangles(static_cast<double>(mesh_.faceMaterials.size() + 1));
+    assert(node_ < mesh_.nodes.size());
+    const size_t face = mesh_.indices.size() / 3;
+    expectTriangles(static_cast<double>(face + 1));
     if (!material_) {
         const auto [entry, added] = materialIndices_.try_emplace(
             materialName_, static_cast<uint16_t>(mesh_.materials.size()));
@@ -100,7 +113,12 @@ void MeshBuilder::addTriangle(uint32_t a, uint32_t b, uint32_t c) {
     for (const uint32_t corner : {a, b, c}) {
         mesh_.indices.push_back(corner);
     }
-    mesh_.faceMaterials.push_back(*material_);
+    auto& runs = mesh_.runs;
+    if (runs.empty() || runs.back().node != node_ || runs.back().material != *material_) {
+        runs.push_back({node_, *material_, face, 0});
+    }
+    ++runs.back().count;
+    ++mesh_.nodes[node_].triangles;
 }
 
 void MeshBuilder::addPolygon(std::span<const uint32_t> corners) {
@@ -133,7 +151,7 @@ void MeshBuilder::addPolygon(std::span<const uint32_t> corners) {
     }
 }
 
-void MeshBuilder::addTriangles(std::span<const float> positions, std::span<const uint32_t> indices,
+void MeshBuilder::addTriangles(std::span<const double> positions, std::span<const uint32_t> indices,
                                const glm::dmat4& transform) {
     constexpr uint32_t unused = UINT32_MAX;
     const size_t count = positions.size() / 3;
@@ -144,7 +162,7 @@ void MeshBuilder::addTriangles(std::span<const float> positions, std::span<const
                         std::to_string(count));
         }
         if (remap_[index] == unused) {
-            const float* p = &positions[3 * index];
+            const double* p = &positions[3 * index];
             remap_[index] = addVertex(glm::dvec3(transform * glm::dvec4(p[0], p[1], p[2], 1)));
         }
         return remap_[index];

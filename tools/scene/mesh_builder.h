@@ -10,9 +10,20 @@
 
 namespace earshot::scene {
 
-// A mesh in its file's own numbers, with what the file says of them.
+// Everything in a mesh file, in its own numbers, with what the file says of them.
 struct FileMesh {
-    Mesh mesh;
+    // Triangles that follow each other, and share a node and a material.
+    struct Run {
+        uint32_t node;
+        uint16_t material;
+        size_t first, count;
+    };
+
+    std::vector<glm::dvec3> vertices;
+    std::vector<uint32_t> indices; // three a triangle
+    std::vector<Run> runs;
+    std::vector<std::string> materials;
+    MeshNodes nodes;
     std::optional<double> metresPerUnit;
     glm::dmat3 toYUp{1};
 };
@@ -25,23 +36,28 @@ public:
     // Refuses at once a file that is known to hold too many.
     void expectTriangles(double count) const;
     uint32_t addVertex(glm::dvec3 position);
-    size_t vertexCount() const { return mesh_.vertices.size() / 3; }
-    // For the faces that follow.
+    size_t vertexCount() const { return mesh_.vertices.size(); }
+    // Returns its index.
+    uint32_t addNode(std::string name, uint32_t parent, std::optional<glm::dvec3> origin = {},
+                     MeshNode::Role role = MeshNode::Role::Surface);
+    // For the faces that follow, which must have a node.
+    void useNode(uint32_t node) { node_ = node; }
     void useMaterial(std::string_view name);
     // Convex or not. The corners must be vertices already added.
     void addPolygon(std::span<const uint32_t> corners);
     // Takes only the positions that the indices use. A mirroring transform keeps fronts in front.
-    void addTriangles(std::span<const float> positions, std::span<const uint32_t> indices,
+    void addTriangles(std::span<const double> positions, std::span<const uint32_t> indices,
                       const glm::dmat4& transform);
 
-    Mesh finish() { return std::move(mesh_); }
+    FileMesh finish() { return std::move(mesh_); }
 
 private:
     void addTriangle(uint32_t a, uint32_t b, uint32_t c);
     [[noreturn]] void overLimit(size_t limit, const char* what) const;
 
     std::string path_;
-    Mesh mesh_;
+    FileMesh mesh_;
+    uint32_t node_ = MeshNode::none;
     std::string materialName_;
     std::optional<uint16_t> material_; // given its index by the first face that uses it
     std::unordered_map<std::string, uint16_t> materialIndices_;

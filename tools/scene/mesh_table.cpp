@@ -2,13 +2,31 @@
 
 #include "scene/files.h"
 #include "scene/input_limits.h"
-#include "scene/mesh_file.h"
+#include "scene/pattern.h"
 #include "scene/scene_file.h"
 #include "scene/text.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace earshot::scene {
+namespace {
+
+std::string keyOf(const MeshPart& part) {
+    std::string key = part.pivotAtNode ? "\nnode" : "\n";
+    if (part.pivot) {
+        key.append(reinterpret_cast<const char*>(&*part.pivot), sizeof(Vec3));
+    }
+    for (const auto* patterns : {&part.nodes, &part.excludeNodes}) {
+        key += '\n';
+        for (const std::string& pattern : *patterns) {
+            key += jsonString(pattern);
+        }
+    }
+    return key;
+}
+
+} // namespace
 
 MeshTable::Entry& MeshTable::boxEntry(const Box& box) {
     Entry& entry = entries_[std::string(reinterpret_cast<const char*>(&box), sizeof box)];
@@ -24,8 +42,8 @@ void MeshTable::warnOfUnmatched(const Entry& entry, const std::string& path,
                                 const Object& object) const {
     std::vector<std::string_view> unmatched;
     for (size_t i = 0; i < entry.materials.size(); ++i) {
-        if (entry.materials[i].id == 0 && !entry.materialNames[i].empty()) {
-            unmatched.push_back(entry.materialNames[i]);
+        if (entry.materials[i].id == 0 && !entry.mesh->materials[i].empty()) {
+            unmatched.push_back(entry.mesh->materials[i]);
         }
     }
     if (warn_ && !unmatched.empty() && !object.obstruction) {
@@ -35,63 +53,125 @@ void MeshTable::warnOfUnmatched(const Entry& entry, const std::string& path,
     }
 }
 
-MeshTable::Entry& MeshTable::fileEntry(const Scene& scene, const Object& object,
-                                       const MaterialTable& materials) {
-    const std::string path = resolvePath(scene, object.mesh);
-    Entry& entry = entries_[path + "\n" + fileStamp(path) + "\n" +
-                            numberText(object.frame.metresPerUnit.value_or(0)) + "\n" +
-                            std::to_string(object.frame.upAxis.value_or(-1))];
-    bool current = entry.id.id != 0;
-    for (size_t i = 0; current && !entry.used && i < entry.materials.size(); ++i) {
-        current = materials.forFaces(entry.materialNames[i]).id == entry.materials[i].id;
+void MeshTable::warnOfIdlePatterns(const Scene& scene) {
+    const auto hasPatterns = [](const Material& material) { return !material.match.empty(); };
+    if (!warn_ || std::none_of(scene.materials.begin(), scene.materials.end(), hasPatterns)) {
+        return;
     }
-    if (current) {
-        return entry;
+    std::set<std::string> names;
+    for (const auto& [key, entry] : entries_) {
+        for (size_t i = 0; entry.used && i < entry.materials.size(); ++i) {
+            names.insert(folded(entry.mesh->materials[i]));
+        }
     }
+    names.erase("");
+    for (const Material& material : scene.materials) {
+        for (const std::string& pattern : material.match) {
+            const std::string lower = folded(pattern);
+            const auto fits = [&](const std::string& name) { return fitsPattern(name, lower); };
+            if (std::none_of(names.begin(), names.end(), fits) &&
+                idlePatterns_.insert(pattern).second) {
+                warn_(scene.path + ": materials." + material.name +
+                      ".match: no mesh has a material that matches " + inQuotes(pattern) +
+                      (names.empty() ? "" : suggestion(pattern, {names.begin(), names.end()})));
+            }
+        }
+    }
+}
 
-    // Whoever shrinks a mesh that much has already seen its units.
-    const bool shrunk = std::abs(object.scale.x) < 0.1;
-    Mesh mesh = loadMesh(path, object.frame, shrunk ? Warn() : warn_);
-    conversion_.vertices(mesh.vertices);
-    Entry fresh;
-    fresh.triangles = mesh.faceMaterials.size();
-    fresh.materialNames = std::move(mesh.materials);
-    for (const std::string& name : fresh.materialNames) {
-        fresh.materials.push_back(materials.forFaces(name));
-    }
+EarshotMesh MeshTable::create(const Mesh& mesh,
+                              const std::vector<EarshotMaterial>& materials) const {
+    std::vector<float> vertices = mesh.vertices;
+    conversion_.vertices(vertices);
     EarshotMeshDef def;
     earshot_mesh_def_init(&def, sizeof def);
-    def.vertex_count = static_cast<uint32_t>(mesh.vertices.size() / 3);
-    def.triangle_count = static_cast<uint32_t>(fresh.triangles);
+    def.vertex_count = static_cast<uint32_t>(vertices.size() / 3);
+    def.triangle_count = static_cast<uint32_t>(mesh.faceMaterials.size());
     def.flip_faces = conversion_.mirrors() ? 1 : 0;
-    def.material_count = static_cast<uint32_t>(fresh.materials.size());
-    def.vertices = mesh.vertices.data();
+    def.material_count = static_cast<uint32_t>(materials.size());
+    def.vertices = vertices.data();
     def.indices = mesh.indices.data();
     def.face_materials = mesh.faceMaterials.data();
-    def.materials = fresh.materials.data();
-    check(earshot_mesh_create(world_, &def, &fresh.id), path);
+    def.materials = materials.data();
+    EarshotMesh id{};
+    check(earshot_mesh_create(world_, &def, &id));
+    return id;
+}
+
+MeshTable::Entry& MeshTable::fileEntry(const std::string& path, const std::string& fileKey,
+                                       const Object& object, const MaterialTable& materials,
+                                       std::optional<MeshFile>& file) {
+    Entry& entry = entries_[fileKey + keyOf(object.part)];
+    if (entry.used) {
+        return entry;
+    }
+    if (!entry.mesh) {
+        if (!file) {
+            file.emplace(path, object.frame);
+            // Whoever shrinks a mesh that much has already seen its units.
+            file->checkUnits(std::abs(object.scale.x) < 0.1 ? Warn() : warn_);
+        }
+        entry.mesh = std::make_shared<const Mesh>(file->take(object.part, warn_));
+        entry.triangles = entry.mesh->faceMaterials.size();
+    }
+    std::vector<EarshotMaterial> wanted;
+    for (const std::string& name : entry.mesh->materials) {
+        wanted.push_back(materials.forFaces(name));
+    }
+    if (std::ranges::equal(wanted, entry.materials, {}, &EarshotMaterial::id,
+                           &EarshotMaterial::id)) {
+        return entry;
+    }
+    const EarshotMesh fresh = within(path, [&] { return create(*entry.mesh, wanted); });
     if (entry.id.id != 0) {
         earshot_mesh_destroy(world_, entry.id);
     }
-    entry = std::move(fresh);
+    entry.id = fresh;
+    entry.materials = std::move(wanted);
     warnOfUnmatched(entry, path, object);
     return entry;
 }
 
-std::vector<EarshotMesh> MeshTable::load(const Scene& scene, const MaterialTable& materials) {
+std::vector<MeshTable::Loaded> MeshTable::load(const Scene& scene, const MaterialTable& materials) {
     for (auto& [key, entry] : entries_) {
         entry.used = false;
     }
-    std::vector<EarshotMesh> meshes;
+    // Each file is held from the first object that needs it to the last.
+    struct OpenFile {
+        size_t usersLeft = 0;
+        std::optional<MeshFile> file;
+    };
+    std::map<std::string, OpenFile> files;
+    const auto readingOf = [](const Object& object) {
+        return "\n" + numberText(object.frame.metresPerUnit.value_or(0)) + "\n" +
+               std::to_string(object.frame.upAxis.value_or(-1));
+    };
+    for (const Object& object : scene.objects) {
+        ++files[object.mesh + readingOf(object)].usersLeft;
+    }
+    const auto entryOf = [&](const Object& object) -> Entry& {
+        if (object.mesh.empty()) {
+            return boxEntry(object.box);
+        }
+        const std::string path = resolvePath(scene, object.mesh), reading = readingOf(object);
+        OpenFile& open = files.at(object.mesh + reading);
+        Entry& entry =
+            fileEntry(path, path + "\n" + fileStamp(path) + reading, object, materials, open.file);
+        if (--open.usersLeft == 0) {
+            open.file.reset();
+        }
+        return entry;
+    };
+
+    std::vector<Loaded> meshes;
     size_t triangles = 0;
     for (const Object& object : scene.objects) {
         within("objects[" + std::to_string(meshes.size()) +
                    (object.mesh.empty() ? "].box" : "].mesh"),
                [&] {
-                   Entry& entry = object.mesh.empty() ? boxEntry(object.box)
-                                                      : fileEntry(scene, object, materials);
+                   Entry& entry = entryOf(object);
                    entry.used = true;
-                   meshes.push_back(entry.id);
+                   meshes.push_back({entry.id, entry.mesh});
                    triangles += entry.triangles;
                    if (triangles > limits::sceneTriangles) {
                        throw Error("the scene is over the limit of " +
@@ -99,6 +179,7 @@ std::vector<EarshotMesh> MeshTable::load(const Scene& scene, const MaterialTable
                    }
                });
     }
+    warnOfIdlePatterns(scene);
     return meshes;
 }
 

@@ -26,7 +26,8 @@ using Notes = std::vector<Note>;
 
 struct Material {
     std::string name;
-    std::string preset; // a built-in material that gives whatever is not given here
+    std::string preset;             // a built-in material that gives whatever is not given here
+    std::vector<std::string> match; // names and patterns of mesh files' materials that it is for
     std::optional<float> obstruction;
     std::optional<Bands> transmissionLoss;
     std::optional<Bands> absorption;
@@ -65,10 +66,19 @@ struct MeshFrame {
     std::optional<int32_t> upAxis; // EARSHOT_UP_*
 };
 
+// Which of a mesh file's nodes an object takes, by name or pattern, and what it turns about.
+struct MeshPart {
+    std::vector<std::string> nodes; // empty: all
+    std::vector<std::string> excludeNodes;
+    std::optional<Vec3> pivot; // in the file's world space, in metres with Y up
+    bool pivotAtNode = false;  // the chosen node's origin, in place of `pivot`
+};
+
 struct Object : Motion {
     std::string name;
     std::string mesh; // a path as written; empty for a box
     MeshFrame frame;
+    MeshPart part;
     Box box;
     std::string material; // empty: opaque
     std::optional<float> obstruction;

@@ -3,6 +3,7 @@
 #include "scene/text.h"
 
 #include <charconv>
+#include <map>
 
 namespace earshot::scene {
 namespace {
@@ -12,7 +13,7 @@ public:
     ObjReader(std::string_view text, const std::string& path)
         : text_(text), path_(path), builder_(path) {}
 
-    Mesh read() {
+    FileMesh read() {
         while (at_ < text_.size()) {
             const std::string_view keyword = nextWord();
             if (keyword == "v") {
@@ -20,11 +21,12 @@ public:
             } else if (keyword == "f") {
                 readFace();
             } else if (keyword == "usemtl") {
-                const size_t start = at_;
-                skipLine();
-                const std::string_view rest = text_.substr(start, at_ - start);
-                // A name may hold spaces, and start with #, as 3ds Max's do: "Material #25".
-                builder_.useMaterial(trimmed(rest.substr(0, rest.find(" # "))));
+                builder_.useMaterial(readName());
+            } else if (keyword == "o") {
+                node_ = object_ = nodeNamed(readName(), MeshNode::none);
+            } else if (keyword == "g") {
+                const std::string_view name = readName();
+                node_ = name.empty() ? object_ : nodeNamed(name, object_);
             } else if (keyword == "surf") {
                 fail("free-form surfaces (NURBS) cannot be read; export the mesh as polygons");
             } else if (!keyword.empty() && !isLetter(keyword[0])) {
@@ -69,6 +71,22 @@ private:
         throw Error(placeIn(path_, text_, wordStart_) + ": " + cause);
     }
 
+    // A name may hold spaces, and start with #, as 3ds Max's do: "Material #25".
+    std::string_view readName() {
+        const size_t start = at_;
+        skipLine();
+        const std::string_view rest = text_.substr(start, at_ - start);
+        return trimmed(rest.substr(0, rest.find(" # ")));
+    }
+
+    uint32_t nodeNamed(std::string_view name, uint32_t parent) {
+        const auto [entry, added] = nodes_.try_emplace({parent, std::string(name)});
+        if (added) {
+            entry->second = builder_.addNode(std::string(name), parent);
+        }
+        return entry->second;
+    }
+
     void readVertex() {
         glm::dvec3 position;
         for (int axis = 0; axis < 3; ++axis) {
@@ -105,12 +123,15 @@ private:
         if (corners_.size() < 3) {
             fail("a face needs at least 3 vertices");
         }
+        builder_.useNode(node_ == MeshNode::none ? nodeNamed("", node_) : node_);
         builder_.addPolygon(corners_);
     }
 
     std::string_view text_;
     const std::string& path_;
     MeshBuilder builder_;
+    std::map<std::pair<uint32_t, std::string>, uint32_t> nodes_;
+    uint32_t object_ = MeshNode::none, node_ = MeshNode::none;
     size_t at_ = 0;
     size_t wordStart_ = 0;
     std::vector<uint32_t> corners_;
@@ -119,9 +140,7 @@ private:
 } // namespace
 
 FileMesh parseObj(std::string bytes, const std::string& path) {
-    FileMesh file;
-    file.mesh = ObjReader(decodeText(std::move(bytes), path), path).read();
-    return file;
+    return ObjReader(decodeText(std::move(bytes), path), path).read();
 }
 
 } // namespace earshot::scene

@@ -154,6 +154,8 @@ const std::vector<EarshotEnvironment>& Player::environments() const {
 const std::vector<EarshotListener>& Player::listeners() const { return state_->stage.listeners(); }
 const std::vector<EarshotSource>& Player::sources() const { return state_->stage.sources(); }
 
+const Mesh* Player::meshOf(size_t object) const { return state_->stage.meshOf(object); }
+
 size_t Player::sourceIndex(const std::string& name) const {
     return indexByName(scene(), scene().sources, name, "source");
 }

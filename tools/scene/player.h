@@ -1,8 +1,7 @@
 // Plays a scene in a world of its own, through the public API alone.
 #pragma once
 
-#include "scene/error.h"
-#include "scene/model.h"
+#include "scene/mesh_file.h"
 
 #include <memory>
 
@@ -48,6 +47,10 @@ public:
     const std::vector<EarshotEnvironment>& environments() const;
     const std::vector<EarshotListener>& listeners() const;
     const std::vector<EarshotSource>& sources() const;
+
+    // What an object took from its file, or null for a box: each triangle's material name and node,
+    // in the order of earshot_object_get_mesh. It lasts until the next setScene.
+    const Mesh* meshOf(size_t object) const;
 
     // A place in the scene's list, and so in the ids. An unknown name's error suggests the nearest.
     size_t sourceIndex(const std::string& name) const;

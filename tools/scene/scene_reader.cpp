@@ -76,6 +76,12 @@ private:
         }
     }
 
+    static void readPatterns(JsonNode list, std::vector<std::string>& patterns) {
+        for (const JsonNode item : list.items()) {
+            read(item, patterns.emplace_back());
+        }
+    }
+
     void readMaterials(JsonNode section, std::vector<Material>& materials) {
         const auto members = section.members();
         checkCount(section, members.size(), limits::listEntries);
@@ -87,6 +93,7 @@ private:
             Material& material = materials.emplace_back();
             material.name = name;
             own(node, material.notes, format::materialKeys);
+            readPatterns(node["match"], material.match);
             read(node["preset"], material.preset);
             read(node["obstruction"], material.obstruction, shareRange);
             read(node["transmission_loss"], material.transmissionLoss, Range{0, 1e6});
@@ -120,6 +127,19 @@ private:
         }
     }
 
+    static void readPart(JsonNode node, MeshPart& part) {
+        readPatterns(node["nodes"], part.nodes);
+        if (node["nodes"] && part.nodes.empty()) {
+            node["nodes"].fail("the list is empty; leave it out to take every node");
+        }
+        readPatterns(node["exclude_nodes"], part.excludeNodes);
+        if (const JsonNode pivot = node["pivot"]; pivot.isText()) {
+            part.pivotAtNode = pivot.choice(format::words("node")) == 0;
+        } else {
+            read(pivot, part.pivot);
+        }
+    }
+
     static void readGeometry(JsonNode node, Object& object) {
         const JsonNode mesh = node["mesh"], units = node["units"], up = node["up_axis"];
         if (static_cast<bool>(mesh) == static_cast<bool>(node["box"])) {
@@ -128,6 +148,11 @@ private:
         if (!mesh) {
             if (units || up) {
                 (units ? units : up).fail("is only for a mesh: a box is in metres, with Y up");
+            }
+            for (const char* key : {"nodes", "exclude_nodes", "pivot"}) {
+                if (node[key]) {
+                    node[key].fail("is only for a mesh");
+                }
             }
             object.box = readBox(node["box"]);
             return;
@@ -142,6 +167,7 @@ private:
             read(units, object.frame.metresPerUnit, Range{1e-6, 1e6});
         }
         read(up, object.frame.upAxis, Words(format::upAxes));
+        readPart(node, object.part);
     }
 
     static void readScale(JsonNode node, Vec3& scale) {

@@ -149,6 +149,7 @@ JsonTree tree(const EarshotSettings& settings) {
 
 JsonTree tree(const Material& material) {
     Section out(material);
+    out.put("match", &Material::match);
     out.put("preset", &Material::preset);
     out.put("obstruction", &Material::obstruction);
     out.put("transmission_loss", &Material::transmissionLoss);
@@ -174,6 +175,16 @@ void addGeometry(JsonTree& json, const Object& object) {
     }
     if (object.frame.upAxis) {
         json.add("up_axis", tree(format::upAxes.at(*object.frame.upAxis)));
+    }
+    const MeshPart& part = object.part;
+    if (!part.nodes.empty()) {
+        json.add("nodes", listTree(part.nodes));
+    }
+    json.addSection("exclude_nodes", listTree(part.excludeNodes));
+    if (part.pivotAtNode) {
+        json.add("pivot", tree(std::string_view("node")));
+    } else if (part.pivot) {
+        json.add("pivot", tree(*part.pivot));
     }
 }
 

@@ -4,6 +4,7 @@
 #include "scene/timeline.h"
 
 #include <cstring>
+#include <glm/gtc/quaternion.hpp>
 
 namespace earshot::scene {
 namespace {
@@ -92,6 +93,7 @@ public:
         for (size_t i = 0; i < objects.size(); ++i) {
             if (!objects[i].name.empty()) {
                 ids_[objects[i].name].push_back(ids[i]);
+                indices_.emplace(objects[i].name, i);
             }
         }
     }
@@ -108,15 +110,35 @@ public:
         throw Error(key + (": no object is named " + inQuotes(name)) + suggestion(name, known));
     }
 
+    // Of the first object of a name that `find` knows.
+    size_t indexOf(const std::string& name) const { return indices_.at(name); }
+
 private:
     std::map<std::string_view, std::vector<EarshotObject>> ids_;
+    std::map<std::string_view, size_t> indices_;
 };
+
+glm::dvec3 scaledPoint(Vec3 point, Vec3 scale) {
+    return {point.x * scale.x, point.y * scale.y, point.z * scale.z};
+}
 
 } // namespace
 
 Stage::Stage(EarshotWorld* world, Warn warn)
     : world_(world), conversion_(Conversion::toWorld(world)),
       materials_(world, conversion_.length(1)), meshes_(world, conversion_, std::move(warn)) {}
+
+EarshotPose Stage::meshPose(size_t object, Vec3 scale, EarshotPose pose) const {
+    if (const Mesh* mesh = meshOf(object)) {
+        const EarshotQuat q = pose.rotation;
+        const glm::dvec3 pivot = scaledPoint(mesh->pivot, scale);
+        const glm::dvec3 shift = pivot + glm::normalize(glm::dquat(q.w, q.x, q.y, q.z)) *
+                                             (scaledPoint(mesh->origin, scale) - pivot);
+        const Vec3 at = pose.position;
+        pose.position = {at.x + shift.x, at.y + shift.y, at.z + shift.z};
+    }
+    return pose;
+}
 
 void Stage::applyObjects(const Scene& scene, double time) {
     // Before the meshes, so that a misspelt name is refused at once.
@@ -125,13 +147,14 @@ void Stage::applyObjects(const Scene& scene, double time) {
         materials.push_back(within("objects[" + std::to_string(materials.size()) + "].material",
                                    [&] { return materials_.forObject(object.material); }));
     }
-    const std::vector<EarshotMesh> meshes = meshes_.load(scene, materials_);
+    loaded_ = meshes_.load(scene, materials_);
     objectKind.apply(world_, objects_, scene.objects,
                      [&](const Object& object, size_t index, EarshotObjectDef& def) {
                          def.layer = object.layer;
-                         def.mesh = meshes[index];
+                         def.mesh = loaded_[index].id;
                          def.material = materials[index];
-                         def.pose = conversion_.pose(poseAt(object, time));
+                         def.pose =
+                             conversion_.pose(meshPose(index, object.scale, poseAt(object, time)));
                          def.scale = conversion_.scale(object.scale);
                          def.obstruction = object.obstruction.value_or(EARSHOT_DEFAULT);
                          def.openness = opennessAt(object, time);
@@ -198,12 +221,6 @@ void Stage::applySources(const Scene& scene, double time) {
             def.layers = occlusion.layers;
             def.max_hits = occlusion.maxHits;
             def.sensitivity = occlusion.sensitivity;
-            probes.clear();
-            for (const Vec3 probe : occlusion.probes) {
-                probes.push_back(conversion_.point(probe));
-            }
-            def.probe_count = static_cast<uint32_t>(probes.size());
-            def.probes = probes.data();
             ignored.clear();
             for (const std::string& name : occlusion.ignore) {
                 const auto& ids = names.find(name, "occlusion.ignore");
@@ -211,6 +228,8 @@ void Stage::applySources(const Scene& scene, double time) {
             }
             def.ignore_count = static_cast<uint32_t>(ignored.size());
             def.ignore = ignored.data();
+            // Probes are measured from the origin of their anchor's file, not of its mesh.
+            glm::dvec3 shift(0);
             if (!occlusion.anchor.empty()) {
                 const auto& ids = names.find(occlusion.anchor, "occlusion.anchor");
                 if (ids.size() > 1) {
@@ -218,7 +237,18 @@ void Stage::applySources(const Scene& scene, double time) {
                                 inQuotes(occlusion.anchor));
                 }
                 def.anchor = ids[0];
+                const size_t anchor = names.indexOf(occlusion.anchor);
+                if (const Mesh* mesh = meshOf(anchor)) {
+                    shift = scaledPoint(mesh->origin, scene.objects[anchor].scale);
+                }
             }
+            probes.clear();
+            for (const Vec3 probe : occlusion.probes) {
+                probes.push_back(
+                    conversion_.point({probe.x - shift.x, probe.y - shift.y, probe.z - shift.z}));
+            }
+            def.probe_count = static_cast<uint32_t>(probes.size());
+            def.probes = probes.data();
         });
 }
 
@@ -259,6 +289,7 @@ void Stage::clear() {
     listenerKind.shrink(world_, listeners_, 0);
     environmentKind.shrink(world_, environments_, 0);
     objectKind.shrink(world_, objects_, 0);
+    loaded_.clear();
     meshes_.clear();
     materials_.clear();
 }

@@ -17,6 +17,12 @@ public:
     // Lets go of the meshes' ids, for a world that outlives the stage.
     void releaseMeshes() { meshes_.clear(); }
 
+    // What an object took from its file, or null for a box.
+    const Mesh* meshOf(size_t object) const { return loaded_.at(object).mesh.get(); }
+    // The pose of an object's mesh, which may have a pivot or an origin of its own, when the scene
+    // gives the object this scale and pose.
+    EarshotPose meshPose(size_t object, Vec3 scale, EarshotPose pose) const;
+
     const std::vector<EarshotObject>& objects() const { return objects_; }
     const std::vector<EarshotEnvironment>& environments() const { return environments_; }
     const std::vector<EarshotListener>& listeners() const { return listeners_; }
@@ -33,6 +39,7 @@ private:
     Conversion conversion_;
     MaterialTable materials_;
     MeshTable meshes_;
+    std::vector<MeshTable::Loaded> loaded_; // for each object
     std::optional<EarshotVolume> volume_;
     std::vector<EarshotObject> objects_;
     std::vector<EarshotEnvironment> environments_;

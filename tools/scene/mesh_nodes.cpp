@@ -1,0 +1,134 @@
+#include "scene/mesh_nodes.h"
+
+#include "scene/pattern.h"
+#include "scene/text.h"
+
+#include <algorithm>
+
+namespace earshot::scene {
+
+const char* roleName(MeshNode::Role role) {
+    constexpr std::array names{"surface", "level of detail", "collision hull", "helper"};
+    return names.at(static_cast<size_t>(role));
+}
+
+NodeChooser::NodeChooser(const MeshNodes& nodes, std::string path)
+    : nodes_(nodes), path_(std::move(path)) {
+    foldedNames_.reserve(nodes.size());
+    for (const MeshNode& node : nodes) {
+        foldedNames_.push_back(folded(node.name));
+    }
+}
+
+std::vector<uint32_t> NodeChooser::find(const std::string& pattern) const {
+    const std::string lower = folded(pattern);
+    // "Kitchen/Door" is a Door whose parent is Kitchen.
+    const auto fitsAsPath = [&](uint32_t node) {
+        for (std::string_view rest = lower; node != MeshNode::none; node = nodes_[node].parent) {
+            const size_t slash = rest.rfind('/');
+            if (!fitsPattern(foldedNames_[node], rest.substr(slash + 1))) {
+                return false;
+            }
+            if (slash == rest.npos) {
+                return true;
+            }
+            rest = rest.substr(0, slash);
+        }
+        return false;
+    };
+    const bool isPath = lower.find('/') != lower.npos;
+    std::vector<uint32_t> exact, fitting;
+    for (uint32_t node = 0; node < nodes_.size(); ++node) {
+        if (nodes_[node].name == pattern) {
+            exact.push_back(node);
+        } else if (fitsPattern(foldedNames_[node], lower) || (isPath && fitsAsPath(node))) {
+            fitting.push_back(node);
+        }
+    }
+    return exact.empty() ? fitting : exact;
+}
+
+std::string NodeChooser::noNodeFits(const char* key, const std::string& pattern) const {
+    std::vector<std::string_view> names;
+    for (const MeshNode& node : nodes_) {
+        if (!node.name.empty()) {
+            names.push_back(node.name);
+        }
+    }
+    return path_ + ": no node matches " + inQuotes(pattern) + " in " + inQuotes(key) +
+           (names.empty() ? "; the file names none" : suggestion(pattern, names));
+}
+
+void NodeChooser::warnOfSkipped(const std::vector<uint32_t>& skipped, const Warn& warn) const {
+    using enum MeshNode::Role;
+    for (const auto& [role, what] : {std::pair{CoarserLevel, "coarser levels of detail"},
+                                     {Collision, "collision hulls"},
+                                     {Helper, "an engine's helper meshes"}}) {
+        std::vector<std::string_view> names;
+        for (const uint32_t node : skipped) {
+            if (nodes_[node].role == role) {
+                names.push_back(nodes_[node].name);
+            }
+        }
+        if (warn && !names.empty()) {
+            warn(path_ + ": skipped " + what + ": " + listOf(names));
+        }
+    }
+}
+
+NodeChooser::Choice NodeChooser::choose(const MeshPart& part, const Warn& warn) const {
+    enum class Mark : uint8_t { None, Taken, Skipped, Excluded };
+    const auto isSurface = [&](uint32_t node) {
+        return nodes_[node].role == MeshNode::Role::Surface;
+    };
+    std::vector<Mark> marks(nodes_.size());
+    for (const std::string& pattern : part.nodes) {
+        const std::vector<uint32_t> found = find(pattern);
+        if (found.empty()) {
+            throw Error(noNodeFits("nodes", pattern));
+        }
+        // "Wall*" does not ask for the wall's coarser levels, but "UCX_*" can mean only hulls.
+        const bool fitsSurface = std::any_of(found.begin(), found.end(), isSurface);
+        for (const uint32_t node : found) {
+            if (marks[node] != Mark::Taken) {
+                marks[node] = isSurface(node) || !fitsSurface ? Mark::Taken : Mark::Skipped;
+            }
+        }
+    }
+    for (const std::string& pattern : part.excludeNodes) {
+        const std::vector<uint32_t> found = find(pattern);
+        if (found.empty() && warn) {
+            warn(noNodeFits("exclude_nodes", pattern));
+        }
+        for (const uint32_t node : found) {
+            marks[node] = Mark::Excluded;
+        }
+    }
+
+    Choice choice;
+    std::vector<uint32_t> skipped;
+    for (uint32_t node = 0; node < nodes_.size(); ++node) {
+        const uint32_t parent = nodes_[node].parent;
+        const bool isRoot = parent == MeshNode::none;
+        const Mark above = !isRoot ? marks[parent] : part.nodes.empty() ? Mark::Taken : Mark::None;
+        Mark& mark = marks[node];
+        if (above == Mark::Excluded || mark == Mark::None) {
+            const bool sameRole =
+                isRoot ? isSurface(node) : nodes_[node].role == nodes_[parent].role;
+            mark = above == Mark::Taken && !sameRole ? Mark::Skipped : above;
+        }
+        if (mark == Mark::Skipped && above != Mark::Skipped) {
+            skipped.push_back(node);
+        }
+        if (mark == Mark::Taken) {
+            choice.nodes.push_back(node);
+            if (isRoot || above != Mark::Taken) {
+                choice.tops.push_back(node);
+            }
+        }
+    }
+    warnOfSkipped(skipped, warn);
+    return choice;
+}
+
+} // namespace earshot::scene
