@@ -68,8 +68,9 @@ need_packages() {
 need_build_packages() {
   need_packages g++ cmake ninja-build 'pkgconf|pkg-config' \
     libembree-dev libtbb-dev libglm-dev libhwy-dev libmysofa-dev zlib1g-dev \
-    libassimp-dev libdraco-dev libmeshoptimizer-dev libjsoncpp-dev libutf8proc-dev \
+    libassimp-dev libdraco-dev libmeshoptimizer-dev libjsoncpp-dev libicu-dev \
     libpugixml-dev 'libsndfile1-dev|libsndfile-dev' 'libsamplerate0-dev|libsamplerate-dev' \
+    libmpg123-dev libcairo2-dev libfontconfig-dev \
     libstb-dev libcli11-dev libfmt-dev libgtest-dev libopenal-dev \
     'fonts-dejavu-core?' 'libsdl2-dev?' 'libgl-dev?' 'libimgui-dev?'
 }

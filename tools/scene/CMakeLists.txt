@@ -1,11 +1,10 @@
 find_package(assimp REQUIRED)
 find_package(draco REQUIRED)
 find_package(glm REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc data)
 find_package(jsoncpp REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(pugixml REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
 
 # The C++ model, readers, writer and player, for the tools alone.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -14,7 +13,7 @@ earshot_strict(earshot_scene_model)
 target_include_directories(earshot_scene_model PUBLIC ${PROJECT_SOURCE_DIR}/include ..)
 target_link_libraries(earshot_scene_model PRIVATE assimp::assimp draco::draco glm::glm
                       JsonCpp::JsonCpp meshoptimizer::meshoptimizer pugixml::pugixml
-                      PkgConfig::utf8proc)
+                      ICU::uc ICU::data)
 set_target_properties(earshot_scene_model PROPERTIES POSITION_INDEPENDENT_CODE ON
                       CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 # Loading spends its time in the libraries, and this compiles in half the time.

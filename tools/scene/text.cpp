@@ -6,79 +6,57 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <cstdlib>
+#include <json/writer.h>
 #include <memory>
-#include <utf8proc.h>
+#include <sstream>
+#include <unicode/casemap.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
+#include <unicode/ucnv.h>
+#include <unicode/ustring.h>
 
 namespace earshot::scene {
 namespace {
 
-void appendUtf8(std::string& out, char32_t code) {
-    if (code < 0x80) {
-        out += static_cast<char>(code);
-        return;
-    }
-    const int tail = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    out += static_cast<char>((0xFF80U >> tail) | (code >> (6 * tail)));
-    for (int i = tail - 1; i >= 0; --i) {
-        out += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3F));
-    }
+// ICU counts in 32 bits. Every file's limit is below that.
+icu::StringPiece pieceOf(std::string_view text) {
+    return {text.data(), static_cast<int32_t>(text.size())};
 }
-
-bool isContinuation(char byte) { return (byte & 0xC0) == 0x80; }
 
 bool isUtf8(std::string_view text) {
-    for (size_t i = 0; i < text.size();) {
-        const auto lead = static_cast<unsigned char>(text[i++]);
-        if (lead < 0x80) {
-            continue;
-        }
-        if (lead < 0xC2 || lead > 0xF4) {
-            return false;
-        }
-        for (int tail = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3; tail > 0; --tail) {
-            if (i == text.size() || !isContinuation(text[i++])) {
-                return false;
-            }
-        }
-    }
-    return true;
+    UErrorCode status = U_ZERO_ERROR;
+    u_strFromUTF8(nullptr, 0, nullptr, text.data(), pieceOf(text).size(), &status);
+    return status != U_INVALID_CHAR_FOUND;
 }
 
-std::string fromUtf16(std::string_view bytes, bool bigEndian, const std::string& path) {
-    const auto unit = [&](size_t at) {
-        if (at + 1 >= bytes.size()) {
-            throw Error(path + ": the UTF-16 text is cut short");
-        }
-        const auto first = static_cast<unsigned char>(bytes[at]);
-        const auto second = static_cast<unsigned char>(bytes[at + 1]);
-        return static_cast<char32_t>(bigEndian ? first << 8 | second : second << 8 | first);
-    };
-    std::string out;
-    for (size_t at = 0; at < bytes.size(); at += 2) {
-        char32_t code = unit(at);
-        if ((code & 0xFC00) == 0xD800 && (unit(at + 2) & 0xFC00) == 0xDC00) {
-            at += 2;
-            code = 0x10000 + ((code & 0x3FF) << 10) + (unit(at) & 0x3FF);
-        } else if ((code & 0xF800) == 0xD800) {
-            throw Error(path + ": the UTF-16 text is damaged at byte " + std::to_string(at));
-        }
-        appendUtf8(out, code);
+// Release 1.0 read UTF-16 with no byte order mark, and Windows-1252, so both must still open.
+const char* encodingOf(std::string_view bytes) {
+    UErrorCode status = U_ZERO_ERROR;
+    const char* marked =
+        ucnv_detectUnicodeSignature(bytes.data(), pieceOf(bytes).size(), nullptr, &status);
+    if (marked != nullptr && std::string_view(marked).ends_with('E')) {
+        return marked; // UTF-16 or UTF-32, LE or BE
     }
-    return out;
+    if (bytes.size() >= 4 && (bytes[0] == 0) != (bytes[1] == 0) &&
+        (bytes[0] == 0) == (bytes[2] == 0) && (bytes[1] == 0) == (bytes[3] == 0)) {
+        return bytes[0] == 0 ? "UTF-16BE" : "UTF-16LE";
+    }
+    return isUtf8(bytes) ? nullptr : "windows-1252";
 }
 
-std::string fromWindows1252(std::string_view bytes) {
-    constexpr std::u16string_view from0x80 =
-        u"\u20AC\uFFFD\u201A\u0192\u201E\u2026\u2020\u2021\u02C6\u2030\u0160\u2039\u0152\uFFFD"
-        u"\u017D\uFFFD\uFFFD\u2018\u2019\u201C\u201D\u2022\u2013\u2014\u02DC\u2122\u0161\u203A"
-        u"\u0153\uFFFD\u017E\u0178";
-    std::string out;
-    for (const char byte : bytes) {
-        const char32_t code = static_cast<unsigned char>(byte);
-        appendUtf8(out, code >= 0x80 && code < 0xA0 ? char32_t{from0x80[code - 0x80]} : code);
+std::string toUtf8(std::string_view bytes, const char* encoding, const std::string& path) {
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::LocalUConverterPointer converter(ucnv_open(encoding, &status));
+    ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                        &status);
+    const icu::UnicodeString wide(bytes.data(), pieceOf(bytes).size(), converter.getAlias(),
+                                  status);
+    if (U_FAILURE(status) != 0) {
+        throw Error(path + ": the " + encoding + " text is " +
+                    (status == U_TRUNCATED_CHAR_FOUND ? "cut short" : "damaged"));
     }
-    return out;
+    std::string text;
+    return wide.toUTF8String(text);
 }
 
 template <typename Number> std::string shortestText(Number value) {
@@ -114,33 +92,49 @@ size_t editDistance(std::string_view a, std::string_view b) {
 } // namespace
 
 std::string decodeText(std::string bytes, const std::string& path) {
-    using namespace std::string_view_literals;
-    const std::string_view view = bytes;
-    if (view.starts_with("\xFF\xFE\0\0"sv) || view.starts_with("\0\0\xFE\xFF"sv)) {
-        throw Error(path + ": UTF-32 text cannot be read; save it as UTF-8");
+    const auto dropMarks = [&] {
+        while (bytes.starts_with("\xEF\xBB\xBF")) {
+            bytes.erase(0, 3);
+        }
+    };
+    dropMarks();
+    if (const char* encoding = encodingOf(bytes)) {
+        bytes = toUtf8(bytes, encoding, path);
+        dropMarks();
     }
-    if (view.starts_with("\xFF\xFE") || view.starts_with("\xFE\xFF")) {
-        return fromUtf16(view.substr(2), view[0] == '\xFE', path);
-    }
-    // With no mark, UTF-16 shows by the zero halves of its first ASCII characters.
-    if (view.size() >= 4 && (view[0] == 0) != (view[1] == 0) && (view[0] == 0) == (view[2] == 0) &&
-        (view[1] == 0) == (view[3] == 0)) {
-        return fromUtf16(view, view[0] == 0, path);
-    }
-    while (bytes.starts_with("\xEF\xBB\xBF")) {
-        bytes.erase(0, 3);
-    }
-    return isUtf8(bytes) ? std::move(bytes) : fromWindows1252(bytes);
+    return bytes;
 }
 
 std::string folded(std::string_view text) {
-    utf8proc_uint8_t* mapped = nullptr;
-    const auto size =
-        utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                     static_cast<utf8proc_ssize_t>(text.size()), &mapped,
-                     static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE));
-    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(mapped, std::free);
-    return size < 0 ? std::string(text) : std::string(mapped, mapped + size);
+    UErrorCode status = U_ZERO_ERROR;
+    std::string lower, composed;
+    icu::StringByteSink toLower(&lower), toComposed(&composed);
+    icu::CaseMap::utf8Fold(0, pieceOf(text), toLower, nullptr, status);
+    if (const icu::Normalizer2* composer = icu::Normalizer2::getNFCInstance(status)) {
+        composer->normalizeUTF8(0, pieceOf(lower), toComposed, nullptr, status);
+    }
+    return U_FAILURE(status) != 0 ? std::string(text) : composed;
+}
+
+std::string printable(std::string_view text) {
+    const auto given = icu::UnicodeString::fromUTF8(pieceOf(text));
+    icu::UnicodeString shown;
+    for (int32_t at = 0; at < given.length(); at = given.moveIndex32(at, 1)) {
+        const UChar32 letter = given.char32At(at);
+        const bool control = u_isISOControl(letter) != 0;
+        shown.append(control ? ' ' : U_IS_UNICODE_NONCHAR(letter) ? 0xFFFD : letter);
+    }
+    std::string out;
+    return shown.toUTF8String(out);
+}
+
+std::string_view shortened(std::string_view text, size_t mostBytes) {
+    if (text.size() <= mostBytes) {
+        return text;
+    }
+    auto end = static_cast<int32_t>(mostBytes);
+    U8_SET_CP_START(reinterpret_cast<const uint8_t*>(text.data()), 0, end);
+    return text.substr(0, end);
 }
 
 std::string_view trimmed(std::string_view text) {
@@ -165,42 +159,32 @@ std::string numberText(double value) { return shortestText(value); }
 std::string numberText(float value) { return shortestText(value); }
 
 std::string jsonString(std::string_view text) {
-    std::string out = "\"";
-    for (const char c : isUtf8(text) ? std::string(text) : fromWindows1252(text)) {
-        const auto byte = static_cast<unsigned char>(c);
-        if (byte < 0x20 || byte == 0x7F) {
-            constexpr std::string_view hex = "0123456789abcdef";
-            out += {'\\', 'u', '0', '0', hex[byte >> 4], hex[byte & 15]};
-        } else if (c == '"' || c == '\\') {
-            out += {'\\', c};
-        } else {
-            out += c;
-        }
-    }
-    return out + '"';
+    thread_local const std::unique_ptr<Json::StreamWriter> writer([] {
+        Json::StreamWriterBuilder builder;
+        builder["emitUTF8"] = true;
+        return builder.newStreamWriter();
+    }());
+    std::ostringstream out;
+    writer->write(isUtf8(text) ? std::string(text) : toUtf8(text, "windows-1252", ""), &out);
+    return std::move(out).str();
 }
 
 std::string inQuotes(std::string_view text) {
-    size_t kept = 100;
-    if (text.size() <= kept) {
-        return jsonString(text);
-    }
-    while (kept > 0 && isContinuation(text[kept])) {
-        --kept;
-    }
-    return jsonString(text.substr(0, kept)) + "...";
+    const std::string_view kept = shortened(text, 100);
+    return jsonString(kept) + (kept.size() < text.size() ? "..." : "");
 }
 
 std::string placeIn(const std::string& path, std::string_view text, size_t offset) {
-    size_t line = 1, column = 1;
-    for (size_t i = 0; i < std::min(offset, text.size()); ++i) {
+    const std::string_view before = text.substr(0, offset);
+    size_t line = 1, lineStart = 0;
+    for (size_t i = 0; i < before.size(); ++i) {
         if (text[i] == '\n' || (text[i] == '\r' && text.substr(i + 1, 1) != "\n")) {
             ++line;
-            column = 1;
-        } else if (!isContinuation(text[i])) {
-            ++column;
+            lineStart = i + 1;
         }
     }
+    const int32_t column =
+        1 + icu::UnicodeString::fromUTF8(pieceOf(before.substr(lineStart))).countChar32();
     return path + ":" + std::to_string(line) + ":" + std::to_string(column);
 }
 

@@ -8,12 +8,16 @@
 
 namespace earshot::scene {
 
-// UTF-8 with no byte order mark, from UTF-8, UTF-16, or else Windows-1252. Throws Error.
+// UTF-8 with no byte order mark, from UTF-8, -16 or -32, or else Windows-1252. Throws Error.
 std::string decodeText(std::string bytes, const std::string& path);
 
 // In lower case, with each accent in one form: Windows composes them, and macOS does not.
 std::string folded(std::string_view text);
 std::string_view trimmed(std::string_view text);
+// For drawing: a control character becomes a space, and what is no character becomes U+FFFD.
+std::string printable(std::string_view text);
+// The start of the text, cut between characters.
+std::string_view shortened(std::string_view text, size_t mostBytes);
 
 // The whole text as a finite number, whatever the locale.
 std::optional<double> parseNumber(std::string_view text);
