@@ -2,7 +2,9 @@
 #include "scene/scene_file.h"
 #include "scene/support.h"
 
+#include <clocale>
 #include <earshot/scene.h>
+#include <locale>
 #include <memory>
 
 namespace earshot::test {
@@ -138,6 +140,49 @@ INSTANTIATE_TEST_SUITE_P(
                     Host{"CryEngine", 1, EARSHOT_UP_Z, EARSHOT_RIGHT_HANDED, {0, -0.5, 1}},
                     Host{"Unreal", 100, EARSHOT_UP_Z, EARSHOT_LEFT_HANDED, {-50, 0, 100}}),
     [](const auto& each) { return std::string(each.param.name); });
+
+// Writes 1234.5 as 1.234,5 in C++ streams, and in C's functions too where the system has German.
+class GermanNumbers {
+public:
+    GermanNumbers()
+        : before_(std::locale::global(std::locale(std::locale::classic(), new Punctuation))) {
+        std::setlocale(LC_ALL, "de_DE.UTF-8");
+    }
+    ~GermanNumbers() { std::locale::global(before_); }
+
+private:
+    struct Punctuation : std::numpunct<char> {
+        char do_decimal_point() const override { return ','; }
+        char do_thousands_sep() const override { return '.'; }
+        std::string do_grouping() const override { return "\3"; }
+    };
+
+    std::locale before_;
+};
+
+TEST(SceneLibrary, LoadsAndDumpsAlikeInTheHostsLocale) {
+    const auto dumpOf = [](const std::string& path) {
+        const Folder folder;
+        EXPECT_EQ(earshot_scene_dump(loaded(path).get(), folder.path("d.json").c_str()), EARSHOT_OK)
+            << earshot_scene_last_error();
+        std::string files;
+        for (const std::string& name : folder.names()) {
+            files += name + (name == "d_meshes" ? "" : folder.read(name));
+        }
+        return files;
+    };
+    const Folder folder;
+    folder.write("m.obj", "v -0.4 0 0\nv 1234.5 0 0\nv 0 1.25 0\nf 1 2 3\n");
+    const std::string fractions =
+        folder.write("s.json", sceneWith(R"("position": [-0.4, 1234.5, 1.5e-1])",
+                                         R"("objects": [{"mesh": "m.obj"}])"));
+    const std::string wanted = dumpOf(everyKeyScene);
+
+    const GermanNumbers german;
+    EXPECT_EQ(dumpOf(everyKeyScene), wanted);
+    EXPECT_TRUE(contains(dumpOf(fractions), "[-0.4, 1234.5, 0.15]"));
+    EXPECT_TRUE(contains(dumpOf(fractions), "v -0.4 0 0\nv 1234.5 0 0\nv 0 1.25 0\n"));
+}
 
 TEST(SceneLibrary, DumpsAGamesOwnLabelsAndAnchors) {
     const OwnedWorld world = worldOf();

@@ -4,6 +4,7 @@
 #include "scene/text.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 #include <json/reader.h>
 
@@ -47,6 +48,17 @@ size_t closingQuote(std::string_view text, size_t start) {
     return std::min(at, text.size());
 }
 
+// Overwrites the number at `start` with zeros, and returns its end.
+size_t blankNumber(std::string& text, size_t start) {
+    double ignored = 0;
+    const char* end = std::from_chars(&text[start], &text[text.size()], ignored).ptr;
+    const size_t size = end - &text[start];
+    if (*end != '.') { // as in 1.2.3, which is left for JsonCpp to refuse
+        text.replace(start, size, size, '0');
+    }
+    return start + std::max<size_t>(size, 1);
+}
+
 } // namespace
 
 JsonDocument::JsonDocument(std::string bytes, std::string path)
@@ -85,8 +97,9 @@ size_t JsonDocument::commentEnd(size_t start) const {
     return close + 2;
 }
 
-// The text with its comments blanked, as JsonCpp takes them only in some places. The same pass
-// holds it to the limits before any memory is spent on it.
+// The text with what JsonCpp gets wrong blanked out: it takes comments only in some places, and
+// reads fractions by the host program's locale. JsonNode reads numbers from the text itself. The
+// same pass holds the file to the limits before any memory is spent on it.
 std::string JsonDocument::plainJson() {
     std::string plain = text_;
     size_t depth = 0, values = 0;
@@ -100,6 +113,9 @@ std::string JsonDocument::plainJson() {
             const auto onLine = [](char byte) { return byte != '\n' && byte != '\r'; };
             std::replace_if(&plain[at], &plain[end], onLine, ' ');
             at = end - 1;
+        } else if ((c >= '0' && c <= '9') ||
+                   (c == '.' && at > 0 && (plain[at - 1] == '-' || plain[at - 1] == '+'))) {
+            at = blankNumber(plain, at) - 1;
         } else if (c == '[' || c == '{') {
             ++values;
             if (++depth > limits::jsonNesting) {

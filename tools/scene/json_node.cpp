@@ -135,7 +135,7 @@ std::vector<double> JsonNode::numbers(size_t count, Range range) const {
 }
 
 double JsonNode::number(Range range) const {
-    // From the text, since JsonCpp reads a lone minus sign as 0.
+    // From the text, since JsonCpp is given every number as 0.
     const auto value = parseNumber(document_->text(extent()));
     if (!value) {
         failFor("a number");
