@@ -42,8 +42,39 @@ TEST(SceneReader, TakesEveryEncoding) {
         EXPECT_EQ(parseScene(bytes, "").sources.at(0).name, "Tür €🔔");
     }
     EXPECT_EQ(parseScene(sceneWith("\"name\": \"T\xFCr \x80\""), "").sources.at(0).name, "Tür €");
-    EXPECT_TRUE(contains(refusal("\xFF\xFE\0\0{\0\0\0"s), "UTF-32"));
-    EXPECT_TRUE(contains(refusal("\xFF\xFE{\0}"s), "cut short"));
+    const std::string markedWrongly = "\xEF\xBB\xBF\xEF\xBB\xBF" + sceneWith("\"name\": \"\xFC\"");
+    EXPECT_EQ(parseScene(markedWrongly, "").sources.at(0).name, "ü");
+    EXPECT_EQ(decodeText("\x81\x8D\x8F\x90\x9D", "").size(), 10U) << "Windows-1252 has no such";
+    EXPECT_EQ(decodeText("+/v8 is no UTF-7", ""), "+/v8 is no UTF-7");
+    EXPECT_EQ(decodeText("\xFF\xFE\0\0\xFC\0\0\0"s, ""), "ü");
+    EXPECT_TRUE(contains(refusal("\xFF\xFE{\0}"s), "s.json: the UTF-16LE text is cut short"));
+    EXPECT_TRUE(contains(refusal("\xFF\xFE{\0\0\xDC}\0"s), "text is damaged"));
+}
+
+// Strict JSON has none of these, but release 1.0 read them.
+TEST(SceneReader, TakesTheLooseJsonOfRelease1) {
+    const Scene scene = parseScene(
+        sceneWith("\"position\": [+1.5, -.25, 007], // ends at a lone CR\r\"gain\": 2., "
+                  "\"extras\": [\"a\ttab and a\nbreak\", 1.7976931348623157e308, -0.5E-3]"),
+        "");
+    EXPECT_EQ(scene.sources.at(0).position.x, 1.5);
+    EXPECT_EQ(scene.sources.at(0).position.y, -0.25);
+    EXPECT_EQ(scene.sources.at(0).position.z, 7);
+    EXPECT_EQ(scene.sources.at(0).gain, 2);
+    for (const char* wrong : {"1.2.3", "1e", ".5", "1.5x", "--1", "-."}) {
+        EXPECT_TRUE(contains(refusal(sceneWith("\"extras\": "s + wrong)), "not valid JSON"));
+    }
+}
+
+TEST(Text, IsFoldedQuotedAndCutByCharacters) {
+    EXPECT_EQ(folded("TU\u0308R Straße"), "tür strasse");
+    EXPECT_NE(folded("\xFC"), folded("\xFD"));
+    EXPECT_EQ(jsonString("ü\"\\\n\x1B\0"s), R"("ü\"\\\n\u001b\u0000")");
+    EXPECT_EQ(jsonString("T\xFCr"), "\"Tür\"");
+    EXPECT_EQ(jsonString({}), "\"\"");
+    EXPECT_EQ(shortened("a€b", 3), "a");
+    EXPECT_EQ(shortened("a€b", 4), "a€");
+    EXPECT_EQ(placeIn("f", "a\r\nb\r🔔€x", 12), "f:3:3");
 }
 
 TEST(SceneReader, TakesCommentsAndTrailingCommasAnywhere) {
@@ -147,6 +178,24 @@ TEST(SurfaceTypes, ReadsHandEditedTables) {
     EXPECT_EQ(materials[0].name, "mat_é");
     EXPECT_EQ(materials[0].obstruction, 0.25F);
     EXPECT_EQ(materials[1].obstruction, 0.0F);
+}
+
+TEST(SurfaceTypes, TheLastOfARepeatedNameCounts) {
+    const auto materials = parseSurfaceTypes(
+        "<T><SurfaceType name='tin'><Physics sound_obstruction='0.1'/></SurfaceType>"
+        "<SurfaceType name='net'><Physics sound_obstruction='0.5'/></SurfaceType>"
+        "<SurfaceType name=' tin'><Physics sound_obstruction='0.9'/></SurfaceType>"
+        "<SurfaceType name='net'/></T>",
+        "t.xml", [](const std::string& warning) { ADD_FAILURE() << warning; });
+    ASSERT_EQ(materials.size(), 2U);
+    EXPECT_EQ(materials[0].obstruction, 0.9F);
+    EXPECT_EQ(materials[1].obstruction, 0.0F);
+}
+
+TEST(SurfaceTypes, ReadsWindows1252AndCountsColumnsInUtf16) {
+    EXPECT_EQ(parseSurfaceTypes("<SurfaceType name='T\xFCr \x80'/>", "").at(0).name, "Tür €");
+    const std::string wide = asUtf16(u"\uFEFF<T>\n<ü€/><SurfaceType/></T>", true);
+    EXPECT_TRUE(contains(errorOf([&] { parseSurfaceTypes(wide, "t.xml"); }), "t.xml:2:7: "));
 }
 
 TEST(SurfaceTypes, NamesMistakes) {

@@ -102,7 +102,7 @@ void MaterialTable::define(const Scene& scene) {
     within("surface_types", [&] {
         const std::string path = resolvePath(scene, scene.surfaceTypes);
         for (const Material& material :
-             parseSurfaceTypes(readFile(path, limits::sceneBytes), path)) {
+             parseSurfaceTypes(readFile(path, limits::sceneBytes), path, warn_)) {
             if (!defined_.contains(material.name) && overriding.count(folded(material.name)) != 1) {
                 add(material);
             }

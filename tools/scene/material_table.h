@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/error.h"
 #include "scene/model.h"
 
 #include <map>
@@ -10,8 +11,8 @@ namespace earshot::scene {
 // A name matches in any case where only one fits.
 class MaterialTable {
 public:
-    MaterialTable(EarshotWorld* world, float unitsPerMetre)
-        : world_(world), unitsPerMetre_(unitsPerMetre) {}
+    MaterialTable(EarshotWorld* world, float unitsPerMetre, Warn warn)
+        : world_(world), unitsPerMetre_(unitsPerMetre), warn_(std::move(warn)) {}
 
     // Creates or changes each that the scene defines. A name keeps its id from scene to scene.
     void define(const Scene& scene);
@@ -36,6 +37,7 @@ private:
 
     EarshotWorld* world_;
     float unitsPerMetre_;
+    Warn warn_;
     std::map<std::string, Entry> entries_;
     std::map<std::string, EarshotMaterial> defined_;
     std::multimap<std::string, std::string> definedByFoldedName_;

@@ -126,7 +126,8 @@ glm::dvec3 scaledPoint(Vec3 point, Vec3 scale) {
 
 Stage::Stage(EarshotWorld* world, Warn warn)
     : world_(world), conversion_(Conversion::toWorld(world)),
-      materials_(world, conversion_.length(1)), meshes_(world, conversion_, std::move(warn)) {}
+      materials_(world, conversion_.length(1), warn), meshes_(world, conversion_, std::move(warn)) {
+}
 
 EarshotPose Stage::meshPose(size_t object, Vec3 scale, EarshotPose pose) const {
     if (const Mesh* mesh = meshOf(object)) {

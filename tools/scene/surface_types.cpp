@@ -5,6 +5,7 @@
 #include "scene/text.h"
 
 #include <pugixml.hpp>
+#include <unordered_map>
 
 namespace earshot::scene {
 namespace {
@@ -26,7 +27,9 @@ std::optional<double> parseLiteral(std::string_view text) {
 
 } // namespace
 
-std::vector<Material> parseSurfaceTypes(std::string bytes, const std::string& path) {
+std::vector<Material> parseSurfaceTypes(std::string bytes, const std::string& path,
+                                        const Warn& warn) {
+    // pugixml's own decoding lacks Windows-1252, and leaves no text to find an error's line in.
     const std::string text = decodeText(std::move(bytes), path);
     if (text.starts_with("CryXmlB")) {
         throw Error(
@@ -43,6 +46,8 @@ std::vector<Material> parseSurfaceTypes(std::string bytes, const std::string& pa
         throw errorAt(result.offset, std::string("not valid XML: ") + result.description());
     }
     std::vector<Material> materials;
+    std::unordered_map<std::string, size_t> indexByName;
+    bool anyGiven = false;
     // A search that finds nothing visits every node, at any depth, with no recursion.
     document.find_node([&](pugi::xml_node node) {
         if (!isNamed(node.name(), "surfacetype")) {
@@ -53,7 +58,8 @@ std::vector<Material> parseSurfaceTypes(std::string bytes, const std::string& pa
         if (material.name.empty()) {
             throw errorAt(node.offset_debug(), "this SurfaceType has no name");
         }
-        if (materials.size() == limits::listEntries) {
+        const size_t index = indexByName.try_emplace(material.name, materials.size()).first->second;
+        if (index == limits::listEntries) {
             throw errorAt(node.offset_debug(), "over the limit of " +
                                                    std::to_string(limits::listEntries) +
                                                    " materials");
@@ -68,11 +74,17 @@ std::vector<Material> parseSurfaceTypes(std::string bytes, const std::string& pa
                               " must be a number from 0 to 1, not " + inQuotes(given.value()));
         }
         material.obstruction = static_cast<float>(*value);
-        materials.push_back(std::move(material));
+        anyGiven = anyGiven || !given.empty();
+        materials.resize(indexByName.size());
+        materials[index] = std::move(material);
         return false;
     });
     if (materials.empty()) {
         throw Error(path + ": the file holds no SurfaceType");
+    }
+    if (!anyGiven && warn) {
+        warn(path + ": no SurfaceType has a Physics element with a sound_obstruction, so sound "
+                    "passes freely through all of them");
     }
     return materials;
 }
