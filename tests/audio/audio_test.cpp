@@ -113,6 +113,68 @@ TEST(SoundFiles, AResampledLoopKeepsItsPitchAndHasNoSeam) {
     }
 }
 
+// Silent mono MP3 frames of 1,152 samples at 48 kHz, at 32 or 320 kbit/s.
+std::string mp3Frames(size_t count, size_t kilobits) {
+    std::string frame = {'\xFF', '\xFB', kilobits == 32 ? '\x14' : '\xE4', '\xC0'};
+    frame.resize(3 * kilobits);
+    std::string bytes;
+    while (count-- > 0) {
+        bytes += frame;
+    }
+    return bytes;
+}
+
+struct Decoded {
+    Decoded(const std::string& name, const std::string& bytes) {
+        const Folder folder;
+        frames =
+            audio::readSound(folder.write(name, bytes), false, 99, [&](const std::string& text) {
+                warnings += text;
+            }).size();
+    }
+    size_t frames = 0;
+    std::string warnings;
+};
+
+TEST(SoundFiles, AnMp3ThatStatesNoLengthPlaysWhole) {
+    const std::string tag = "TAG" + std::string(125, ' ');
+    for (const std::string& bytes :
+         {mp3Frames(5, 320) + mp3Frames(95, 32), mp3Frames(5, 32) + mp3Frames(95, 320),
+          mp3Frames(100, 32), mp3Frames(100, 32) + tag, mp3Frames(100, 32) + std::string(5000, 0),
+          mp3Frames(50, 32) + tag + mp3Frames(50, 320)}) {
+        const Decoded sound("a.mp3", bytes);
+        EXPECT_EQ(sound.frames, 100U * 1152);
+        EXPECT_EQ(sound.warnings, "");
+    }
+}
+
+TEST(SoundFiles, AnMp3ShorterThanItStatesIsSaidToEndEarly) {
+    // After the frame's header and side information: a flag, and a count of 100 frames.
+    const std::string xing = mp3Frames(1, 32).replace(21, 12, "Xing\0\0\0\1\0\0\0\x64", 12);
+    EXPECT_EQ(Decoded("a.mp3", xing + mp3Frames(100, 32)).warnings, "");
+    EXPECT_TRUE(contains(Decoded("a.mp3", xing + mp3Frames(60, 32)).warnings, "ends early"));
+    const Decoded midFrame("a.mp3", mp3Frames(61, 32).substr(0, 60 * 96 + 40));
+    EXPECT_EQ(midFrame.frames, 60U * 1152);
+    EXPECT_TRUE(contains(midFrame.warnings, "ends early"));
+}
+
+TEST(SoundFiles, AnMp3PlaysOnPastDamageWithAWarning) {
+    const Decoded sound("a.mp3", mp3Frames(50, 32) + std::string(3000, 0) + mp3Frames(50, 32));
+    EXPECT_EQ(sound.frames, 100U * 1152);
+    EXPECT_TRUE(contains(sound.warnings, "a.mp3: has a damaged part"));
+}
+
+TEST(SoundFiles, AFlacThatStatesNoLengthIsNotSaidToEndEarly) {
+    const Folder folder;
+    audio::SoundWriter writer(folder.path("a.flac"), audio::outputKinds()[0], 9600);
+    writer.write(Samples(9600).data(), 9600);
+    writer.commit();
+    constexpr size_t lengthAt = 22; // the low 32 bits of STREAMINFO's count of samples
+    const Decoded sound("a.flac", folder.read("a.flac").replace(lengthAt, 4, 4, '\0'));
+    EXPECT_EQ(sound.frames, 9600U);
+    EXPECT_EQ(sound.warnings, "");
+}
+
 TEST(SoundFiles, WrongOnesAreRefusedByName) {
     const Folder folder;
     const auto refusal = [&](const std::string& bytes) {

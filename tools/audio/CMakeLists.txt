@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(sound_files REQUIRED IMPORTED_TARGET sndfile samplerate)
+pkg_check_modules(sound_files REQUIRED IMPORTED_TARGET sndfile libmpg123 samplerate)
 
 # Sounds, and a scene played through the renderer, for the tools alone.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

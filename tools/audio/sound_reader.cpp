@@ -1,10 +1,9 @@
+#include "audio/sound_decoder.h"
 #include "audio/sounds.h"
 #include "scene/files.h"
 
 #include <cmath>
-#include <memory>
 #include <samplerate.h>
-#include <sndfile.h>
 
 namespace earshot::audio {
 namespace {
@@ -51,60 +50,51 @@ Samples readSound(const std::string& path, bool loops, double seconds, const sce
         throw scene::Error(path + ": there is no such file (the built-in sounds are tone, noise, "
                                   "clicks, melody and rain)");
     }
-    SF_INFO info{};
-    const std::unique_ptr<SNDFILE, decltype(&sf_close)> file(sf_open(path.c_str(), SFM_READ, &info),
-                                                             sf_close);
-    if (file == nullptr) {
-        throw scene::Error(path + ": cannot be read as a sound: " + sf_strerror(nullptr));
-    }
-    // With some extensions, libsndfile takes any bytes for samples.
-    if ((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_RAW) {
-        throw scene::Error(path + ": cannot be read as a sound: it has no header");
-    }
-    if (info.samplerate < lowestFileRate || info.samplerate > highestFileRate) {
-        throw scene::Error(path + ": its sample rate is " + std::to_string(info.samplerate) +
+    const std::unique_ptr<SoundDecoder> decoder = openSound(path);
+    const int rate = decoder->rate, channels = decoder->channels;
+    if (rate < lowestFileRate || rate > highestFileRate) {
+        throw scene::Error(path + ": its sample rate is " + std::to_string(rate) +
                            " Hz, but must be from 1,000 to 768,000");
     }
 
     constexpr size_t batch = 1024;
-    const double ratio = static_cast<double>(sampleRate) / info.samplerate;
-    const double wanted = (seconds + 1) * info.samplerate;
-    Samples frames(batch * info.channels);
+    const double ratio = static_cast<double>(sampleRate) / rate;
+    const double wanted = (seconds + 1) * rate;
+    Samples frames(batch * channels);
     Samples mono;
     bool damaged = false;
     bool ended = false;
     while (!ended && static_cast<double>(mono.size()) < wanted) {
-        const sf_count_t count = sf_readf_float(file.get(), frames.data(), batch);
-        if (sf_error(file.get()) != SF_ERR_NO_ERROR) {
-            throw scene::Error(path + ": is damaged: " + sf_strerror(file.get()));
-        }
+        const size_t count = decoder->read(frames);
         if (static_cast<double>(mono.size()) * std::max(ratio, 1.0) > mostSoundFrames) {
             throw scene::Error(path + ": is too long: the limit is 268 million frames");
         }
-        for (sf_count_t frame = 0; frame < count; ++frame) {
+        for (size_t frame = 0; frame < count; ++frame) {
             float mean = 0;
-            for (int channel = 0; channel < info.channels; ++channel) {
-                mean += frames[frame * info.channels + channel] / static_cast<float>(info.channels);
+            for (int channel = 0; channel < channels; ++channel) {
+                mean += frames[frame * channels + channel] / static_cast<float>(channels);
             }
             damaged = damaged || !std::isfinite(mean);
             mono.push_back(std::isfinite(mean) ? mean : 0);
         }
-        ended = count <= 0;
+        ended = count == 0;
     }
     if (mono.empty()) {
         throw scene::Error(path + ": holds no samples");
     }
-    if (ended && static_cast<sf_count_t>(mono.size()) < info.frames && warn) {
+    if (decoder->skippedDamage && warn) {
+        warn(path + ": has a damaged part, which is skipped");
+    } else if (ended && decoder->isCutShort(mono.size()) && warn) {
         warn(path + ": ends early, and may be cut short");
     }
     if (damaged && warn) {
         warn(path + ": has samples that are not finite, which are played as 0");
     }
-    if (info.samplerate == sampleRate) {
+    if (rate == sampleRate) {
         return mono;
     }
     if (loops && ended) {
-        return resampledLoop(mono, info.samplerate, path);
+        return resampledLoop(mono, rate, path);
     }
     const double length = std::ceil(static_cast<double>(mono.size()) * ratio);
     return resampled(mono, static_cast<size_t>(length), ratio, path);

@@ -1,0 +1,26 @@
+// A sound file's frames as they are stored. Every failure throws scene::Error.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+namespace earshot::audio {
+
+class SoundDecoder {
+public:
+    virtual ~SoundDecoder() = default;
+
+    // Fills the buffer with interleaved frames, and returns how many: 0 at the end.
+    virtual size_t read(std::span<float> samples) = 0;
+    // Whether the file shows that it should hold more than the frames that were read to its end.
+    virtual bool isCutShort(size_t frames) const = 0;
+
+    int rate = 0, channels = 0;
+    bool skippedDamage = false;
+};
+
+// Any format that libsndfile knows.
+std::unique_ptr<SoundDecoder> openSound(const std::string& path);
+
+} // namespace earshot::audio
