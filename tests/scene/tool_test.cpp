@@ -68,6 +68,25 @@ TEST_F(Tool, PrintsATableInDecibels) {
     EXPECT_TRUE(contains(out, "3.00  0.00  0.00         -9.5"));
 }
 
+TEST_F(Tool, WarnsOfSurfaceTypesThatStopNoSound) {
+    folder.write("t.xml", "<SurfaceType name='tin' sound_obstruction='1'/>");
+    folder.write("t.json", sceneWith("", R"("surface_types": "t.xml")"));
+    ASSERT_EQ(run("$earshot simulate t.json"), 0);
+    EXPECT_TRUE(contains(err, "t.xml: no SurfaceType has a Physics element with a sound_obs"));
+}
+
+TEST_F(Tool, TakesAMeshsUnitsAsASceneDoes) {
+    folder.write("m.obj", "v 0 0 0\nv 200 0 0\nv 0 0 300\nf 1 2 3");
+    ASSERT_EQ(run("$earshot info m.obj --units 0.05"), 0) << err;
+    EXPECT_TRUE(contains(out, "10 x 0 x 15 m"));
+    ASSERT_EQ(run("$earshot info m.obj --units CM"), 0) << err;
+    EXPECT_TRUE(contains(out, "2 x 0 x 3 m"));
+    for (const std::string wrong : {"0", "0,05", "1e7", "nan", "yards"}) {
+        EXPECT_EQ(run("$earshot info m.obj --units " + wrong), 2);
+        EXPECT_TRUE(contains(err, "or metres per unit from 1e-06 to 1000000, not \"" + wrong));
+    }
+}
+
 TEST_F(Tool, DescribesAMesh) {
     folder.write("m.obj", "v 0 0 0\nv 200 0 0\nv 0 0 300\nusemtl a\"b\nf 1 2 3");
     ASSERT_EQ(run("$earshot info m.obj --units cm --up-axis z --format json"), 0) << err;

@@ -1,6 +1,8 @@
 // The one file that includes CLI11, which is slow to compile.
 #include "cli/command.h"
 
+#include "scene/format.h"
+#include "scene/input_limits.h"
 #include "scene/text.h"
 
 #include <CLI/App.hpp>
@@ -104,6 +106,23 @@ void Arguments::number(const char* names, double& value, double least, double mo
 void Arguments::number(const char* names, std::optional<double>& value, double least, double most,
                        const char* help) {
     addNumber(app_, names, least, most, false, help, [&value](double given) { value = given; });
+}
+
+void Arguments::units(const char* names, std::optional<double>& metres, const char* help) {
+    const auto take = [names, &metres](const std::string& word) {
+        const auto& known = scene::format::units;
+        const size_t unit = std::ranges::find(known, scene::folded(word)) - known.begin();
+        constexpr double most = scene::limits::scale;
+        metres =
+            unit < known.size() ? scene::format::metresPerUnit[unit] : scene::parseNumber(word);
+        if (!metres || *metres < 1 / most || *metres > most) {
+            throw CLI::ValidationError(
+                names, "must be one of " + scene::listOf({known.begin(), known.end()}) +
+                           ", or metres per unit from " + scene::numberText(1 / most) + " to " +
+                           scene::numberText(most) + ", not " + scene::inQuotes(word));
+        }
+    };
+    app_.add_option_function<std::string>(names, take, help)->type_name("m|cm|mm|in|ft|NUMBER");
 }
 
 void Arguments::flag(const char* names, bool& value, const char* help) {

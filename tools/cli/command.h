@@ -30,6 +30,8 @@ public:
     void number(const char* names, double& value, double least, double most, const char* help);
     void number(const char* names, std::optional<double>& value, double least, double most,
                 const char* help);
+    // As a mesh's `units` in a scene file: a unit's name, or a number of metres.
+    void units(const char* names, std::optional<double>& metres, const char* help);
     void flag(const char* names, bool& value, const char* help);
 
 private:

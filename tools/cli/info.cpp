@@ -1,6 +1,5 @@
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "scene/format.h"
 #include "scene/mesh_file.h"
 #include "scene/text.h"
 
@@ -15,7 +14,8 @@ using scene::numberText;
 struct InfoOptions {
     std::string mesh;
     std::string format = "text";
-    std::string units, upAxis;
+    std::optional<double> metresPerUnit;
+    std::string upAxis;
     bool nodes = false;
 };
 
@@ -113,11 +113,7 @@ std::string infoAsText(const scene::Mesh& mesh) {
 
 void runInfo(const InfoOptions& options) {
     scene::MeshFrame frame;
-    if (!options.units.empty()) {
-        const auto& units = scene::format::units;
-        frame.metresPerUnit = scene::format::metresPerUnit.at(
-            std::find(units.begin(), units.end(), options.units) - units.begin());
-    }
+    frame.metresPerUnit = options.metresPerUnit;
     if (!options.upAxis.empty()) {
         frame.upAxis = options.upAxis == "z" ? EARSHOT_UP_Z : EARSHOT_UP_Y;
     }
@@ -130,11 +126,10 @@ void runInfo(const InfoOptions& options) {
 
 std::function<void()> bindInfo(Arguments& arguments) {
     const auto options = std::make_shared<InfoOptions>();
-    const auto& units = scene::format::units;
     arguments.required("MESH", options->mesh, "A .glb, .gltf, .obj, .fbx or .stl file");
     arguments.choice("--format", options->format, {"text", "json"}, "How to print it");
-    arguments.choice("--units", options->units, {units.begin(), units.end()},
-                     "The file's units; by default an FBX file's own, or metres");
+    arguments.units("--units", options->metresPerUnit,
+                    "The file's units, or metres per unit; by default an FBX file's own, or m");
     arguments.choice("--up-axis", options->upAxis, {"y", "z"},
                      "The file's up axis; by default an FBX file's own, or Y");
     arguments.flag("--nodes", options->nodes, "List the file's nodes too");
