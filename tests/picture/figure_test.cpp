@@ -1,14 +1,17 @@
 #include "picture/draw_flags.h"
 #include "picture/echogram.h"
+#include "picture/font.h"
 #include "picture/map.h"
 #include "picture/plot.h"
 #include "scene/scene_file.h"
 
 #include <gtest/gtest.h>
 #include <pugixml.hpp>
+#include <stb_image.h>
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 using namespace earshot;
 using namespace earshot::picture;
@@ -26,15 +29,17 @@ scene::Scene walk() {
                              "walk.json");
 }
 
-// Fails unless the file is XML with nothing but the elements that figures are made of.
+// Fails unless the file is XML, with only shapes and plain text in it.
 std::string wordsOf(const Figure& figure) {
     pugi::xml_document file;
     EXPECT_TRUE(file.load_string(encodeSvg(figure).c_str()));
+    const std::set<std::string> known{"svg", "defs", "g", "use", "path", "rect", "image", "text"};
+    for (const pugi::xpath_node& found : file.select_nodes("//*")) {
+        EXPECT_TRUE(known.contains(found.node().name())) << found.node().name();
+    }
+    EXPECT_TRUE(file.select_nodes("//text/*").empty());
     std::string words;
-    for (const pugi::xml_node element : file.child("svg").children()) {
-        const std::string name = element.name();
-        EXPECT_TRUE(name == "text" || name == "path" || name == "rect" || name == "image") << name;
-        EXPECT_TRUE(element.select_nodes("*").empty());
+    for (const pugi::xml_node element : file.child("svg").children("text")) {
         words += std::string(element.child_value()) + '\n';
     }
     return words;
@@ -44,7 +49,7 @@ TEST(Svg, NamesStayText) {
     const std::string name = "</text><a b='&amp;\">]]>é";
     scene::Scene level = walk();
     level.sources[0].name = name;
-    level.listeners[0].name = "<!--\x01\xff\xed\xa0\x80";
+    level.listeners[0].name = "<!--\x01\xff\uFFFF";
     scene::Player player(level);
     PlotOptions plot;
     plot.sources = {0};
@@ -66,6 +71,13 @@ TEST(Svg, AnImageIsItsPngInBase64) {
     figure.add(Image{{0, 0}, {1, 1, {ink}}});
     // The signature, and the header of an image one pixel square.
     EXPECT_NE(encodeSvg(figure).find("base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAAB"), std::string::npos);
+}
+
+TEST(Figure, ALongNameIsCutBetweenCharacters) {
+    const double room = textWidth("äää...", 12) + 1;
+    EXPECT_EQ(fitted("ääääääää", 12, room), "äää...");
+    EXPECT_EQ(fitted("äää", 12, room), "äää");
+    EXPECT_EQ(fitted("äää", 12, 0), "...");
 }
 
 // Each chart's one line, with both axes running from 0 to 1.
@@ -148,7 +160,15 @@ TEST(Png, EdgesAreSmoothAndLettersHaveInk) {
     Figure figure{60, 40, {}};
     figure.add(Fill{Rect{{2, 2}, {5.5, 6}}.outline(), {218, 20, 27, 255}});
     figure.add(Text{{30, 25}, "Earshot", ink, 12, Align::Centre});
-    const Bitmap bitmap = rasterise(figure);
+    figure.add(Text{{50, 5}, "\x01\xff\uFFFF", paper}); // no characters, and no failure
+    const std::string file = encodePng(figure);
+    Bitmap bitmap;
+    stbi_uc* bytes = stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(file.data()),
+                                           static_cast<int>(file.size()), &bitmap.width,
+                                           &bitmap.height, nullptr, 4);
+    ASSERT_EQ(bitmap.width * bitmap.height, 60 * 40);
+    std::copy_n(reinterpret_cast<const Color*>(bytes), 60 * 40, std::back_inserter(bitmap.pixels));
+    stbi_image_free(bytes);
     EXPECT_EQ(bitmap.pixels[3 * 60 + 3].r, 218);
     EXPECT_NEAR(bitmap.pixels[3 * 60 + 5].r, (218 + paper.r) / 2.0, 2);
     EXPECT_EQ(bitmap.pixels[3 * 60 + 6].r, paper.r);

@@ -3,6 +3,7 @@
 #include "picture/font.h"
 #include "scene/error.h"
 #include "scene/files.h"
+#include "scene/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -47,15 +48,18 @@ double roundStep(double atLeast) {
 }
 
 std::string fitted(const std::string& text, double size, double width) {
-    if (textWidth(text, size) <= width) {
+    if (text.empty() || textWidth(text, size) <= width) {
         return text;
     }
-    size_t kept = 0;
-    for (size_t end = 0; end < text.size() && textWidth(text.substr(0, end) + "...", size) <= width;
-         nextCharacter(text, end)) {
-        kept = end;
+    const auto cut = [&](size_t bytes) {
+        return std::string(scene::shortened(text, bytes)) + "...";
+    };
+    size_t fits = 0, tooLong = text.size();
+    while (tooLong - fits > 1) {
+        const size_t middle = (fits + tooLong) / 2;
+        (textWidth(cut(middle), size) <= width ? fits : tooLong) = middle;
     }
-    return text.substr(0, kept) + "...";
+    return cut(fits);
 }
 
 Format formatOf(const std::string& path) {
@@ -67,7 +71,7 @@ Format formatOf(const std::string& path) {
 }
 
 std::string encode(const Figure& figure, Format format) {
-    return format == Format::Png ? encodePng(rasterise(figure)) : encodeSvg(figure);
+    return format == Format::Png ? encodePng(figure) : encodeSvg(figure);
 }
 
 } // namespace earshot::picture

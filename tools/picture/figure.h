@@ -81,7 +81,7 @@ double roundStep(double atLeast);
 std::string fitted(const std::string& text, double size, double width);
 
 std::string encodePng(const Bitmap& bitmap);
-Bitmap rasterise(const Figure& figure);
+std::string encodePng(const Figure& figure);
 std::string encodeSvg(const Figure& figure);
 
 enum class Format { Png, Svg };

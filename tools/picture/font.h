@@ -1,21 +1,22 @@
-// Letters from a font of the system's, or from stb's small built-in one if there is none.
+// The font of pictures and of the viewer: the file that EARSHOT_FONT names, or else the system's
+// nearest to DejaVu Sans. With neither, or an empty EARSHOT_FONT, Cairo has a plain one built in.
 #pragma once
 
 #include "picture/figure.h"
+
+#include <cairo.h>
 
 #include <string_view>
 
 namespace earshot::picture {
 
-// The TrueType file that EARSHOT_FONT names, or else the first of a few usual ones; or empty.
+// Of the font's size.
+inline constexpr double capitalHeight = 0.72;
+
+// The font's TrueType file, or nothing for the built-in one.
 const std::string& fontFile();
 
-// Steps `at` over one UTF-8 character. What is malformed or not printable becomes U+FFFD or a
-// space.
-char32_t nextCharacter(std::string_view text, size_t& at);
-
+void selectFont(cairo_t* context, double size);
 double textWidth(std::string_view text, double size);
-// Closed contours, to be filled by their winding.
-std::vector<Polyline> outlinesOf(const Text& text);
 
 } // namespace earshot::picture
