@@ -48,7 +48,24 @@ TEST(SceneReader, TakesEveryEncoding) {
     EXPECT_EQ(decodeText("+/v8 is no UTF-7", ""), "+/v8 is no UTF-7");
     EXPECT_EQ(decodeText("\xFF\xFE\0\0\xFC\0\0\0"s, ""), "ü");
     EXPECT_TRUE(contains(refusal("\xFF\xFE{\0}"s), "s.json: the UTF-16LE text is cut short"));
-    EXPECT_TRUE(contains(refusal("\xFF\xFE{\0\0\xDC}\0"s), "text is damaged"));
+    EXPECT_TRUE(contains(refusal("\xFF\xFE{\0\0\xDC}\0"s), "text is damaged near byte 6"));
+}
+
+TEST(SceneReader, TakesJavasUtf8AsRelease1Did) {
+    const std::string name = "Tür \xED\xA0\xBD\xED\xB4\x94"; // a bell, as two surrogates
+    const Scene scene = parseScene(sceneWith("\"name\": \"" + name + '"'), "");
+    EXPECT_EQ(scene.sources.at(0).name, name);
+    EXPECT_TRUE(contains(formatScene(scene), name));
+}
+
+TEST(Text, ALongFileIsDecodedWhole) {
+    std::u16string wide = u"\uFEFF";
+    std::string wanted;
+    for (int i = 0; i < 9000; ++i) {
+        wide += u"aü€🔔 ";
+        wanted += "aü€🔔 ";
+    }
+    EXPECT_TRUE(decodeText(asUtf16(wide, true), "") == wanted);
 }
 
 // Strict JSON has none of these, but release 1.0 read them.
@@ -64,6 +81,7 @@ TEST(SceneReader, TakesTheLooseJsonOfRelease1) {
     for (const char* wrong : {"1.2.3", "1e", ".5", "1.5x", "--1", "-."}) {
         EXPECT_TRUE(contains(refusal(sceneWith("\"extras\": "s + wrong)), "not valid JSON"));
     }
+    EXPECT_TRUE(contains(refusal("[1.5e]"), R"(1:2: not valid JSON at "1.5e]": this is not a)"));
 }
 
 TEST(Text, IsFoldedQuotedAndCutByCharacters) {

@@ -237,16 +237,12 @@ private:
     static std::vector<std::string> column(const char* title, const std::vector<Entry>& entries) {
         auto cells = namesOf(entries, [](std::string_view name) { return std::string(name); });
         cells.emplace_back(title);
-        const auto letters = [](const std::string& cell) -> size_t {
-            return std::count_if(cell.begin(), cell.end(),
-                                 [](char c) { return (c & 0xC0) != 0x80; });
-        };
         size_t width = 0;
         for (const std::string& cell : cells) {
-            width = std::max(width, letters(cell));
+            width = std::max(width, scene::characterCount(cell));
         }
         for (std::string& cell : cells) {
-            cell.append(width + 2 - letters(cell), ' ');
+            cell.append(width + 2 - scene::characterCount(cell), ' ');
         }
         return cells;
     }

@@ -32,6 +32,8 @@ SyntaxError firstSyntaxError(const std::string& errors, std::string_view text) {
     std::string cause(trimmed(rest.substr(0, std::min<size_t>(rest.find('\n'), 200))));
     if (cause.starts_with("Bad escape") || cause.starts_with("Bad unicode")) {
         cause += R"( (in a path, write / or \\ for each backslash))";
+    } else if (cause.ends_with("is not a number.")) {
+        cause = "this is not a number"; // JsonCpp would quote it with its digits blanked
     }
     const std::string_view found =
         text.substr(offset, text.substr(offset).find_first_of(" \t\r\n,:", 1));

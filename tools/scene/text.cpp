@@ -13,7 +13,7 @@
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/ucnv.h>
-#include <unicode/ustring.h>
+#include <unicode/unistr.h>
 
 namespace earshot::scene {
 namespace {
@@ -23,10 +23,17 @@ icu::StringPiece pieceOf(std::string_view text) {
     return {text.data(), static_cast<int32_t>(text.size())};
 }
 
+// Looser than ICU's check, which refuses the surrogates in the UTF-8 of Java and Android. Release
+// 1.0 read and wrote those, and the rest of such a file must not be taken for Windows-1252.
 bool isUtf8(std::string_view text) {
-    UErrorCode status = U_ZERO_ERROR;
-    u_strFromUTF8(nullptr, 0, nullptr, text.data(), pieceOf(text).size(), &status);
-    return status != U_INVALID_CHAR_FOUND;
+    int owed = 0; // bytes of the current character
+    for (const char byte : text) {
+        if (owed > 0 ? !U8_IS_TRAIL(byte) : !U8_IS_SINGLE(byte) && !U8_IS_LEAD(byte)) {
+            return false;
+        }
+        owed = owed > 0 ? owed - 1 : U8_COUNT_TRAIL_BYTES(byte);
+    }
+    return owed == 0;
 }
 
 // Release 1.0 read UTF-16 with no byte order mark, and Windows-1252, so both must still open.
@@ -44,19 +51,32 @@ const char* encodingOf(std::string_view bytes) {
     return isUtf8(bytes) ? nullptr : "windows-1252";
 }
 
+// In pieces, since a mesh file can be longer than ICU's strings.
 std::string toUtf8(std::string_view bytes, const char* encoding, const std::string& path) {
     UErrorCode status = U_ZERO_ERROR;
-    const icu::LocalUConverterPointer converter(ucnv_open(encoding, &status));
-    ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+    const icu::LocalUConverterPointer from(ucnv_open(encoding, &status));
+    const icu::LocalUConverterPointer to(ucnv_open("UTF-8", &status));
+    ucnv_setToUCallBack(from.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
                         &status);
-    const icu::UnicodeString wide(bytes.data(), pieceOf(bytes).size(), converter.getAlias(),
-                                  status);
+    std::string text;
+    std::array<char, 4096> piece{};
+    std::array<UChar, 1024> wide{};
+    UChar *wideRead = wide.data(), *wideWritten = wide.data();
+    const char* read = bytes.data();
+    do {
+        status = U_ZERO_ERROR;
+        char* written = piece.data();
+        ucnv_convertEx(to.getAlias(), from.getAlias(), &written, piece.data() + piece.size(), &read,
+                       bytes.data() + bytes.size(), wide.data(), &wideRead, &wideWritten,
+                       wide.data() + wide.size(), /*reset=*/0, /*flush=*/1, &status);
+        text.append(piece.data(), written);
+    } while (status == U_BUFFER_OVERFLOW_ERROR);
     if (U_FAILURE(status) != 0) {
         throw Error(path + ": the " + encoding + " text is " +
-                    (status == U_TRUNCATED_CHAR_FOUND ? "cut short" : "damaged"));
+                    (status == U_TRUNCATED_CHAR_FOUND ? "cut short" : "damaged") + " near byte " +
+                    std::to_string(read - bytes.data()));
     }
-    std::string text;
-    return wide.toUTF8String(text);
+    return text;
 }
 
 template <typename Number> std::string shortestText(Number value) {
@@ -128,6 +148,10 @@ std::string printable(std::string_view text) {
     return shown.toUTF8String(out);
 }
 
+size_t characterCount(std::string_view text) {
+    return icu::UnicodeString::fromUTF8(pieceOf(text)).countChar32();
+}
+
 std::string_view shortened(std::string_view text, size_t mostBytes) {
     if (text.size() <= mostBytes) {
         return text;
@@ -183,8 +207,7 @@ std::string placeIn(const std::string& path, std::string_view text, size_t offse
             lineStart = i + 1;
         }
     }
-    const int32_t column =
-        1 + icu::UnicodeString::fromUTF8(pieceOf(before.substr(lineStart))).countChar32();
+    const size_t column = 1 + characterCount(before.substr(lineStart));
     return path + ":" + std::to_string(line) + ":" + std::to_string(column);
 }
 

@@ -16,6 +16,7 @@ std::string folded(std::string_view text);
 std::string_view trimmed(std::string_view text);
 // For drawing: a control character becomes a space, and what is no character becomes U+FFFD.
 std::string printable(std::string_view text);
+size_t characterCount(std::string_view text);
 // The start of the text, cut between characters.
 std::string_view shortened(std::string_view text, size_t mostBytes);
 
