@@ -103,12 +103,37 @@ TEST_F(Gltf, PlacesOnlyTheDefaultScenesNodes) {
     EXPECT_TRUE(isNear(boundsOf(load()).max, {2, 0, 5}));
 }
 
+TEST_F(Gltf, KeepsItsShapeAtASurveyCoordinate) {
+    nodes = R"({"mesh": 0, "translation": [5400000.1, 0, 0], "scale": [0.1, 1, 1]})";
+    EXPECT_TRUE(isNear(boundsOf(load()).max, {5400000.3, 3, 0}));
+    EXPECT_NEAR(areaOf(load()), 0.6, 1e-6);
+}
+
+TEST_F(Gltf, TakesOnlyTheFinestLevelOfDetail) {
+    nodes = R"({"mesh": 0, "extensions": {"MSFT_lod": {"ids": [1]}}},
+               {"mesh": 0, "name": "Far", "scale": [2, 2, 2]})";
+    for (const char* scenes : {"", R"("scenes": [{"nodes": [0]}])"}) {
+        extra = scenes;
+        std::string warning;
+        const Mesh mesh = loadMesh(folder.write("m.glb", glb()), {},
+                                   [&](const std::string& message) { warning = message; });
+        EXPECT_EQ(areaOf(mesh), 6);
+        EXPECT_TRUE(contains(warning, R"(skipped coarser levels of detail: "Far")"));
+    }
+}
+
+TEST_F(Gltf, SkipsAHullButNotWhatHangsFromIt) {
+    nodes = R"({"mesh": 0, "name": "Floor"}, {"mesh": 0, "name": "Fence-colonly", "children": [2]},
+               {"mesh": 0, "name": "Sign"})";
+    EXPECT_EQ(load().faceNodes, (std::vector<uint32_t>{0, 0, 2, 2}));
+}
+
 TEST_F(Gltf, FindsItsBufferAndNeedsNoTexture) {
     primitive += R"(, "material": 0)";
     extra =
         R"("materials": [{"name": "Tür"}], "images": [{"uri": "gone.png"}], "extensionsRequired": ["KHR_texture_basisu"])";
-    folder.write("a b.bin", buffer());
-    const Mesh mesh = loadMesh(folder.write("m.gltf", json(R"("uri": "A%20b.bin")")));
+    folder.write("a b+100%.bin", buffer());
+    const Mesh mesh = loadMesh(folder.write("m.gltf", json(R"("uri": "A%20b+100%.bin")")));
     EXPECT_EQ(mesh.materials, std::vector<std::string>{"Tür"});
     const std::string embedded =
         R"("uri": "data:application/octet-stream;base64,)"
@@ -162,6 +187,11 @@ TEST_F(Gltf, DecodesMeshopt) {
     EXPECT_EQ(frontArea(load()), 6);
     primitive = R"("attributes": {"POSITION": 2})";
     EXPECT_TRUE(contains(refusal(), "the meshopt data is damaged"));
+    packed[0] = 0xAD;
+    add(view(bytesOf(packed)), 5126, "VEC3", 4);
+    primitive = R"("attributes": {"POSITION": 3})";
+    EXPECT_TRUE(contains(refusal(), "version 13 of meshopt's vertex codec"));
+    EXPECT_TRUE(contains(refusal(), "Export it with `gltfpack -cc`"));
 }
 
 TEST_F(Gltf, DecodesDraco) {

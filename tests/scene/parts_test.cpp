@@ -127,6 +127,17 @@ TEST_F(MeshParts, AStarInAMaterialsOwnNameIsNoPattern) {
     EXPECT_EQ(occlusionWith(R"("Oak*": {"obstruction": 0.25})"), 1);
 }
 
+TEST_F(MeshParts, AFarWallStaysInPlaceAndCarriesProbes) {
+    folder.write("far.obj", "v 5400000.1 -9 -9\nv 5400000.1 9 -9\nv 5400000.1 0 9\nf 1 2 3");
+    // Only the second probe is behind the wall.
+    Player player(parseScene(R"({"objects": [{"name": "wall", "mesh": "far.obj"}],
+        "listeners": [{"position": [5399998, 0, 0]}],
+        "sources": [{"position": [5400002, 0, 0], "occlusion": {"mode": "probes", "anchor": "wall",
+                     "probes": [[5400000.02, 0, 0], [5400000.18, 0, 0]]}}]})",
+                             folder.path("s.json")));
+    EXPECT_EQ(occlusionAt(player, 0), 0.5F);
+}
+
 TEST_F(MeshParts, TheFrozenScenePlays) {
     Player player(loadScene(partsScene),
                   {1, true, [](const std::string& warning) { ADD_FAILURE() << warning; }});

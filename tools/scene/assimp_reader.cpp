@@ -1,3 +1,4 @@
+#include "scene/fbx_scan.h"
 #include "scene/files.h"
 #include "scene/mesh_builder.h"
 #include "scene/text.h"
@@ -5,6 +6,7 @@
 #include <assimp/Importer.hpp>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <cfloat>
 #include <cstring>
 #include <glm/matrix.hpp>
 
@@ -73,48 +75,76 @@ struct AssimpNode {
     glm::dmat4 above;                // its parent's transform
     uint32_t parent;                 // in the builder
     std::optional<glm::dvec3> hinge; // of the FBX node that it is a step of
-    MeshNode::Role role;
 };
 
 // Assimp spells an FBX node's pivots out as a chain of nodes above it, each named for its step.
-std::string_view pivotStepOf(const aiNode& node) {
+std::string_view pivotStepOf(std::string_view name) {
     constexpr std::string_view marker = "_$AssimpFbx$_";
-    const std::string_view name = node.mName.C_Str();
     const size_t at = name.find(marker);
     return at == name.npos ? "" : name.substr(at + marker.size());
 }
 
-void addAssimpNodes(const aiScene& scene, bool isFbx, const std::string& path,
-                    MeshBuilder& builder) {
-    using Role = MeshNode::Role;
-    std::vector<AssimpNode> queue{
-        {scene.mRootNode, glm::dmat4(1), MeshNode::none, {}, Role::Surface}};
-    for (size_t next = 0; next < queue.size(); ++next) {
-        AssimpNode at = queue[next];
+glm::dmat4 exactTransform(const aiNode& node, std::string_view step, const FbxModel* model) {
+    glm::dmat4 transform = fromAssimp(node.mTransformation);
+    if (model != nullptr && (step.empty() || step == "Translation")) {
+        // Assimp's own reading of a number in text may be a float's step out.
+        const glm::dvec3 exact = model->translation;
+        if (glm::distance(glm::dvec3(transform[3]), exact) < 1e-6 * glm::length(exact)) {
+            transform[3] = glm::dvec4(exact, 1);
+        }
+    }
+    return transform;
+}
+
+// Half a float's step at the mesh's farthest vertex, once it is placed.
+double roundingOf(const aiMesh& mesh, const glm::dmat4& transform) {
+    double most = 0;
+    for (const aiVector3D& vertex : std::span(mesh.mVertices, mesh.mNumVertices)) {
+        most = std::max(most, glm::length(transform * glm::dvec4(vertex.x, vertex.y, vertex.z, 0)));
+    }
+    return most * FLT_EPSILON / 2;
+}
+
+FileMesh readAssimpNodes(const aiScene& scene, const std::vector<FbxModel>& models, bool isFbx,
+                         const std::string& path) {
+    MeshBuilder builder(path);
+    double rounding = 0;
+    std::vector<AssimpNode> stack{{scene.mRootNode, glm::dmat4(1), MeshNode::none, {}}};
+    while (!stack.empty()) {
+        AssimpNode at = stack.back();
+        stack.pop_back();
+        std::string_view name = at.node->mName.C_Str();
+        const FbxModel* model = takeFbxTag(name, models);
+        const std::string_view step = pivotStepOf(name);
         // The root is Assimp's own. Its later versions put an FBX file's units and axes there.
-        const bool isRoot = next == 0;
+        const bool isRoot = at.node == scene.mRootNode;
         const glm::dmat4 transform =
-            isRoot && isFbx ? at.above : at.above * fromAssimp(at.node->mTransformation);
-        const std::string_view step = pivotStepOf(*at.node);
+            isRoot && isFbx ? at.above : at.above * exactTransform(*at.node, step, model);
         if (step == "Translation" || step == "RotationOffset" || step == "RotationPivot") {
             at.hinge = glm::dvec3(transform[3]);
         } else if (!step.empty() && !step.ends_with("Inverse")) {
             at.hinge = at.hinge.value_or(glm::dvec3(at.above[3]));
         }
         if (at.node->mNumMeshes > 0 || (!isRoot && step.empty())) {
-            const std::string name = decodeText(at.node->mName.C_Str(), path);
-            at.parent = builder.addNode(name, at.parent,
-                                        at.hinge.value_or(glm::dvec3(transform[3])), at.role);
+            at.parent = builder.addNode(decodeText(std::string(name), path), at.parent,
+                                        at.hinge.value_or(glm::dvec3(transform[3])));
             at.hinge.reset();
             builder.useNode(at.parent);
+            if (model != nullptr && model->isLodGroup) {
+                builder.markAsLodGroup(at.parent);
+            }
         }
         for (const unsigned mesh : std::span(at.node->mMeshes, at.node->mNumMeshes)) {
             addAssimpMesh(scene, *scene.mMeshes[mesh], transform, path, builder);
+            rounding = std::max(rounding, roundingOf(*scene.mMeshes[mesh], transform));
         }
-        for (const aiNode* child : std::span(at.node->mChildren, at.node->mNumChildren)) {
-            queue.push_back({child, transform, at.parent, at.hinge, at.role});
+        for (size_t i = at.node->mNumChildren; i-- > 0;) {
+            stack.push_back({at.node->mChildren[i], transform, at.parent, at.hinge});
         }
     }
+    FileMesh file = builder.finish();
+    file.rounding = rounding;
+    return file;
 }
 
 // Assimp takes a text STL file that stops early for a whole one.
@@ -141,16 +171,16 @@ FileMesh parseWithAssimp(std::string bytes, const std::string& path) {
     if (extension == ".stl") {
         checkStlIsWhole(bytes, path);
     }
+    const bool isFbx = extension == ".fbx";
+    const auto models = isFbx ? tagFbxModels(bytes, path) : std::vector<FbxModel>();
     Assimp::Importer importer;
     const aiScene* scene = importer.ReadFileFromMemory(
         bytes.data(), bytes.size(), aiProcess_ValidateDataStructure, extension.c_str() + 1);
     if (scene == nullptr || scene->mRootNode == nullptr) {
         throw Error(path + ": cannot be read: " + std::string(trimmed(importer.GetErrorString())));
     }
-    MeshBuilder builder(path);
-    addAssimpNodes(*scene, extension == ".fbx", path, builder);
-    FileMesh file = builder.finish();
-    if (extension == ".fbx" && scene->mMetaData != nullptr) {
+    FileMesh file = readAssimpNodes(*scene, models, isFbx, path);
+    if (isFbx && scene->mMetaData != nullptr) {
         readFbxFrame(*scene->mMetaData, path, file);
     }
     return file;

@@ -36,7 +36,16 @@ std::string decodeMeshopt(std::string_view bytes, JsonNode extension) {
             : static_cast<decltype(&meshopt_decodeVertexBuffer)>(meshopt_decodeIndexSequence);
     if (decode(out.data(), count, stride, reinterpret_cast<const unsigned char*>(bytes.data()),
                bytes.size()) != 0) {
-        extension.fail("the meshopt data is damaged, or of a later version than this build reads");
+        // A vertex stream starts with 0xA0 plus the version of its codec.
+        const int codec = bytes.empty() ? 0 : static_cast<unsigned char>(bytes[0]) - 0xA0;
+        const int newestCodec = MESHOPTIMIZER_VERSION >= 230 ? 1 : 0;
+        if (mode == Attributes && codec > newestCodec && codec < 16) {
+            extension.fail("it is packed with version " + std::to_string(codec) +
+                           " of meshopt's vertex codec, as `gltfpack -cz` and `-ce khr` do, and " +
+                           "this build's meshoptimizer is too old to read that. Export it with " +
+                           "`gltfpack -cc`, or add `-ce ext`");
+        }
+        extension.fail("the meshopt data is damaged");
     }
     if (filter == Octahedral) {
         meshopt_decodeFilterOct(out.data(), count, stride);

@@ -9,6 +9,7 @@ constexpr size_t sceneBytes = size_t{64} << 20;
 constexpr size_t meshBytes = size_t{1} << 30;
 constexpr size_t jsonValues = 4'000'000;
 constexpr size_t jsonNesting = 64;
+constexpr size_t fbxNesting = 1000; // of records, and of nodes
 constexpr size_t meshTriangles = 20'000'000;
 constexpr size_t meshVertices = 3 * meshTriangles;
 constexpr size_t meshMaterials = 65'535;

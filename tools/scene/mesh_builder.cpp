@@ -4,54 +4,9 @@
 
 #include <algorithm>
 #include <cassert>
-#include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
 namespace earshot::scene {
-namespace {
-
-// A polygon in space, whose corners turn left or right as seen from its front.
-class Outline {
-public:
-    Outline(const std::vector<glm::dvec3>& vertices, std::span<const uint32_t> corners)
-        : vertices_(vertices) {
-        for (size_t i = 2; i < corners.size(); ++i) {
-            normal_ += doubleArea(corners[0], corners[i - 1], corners[i]);
-        }
-    }
-
-    double turn(uint32_t a, uint32_t b, uint32_t c) const {
-        return glm::dot(normal_, doubleArea(a, b, c));
-    }
-
-    bool isConvex(std::span<const uint32_t> ring) const {
-        for (size_t i = 0, n = ring.size(); i < n; ++i) {
-            if (turn(ring[i], ring[(i + 1) % n], ring[(i + 2) % n]) < 0) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    // Whether abc can be cut off. Corners repeat where a bridge leads to a hole.
-    bool isEar(uint32_t a, uint32_t b, uint32_t c, std::span<const uint32_t> ring) const {
-        return turn(a, b, c) >= 0 && std::none_of(ring.begin(), ring.end(), [&](uint32_t p) {
-                   return at(p) != at(a) && at(p) != at(b) && at(p) != at(c) &&
-                          turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0;
-               });
-    }
-
-private:
-    glm::dvec3 at(size_t i) const { return vertices_[i]; }
-    glm::dvec3 doubleArea(uint32_t a, uint32_t b, uint32_t c) const {
-        return glm::cross(at(b) - at(a), at(c) - at(a));
-    }
-
-    const std::vector<glm::dvec3>& vertices_;
-    glm::dvec3 normal_{0};
-};
-
-} // namespace
 
 void MeshBuilder::overLimit(size_t limit, const char* what) const {
     throw Error(path_ + ": the mesh is over the limit of " + std::to_string(limit) + " " + what);
@@ -122,32 +77,12 @@ void MeshBuilder::addTriangle(uint32_t a, uint32_t b, uint32_t c) {
 }
 
 void MeshBuilder::addPolygon(std::span<const uint32_t> corners) {
-    std::vector<uint32_t> ring;
-    if (corners.size() > 3) {
-        if (const Outline outline(mesh_.vertices, corners); !outline.isConvex(corners)) {
-            if (corners.size() > limits::concaveCorners) {
-                overLimit(limits::concaveCorners, "corners in a concave face");
-            }
-            // Ear clipping. An outline that crosses itself runs out of ears, and ends as a fan.
-            ring.assign(corners.begin(), corners.end());
-            for (size_t at = 0, misses = 0; ring.size() > 3 && misses < ring.size();) {
-                const size_t n = ring.size();
-                at %= n;
-                const uint32_t a = ring[(at + n - 1) % n], b = ring[at], c = ring[(at + 1) % n];
-                if (outline.isEar(a, b, c, ring)) {
-                    addTriangle(a, b, c);
-                    ring.erase(ring.begin() + static_cast<ptrdiff_t>(at));
-                    misses = 0;
-                } else {
-                    ++at;
-                    ++misses;
-                }
-            }
-            corners = ring;
-        }
+    const auto* triangles = cutter_.cut(mesh_.vertices, corners, limits::concaveCorners);
+    if (triangles == nullptr) {
+        overLimit(limits::concaveCorners, "corners in a concave face");
     }
-    for (size_t i = 2; i < corners.size(); ++i) {
-        addTriangle(corners[0], corners[i - 1], corners[i]);
+    for (size_t i = 0; i < triangles->size(); i += 3) {
+        addTriangle((*triangles)[i], (*triangles)[i + 1], (*triangles)[i + 2]);
     }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/mesh_file.h"
+#include "scene/polygon.h"
 
 #include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
@@ -26,6 +27,7 @@ struct FileMesh {
     MeshNodes nodes;
     std::optional<double> metresPerUnit;
     glm::dmat3 toYUp{1};
+    double rounding = 0; // the most that its reader may have moved a vertex
 };
 
 // Gathers triangles within the limits. Every failure throws Error, naming the file.
@@ -40,6 +42,7 @@ public:
     // Returns its index.
     uint32_t addNode(std::string name, uint32_t parent, std::optional<glm::dvec3> origin = {},
                      MeshNode::Role role = MeshNode::Role::Surface);
+    void markAsLodGroup(uint32_t node) { mesh_.nodes[node].isLodGroup = true; }
     // For the faces that follow, which must have a node.
     void useNode(uint32_t node) { node_ = node; }
     void useMaterial(std::string_view name);
@@ -57,6 +60,7 @@ private:
 
     std::string path_;
     FileMesh mesh_;
+    PolygonCutter cutter_;
     uint32_t node_ = MeshNode::none;
     std::string materialName_;
     std::optional<uint16_t> material_; // given its index by the first face that uses it

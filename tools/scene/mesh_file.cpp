@@ -14,6 +14,8 @@
 namespace earshot::scene {
 namespace {
 
+constexpr double noticeableRounding = 0.01; // metres
+
 using MeshParser = FileMesh (*)(std::string, const std::string&);
 
 MeshParser parserFor(const std::string& path) {
@@ -103,10 +105,23 @@ std::vector<glm::dvec3> usedVertices(const FileMesh& file, std::vector<uint32_t>
     return used;
 }
 
+// The most that a float measured from `origin` moves any of them, in metres.
+double roundingFrom(glm::dvec3 origin, const std::vector<glm::dvec3>& vertices) {
+    double most = 0;
+    for (const glm::dvec3& vertex : vertices) {
+        const glm::dvec3 offset = vertex - origin;
+        most = std::max(most, largestPart(offset - glm::dvec3(glm::vec3(offset))));
+    }
+    return most;
+}
+
 // The pivot, unless floats measured from there would be too coarse. The median is not led astray
 // by a marker left at the file's origin.
 glm::dvec3 originFor(const std::vector<glm::dvec3>& vertices, glm::dvec3 pivot) {
-    constexpr double closeEnough = 4096; // metres, within which a float is good to 0.25 mm
+    constexpr double closeEnough = 4096, fineEnough = 0.25e-3; // metres: a float's step there
+    if (roundingFrom(pivot, vertices) <= fineEnough) {
+        return pivot;
+    }
     std::vector<double> values(vertices.size());
     const auto middle = values.begin() + static_cast<ptrdiff_t>(values.size() / 2);
     for (int axis = 0; axis < 3; ++axis) {
@@ -124,7 +139,7 @@ void setVertices(Mesh& mesh, const std::vector<glm::dvec3>& vertices, const std:
     const glm::dvec3 origin = originFor(vertices, asGlm(mesh.pivot));
     mesh.origin = fromGlm(origin);
     mesh.vertices.reserve(3 * vertices.size());
-    double rounding = 0, reach = 0;
+    double reach = 0;
     for (const glm::dvec3& vertex : vertices) {
         if (largestPart(vertex) > limits::coordinate) {
             throw Error(path + ": a vertex is over the limit of " + numberText(limits::coordinate) +
@@ -132,10 +147,10 @@ void setVertices(Mesh& mesh, const std::vector<glm::dvec3>& vertices, const std:
         }
         const glm::vec3 offset(vertex - origin);
         mesh.vertices.insert(mesh.vertices.end(), {offset.x, offset.y, offset.z});
-        rounding = std::max(rounding, largestPart(vertex - origin - glm::dvec3(offset)));
         reach = std::max(reach, largestPart(offset));
     }
-    if (warn && rounding > 0.01) {
+    if (const double rounding = roundingFrom(origin, vertices);
+        warn && rounding > noticeableRounding) {
         warn(path + ": parts of it lie " + numberText(std::round(reach / 1000)) +
              " km from the rest, and are rounded by up to " +
              numberText(std::ceil(rounding * 100)) +
@@ -217,13 +232,19 @@ Mesh MeshFile::take(const MeshPart& part, const Warn& warn) const {
     return mesh;
 }
 
-// A level may be kilometres wide, but one that is this large every way is likelier a storey in
-// centimetres than a mountain in metres.
-void MeshFile::checkUnits(const Warn& warn) const {
+void MeshFile::warnOfSize(const Warn& warn) const {
     const FileMesh& file = state_->file;
+    if (const double metres = file.rounding * file.metresPerUnit.value_or(1);
+        warn && metres > noticeableRounding) {
+        warn(state_->path + ": vertices are so far from their node's origin that they are " +
+             "rounded by up to " + numberText(std::ceil(metres * 100)) +
+             " cm. Move the origin near them, or export it as OBJ");
+    }
     if (!warn || file.metresPerUnit) {
         return;
     }
+    // A level may be kilometres wide, but one that is this large every way is likelier a storey in
+    // centimetres than a mountain in metres.
     glm::dvec3 least = file.vertices[file.indices[0]], most = least;
     for (const uint32_t index : file.indices) {
         least = glm::min(least, file.vertices[index]);
@@ -241,7 +262,7 @@ bool isMeshPath(const std::string& path) { return parserFor(path) != nullptr; }
 
 Mesh loadMesh(const std::string& path, const MeshFrame& frame, const Warn& warn) {
     const MeshFile file(path, frame);
-    file.checkUnits(warn);
+    file.warnOfSize(warn);
     return file.take({}, warn);
 }
 

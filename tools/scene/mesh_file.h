@@ -17,8 +17,9 @@ struct MeshNode {
     std::string name;
     uint32_t parent = none;     // always earlier in the list
     std::optional<Vec3> origin; // OBJ has none
-    Role role = Role::Surface;  // a node's children share it
-    size_t triangles = 0;       // its own, whether they were taken or not
+    Role role = Role::Surface;
+    bool isLodGroup = false; // its children are levels of detail, from the finest
+    size_t triangles = 0;    // its own, whether they were taken or not
 };
 using MeshNodes = std::vector<MeshNode>;
 
@@ -45,8 +46,8 @@ public:
     MeshFile& operator=(const MeshFile&) = delete;
 
     Mesh take(const MeshPart& part, const Warn& warn) const;
-    // Warns if it gives no units and looks too large for metres.
-    void checkUnits(const Warn& warn) const;
+    // Warns if it gives no units and looks too large for metres, or lost detail as it was read.
+    void warnOfSize(const Warn& warn) const;
 
 private:
     struct State;

@@ -113,9 +113,14 @@ NodeChooser::Choice NodeChooser::choose(const MeshPart& part, const Warn& warn) 
         const Mark above = !isRoot ? marks[parent] : part.nodes.empty() ? Mark::Taken : Mark::None;
         Mark& mark = marks[node];
         if (above == Mark::Excluded || mark == Mark::None) {
-            const bool sameRole =
-                isRoot ? isSurface(node) : nodes_[node].role == nodes_[parent].role;
-            mark = above == Mark::Taken && !sameRole ? Mark::Skipped : above;
+            mark = above;
+            const auto roleAbove = isRoot ? MeshNode::Role::Surface : nodes_[parent].role;
+            if (nodes_[node].role != roleAbove && above == Mark::Taken) {
+                mark = Mark::Skipped;
+            } else if (nodes_[node].role != roleAbove && above == Mark::Skipped &&
+                       isSurface(node)) {
+                mark = Mark::Taken;
+            }
         }
         if (mark == Mark::Skipped && above != Mark::Skipped) {
             skipped.push_back(node);

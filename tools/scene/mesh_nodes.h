@@ -6,7 +6,7 @@
 namespace earshot::scene {
 
 // Gives their roles to the nodes that exporters name as levels of detail, collision hulls or
-// helpers, and hands every role down to a node's children.
+// helpers, and to the nodes under those.
 void assignRoles(MeshNodes& nodes);
 
 // Finds nodes by a scene's names and patterns.

@@ -77,9 +77,9 @@ public:
 
     // A hull with no surface beside it, or of its name, is all that there is of that thing.
     void findHulls() {
-        std::vector<bool> marked(nodes_.size() + 1);
+        std::vector<bool> marked(nodes_.size());
         for (size_t i = 0; i < nodes_.size(); ++i) {
-            marked[i] = marked[parentOf(i)] || markOf(names_[i]);
+            marked[i] = markOf(names_[i]).has_value();
         }
         const std::vector<bool> holdsSurface = holders(marked);
         std::set<std::string_view> owners;
@@ -98,14 +98,23 @@ public:
         }
     }
 
+    // A group's first child is its finest level, whatever the names say.
+    void findGroupedLevels() {
+        const std::vector<bool> holdsSurface = surfaceHolders();
+        std::vector<bool> hasFinest(nodes_.size());
+        for (size_t i = 0; i < nodes_.size(); ++i) {
+            const uint32_t group = nodes_[i].parent;
+            if (holdsSurface[i] && group != MeshNode::none && nodes_[group].isLodGroup) {
+                nodes_[i].role = hasFinest[group] ? Role::CoarserLevel : Role::Surface;
+                hasFinest[group] = true;
+            }
+        }
+    }
+
     // Of the levels of one name under one parent, the lowest number is the finest. A mesh with the
     // bare name, beside them or as their parent, is level 0.
-    void findCoarserLevels() {
-        std::vector<bool> skipped(nodes_.size());
-        for (size_t i = 0; i < nodes_.size(); ++i) {
-            skipped[i] = nodes_[i].role != Role::Surface;
-        }
-        const std::vector<bool> holdsSurface = holders(skipped);
+    void findNamedLevels() {
+        const std::vector<bool> holdsSurface = surfaceHolders();
         std::map<std::pair<size_t, std::string_view>, unsigned> finest;
         for (size_t i = 0; i < nodes_.size(); ++i) {
             if (!holdsSurface[i]) {
@@ -126,10 +135,15 @@ public:
         }
     }
 
+    // A mesh that hangs from a hull is still drawn, so it keeps its own role.
     void handDown() {
         for (MeshNode& node : nodes_) {
-            if (node.parent != MeshNode::none && node.role == Role::Surface) {
-                node.role = nodes_[node.parent].role;
+            if (node.parent == MeshNode::none || node.role != Role::Surface) {
+                continue;
+            }
+            const MeshNode& parent = nodes_[node.parent];
+            if (parent.role != Role::Collision || parent.triangles == 0) {
+                node.role = parent.role;
             }
         }
     }
@@ -150,6 +164,14 @@ private:
         return holds;
     }
 
+    std::vector<bool> surfaceHolders() const {
+        std::vector<bool> skipped(nodes_.size());
+        for (size_t i = 0; i < nodes_.size(); ++i) {
+            skipped[i] = nodes_[i].role != Role::Surface;
+        }
+        return holders(skipped);
+    }
+
     MeshNodes& nodes_;
     std::vector<std::string> names_; // folded
 };
@@ -159,7 +181,8 @@ private:
 void assignRoles(MeshNodes& nodes) {
     RoleFinder finder(nodes);
     finder.findHulls();
-    finder.findCoarserLevels();
+    finder.findGroupedLevels();
+    finder.findNamedLevels();
     finder.handDown();
 }
 

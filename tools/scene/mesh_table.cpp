@@ -109,7 +109,7 @@ MeshTable::Entry& MeshTable::fileEntry(const std::string& path, const std::strin
         if (!file) {
             file.emplace(path, object.frame);
             // Whoever shrinks a mesh that much has already seen its units.
-            file->checkUnits(std::abs(object.scale.x) < 0.1 ? Warn() : warn_);
+            file->warnOfSize(std::abs(object.scale.x) < 0.1 ? Warn() : warn_);
         }
         entry.mesh = std::make_shared<const Mesh>(file->take(object.part, warn_));
         entry.triangles = entry.mesh->faceMaterials.size();

@@ -4,6 +4,7 @@
 #include "scene/output_file.h"
 #include "scene/text.h"
 
+#include <cmath>
 #include <filesystem>
 
 namespace earshot::scene {
@@ -12,7 +13,10 @@ namespace {
 std::string objText(const Mesh& mesh) {
     std::string text;
     for (size_t i = 0; i < mesh.vertices.size(); ++i) {
-        text.append(i % 3 == 0 ? "v " : "").append(numberText(mesh.vertices[i])) +=
+        // Far out, a float's shortest text would be read as finer detail, and be kept as that.
+        const float value = mesh.vertices[i];
+        text.append(i % 3 == 0 ? "v " : "")
+            .append(std::abs(value) < 4096 ? numberText(value) : numberText(double{value})) +=
             i % 3 == 2 ? '\n' : ' ';
     }
     std::string_view current;
