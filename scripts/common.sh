@@ -70,6 +70,7 @@ need_build_packages() {
     libembree-dev libtbb-dev libglm-dev libhwy-dev libmysofa-dev zlib1g-dev \
     libassimp-dev libdraco-dev libmeshoptimizer-dev libjsoncpp-dev libicu-dev \
     libpugixml-dev 'libsndfile1-dev|libsndfile-dev' 'libsamplerate0-dev|libsamplerate-dev' \
+    libtinygltf-dev libtinyobjloader-dev liburiparser-dev \
     libmpg123-dev libcairo2-dev libfontconfig-dev \
     libstb-dev libcli11-dev libfmt-dev libgtest-dev libopenal-dev \
     'fonts-dejavu-core?' 'libsdl2-dev?' 'libgl-dev?' 'libimgui-dev?'

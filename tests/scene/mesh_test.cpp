@@ -1,6 +1,10 @@
 #include "scene/mesh_file.h"
 #include "scene/support.h"
 
+#include <algorithm>
+#include <cmath>
+#include <random>
+
 namespace earshot::test {
 namespace {
 
@@ -46,10 +50,109 @@ TEST(Obj, AWallKeepsAWindowThatABridgeLeadsTo) {
     EXPECT_DOUBLE_EQ(areaOf(mesh), 4 * 3 - 2 * 1);
 }
 
+// A wall 12 m by 4 m as one face, with doorways along its foot and a window that a bridge leads
+// to. Its corners are repeated at random, it starts anywhere, and it may lean.
+struct RandomWall {
+    explicit RandomWall(unsigned seed) {
+        std::mt19937 random(seed);
+        std::vector<std::array<double, 2>> ring;
+        for (int x = 0; x < 12; ++x) {
+            const auto height = static_cast<double>(random() % 3);
+            ring.insert(ring.end(), {{x + 0.0, height}, {x + 1.0, height}});
+            area -= height;
+        }
+        ring.insert(ring.end(), {{12, 4}, {0, 4}});
+        if (random() % 2 == 0) {
+            ring.insert(ring.end(), {{2, 3.5}, {4, 3.5}, {4, 3}, {2, 3}, {2, 3.5}, {0, 4}});
+            area -= 1;
+        }
+        std::rotate(ring.begin(), ring.begin() + random() % ring.size(), ring.end());
+        if (random() % 2 == 0) {
+            std::reverse(ring.begin(), ring.end());
+        }
+        const double angle = random() % 2 == 0 ? 0 : static_cast<double>(random() % 628) / 100;
+        const double c = std::cos(angle), s = std::sin(angle);
+        std::string face = "f";
+        int count = 0;
+        for (const auto [x, y] : ring) {
+            for (auto copies = 1 + random() % 5 / 3 * (1 + random() % 2); copies > 0; --copies) {
+                obj += "v";
+                for (const double value :
+                     {c * x - s * y, (s * x + c * y) * c, (s * x + c * y) * s}) {
+                    obj.append(" ").append(std::to_string(value));
+                }
+                obj += "\n";
+                face.append(" ").append(std::to_string(++count));
+            }
+        }
+        obj += face;
+    }
+
+    std::string obj;
+    double area = 12 * 4;
+};
+
+TEST(Obj, AConcaveWallKeepsItsOpeningsWhateverCornersRepeat) {
+    const Folder folder;
+    for (unsigned seed = 0; seed < 300; ++seed) {
+        const RandomWall wall(seed);
+        EXPECT_NEAR(areaOf(loadMesh(folder.write("m.obj", wall.obj))), wall.area, 1e-3) << seed;
+    }
+}
+
+TEST(Obj, TakesPaddingAndAnyWrappedStatement) {
+    using namespace std::literals;
+    const std::string three = "v 0 0 0\nv 2 0 0\nv 0 3 0\n";
+    for (const std::string& rest :
+         {"f 1 2 3\0"s, "f 1 2 3\n\0\0\0\0"s, "f 1 2 3\r\n\x1A"s, "f \\ \r\n1 2\\\n3"s,
+          "l 1 \\\n2 \\\n3\nvt 0 \\\n1\nvn 0 0\\\r1\nf 1 2 3"s, "# a \\\n1 b\nf 1 2 3 # c"s,
+          "# C:\\maps\\\nf 1 2 3"s, "mtllib maps\\\nf 1 2 3"s, "f 1 2 3 \\\n# end"s}) {
+        EXPECT_EQ(areaOf(meshFrom("m.obj", three + rest)), 3) << rest;
+    }
+    const Mesh mesh = meshFrom("m.obj", three + "g \\\nFront door\nusemtl \\\nOak\nf 1 2 3");
+    EXPECT_EQ(mesh.materials, std::vector<std::string>{"Oak"});
+    EXPECT_EQ(mesh.nodes->at(0).name, "Front door");
+}
+
+TEST(Obj, KeepsItsShapeAtASurveyCoordinate) {
+    const Mesh mesh =
+        meshFrom("m.obj", "v 5400000.1 0 0\nv 5400000.3 0 0\nv 5400000.1 3 0\nf 1 2 3");
+    EXPECT_TRUE(isNear(boundsOf(mesh).min, {5400000.1, 0, 0}));
+    EXPECT_NEAR(areaOf(mesh), 0.3, 1e-6);
+    std::string warning;
+    meshFrom("m.obj", "v 0 0 0\nv 5400000.3 0 0\nv 0 3 0\nf 1 2 3", {},
+             [&](const std::string& message) { warning = message; });
+    EXPECT_TRUE(contains(warning, "5400 km from the rest, and are rounded by up to 2"));
+}
+
+// The names that are left of a file with an object of each name.
+std::string surfacesAmong(const std::vector<std::string>& names) {
+    std::string text = "v 0 0 0\nv 1 0 0\nv 0 1 0\n", left;
+    for (const std::string& name : names) {
+        text.append("o ").append(name).append("\nf 1 2 3\n");
+    }
+    const Mesh mesh = meshFrom("m.obj", text);
+    for (const uint32_t node : mesh.faceNodes) {
+        left += mesh.nodes->at(node).name + " ";
+    }
+    return left;
+}
+
+TEST(MeshFile, SkipsCoarserLevelsAndHullsByName) {
+    EXPECT_EQ(surfacesAmong({"A_LOD2", "A_LOD1", "B", "b_lod1.001", "C_LOD3"}), "A_LOD1 B C_LOD3 ");
+    EXPECT_EQ(surfacesAmong({"Explod1", "Explod2", "A_Lod1ge", "A"}),
+              "Explod1 Explod2 A_Lod1ge A ");
+    EXPECT_EQ(surfacesAmong({"UCX_A", "UBX_A_01", "A", "usp_a", "ns:UCP_A", "MCDCX_A"}), "A ");
+    EXPECT_EQ(surfacesAmong({"A-col", "A-colonly", "B_convcolonly.001", "C-navmesh"}), "A-col ");
+    EXPECT_EQ(surfacesAmong({"UCX_A", "UCX_B"}), "UCX_A UCX_B ");
+}
+
 TEST(Obj, NamesMistakes) {
     const std::string three = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
-    EXPECT_TRUE(contains(objRefusal(three + "f 1 2 4"), "m.obj:4:7: the face uses vertex 4"));
+    EXPECT_TRUE(contains(objRefusal(three + "f 1 2 4"), "m.obj:4:1: the face uses vertex 4"));
     EXPECT_TRUE(contains(objRefusal(three + "f 1 2"), "at least 3 vertices"));
+    EXPECT_TRUE(contains(objRefusal(three + "f 1 2 3\nf"), "at least 3 vertices"));
+    EXPECT_TRUE(contains(objRefusal(three + "f 1 2 3.5"), R"("3.5" is not the number)"));
     EXPECT_TRUE(contains(objRefusal(three + "surf 0 1 0 1 1 2 3"), "free-form surfaces"));
     EXPECT_TRUE(contains(objRefusal(three), "holds no triangles"));
     EXPECT_TRUE(contains(objRefusal("v 0,5 1 2"), "decimal points, not commas"));

@@ -5,6 +5,9 @@ find_package(ICU REQUIRED COMPONENTS uc data)
 find_package(jsoncpp REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(tinyobjloader REQUIRED)
+find_package(uriparser REQUIRED)
+find_package(TinyGLTF QUIET)
 
 # The C++ model, readers, writer and player, for the tools alone.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -13,7 +16,16 @@ earshot_strict(earshot_scene_model)
 target_include_directories(earshot_scene_model PUBLIC ${PROJECT_SOURCE_DIR}/include ..)
 target_link_libraries(earshot_scene_model PRIVATE assimp::assimp draco::draco glm::glm
                       JsonCpp::JsonCpp meshoptimizer::meshoptimizer pugixml::pugixml
-                      ICU::uc ICU::data)
+                      ICU::uc ICU::data tinyobjloader::tinyobjloader_double uriparser::uriparser)
+if(TARGET TinyGLTF::TinyGLTF)
+  target_link_libraries(earshot_scene_model PRIVATE TinyGLTF::TinyGLTF)
+else()
+  # vcpkg has only its header, which holds the code too.
+  find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
+  target_include_directories(earshot_scene_model SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})
+  target_compile_definitions(earshot_scene_model PRIVATE TINYGLTF_IMPLEMENTATION NOMINMAX
+                             TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
+endif()
 set_target_properties(earshot_scene_model PROPERTIES POSITION_INDEPENDENT_CODE ON
                       CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 # Loading spends its time in the libraries, and this compiles in half the time.

@@ -6,9 +6,10 @@
 #include "scene/text.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cstring>
 #include <limits>
+#include <tiny_gltf.h>
+#include <uriparser/Uri.h>
 
 namespace earshot::scene {
 namespace {
@@ -62,53 +63,23 @@ const char* elementsIn(std::string_view view, JsonNode owner, size_t count, size
     return view.data() + offset;
 }
 
-std::string fromBase64(std::string_view text, JsonNode uri) {
-    constexpr std::string_view alphabet =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string bytes;
-    size_t bits = 0, held = 0;
-    for (const char c : text.substr(0, text.find('='))) {
-        const size_t digit = alphabet.find(c);
-        if (digit == std::string_view::npos) {
-            uri.fail("the base64 data is damaged");
-        }
-        bits = bits << 6 | digit;
-        held += 6;
-        if (held >= 8) {
-            held -= 8;
-            bytes += static_cast<char>(bits >> held);
-        }
-    }
-    return bytes;
-}
-
-std::string percentDecoded(std::string_view uri) {
-    std::string path;
-    for (size_t i = 0; i < uri.size(); ++i) {
-        unsigned code = 0;
-        const char* digits = uri.data() + i + 1;
-        if (uri[i] == '%' && i + 2 < uri.size() &&
-            std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2) {
-            path += static_cast<char>(code);
-            i += 2;
-        } else {
-            path += uri[i];
-        }
-    }
-    return path;
-}
-
 std::string bytesAtUri(JsonNode node, const std::string& gltfPath) {
     const std::string uri = node.text();
     if (uri.starts_with("data:")) {
-        constexpr std::string_view marker = ";base64,";
-        const size_t start = uri.find(marker);
-        if (start == std::string::npos) {
-            node.fail("a data URI must be in base64");
+        const size_t start = uri.find(";base64,");
+        // tinygltf knows only a few media types, and the type says nothing of a buffer.
+        std::vector<unsigned char> bytes;
+        std::string type;
+        if (start == std::string::npos ||
+            !tinygltf::DecodeDataURI(
+                &bytes, type, "data:application/octet-stream" + uri.substr(start), 0, false)) {
+            node.fail("a data URI must hold base64");
         }
-        return fromBase64(std::string_view(uri).substr(start + marker.size()), node);
+        return {bytes.begin(), bytes.end()};
     }
-    const std::string path = percentDecoded(uri);
+    // tinygltf would take a + in a file's name for a space.
+    std::string path = uri;
+    path.resize(uriUnescapeInPlaceA(path.data()) - path.data());
     if (path.find("://") != std::string::npos || path.find_first_of("/\\") == 0) {
         node.fail(inQuotes(uri) + " must be a path relative to the glTF file");
     }

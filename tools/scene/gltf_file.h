@@ -1,5 +1,5 @@
 // A glTF 2 file's JSON and the numbers in its buffers, each checked against its bounds.
-// tinygltf is not used, as it refuses Draco's and meshopt's files until their JSON is rewritten.
+// tinygltf refuses a meshopt GLB until its JSON is rewritten, so the chunks are found here.
 #pragma once
 
 #include "scene/json.h"
