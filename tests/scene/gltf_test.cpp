@@ -126,6 +126,8 @@ TEST_F(Gltf, SkipsAHullButNotWhatHangsFromIt) {
     nodes = R"({"mesh": 0, "name": "Floor"}, {"mesh": 0, "name": "Fence-colonly", "children": [2]},
                {"mesh": 0, "name": "Sign"})";
     EXPECT_EQ(load().faceNodes, (std::vector<uint32_t>{0, 0, 2, 2}));
+    nodes = R"({"mesh": 0}, {"name": "Yard_NavMesh", "children": [2]}, {"mesh": 0})";
+    EXPECT_EQ(areaOf(load()), 2 * 6);
 }
 
 TEST_F(Gltf, FindsItsBufferAndNeedsNoTexture) {

@@ -26,7 +26,7 @@ struct Marked {
 
 // Unreal's prefixes and Godot's suffixes, in a folded name. Godot's -col, -convcol and -occ are
 // drawn as well, so they are surfaces.
-std::optional<Marked> markOf(std::string_view name) {
+std::optional<Marked> markOf(const MeshNode& node, std::string_view name) {
     name = name.substr(name.find(':') + 1); // Maya's namespace
     for (const std::string_view prefix : format::words("ucx_", "ubx_", "usp_", "ucp_", "mcdcx_")) {
         if (name.starts_with(prefix)) {
@@ -37,7 +37,10 @@ std::optional<Marked> markOf(std::string_view name) {
     const size_t start = name.find_last_of("-_$");
     const std::string_view suffix = start == name.npos ? "" : name.substr(start + 1);
     const bool collides = suffix == "colonly" || suffix == "convcolonly";
-    if (collides || suffix == "navmesh" || suffix == "occonly" || suffix == "noimp") {
+    // Godot draws what is under an empty node with one of these. An OBJ object, which has no
+    // origin, is one mesh with its groups.
+    const bool isMesh = node.triangles > 0 || !node.origin;
+    if (suffix == "noimp" || (isMesh && (collides || suffix == "navmesh" || suffix == "occonly"))) {
         return Marked{collides ? Role::Collision : Role::Helper, unnumbered(name.substr(0, start))};
     }
     return {};
@@ -79,7 +82,7 @@ public:
     void findHulls() {
         std::vector<bool> marked(nodes_.size());
         for (size_t i = 0; i < nodes_.size(); ++i) {
-            marked[i] = markOf(names_[i]).has_value();
+            marked[i] = markOf(nodes_[i], names_[i]).has_value();
         }
         const std::vector<bool> holdsSurface = holders(marked);
         std::set<std::string_view> owners;
@@ -90,7 +93,7 @@ public:
         }
         const std::vector<bool> holdsAny = holders(std::vector<bool>(nodes_.size()));
         for (size_t i = 0; i < nodes_.size(); ++i) {
-            const auto mark = markOf(names_[i]);
+            const auto mark = markOf(nodes_[i], names_[i]);
             if (mark && holdsAny[i] &&
                 (holdsSurface[parentOf(i)] || owners.contains(mark->owner))) {
                 nodes_[i].role = mark->role;
@@ -135,14 +138,14 @@ public:
         }
     }
 
-    // A mesh that hangs from a hull is still drawn, so it keeps its own role.
+    // A mesh that hangs from a hull or a helper mesh is still drawn, so it keeps its own role.
     void handDown() {
         for (MeshNode& node : nodes_) {
             if (node.parent == MeshNode::none || node.role != Role::Surface) {
                 continue;
             }
             const MeshNode& parent = nodes_[node.parent];
-            if (parent.role != Role::Collision || parent.triangles == 0) {
+            if (parent.role == Role::CoarserLevel || parent.triangles == 0) {
                 node.role = parent.role;
             }
         }

@@ -14,7 +14,9 @@ namespace earshot::scene {
 namespace {
 
 // Files are padded with NULs, and DOS ended them with a Ctrl-Z.
-bool isObjBlank(char c) { return c == ' ' || c == '\t' || c == '\0' || c == '\x1A'; }
+constexpr auto isObjBlank = [](char c) {
+    return c == ' ' || c == '\t' || c == '\0' || c == '\x1A';
+};
 
 // Takes the next word off the front of `text`.
 std::string_view takeWord(std::string_view& text) {
