@@ -43,6 +43,7 @@ EarshotStatus earshot_environment_create(EarshotWorld* world, const EarshotEnvir
         required(environment, "environment");
         environment->id = w.environments.add(readEnvironment(w.host, def));
         w.environmentsChanged = true;
+        world->watcher.tell(EARSHOT_SUBJECT_ENVIRONMENT, EARSHOT_CHANGE_CREATED, environment->id);
     });
 }
 
@@ -51,6 +52,7 @@ EarshotStatus earshot_environment_set(EarshotWorld* world, EarshotEnvironment en
     return withWorld(__func__, world, [&](World& w) {
         w.environments.get(environment.id) = readEnvironment(w.host, def);
         w.environmentsChanged = true;
+        world->watcher.tell(EARSHOT_SUBJECT_ENVIRONMENT, EARSHOT_CHANGE_SET, environment.id);
     });
 }
 
@@ -69,6 +71,7 @@ EarshotStatus earshot_environment_destroy(EarshotWorld* world, EarshotEnvironmen
     return withWorld(__func__, world, [&](World& w) {
         w.environments.remove(environment.id);
         w.environmentsChanged = true;
+        world->watcher.tell(EARSHOT_SUBJECT_ENVIRONMENT, EARSHOT_CHANGE_DESTROYED, environment.id);
     });
 }
 

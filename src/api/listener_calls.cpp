@@ -32,13 +32,18 @@ EarshotStatus earshot_listener_create(EarshotWorld* world, const EarshotListener
         Listener made;
         readListener(w.host, def, made);
         listener->id = w.listeners.add(std::move(made));
+        world->watcher.tell(EARSHOT_SUBJECT_LISTENER, EARSHOT_CHANGE_CREATED, listener->id,
+                            w.listeners.get(listener->id).pose);
     });
 }
 
 EarshotStatus earshot_listener_set(EarshotWorld* world, EarshotListener listener,
                                    const EarshotListenerDef* def) {
-    return withWorld(__func__, world,
-                     [&](World& w) { readListener(w.host, def, w.listeners.get(listener.id)); });
+    return withWorld(__func__, world, [&](World& w) {
+        Listener& held = w.listeners.get(listener.id);
+        readListener(w.host, def, held);
+        world->watcher.tell(EARSHOT_SUBJECT_LISTENER, EARSHOT_CHANGE_SET, listener.id, held.pose);
+    });
 }
 
 EarshotStatus earshot_listener_get(const EarshotWorld* world, EarshotListener listener,
@@ -57,13 +62,22 @@ EarshotStatus earshot_listener_set_pose(EarshotWorld* world, EarshotListener lis
     return withWorld(__func__, world, [&](World& w) {
         const bool jump = readTeleport(flags);
         Listener& held = w.listeners.get(listener.id);
-        held.pose = readPose(w.host, required(pose, "pose"), "pose");
+        const Pose before =
+            std::exchange(held.pose, readPose(w.host, required(pose, "pose"), "pose"));
         held.jumped = held.jumped || jump;
+        if (jump || held.pose != before) {
+            world->watcher.tell(EARSHOT_SUBJECT_LISTENER,
+                                jump ? EARSHOT_CHANGE_TELEPORTED : EARSHOT_CHANGE_MOVED,
+                                listener.id, held.pose);
+        }
     });
 }
 
 EarshotStatus earshot_listener_destroy(EarshotWorld* world, EarshotListener listener) {
-    return withWorld(__func__, world, [&](World& w) { w.listeners.remove(listener.id); });
+    return withWorld(__func__, world, [&](World& w) {
+        w.listeners.remove(listener.id);
+        world->watcher.tell(EARSHOT_SUBJECT_LISTENER, EARSHOT_CHANGE_DESTROYED, listener.id);
+    });
 }
 
 EarshotStatus earshot_listener_list(const EarshotWorld* world, EarshotListener* ids,

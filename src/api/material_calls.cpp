@@ -91,6 +91,7 @@ EarshotStatus earshot_material_create(EarshotWorld* world, const EarshotMaterial
     return withWorld(__func__, world, [&](World& w) {
         required(material, "material");
         material->id = w.geometry.addMaterial(readMaterial(w.host, def));
+        world->watcher.tell(EARSHOT_SUBJECT_MATERIAL, EARSHOT_CHANGE_CREATED, material->id);
     });
 }
 
@@ -98,6 +99,7 @@ EarshotStatus earshot_material_set(EarshotWorld* world, EarshotMaterial material
                                    const EarshotMaterialDef* def) {
     return withWorld(__func__, world, [&](World& w) {
         w.geometry.setMaterial(material.id, readMaterial(w.host, def));
+        world->watcher.tell(EARSHOT_SUBJECT_MATERIAL, EARSHOT_CHANGE_SET, material.id);
     });
 }
 
@@ -109,7 +111,10 @@ EarshotStatus earshot_material_get(const EarshotWorld* world, EarshotMaterial ma
 }
 
 EarshotStatus earshot_material_destroy(EarshotWorld* world, EarshotMaterial material) {
-    return withWorld(__func__, world, [&](World& w) { w.geometry.removeMaterial(material.id); });
+    return withWorld(__func__, world, [&](World& w) {
+        w.geometry.removeMaterial(material.id);
+        world->watcher.tell(EARSHOT_SUBJECT_MATERIAL, EARSHOT_CHANGE_DESTROYED, material.id);
+    });
 }
 
 EarshotStatus earshot_material_list(const EarshotWorld* world, EarshotMaterial* ids,

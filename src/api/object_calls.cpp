@@ -59,13 +59,21 @@ EarshotStatus earshot_object_create(EarshotWorld* world, const EarshotObjectDef*
     return withWorld(__func__, world, [&](World& w) {
         required(object, "object");
         object->id = w.geometry.addObject(readObject(w, def, nullptr));
+        world->watcher.tell(EARSHOT_SUBJECT_OBJECT, EARSHOT_CHANGE_CREATED, object->id,
+                            w.geometry.objects().get(object->id).pose);
     });
 }
 
 EarshotStatus earshot_object_set(EarshotWorld* world, EarshotObject object,
                                  const EarshotObjectDef* def) {
     return withWorld(__func__, world, [&](World& w) {
-        w.geometry.setObject(object.id, readObject(w, def, &w.geometry.objects().get(object.id)));
+        const Object& held = w.geometry.objects().get(object.id);
+        Object next = readObject(w, def, &held);
+        if (next.mesh != held.mesh) {
+            world->watcher.tell(EARSHOT_SUBJECT_OBJECT, EARSHOT_CHANGE_LOSING_MESH, object.id);
+        }
+        w.geometry.setObject(object.id, std::move(next));
+        world->watcher.tell(EARSHOT_SUBJECT_OBJECT, EARSHOT_CHANGE_SET, object.id, held.pose);
     });
 }
 
@@ -84,7 +92,12 @@ EarshotStatus earshot_object_get(const EarshotWorld* world, EarshotObject object
 }
 
 EarshotStatus earshot_object_destroy(EarshotWorld* world, EarshotObject object) {
-    return withWorld(__func__, world, [&](World& w) { w.geometry.removeObject(object.id); });
+    return withWorld(__func__, world, [&](World& w) {
+        w.geometry.objects().get(object.id);
+        world->watcher.tell(EARSHOT_SUBJECT_OBJECT, EARSHOT_CHANGE_LOSING_MESH, object.id);
+        w.geometry.removeObject(object.id);
+        world->watcher.tell(EARSHOT_SUBJECT_OBJECT, EARSHOT_CHANGE_DESTROYED, object.id);
+    });
 }
 
 EarshotStatus earshot_object_list(const EarshotWorld* world, EarshotObject* ids, uint32_t capacity,
@@ -98,7 +111,11 @@ EarshotStatus earshot_objects_set_poses(EarshotWorld* world, const EarshotObject
     return withWorld(__func__, world, [&](World& w) {
         requireIds(w.geometry.objects(), objects, count, "objects");
         forCheckedPoses(w.host, poses, count, stride, [&](std::uint32_t index, const Pose& pose) {
-            w.geometry.moveObject(objects[index].id, pose);
+            const std::uint64_t id = objects[index].id;
+            if (w.geometry.moveObject(id, pose)) {
+                world->watcher.tell(EARSHOT_SUBJECT_OBJECT, EARSHOT_CHANGE_MOVED, id,
+                                    w.geometry.objects().get(id).pose);
+            }
         });
     });
 }
@@ -112,7 +129,10 @@ EarshotStatus earshot_objects_set_openness(EarshotWorld* world, const EarshotObj
             requireRange(values[index], 0, 1, "openness");
         }
         for (std::uint32_t index = 0; index < count; ++index) {
-            w.geometry.openObject(objects[index].id, values[index]);
+            if (w.geometry.openObject(objects[index].id, values[index])) {
+                world->watcher.tell(EARSHOT_SUBJECT_OBJECT, EARSHOT_CHANGE_OPENNESS,
+                                    objects[index].id, values[index]);
+            }
         }
     });
 }

@@ -163,13 +163,18 @@ EarshotStatus earshot_source_create(EarshotWorld* world, const EarshotSourceDef*
     return withWorld(__func__, world, [&](World& w) {
         required(source, "source");
         source->id = w.addSource(readSource(w, def, "def"));
+        world->watcher.tell(EARSHOT_SUBJECT_SOURCE, EARSHOT_CHANGE_CREATED, source->id,
+                            w.sources().get(source->id).pose);
     });
 }
 
 EarshotStatus earshot_source_set(EarshotWorld* world, EarshotSource source,
                                  const EarshotSourceDef* def) {
-    return withWorld(__func__, world,
-                     [&](World& w) { w.setSource(source.id, readSource(w, def, "def")); });
+    return withWorld(__func__, world, [&](World& w) {
+        w.setSource(source.id, readSource(w, def, "def"));
+        world->watcher.tell(EARSHOT_SUBJECT_SOURCE, EARSHOT_CHANGE_SET, source.id,
+                            w.sources().get(source.id).pose);
+    });
 }
 
 EarshotStatus earshot_source_get(const EarshotWorld* world, EarshotSource source,
@@ -180,7 +185,10 @@ EarshotStatus earshot_source_get(const EarshotWorld* world, EarshotSource source
 }
 
 EarshotStatus earshot_source_destroy(EarshotWorld* world, EarshotSource source) {
-    return withWorld(__func__, world, [&](World& w) { w.removeSource(source.id); });
+    return withWorld(__func__, world, [&](World& w) {
+        w.removeSource(source.id);
+        world->watcher.tell(EARSHOT_SUBJECT_SOURCE, EARSHOT_CHANGE_DESTROYED, source.id);
+    });
 }
 
 EarshotStatus earshot_source_list(const EarshotWorld* world, EarshotSource* ids, uint32_t capacity,
@@ -196,7 +204,11 @@ EarshotStatus earshot_sources_set_poses(EarshotWorld* world, const EarshotSource
         const bool jump = readTeleport(flags);
         requireIds(w.sources(), sources, count, "sources");
         forCheckedPoses(w.host, poses, count, stride, [&](std::uint32_t index, const Pose& pose) {
-            w.moveSource(sources[index].id, pose, jump);
+            if (w.moveSource(sources[index].id, pose, jump)) {
+                world->watcher.tell(EARSHOT_SUBJECT_SOURCE,
+                                    jump ? EARSHOT_CHANGE_TELEPORTED : EARSHOT_CHANGE_MOVED,
+                                    sources[index].id, pose);
+            }
         });
     });
 }
@@ -207,7 +219,10 @@ EarshotStatus earshot_sources_set_playing(EarshotWorld* world, const EarshotSour
         const bool plays = readFlag(playing, "playing");
         requireIds(w.sources(), sources, count, "sources");
         for (std::uint32_t index = 0; index < count; ++index) {
-            w.playSource(sources[index].id, plays);
+            if (w.playSource(sources[index].id, plays)) {
+                world->watcher.tell(EARSHOT_SUBJECT_SOURCE, EARSHOT_CHANGE_PLAYING,
+                                    sources[index].id, playing);
+            }
         }
     });
 }

@@ -150,6 +150,9 @@ EarshotStatus earshot_world_create(const EarshotWorldDef* def, EarshotWorld** wo
 }
 
 void earshot_world_destroy(EarshotWorld* world) {
+    if (world != nullptr) {
+        world->watcher.tell(EARSHOT_SUBJECT_WORLD, EARSHOT_CHANGE_DESTROYED, 0);
+    }
     if (world == nullptr || world->heap.free == nullptr) {
         delete world;
         return;
@@ -169,6 +172,7 @@ EarshotStatus earshot_world_set_settings(EarshotWorld* world, const EarshotSetti
         EarshotSettings def = readStruct(settings, settingsDefaults, "settings");
         w.settings = readSettings(w.host, def, w.settings);
         world->settings = def;
+        world->watcher.tell(EARSHOT_SUBJECT_SETTINGS, EARSHOT_CHANGE_SET, 0);
     });
 }
 
@@ -193,6 +197,7 @@ EarshotStatus earshot_world_set_volume(EarshotWorld* world, const EarshotVolume*
                      "memory_budget");
         paths.memoryBudget = std::size_t{def.memory_budget} << megabyteShift;
         w.settings.paths = paths;
+        world->watcher.tell(EARSHOT_SUBJECT_VOLUME, EARSHOT_CHANGE_SET, 0);
     });
 }
 
@@ -214,6 +219,7 @@ EarshotStatus earshot_world_shift_origin(EarshotWorld* world, EarshotVec3 origin
     return withWorld(__func__, world, [&](World& w) {
         readPoint(w.host, origin, "origin");
         w.host.shiftOrigin(origin);
+        world->watcher.tellOrigin(w.host);
     });
 }
 
@@ -221,6 +227,8 @@ EarshotStatus earshot_world_update(EarshotWorld* world, double seconds) {
     return withWorld(__func__, world, [&](World& w) {
         requireRange(seconds, 0, std::numeric_limits<double>::max(), "seconds");
         w.update(seconds);
+        world->watcher.tell(EARSHOT_SUBJECT_WORLD, EARSHOT_CHANGE_UPDATED, 0,
+                            std::min(seconds, limits::timeStep));
     });
 }
 
@@ -228,6 +236,7 @@ EarshotStatus earshot_world_get_progress(const EarshotWorld* world, EarshotProgr
     return withWorld(__func__, world, [&](const World& w) {
         requireOutput(progress, "progress");
         const PathStats stats = w.progress();
+        world->watcher.tell(EARSHOT_SUBJECT_WORLD, EARSHOT_CHANGE_PROGRESS_ASKED, 0);
         const double voxel = std::max(stats.voxelSize, w.seenSettings().paths.voxelSize);
         writeStruct(progress, {0, stats.airProgress, stats.refinement, w.host.hostLength(voxel)},
                     "progress");

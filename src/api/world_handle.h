@@ -1,12 +1,35 @@
 // The world behind the opaque pointer, and what the calls that take one share.
 #pragma once
 
+#include <earshot/watch.h>
+
 #include "api/boundary.h"
 #include "world/world.h"
 
 namespace earshot::detail {
 class DebugDrawList;
-}
+
+// Whoever earshot_world_watch was given. With none, telling costs one test.
+struct Watcher {
+    void tell(std::uint16_t subject, std::uint16_t kind, std::uint64_t id, double value = 0) const {
+        if (watch != nullptr) {
+            send(subject, kind, id, value, {});
+        }
+    }
+    void tell(std::uint16_t subject, std::uint16_t kind, std::uint64_t id, const Pose& pose) const {
+        if (watch != nullptr) {
+            send(subject, kind, id, 0, pose);
+        }
+    }
+    void tellOrigin(const Conventions& host) const;
+    void send(std::uint16_t subject, std::uint16_t kind, std::uint64_t id, double value,
+              const Pose& pose) const;
+
+    EarshotWatchFn watch = nullptr;
+    void* user = nullptr;
+};
+
+} // namespace earshot::detail
 
 struct EarshotWorld {
     explicit EarshotWorld(const EarshotWorldDef& def) : heap{def.allocate, def.free, def.user} {}
@@ -16,6 +39,7 @@ struct EarshotWorld {
     // As given, with lengths that were left at EARSHOT_DEFAULT filled in.
     EarshotSettings settings{};
     std::shared_ptr<earshot::detail::DebugDrawList> drawList; // made by the first debug drawing
+    earshot::detail::Watcher watcher;
 };
 
 namespace earshot::detail {

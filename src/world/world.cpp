@@ -41,22 +41,26 @@ void World::setSource(std::uint64_t id, Source source) {
     sourceChanges_.note(id, held.noted);
 }
 
-void World::moveSource(std::uint64_t id, const Pose& pose, bool jump) {
+bool World::moveSource(std::uint64_t id, const Pose& pose, bool jump) {
     Source& source = sources_.get(id);
-    if (jump || source.pose != pose) {
+    const bool changes = jump || source.pose != pose;
+    if (changes) {
         source.pose = pose;
         source.jumped = source.jumped || jump;
         sourceChanges_.note(id, source.noted);
     }
+    return changes;
 }
 
-void World::playSource(std::uint64_t id, bool playing) {
+bool World::playSource(std::uint64_t id, bool playing) {
     Source& source = sources_.get(id);
-    if (source.playing != playing) {
+    const bool changes = source.playing != playing;
+    if (changes) {
         source.playing = playing;
         source.jumped = source.jumped || playing;
         sourceChanges_.note(id, source.noted);
     }
+    return changes;
 }
 
 void World::removeSource(std::uint64_t id) {

@@ -36,8 +36,9 @@ public:
 
     std::uint64_t addSource(Source source);
     void setSource(std::uint64_t id, Source source);
-    void moveSource(std::uint64_t id, const Pose& pose, bool jump);
-    void playSource(std::uint64_t id, bool playing);
+    // These two say whether anything changed.
+    bool moveSource(std::uint64_t id, const Pose& pose, bool jump);
+    bool playSource(std::uint64_t id, bool playing);
     void removeSource(std::uint64_t id);
     const Pool<Source>& sources() const { return sources_; }
 

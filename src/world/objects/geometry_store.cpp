@@ -91,20 +91,25 @@ void GeometryStore::setObject(std::uint64_t id, Object object) {
     changes_.note(id, held.noted);
 }
 
-void GeometryStore::moveObject(std::uint64_t id, const Pose& pose) {
+bool GeometryStore::moveObject(std::uint64_t id, const Pose& pose) {
     Object& object = objects_.get(id);
-    if (const Pose moved = withoutRounding(pose, object.pose); moved != object.pose) {
+    const Pose moved = withoutRounding(pose, object.pose);
+    const bool changes = moved != object.pose;
+    if (changes) {
         object.pose = moved;
         changes_.note(id, object.noted);
     }
+    return changes;
 }
 
-void GeometryStore::openObject(std::uint64_t id, float openness) {
+bool GeometryStore::openObject(std::uint64_t id, float openness) {
     Object& object = objects_.get(id);
-    if (object.def.openness != openness) {
+    const bool changes = object.def.openness != openness;
+    if (changes) {
         object.def.openness = openness;
         changes_.note(id, object.noted);
     }
+    return changes;
 }
 
 void GeometryStore::removeObject(std::uint64_t id) {

@@ -49,8 +49,9 @@ public:
     const Pool<Object>& objects() const { return objects_; }
     std::uint64_t addObject(Object object);
     void setObject(std::uint64_t id, Object object);
-    void moveObject(std::uint64_t id, const Pose& pose);
-    void openObject(std::uint64_t id, float openness);
+    // These two say whether anything changed.
+    bool moveObject(std::uint64_t id, const Pose& pose);
+    bool openObject(std::uint64_t id, float openness);
     void removeObject(std::uint64_t id);
 
     // Whether any object had changed.

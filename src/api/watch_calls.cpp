@@ -1,0 +1,46 @@
+#include "api/world_handle.h"
+
+using namespace earshot::detail;
+
+void earshot::detail::Watcher::send(std::uint16_t subject, std::uint16_t kind, std::uint64_t id,
+                                    double value, const Pose& pose) const {
+    const EarshotVec3 position{pose.position.x, pose.position.y, pose.position.z};
+    const EarshotChange change{sizeof(change), subject, kind, id, value, {position, pose.rotation}};
+    watch(user, &change);
+}
+
+void earshot::detail::Watcher::tellOrigin(const Conventions& host) const {
+    tell(EARSHOT_SUBJECT_WORLD, EARSHOT_CHANGE_MOVED, 0, Pose{-vectorOf(host.hostPoint(Vec3(0)))});
+}
+
+EarshotStatus earshot_world_watch(EarshotWorld* world, EarshotWatchFn watch, void* user) {
+    return withWorld(__func__, world, [&](const World& w) {
+        Watcher& watcher = world->watcher;
+        if (watch != nullptr && watcher.watch != nullptr) {
+            fail(EARSHOT_LIMIT_EXCEEDED, "this world already has a watcher, such as a recorder");
+        }
+        watcher = {watch, user};
+        if (watch == nullptr) {
+            return;
+        }
+        const auto tellAll = [&](std::uint16_t subject, const auto& pool) {
+            pool.forEach([&](std::uint64_t id, [[maybe_unused]] const auto& thing) {
+                if constexpr (requires { thing.pose; }) {
+                    watcher.tell(subject, EARSHOT_CHANGE_CREATED, id, thing.pose);
+                } else {
+                    watcher.tell(subject, EARSHOT_CHANGE_CREATED, id);
+                }
+            });
+        };
+        watcher.tell(EARSHOT_SUBJECT_WORLD, EARSHOT_CHANGE_CREATED, 0,
+                     static_cast<double>(w.updateCount()));
+        watcher.tellOrigin(w.host);
+        watcher.tell(EARSHOT_SUBJECT_SETTINGS, EARSHOT_CHANGE_CREATED, 0);
+        watcher.tell(EARSHOT_SUBJECT_VOLUME, EARSHOT_CHANGE_CREATED, 0);
+        tellAll(EARSHOT_SUBJECT_MATERIAL, w.geometry.materials());
+        tellAll(EARSHOT_SUBJECT_OBJECT, w.geometry.objects());
+        tellAll(EARSHOT_SUBJECT_ENVIRONMENT, w.environments);
+        tellAll(EARSHOT_SUBJECT_LISTENER, w.listeners);
+        tellAll(EARSHOT_SUBJECT_SOURCE, w.sources());
+    });
+}
