@@ -41,6 +41,15 @@ target_link_libraries(bench_world PRIVATE bench_office)
 set_target_properties(bench_office bench_loads bench_routes bench_world PROPERTIES UNITY_BUILD ON
                       UNITY_BUILD_BATCH_SIZE 0)
 
+# It links what a game does, which may be the shared library, so it has its own copy of the office.
+add_executable(bench_record record/main.cpp world/game.cpp world/office.cpp world/raw_rays.cpp
+                            world/storey.cpp world/workload.cpp)
+earshot_strict(bench_record)
+target_link_libraries(bench_record PRIVATE bench_table earshot_scene_model earshot_scene embree
+                      glm::glm)
+target_compile_definitions(bench_record PRIVATE EARSHOT_EMBREE_MAJOR=${embree_VERSION_MAJOR})
+set_target_properties(bench_record PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
 # The same program on each ray tracer.
 foreach(program bench_update bench_update_portable)
   add_executable(${program} update/main.cpp)

@@ -1,7 +1,7 @@
 /* Scene files, to and from a live world. This is a library of its own, earshot::scene, since it
  * opens files and needs mesh readers that a shipped game can do without.
  *
- * A scene is in metres with Y up, whatever the world's units and axes: both calls convert. Paths
+ * A scene is in metres with Y up, whatever the world's units and axes: the calls convert. Paths
  * are UTF-8. A wrong or unreadable file gives EARSHOT_INVALID_ARGUMENT. Threads: as in base.h.
  */
 #ifndef EARSHOT_SCENE_H
@@ -22,7 +22,46 @@ EARSHOT_API EarshotStatus earshot_scene_load(EarshotWorld* world, const char* pa
  * "bug_meshes" beside it. They are named by their content, so an older dump is never harmed. */
 EARSHOT_API EarshotStatus earshot_scene_dump(const EarshotWorld* world, const char* path);
 
-/* Why this thread's last failed scene call failed. Valid until its next failure. */
+/* Keeps a world's most recent play, to save when something goes wrong. Its calls count as calls on
+ * that world, so they too are made one at a time. */
+typedef struct EarshotRecorder EarshotRecorder;
+
+typedef struct EarshotRecorderDef {
+    uint32_t size;
+    /* Megabytes, 1 to 256; default 32. The oldest play is dropped to stay within it. It also holds
+     * each thing's definition, and the meshes of objects that have gone. */
+    uint32_t memory_budget;
+} EarshotRecorderDef;
+
+typedef struct EarshotRecorderStats {
+    uint32_t size;
+    /* EARSHOT_OK, or why it has stopped and let go of everything: its world was destroyed
+     * (INVALID_ID), the definitions alone outgrew the budget (LIMIT_EXCEEDED), or memory ran out.
+     */
+    EarshotStatus status;
+    uint64_t memory;                   /* bytes */
+    uint64_t updates, dropped_updates; /* those that a save would hold, and those before them */
+    double seconds, dropped_seconds;
+} EarshotRecorderStats;
+
+EARSHOT_API EarshotStatus earshot_recorder_def_init(EarshotRecorderDef* def, size_t size);
+EARSHOT_API EarshotStatus earshot_recorder_stats_init(EarshotRecorderStats* stats, size_t size);
+
+/* Starts recording, at any point in a world's life. A world can have one recorder. A null `def`
+ * takes the defaults. */
+EARSHOT_API EarshotStatus earshot_recorder_create(EarshotWorld* world,
+                                                  const EarshotRecorderDef* def,
+                                                  EarshotRecorder** recorder);
+/* Before or after its world. Null is allowed. */
+EARSHOT_API void earshot_recorder_destroy(EarshotRecorder* recorder);
+
+/* Writes what it holds, up to the last update, as a scene with a folder like a dump's. It can take
+ * seconds. Recording goes on afterwards. */
+EARSHOT_API EarshotStatus earshot_recorder_save(const EarshotRecorder* recorder, const char* path);
+EARSHOT_API EarshotStatus earshot_recorder_get_stats(const EarshotRecorder* recorder,
+                                                     EarshotRecorderStats* stats);
+
+/* Why this thread's last failed call of this header failed. Valid until its next failure. */
 EARSHOT_API const char* earshot_scene_last_error(void);
 
 #ifdef __cplusplus

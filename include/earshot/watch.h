@@ -25,7 +25,7 @@ enum {
     EARSHOT_CHANGE_CREATED = 0, /* for the world, `value` is the number of updates so far */
     EARSHOT_CHANGE_SET = 1,
     EARSHOT_CHANGE_DESTROYED = 2,
-    EARSHOT_CHANGE_MOVED = 3, /* for the world, `pose` has the sum of its origin shifts, as given */
+    EARSHOT_CHANGE_MOVED = 3,
     EARSHOT_CHANGE_TELEPORTED = 4,
     EARSHOT_CHANGE_PLAYING = 5,        /* `value` is 0 or 1 */
     EARSHOT_CHANGE_OPENNESS = 6,       /* in `value` */
@@ -47,7 +47,8 @@ typedef struct EarshotChange {
 } EarshotChange;
 
 /* Called within the call that makes the change. It may call the `_get` and `_list` functions of
- * the subjects above, and no others. */
+ * the subjects above, and no others. They then give positions from the first origin, so a watcher
+ * never sees it shift. */
 typedef void (*EarshotWatchFn)(void* user, const EarshotChange* change);
 
 /* Reports the world and all that it holds as created, oldest first, and then each change. A batch

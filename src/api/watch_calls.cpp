@@ -6,20 +6,18 @@ void earshot::detail::Watcher::send(std::uint16_t subject, std::uint16_t kind, s
                                     double value, const Pose& pose) const {
     const EarshotVec3 position{pose.position.x, pose.position.y, pose.position.z};
     const EarshotChange change{sizeof(change), subject, kind, id, value, {position, pose.rotation}};
+    const Vec3 origin = host->exchangeOrigin(Vec3(0));
     watch(user, &change);
-}
-
-void earshot::detail::Watcher::tellOrigin(const Conventions& host) const {
-    tell(EARSHOT_SUBJECT_WORLD, EARSHOT_CHANGE_MOVED, 0, Pose{-vectorOf(host.hostPoint(Vec3(0)))});
+    host->exchangeOrigin(origin);
 }
 
 EarshotStatus earshot_world_watch(EarshotWorld* world, EarshotWatchFn watch, void* user) {
-    return withWorld(__func__, world, [&](const World& w) {
+    return withWorld(__func__, world, [&](World& w) {
         Watcher& watcher = world->watcher;
         if (watch != nullptr && watcher.watch != nullptr) {
             fail(EARSHOT_LIMIT_EXCEEDED, "this world already has a watcher, such as a recorder");
         }
-        watcher = {watch, user};
+        watcher = {watch, user, &w.host};
         if (watch == nullptr) {
             return;
         }
@@ -34,7 +32,6 @@ EarshotStatus earshot_world_watch(EarshotWorld* world, EarshotWatchFn watch, voi
         };
         watcher.tell(EARSHOT_SUBJECT_WORLD, EARSHOT_CHANGE_CREATED, 0,
                      static_cast<double>(w.updateCount()));
-        watcher.tellOrigin(w.host);
         watcher.tell(EARSHOT_SUBJECT_SETTINGS, EARSHOT_CHANGE_CREATED, 0);
         watcher.tell(EARSHOT_SUBJECT_VOLUME, EARSHOT_CHANGE_CREATED, 0);
         tellAll(EARSHOT_SUBJECT_MATERIAL, w.geometry.materials());

@@ -219,7 +219,6 @@ EarshotStatus earshot_world_shift_origin(EarshotWorld* world, EarshotVec3 origin
     return withWorld(__func__, world, [&](World& w) {
         readPoint(w.host, origin, "origin");
         w.host.shiftOrigin(origin);
-        world->watcher.tellOrigin(w.host);
     });
 }
 

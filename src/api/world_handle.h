@@ -21,12 +21,12 @@ struct Watcher {
             send(subject, kind, id, 0, pose);
         }
     }
-    void tellOrigin(const Conventions& host) const;
     void send(std::uint16_t subject, std::uint16_t kind, std::uint64_t id, double value,
               const Pose& pose) const;
 
     EarshotWatchFn watch = nullptr;
     void* user = nullptr;
+    Conventions* host = nullptr;
 };
 
 } // namespace earshot::detail

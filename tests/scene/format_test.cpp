@@ -126,7 +126,8 @@ TEST_F(SceneFormat, TheManualNamesEveryKey) {
 
 TEST_F(SceneFormat, TheFrozenScenesUseEveryKey) {
     KeySets used;
-    for (const std::string& path : {everyKeyScene, laterKeysScene, reflectionsScene, partsScene}) {
+    for (const std::string& path :
+         {everyKeyScene, laterKeysScene, reflectionsScene, partsScene, recordedScene}) {
         const JsonDocument frozen(textOf(path), path);
         gatherKeys(frozen.root(), schema.root(), "scene", used);
     }
@@ -134,7 +135,8 @@ TEST_F(SceneFormat, TheFrozenScenesUseEveryKey) {
 }
 
 TEST_F(SceneFormat, EveryValueSurvivesReadingAndWriting) {
-    for (const std::string& path : {everyKeyScene, laterKeysScene, reflectionsScene, partsScene}) {
+    for (const std::string& path :
+         {everyKeyScene, laterKeysScene, reflectionsScene, partsScene, recordedScene}) {
         EXPECT_EQ(valuesIn(formatScene(loadScene(path))), valuesIn(textOf(path)));
     }
 }

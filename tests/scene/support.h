@@ -16,6 +16,7 @@ inline const std::string reflectionsScene =
 inline const std::string laterKeysScene =
     EARSHOT_SOURCE_DIR "/tests/compat/scene_v1_additions.json";
 inline const std::string partsScene = EARSHOT_SOURCE_DIR "/tests/compat/scene_v1_parts.json";
+inline const std::string recordedScene = EARSHOT_SOURCE_DIR "/tests/compat/scene_v1_recorded.json";
 
 // A temporary folder.
 class Folder {

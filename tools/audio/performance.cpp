@@ -4,7 +4,6 @@
 #include "scene/timeline.h"
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 namespace earshot::audio {
@@ -35,6 +34,7 @@ Performance::Performance(scene::Player& player, PerformanceOptions options)
       renderer_(makeRenderer(options_.output, mostVoices, options_.sofa)) {
     scene::check(earshot_renderer_set_gains(renderer_.get(), options_.dry, options_.wet));
     const scene::Scene& scene = player.scene();
+    sounds_.resize(scene.sources.size());
     std::map<std::pair<std::string, bool>, std::shared_ptr<const Samples>> sounds;
     for (size_t index = 0; index < scene.sources.size(); ++index) {
         const scene::Source& source = scene.sources[index];
@@ -45,32 +45,34 @@ Performance::Performance(scene::Player& player, PerformanceOptions options)
         if (sound == nullptr) {
             sound = std::make_shared<const Samples>(soundOfSource(scene, index, options_));
         }
-        parts_.push_back({index, sound});
+        sounds_[index] = sound;
     }
 }
 
-void Performance::start(Part& part) {
-    const scene::Source& source = player_.scene().sources[part.source];
+EarshotVoice Performance::start(size_t index) {
+    const scene::Source& source = player_.scene().sources[index];
     EarshotVoiceDef def;
     scene::check(earshot_voice_def_init(&def, sizeof def));
     def.propagation_delay = source.propagationDelay ? 1 : 0;
     def.max_delay = static_cast<float>(std::min(options_.seconds + 1, 20.0));
-    scene::check(earshot_voice_create(renderer_.get(), &def, &part.voice), player_.scene().path);
-    voices_.push_back({part.voice, Playhead(part.sound, source.loop)});
+    EarshotVoice voice{};
+    scene::check(earshot_voice_create(renderer_.get(), &def, &voice), player_.scene().path);
+    voices_.push_back({voice, Playhead(sounds_[index], source.loop)});
     voices_.back().playhead.setPlaying(true);
+    return voice;
 }
 
-void Performance::stop(Part& part) {
-    std::ranges::find(voices_, part.voice.id, [](const Voice& voice) {
-        return voice.id.id;
+void Performance::stop(EarshotVoice voice) {
+    std::ranges::find(voices_, voice.id, [](const Voice& each) {
+        return each.id.id;
     })->playhead.setPlaying(false);
-    scene::check(earshot_voice_finish(renderer_.get(), std::exchange(part.voice, {})));
+    scene::check(earshot_voice_finish(renderer_.get(), voice));
 }
 
 void Performance::updateReverb(double time) {
     const scene::Listener& listener = player_.scene().listeners[options_.listener];
-    const double before = static_cast<double>(updates_ - 1) / player_.scene().rate;
-    if (updates_ > 0 && scene::teleportsBetween(listener, before, time)) {
+    if (updates_ > 0 && scene::teleportsBetween(
+                            listener, scene::timeOfFrame(player_.scene(), updates_ - 1), time)) {
         scene::check(earshot_renderer_cut_reverb(renderer_.get()));
         surroundingsDue_ = time;
     }
@@ -85,38 +87,53 @@ void Performance::updateReverb(double time) {
     scene::check(earshot_renderer_set_surroundings(renderer_.get(), &surroundings, 1));
 }
 
-void Performance::updateWorld(double time) {
-    player_.advanceTo(time);
-    player_.getResults(options_.listener, results_);
-    for (Part& part : parts_) {
-        const bool playing = scene::playingAt(player_.scene().sources[part.source], time);
-        if (playing != (part.voice.id != 0)) {
-            playing ? start(part) : stop(part);
+void Performance::updateWorld() {
+    player_.playFrame(updates_);
+    const double time = player_.time();
+    const bool heard = player_.listeners().at(options_.listener).id != 0;
+    const std::set<size_t>& present = player_.presentSources();
+    // A recording's sources, and its listener, may have gone.
+    for (auto each = playing_.begin(); each != playing_.end();) {
+        if (heard && present.contains(each->first)) {
+            ++each;
+        } else {
+            stop(each->second);
+            each = playing_.erase(each);
         }
-        if (playing) {
-            scene::check(earshot_voices_set_results(renderer_.get(), &part.voice, 1,
-                                                    &results_[part.source], sizeof(EarshotResult)));
+    }
+    for (const size_t source : present) {
+        const auto found = playing_.find(source);
+        if (heard && sounds_[source] && scene::playingAt(player_.scene().sources[source], time)) {
+            const EarshotVoice voice =
+                found != playing_.end() ? found->second : (playing_[source] = start(source));
+            const EarshotResult result = player_.resultOf(options_.listener, source);
+            scene::check(
+                earshot_voices_set_results(renderer_.get(), &voice, 1, &result, sizeof result));
+        } else if (found != playing_.end()) {
+            stop(found->second);
+            playing_.erase(found);
         }
     }
     // What is still on its way, or ringing, follows the listener even while no source plays.
-    if (!results_.empty()) {
-        scene::check(earshot_renderer_set_listener(renderer_.get(), results_.data()));
+    if (heard && !present.empty()) {
+        const EarshotResult any = player_.resultOf(options_.listener, *present.begin());
+        scene::check(earshot_renderer_set_listener(renderer_.get(), &any));
     }
     std::erase_if(voices_, [&](const Voice& voice) {
         int32_t done = 0;
         scene::check(earshot_voice_is_done(renderer_.get(), voice.id, &done));
         return done != 0;
     });
-    if (options_.wet > 0) {
+    if (heard && options_.wet > 0) {
         updateReverb(time);
     }
 }
 
 void Performance::render(float* output, size_t frames) {
-    const double rate = player_.scene().rate;
-    while (static_cast<double>(updates_) * sampleRate <=
-           static_cast<double>(framesRendered_) * rate) {
-        updateWorld(static_cast<double>(updates_) / rate);
+    // The slack, in frames, is for rounding: an update that is due on a block's edge comes first.
+    while (scene::timeOfFrame(player_.scene(), updates_) * sampleRate <=
+           static_cast<double>(framesRendered_) + 1e-5) {
+        updateWorld();
         ++updates_;
     }
     inputs_.clear();

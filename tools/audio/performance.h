@@ -4,6 +4,8 @@
 #include "audio/renderers.h"
 #include "scene/player.h"
 
+#include <map>
+
 namespace earshot::audio {
 
 struct PerformanceOptions {
@@ -15,8 +17,8 @@ struct PerformanceOptions {
     scene::Warn warn;
 };
 
-// Plays a scene from its start as a game would, but on one thread: the world is updated at the
-// scene's rate, and each block takes the latest results. Every failure throws scene::Error.
+// Plays a scene from its start as a game would, but on one thread: the world is updated at each of
+// the scene's frames, and each block takes the latest results. Every failure throws scene::Error.
 class Performance {
 public:
     // Reads the sounds. The player has made no update yet.
@@ -26,28 +28,22 @@ public:
     void render(float* output, size_t frames);
 
 private:
-    // A source that has a sound. It gets a voice each time that it starts.
-    struct Part {
-        size_t source;
-        std::shared_ptr<const Samples> sound;
-        EarshotVoice voice{}; // 0 while it is stopped
-    };
     struct Voice {
         EarshotVoice id;
         Playhead playhead;
     };
 
-    void start(Part& part);
-    void stop(Part& part);
-    void updateWorld(double time);
+    EarshotVoice start(size_t source);
+    void stop(EarshotVoice voice);
+    void updateWorld();
     void updateReverb(double time);
 
     scene::Player& player_;
     PerformanceOptions options_;
     RendererHandle renderer_;
-    std::vector<Part> parts_;
+    std::vector<std::shared_ptr<const Samples>> sounds_; // by source; null for none
+    std::map<size_t, EarshotVoice> playing_; // a source gets a voice each time that it starts
     std::vector<Voice> voices_;
-    std::vector<EarshotResult> results_;
     std::vector<EarshotVoiceInput> inputs_;
     int64_t framesRendered_ = 0;
     int64_t updates_ = 0;

@@ -1,6 +1,9 @@
 #include "cli/commands.h"
+#include "cli/scene_info.h"
 #include "cli/terminal.h"
+#include "scene/files.h"
 #include "scene/mesh_file.h"
+#include "scene/scene_file.h"
 #include "scene/text.h"
 
 #include <algorithm>
@@ -112,6 +115,10 @@ std::string infoAsText(const scene::Mesh& mesh) {
 }
 
 void runInfo(const InfoOptions& options) {
+    if (scene::extensionOf(options.mesh) == ".json") {
+        print(sceneInfo(scene::loadScene(options.mesh), options.format == "json"));
+        return;
+    }
     scene::MeshFrame frame;
     frame.metresPerUnit = options.metresPerUnit;
     if (!options.upAxis.empty()) {
@@ -126,7 +133,7 @@ void runInfo(const InfoOptions& options) {
 
 std::function<void()> bindInfo(Arguments& arguments) {
     const auto options = std::make_shared<InfoOptions>();
-    arguments.required("MESH", options->mesh, "A .glb, .gltf, .obj, .fbx or .stl file");
+    arguments.required("MESH", options->mesh, "A .glb, .gltf, .obj, .fbx or .stl file, or a scene");
     arguments.choice("--format", options->format, {"text", "json"}, "How to print it");
     arguments.units("--units", options->metresPerUnit,
                     "The file's units, or metres per unit; by default an FBX file's own, or m");
@@ -139,7 +146,7 @@ std::function<void()> bindInfo(Arguments& arguments) {
 } // namespace
 
 Command infoCommand() {
-    return {"info", "Print a mesh's triangles, area, bounds and materials",
+    return {"info", "Print a mesh's triangles, area, bounds and materials, or a scene's counts",
             "  earshot info level.glb\n"
             "  earshot info level.obj --units cm --up-axis z --format json",
             bindInfo};

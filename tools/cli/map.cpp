@@ -6,6 +6,7 @@
 #include "picture/starter_scene.h"
 #include "scene/output_file.h"
 #include "scene/scene_file.h"
+#include "scene/timeline.h"
 
 #include <algorithm>
 #include <thread>
@@ -62,6 +63,13 @@ picture::MapOptions mapOptionsOf(const MapArguments& given) {
     return options;
 }
 
+// In a recording, the first of the list may have gone by then.
+template <typename Entry> size_t firstPresent(const std::vector<Entry>& entries, double time) {
+    const auto found = std::ranges::find_if(
+        entries, [&](const Entry& each) { return scene::presentAt(each.recorded, time); });
+    return found == entries.end() ? 0 : found - entries.begin();
+}
+
 void runMap(const MapArguments& given) {
     picture::MapOptions options = mapOptionsOf(given);
     const std::vector<double> at = numberList("--at", given.at, "X,Y,Z");
@@ -77,8 +85,10 @@ void runMap(const MapArguments& given) {
     }
     scene::OutputFile output(given.output);
     scene::Player player(level, {static_cast<uint32_t>(given.threads), true, warn});
-    options.source = given.source.empty() ? 0 : player.sourceIndex(given.source);
-    options.listener = given.listener.empty() ? 0 : player.listenerIndex(given.listener);
+    options.source = given.source.empty() ? firstPresent(level.sources, given.time)
+                                          : player.sourceIndex(given.source);
+    options.listener = given.listener.empty() ? firstPresent(level.listeners, given.time)
+                                              : player.listenerIndex(given.listener);
 
     // The rest would only cost time.
     level.sources = {scene::Source(level.sources[options.source])};
@@ -87,6 +97,7 @@ void runMap(const MapArguments& given) {
     if (!at.empty()) {
         source.position = {at[0], at[1], at[2]};
         source.keyframes.clear();
+        source.recorded = {};
         source.area.reset();
         options.height = options.height.value_or(at[1]);
     }

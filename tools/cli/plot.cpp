@@ -48,7 +48,7 @@ void runPlot(const PlotArguments& given) {
         throw scene::Error(given.scene + ": --show echogram needs a listener");
     }
     scene::OutputFile output(given.output);
-    scene::Player player(std::move(played), {1, true, warn});
+    scene::Player player(std::move(played), {1, true, warn, true});
     progress.stage("Playing the scene");
     const std::vector<size_t> sources = sourcesToPlot(given, player);
     const bool all = given.show == "all";

@@ -25,12 +25,17 @@ struct RenderOptions {
 
 // Leaves each source its gain, its distance curve and its cone.
 void keepDistanceOnly(scene::Scene& scene) {
+    using scene::Subject;
     scene.settings.air_absorption = 0;
+    scene.recordedSettings.heldKeys = maskOf(Subject::Settings, "air_absorption");
     for (scene::Source& source : scene.sources) {
         source.occlusion = {};
         source.pathing = false;
         source.reflections = false;
         source.propagationDelay = false;
+        for (const char* key : {"occlusion", "pathing", "reflections"}) {
+            source.recorded.heldKeys |= maskOf(Subject::Source, key);
+        }
     }
 }
 
@@ -101,7 +106,7 @@ void render(const RenderOptions& options) {
     const int64_t total = std::llround(scene::durationOf(scene) * audio::sampleRate);
     const int channels = kindOf(options).channels;
     audio::SoundWriter writer(options.output, kindOf(options), total);
-    scene::Player player(std::move(scene), {1, true, warn});
+    scene::Player player(std::move(scene), {1, true, warn, true});
     progress.stage("Reading the sounds");
     audio::Performance performance(player, performanceOf(options, player));
 

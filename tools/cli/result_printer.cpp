@@ -71,12 +71,7 @@ public:
     explicit JsonLinesPrinter(const scene::Player& player)
         : ResultPrinter(player), listeners_(namesOf(player.scene().listeners, scene::jsonString)),
           sources_(namesOf(player.scene().sources, scene::jsonString)),
-          sends_(player.environments().size()) {
-        for (size_t i = 0; i < sends_.size(); ++i) {
-            environments_[player.environments()[i].id] =
-                scene::jsonString(player.scene().environments[i].name);
-        }
-    }
+          sends_(player.environments().size()) {}
 
 private:
     void appendLine(std::string& out, size_t listener, size_t source,
@@ -106,7 +101,7 @@ private:
         appendPath(out, ear, sound);
         out += '}';
         // By the scene, so that a source's lines have the same fields while it is not playing.
-        if (player().scene().sources[source].reflections) {
+        if (player().scene().sources[source].reflections || result.reflections != 0) {
             appendReflections(out, result);
         }
         out += "}\n";
@@ -126,6 +121,18 @@ private:
         out += ']';
     }
 
+    // A recording's environments get their ids as it plays.
+    const std::string& nameOf(EarshotEnvironment environment) {
+        const auto [known, isNew] = environments_.try_emplace(environment.id);
+        if (isNew) {
+            const auto& ids = player().environments();
+            const auto at =
+                std::ranges::find(ids, environment.id, &EarshotEnvironment::id) - ids.begin();
+            known->second = scene::jsonString(player().scene().environments.at(at).name);
+        }
+        return known->second;
+    }
+
     void appendSends(std::string& out, EarshotListener ear, EarshotSource sound) {
         uint32_t count = 0;
         if (!sends_.empty()) {
@@ -133,8 +140,7 @@ private:
                                                   static_cast<uint32_t>(sends_.size()), &count));
         }
         for (uint32_t i = 0; i < count; ++i) {
-            putAll(out, i == 0 ? "" : ",", environments_.at(sends_[i].environment.id), ":",
-                   sends_[i].amount);
+            putAll(out, i == 0 ? "" : ",", nameOf(sends_[i].environment), ":", sends_[i].amount);
         }
     }
 
@@ -304,9 +310,11 @@ std::unique_ptr<ResultPrinter> ResultPrinter::create(const std::string& format,
 
 void ResultPrinter::appendFrame(std::string& out) {
     for (size_t listener = 0; listener < player_.listeners().size(); ++listener) {
-        player_.getResults(listener, results_);
-        for (size_t source = 0; source < results_.size(); ++source) {
-            appendLine(out, listener, source, results_[source]);
+        if (player_.listeners()[listener].id == 0) {
+            continue;
+        }
+        for (const size_t source : player_.presentSources()) {
+            appendLine(out, listener, source, player_.resultOf(listener, source));
         }
     }
 }

@@ -27,7 +27,6 @@ protected:
 
 private:
     const scene::Player& player_;
-    std::vector<EarshotResult> results_;
 };
 
 } // namespace earshot::cli

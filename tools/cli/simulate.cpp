@@ -39,14 +39,15 @@ void simulate(const SimulateOptions& options, StatsReport& stats) {
         scene::refuseToOverwrite(loaded, options.output);
         file.emplace(options.output);
     }
-    scene::Player player(std::move(loaded), {static_cast<uint32_t>(options.threads), true, warn});
+    scene::Player player(std::move(loaded),
+                         {static_cast<uint32_t>(options.threads), true, warn, true});
     const auto printer = ResultPrinter::create(chosenFormat(options), player);
     const size_t flushAt = !file && outputIsTerminal() ? 1 : 1 << 16;
     const int64_t last = scene::lastFrameOf(player.scene());
     std::string text = printer->header();
     progress.stage("Mapping the air");
     for (int64_t frame = 0; frame <= last; ++frame) {
-        player.advanceTo(static_cast<double>(frame) / player.scene().rate);
+        player.playFrame(frame);
         if (options.stats) {
             stats.record(player.world());
         }

@@ -209,20 +209,28 @@ private:
         return quantities;
     }
 
+    // By series.
+    std::vector<EarshotResult> plottedResults() const {
+        std::vector<EarshotResult> results;
+        for (const size_t index : options_.sources) {
+            results.push_back(player_.resultOf(options_.listener, index));
+        }
+        return results;
+    }
+
     // By quantity, then by series.
     std::vector<std::vector<Trace>> playThrough(const std::vector<Quantity>& quantities) {
         const scene::Scene& played = player_.scene();
         const int64_t last = scene::lastFrameOf(played), run = 1 + last / figure_.width;
         std::vector traces(quantities.size(), std::vector<Trace>(options_.sources.size()));
-        std::vector<EarshotResult> results;
         for (int64_t frame = 0; frame <= last; ++frame) {
-            const double time = static_cast<double>(frame) / played.rate;
-            player_.advanceTo(time);
-            player_.getResults(options_.listener, results);
+            player_.playFrame(frame);
+            const double time = player_.time();
+            const std::vector<EarshotResult> results = plottedResults();
             for (size_t kind = 0; kind < quantities.size(); ++kind) {
                 for (size_t series = 0; series < options_.sources.size(); ++series) {
                     if (source(series).reflections || !quantities[kind].needsReflections()) {
-                        const double value = quantities[kind].of(results[options_.sources[series]]);
+                        const double value = quantities[kind].of(results[series]);
                         traces[kind][series].add({time, std::isnan(value) ? 0 : value},
                                                  frame % run == 0 || frame == last);
                     }
@@ -255,11 +263,9 @@ private:
 
     void addEchogram(double time) {
         player_.seek(time);
-        std::vector<EarshotResult> results;
-        player_.getResults(options_.listener, results);
         std::vector<Echogram> echograms;
-        for (const size_t index : options_.sources) {
-            echograms.emplace_back(results[index]);
+        for (const EarshotResult& result : plottedResults()) {
+            echograms.emplace_back(result);
         }
         drawEchograms(figure_, row(220), echograms, seriesColors,
                       fmt::format("Echogram in dB at {:g} s{}", time, heardBy()));

@@ -54,4 +54,5 @@ else()
 endif()
 add_library(earshot::scene ALIAS earshot_scene)
 earshot_strict(earshot_scene)
-earshot_optimise_less(earshot_scene -O1)
+# The recorder runs inside a game's calls, so it needs inlining.
+earshot_optimise_less(earshot_scene -O2)

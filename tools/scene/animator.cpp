@@ -39,7 +39,7 @@ void Animator::moveObjects(double time) {
         const Object& object = scene_.objects[moving.index];
         const EarshotObject id = stage_.objects()[moving.index];
         if (changeTo(moving.pose, moving.tracks.poseAt(time))) {
-            const EarshotPose pose = stage_.meshPose(moving.index, object.scale, moving.pose);
+            const EarshotPose pose = stage_.meshPose(moving.index, moving.pose);
             check(earshot_objects_set_poses(world_, &id, 1, &pose, 0));
         }
         if (changeTo(moving.openness, moving.tracks.opennessAt(time, object.openness))) {
@@ -84,6 +84,9 @@ void Animator::moveListeners(double time, bool jump) {
     for (size_t i = 0; i < scene_.listeners.size(); ++i) {
         const Listener& listener = scene_.listeners[i];
         const EarshotListener id = stage_.listeners()[i];
+        if (id.id == 0) {
+            continue;
+        }
         if (listener.camera && !listener.camera->keyframes.empty()) {
             EarshotListenerDef def;
             earshot_listener_def_init(&def, sizeof def);
@@ -93,7 +96,8 @@ void Animator::moveListeners(double time, bool jump) {
         }
         const bool teleports = jump || listeners_[i].teleportsBetween(time_, time);
         if (teleports || !listener.keyframes.empty()) {
-            const EarshotPose pose = listeners_[i].poseAt(time);
+            const EarshotPose pose =
+                listener.recorded.life ? poseAt(listener, time) : listeners_[i].poseAt(time);
             check(earshot_listener_set_pose(world_, id, &pose,
                                             teleports ? EARSHOT_MOVE_TELEPORT : 0));
         }

@@ -30,15 +30,23 @@ Conversion Conversion::inverse() const {
         back.from_[from_[i]] = i;
         back.sign_[from_[i]] = sign_[i];
     }
-    back.factor_ = 1 / factor_;
+    std::swap(back.factor_, back.divisor_);
     std::swap(back.fromZUp_, back.toZUp_);
     return back;
 }
 
-bool Conversion::isIdentity() const { return factor_ == 1 && !mirrors_ && fromZUp_ == toZUp_; }
+Conversion Conversion::withoutUnits() const {
+    Conversion axesOnly = *this;
+    axesOnly.factor_ = axesOnly.divisor_ = 1;
+    return axesOnly;
+}
+
+bool Conversion::isIdentity() const {
+    return factor_ == divisor_ && !mirrors_ && fromZUp_ == toZUp_;
+}
 
 float Conversion::length(float value) const {
-    return value == EARSHOT_DEFAULT ? value : static_cast<float>(value * factor_);
+    return value == EARSHOT_DEFAULT ? value : static_cast<float>(converted(value));
 }
 
 Vec3 Conversion::scale(Vec3 value) const {
@@ -52,7 +60,7 @@ Vec3 Conversion::axes(Vec3 value) const {
 }
 
 Vec3 Conversion::point(Vec3 value) const {
-    return axes({value.x * factor_, value.y * factor_, value.z * factor_});
+    return axes({converted(value.x), converted(value.y), converted(value.z)});
 }
 
 Box Conversion::box(Box value) const {
@@ -81,9 +89,9 @@ EarshotSettings Conversion::settings(EarshotSettings value) const {
 Shape Conversion::shape(Shape value) const {
     value.box = box(value.box);
     value.center = point(value.center);
-    value.radius *= factor_;
-    value.bottom *= factor_;
-    value.top *= factor_;
+    value.radius = converted(value.radius);
+    value.bottom = converted(value.bottom);
+    value.top = converted(value.top);
     value.fadeDistance = length(value.fadeDistance);
     for (auto& corner : value.points) {
         const Vec3 moved =

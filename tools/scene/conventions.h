@@ -15,10 +15,12 @@ class Conversion {
 public:
     static Conversion toWorld(const EarshotWorld* world);
     Conversion inverse() const;
+    // The change of axes alone.
+    Conversion withoutUnits() const;
 
     bool isIdentity() const;
     bool mirrors() const { return mirrors_; }
-    double lengthFactor() const { return factor_; }
+    double lengthFactor() const { return converted(1); }
 
     // Keeps EARSHOT_DEFAULT.
     float length(float value) const;
@@ -32,11 +34,13 @@ public:
 
 private:
     Vec3 axes(Vec3 value) const;
+    // It divides where the world does, and so rounds as the world does.
+    double converted(double length) const { return length * factor_ / divisor_; }
 
     // Axis i of the result is sign_[i] times axis from_[i].
     std::array<int, 3> from_{0, 1, 2};
     std::array<double, 3> sign_{1, 1, 1};
-    double factor_ = 1;
+    double factor_ = 1, divisor_ = 1;
     bool mirrors_ = false;
     bool fromZUp_ = false, toZUp_ = false;
 };

@@ -14,27 +14,27 @@ constexpr int version = 1;
 
 constexpr auto sceneKeys =
     words("$schema", "version", "duration", "rate", "settings", "surface_types", "materials",
-          "objects", "volume", "environments", "listeners", "sources");
+          "objects", "volume", "environments", "listeners", "sources", "recording");
 constexpr auto settingsKeys =
     words("occlusion_max_distance", "occlusion_max_sync_distance", "full_obstruction_max_distance",
           "smoothing_time", "path_interval", "path_max_length", "path_layers", "surface_depth",
           "diffraction_strength", "wet_rolloff", "air_absorption", "temperature", "humidity",
           "ray_budget", "search_budget", "echo_sources");
 constexpr auto materialKeys = words("match", "preset", "obstruction", "transmission_loss",
-                                    "absorption", "scattering", "thickness", "passable");
+                                    "absorption", "scattering", "thickness", "passable", "track");
 constexpr auto objectKeys =
     words("name", "mesh", "units", "up_axis", "nodes", "exclude_nodes", "pivot", "box", "material",
           "obstruction", "layer", "door", "openness", "rays_only", "enabled", "scale", "position",
-          "rotation", "keyframes");
+          "rotation", "keyframes", "track");
 constexpr auto volumeKeys = words("min", "max", "voxel_size", "memory_budget");
 constexpr auto environmentKeys =
-    words("name", "box", "sphere", "polygon", "fade_distance", "decay_time", "priority");
-constexpr auto listenerKeys = words("name", "position", "rotation", "keyframes", "camera");
+    words("name", "box", "sphere", "polygon", "fade_distance", "decay_time", "priority", "track");
+constexpr auto listenerKeys = words("name", "position", "rotation", "keyframes", "camera", "track");
 constexpr auto cameraKeys = words("position", "rotation", "keyframes");
 constexpr auto sourceKeys =
     words("name", "position", "rotation", "keyframes", "area", "radius", "playing", "gain",
           "wet_gain", "priority", "attenuation", "cone", "occlusion", "pathing", "reflections",
-          "diffraction_scale", "sound", "loop", "propagation_delay");
+          "diffraction_scale", "sound", "loop", "propagation_delay", "track");
 constexpr auto attenuationKeys =
     words("model", "min_distance", "max_distance", "rolloff", "beyond_max", "points");
 constexpr auto coneKeys = words("inner", "outer", "outer_gain");
@@ -54,6 +54,8 @@ constexpr auto models = words("inverse", "linear", "exponential", "curve", "none
 constexpr auto beyondMax = words("hold", "continue", "silence");
 constexpr auto occlusionModes = words("ignore", "single_ray", "multi_ray", "probes");
 constexpr auto upAxes = words("y", "z");
+constexpr auto subjects =
+    words("settings", "volume", "material", "object", "environment", "listener", "source");
 constexpr auto pathStatuses = words("off", "direct", "found", "unreachable", "too_long",
                                     "not_ready", "pending", "outside_volume", "in_solid");
 

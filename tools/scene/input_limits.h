@@ -7,6 +7,7 @@ namespace earshot::scene::limits {
 
 constexpr size_t sceneBytes = size_t{64} << 20;
 constexpr size_t meshBytes = size_t{1} << 30;
+constexpr size_t recordingBytes = size_t{1} << 30;
 constexpr size_t jsonValues = 4'000'000;
 constexpr size_t jsonNesting = 64;
 constexpr size_t fbxNesting = 1000; // of records, and of nodes

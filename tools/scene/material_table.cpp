@@ -73,11 +73,20 @@ EarshotMaterial MaterialTable::put(const Material& material) {
     return entry.id;
 }
 
+void MaterialTable::destroy(const std::string& name) {
+    if (EarshotMaterial& id = entries_.at(name).id; id.id != 0) {
+        destroyed_.insert(id.id);
+        check(earshot_material_destroy(world_, id));
+        id = {};
+    }
+}
+
 void MaterialTable::define(const Scene& scene) {
     for (auto& [name, entry] : entries_) {
         entry.used = false;
     }
     defined_.clear();
+    destroyed_.clear();
     definedByFoldedName_.clear();
     matchedNames_.clear();
     patterns_.clear();
@@ -141,7 +150,7 @@ EarshotMaterial MaterialTable::forObject(const std::string& name) {
         return {};
     }
     if (const EarshotMaterial own = named(name); own.id != 0) {
-        return own;
+        return destroyed_.contains(own.id) ? EarshotMaterial{} : own;
     }
     std::vector<std::string_view> known;
     for (auto [match, end] = definedByFoldedName_.equal_range(folded(name)); match != end;

@@ -4,6 +4,7 @@
 #include "scene/model.h"
 
 #include <map>
+#include <set>
 
 namespace earshot::scene {
 
@@ -16,6 +17,10 @@ public:
 
     // Creates or changes each that the scene defines. A name keeps its id from scene to scene.
     void define(const Scene& scene);
+    // Creates or changes one.
+    EarshotMaterial put(const Material& material);
+    // Until the next `define`, what names it carries on without it.
+    void destroy(const std::string& name);
     // For a name in a mesh file: none, unless the scene defines it or a material's `match` fits it.
     EarshotMaterial forFaces(const std::string& name) const;
     // For an object's `material`. Throws Error for an unknown name.
@@ -33,13 +38,13 @@ private:
 
     EarshotMaterial named(const std::string& name) const;
     EarshotMaterialDef defOf(const Material& material) const;
-    EarshotMaterial put(const Material& material);
 
     EarshotWorld* world_;
     float unitsPerMetre_;
     Warn warn_;
     std::map<std::string, Entry> entries_;
     std::map<std::string, EarshotMaterial> defined_;
+    std::set<uint64_t> destroyed_; // among those
     std::multimap<std::string, std::string> definedByFoldedName_;
     // From `match`, folded: the plain names, and the patterns in the scene's order.
     std::map<std::string, EarshotMaterial> matchedNames_;

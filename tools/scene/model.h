@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,17 @@ struct Note {
 };
 using Notes = std::vector<Note>;
 
+struct Recording;
+struct Track;
+using KeyMask = uint32_t;
+
+// Ties a thing to its life in the scene's recording, if it has one there. See recording.h.
+struct Recorded {
+    std::optional<uint32_t> track;
+    std::shared_ptr<const Track> life; // set by loadScene
+    KeyMask heldKeys = 0;              // stay as the entry has them, whatever the game did
+};
+
 struct Material {
     std::string name;
     std::string preset;             // a built-in material that gives whatever is not given here
@@ -35,6 +47,7 @@ struct Material {
     std::optional<float> thickness;
     std::optional<bool> passable;
     Notes notes;
+    Recorded recorded{};
 };
 
 // Each property has its own track, over the keyframes that name it.
@@ -54,6 +67,7 @@ struct Motion {
     Vec3 position{};
     Vec3 rotation{}; // about the world's X, then Y, then Z
     std::vector<Keyframe> keyframes;
+    Recorded recorded{}; // in place of keyframes
 };
 
 struct Box {
@@ -107,6 +121,7 @@ struct Environment {
     float decayTime = 1;
     float priority = 0;
     Notes notes;
+    Recorded recorded{};
 };
 
 struct Listener : Motion {
@@ -185,6 +200,9 @@ struct Scene {
     std::vector<Listener> listeners;
     std::vector<Source> sources;
     Notes notes;
+    std::string recordingPath;                  // as written
+    std::shared_ptr<const Recording> recording; // set by loadScene
+    Recorded recordedSettings, recordedVolume;
 };
 
 // The library's form of a source's attenuation and cone. It points into `source`.

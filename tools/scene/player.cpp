@@ -1,6 +1,7 @@
 #include "scene/player.h"
 
 #include "scene/animator.h"
+#include "scene/replayer.h"
 #include "scene/text.h"
 
 #include <cmath>
@@ -63,15 +64,34 @@ size_t indexByName(const Scene& scene, const std::vector<Entry>& entries, const 
 struct Player::State {
     State(Scene first, PlayerOptions given)
         : scene(std::move(first)), options(std::move(given)), world(createWorld(options, warnings)),
-          stage(world.get(), options.warn) {}
+          stage(world.get(), options.warn, !options.onlyPresent) {}
 
-    void restartAnimator() { animator.emplace(scene, stage, world.get(), time); }
+    void restartAnimator() {
+        animator.emplace(scene, stage, world.get(), now.time);
+        replayer.reset();
+        if (scene.recording) {
+            replayer.emplace(scene, stage, world.get(), now);
+        }
+    }
+
+    void moveTo(Moment moment, bool jump) {
+        within(scene.path, [&] {
+            const bool skips = jump || moment.steps < now.steps;
+            if (replayer) {
+                skips ? replayer->jumpTo(moment) : replayer->playTo(moment);
+            }
+            animator->moveTo(moment.time, jump);
+        });
+        now = moment;
+    }
 
     // A size that the scene asked for is a promise to its author, so a larger one will not do.
     void checkVoxelSize() const {
         const auto asked = scene.volume.voxelSize;
-        if (!asked) {
-            return; // asking for progress has the air mapped, even with no routed source
+        // Asking for progress has the air mapped, even with no routed source. A recorded game
+        // took whatever size fitted.
+        if (!asked || scene.recording) {
+            return;
         }
         EarshotProgress progress;
         earshot_progress_init(&progress, sizeof progress);
@@ -91,19 +111,32 @@ struct Player::State {
     OwnedWorld world;
     Stage stage;
     std::optional<Animator> animator;
-    double time = 0;
+    std::optional<Replayer> replayer;
+    Moment now;
 };
 
 Player::Player(Scene scene, PlayerOptions options)
     : state_(std::make_unique<State>(std::move(scene), std::move(options))) {
-    state_->stage.apply(state_->scene, 0);
+    // A recording's things are made in the game's order, which the first of its steps give.
+    state_->stage.apply(state_->scene, {});
     state_->restartAnimator();
+    const Recording* recording = state_->scene.recording.get();
+    if (recording == nullptr) {
+        return;
+    }
+    state_->moveTo({0, recording->updates[0].steps}, false);
+    if (recording->missedUpdates > 0 && state_->options.warn) {
+        state_->options.warn(
+            state_->scene.path + ": the recording starts after " +
+            std::to_string(recording->missedUpdates) +
+            " of the game's updates, so its results are near the game's, not equal to them");
+    }
 }
 
 Player::~Player() = default;
 
 void Player::advanceTo(double time) {
-    const double seconds = time - state_->time;
+    const double seconds = time - state_->now.time;
     applyKeyframes(time, seconds < 0);
     update(std::max(seconds, 0.0));
 }
@@ -113,9 +146,25 @@ void Player::seek(double time) {
     update(0);
 }
 
+void Player::playFrame(int64_t frame) {
+    const Recording* recording = scene().recording.get();
+    const auto index = static_cast<size_t>(frame);
+    if (recording == nullptr || index >= recording->updates.size()) {
+        advanceTo(timeOfFrame(scene(), frame));
+        return;
+    }
+    const Recording::Update& next = recording->updates[index];
+    state_->moveTo({next.time, next.steps}, next.steps < state_->now.steps);
+    if (index == recording->mappedFrom) {
+        EarshotProgress progress;
+        earshot_progress_init(&progress, sizeof progress);
+        check(earshot_world_get_progress(world(), &progress));
+    }
+    update(next.seconds);
+}
+
 void Player::applyKeyframes(double time, bool jump) {
-    within(state_->scene.path, [&] { state_->animator->moveTo(time, jump); });
-    state_->time = time;
+    state_->moveTo(momentOf(scene(), time), jump);
 }
 
 void Player::update(double seconds) {
@@ -128,11 +177,12 @@ void Player::update(double seconds) {
 }
 
 void Player::setScene(Scene scene) {
+    const Moment moment = momentOf(scene, time());
     try {
-        state_->stage.apply(scene, state_->time);
+        state_->stage.apply(scene, moment);
     } catch (const Error&) {
         try {
-            state_->stage.apply(state_->scene, state_->time);
+            state_->stage.apply(state_->scene, state_->now);
         } catch (const Error&) {
             // A file of the old scene has gone bad too. Files are read before anything is placed,
             // so its things still stand, and the first error is the one to report.
@@ -140,12 +190,13 @@ void Player::setScene(Scene scene) {
         throw;
     }
     state_->scene = std::move(scene);
+    state_->now = moment;
     state_->restartAnimator();
 }
 
 const Scene& Player::scene() const { return state_->scene; }
 EarshotWorld* Player::world() const { return state_->world.get(); }
-double Player::time() const { return state_->time; }
+double Player::time() const { return state_->now.time; }
 
 const std::vector<EarshotObject>& Player::objects() const { return state_->stage.objects(); }
 const std::vector<EarshotEnvironment>& Player::environments() const {
@@ -171,11 +222,26 @@ void Player::getResults(size_t listener, std::vector<EarshotResult>& results) co
         throw Error(scene().path + ": listeners: the scene has too few");
     }
     results.resize(sources().size());
-    if (!results.empty()) {
+    if (scene().recording && (state_->options.onlyPresent || listeners()[listener].id == 0)) {
+        for (size_t source = 0; source < results.size(); ++source) {
+            results[source] = resultOf(listener, source);
+        }
+    } else if (!results.empty()) {
         check(earshot_results_get(world(), listeners()[listener], sources().data(),
                                   static_cast<uint32_t>(results.size()), results.data(),
                                   sizeof(EarshotResult)));
     }
 }
+
+EarshotResult Player::resultOf(size_t listener, size_t source) const {
+    EarshotResult result{};
+    if (listeners().at(listener).id != 0 && sources().at(source).id != 0) {
+        check(earshot_results_get(world(), listeners()[listener], &sources()[source], 1, &result,
+                                  sizeof result));
+    }
+    return result;
+}
+
+const std::set<size_t>& Player::presentSources() const { return state_->stage.presentSources(); }
 
 } // namespace earshot::scene

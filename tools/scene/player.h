@@ -4,6 +4,7 @@
 #include "scene/mesh_file.h"
 
 #include <memory>
+#include <set>
 
 namespace earshot::scene {
 
@@ -11,6 +12,9 @@ struct PlayerOptions {
     uint32_t threads = 1;
     bool deterministic = true; // false: a game's mode, in which an update never waits
     Warn warn;                 // called only from within the player's own calls
+    // What a recording has not yet made, or has destroyed, has the id 0, as the game's own results
+    // need. Otherwise an object stands disabled, a source stopped, and a listener in its place.
+    bool onlyPresent = false;
 };
 
 // Every failure throws Error. Ids are in the order of the scene's lists, and an object's triangles
@@ -29,8 +33,11 @@ public:
     // Jumps to `time` as a teleport does, and updates the world.
     void seek(double time);
 
-    // The two halves of those, for a caller that pauses the timeline or moves things itself in
-    // between. Only what has keyframes is touched.
+    // Plays the scene's next frame, counted from 0: for a recording, the game's next update.
+    void playFrame(int64_t frame);
+
+    // The two halves of advanceTo and seek, for a caller that pauses the timeline or moves things
+    // itself in between. Only what has keyframes or a track is touched.
     void applyKeyframes(double time, bool jump = false);
     void update(double seconds);
 
@@ -59,6 +66,10 @@ public:
 
     // What a listener hears of every source, as of the last update.
     void getResults(size_t listener, std::vector<EarshotResult>& results) const;
+    // The same for one source. It is all zeros if either has no id.
+    EarshotResult resultOf(size_t listener, size_t source) const;
+    // The places of the sources that are there now. A recording may list thousands that are not.
+    const std::set<size_t>& presentSources() const;
 
 private:
     struct State;

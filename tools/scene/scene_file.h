@@ -2,18 +2,22 @@
 #pragma once
 
 #include "scene/error.h"
-#include "scene/model.h"
+#include "scene/recording.h"
 
 namespace earshot::scene {
 
-// Reads the scene file alone: a Player opens the files that it names.
+// Reads the scene file and its recording: a Player opens the other files that it names.
 Scene loadScene(const std::string& path);
-// The same for a file's bytes; `path` is for messages and relative paths.
+// The scene file alone, from its bytes; `path` is for messages and relative paths.
 Scene parseScene(std::string bytes, const std::string& path);
 
 // Replaces the file whole or not at all. Relative paths are rewritten for its folder.
 void saveScene(const Scene& scene, const std::string& path);
 std::string formatScene(const Scene& scene);
+
+// One entry or section as JSON on one line, for a recording. Reading keeps the subject of `into`.
+std::string formatDefinition(const Definition& definition);
+void parseDefinition(std::string json, Definition& into);
 
 // A path written in the scene, as one that can be opened.
 std::string resolvePath(const Scene& scene, const std::string& written);

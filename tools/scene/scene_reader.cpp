@@ -3,6 +3,7 @@
 #include "scene/mesh_file.h"
 #include "scene/notes.h"
 #include "scene/read_values.h"
+#include "scene/recording_file.h"
 #include "scene/scene_file.h"
 #include "scene/text.h"
 
@@ -26,18 +27,42 @@ public:
         read(root["$schema"], scene.schema);
         read(root["duration"], scene.duration, timeRange);
         read(root["rate"], scene.rate, {0, limits::rate, true});
+        read(root["recording"], scene.recordingPath);
+        recorded_ = !scene.recordingPath.empty();
         readSettings(root["settings"], scene.settings);
         read(root["surface_types"], scene.surfaceTypes);
         readMaterials(root["materials"], scene.materials);
         readVolume(root["volume"], scene.volume);
         readList(root["objects"], scene.objects, limits::listEntries, nullptr);
         readList(root["environments"], scene.environments, limits::listEntries, "environment");
-        readList(root.required("listeners"), scene.listeners, EARSHOT_MAX_LISTENERS, "listener");
+        // Those of a recording need not all be there at once.
+        readList(root.required("listeners"), scene.listeners,
+                 recorded_ ? limits::listEntries : EARSHOT_MAX_LISTENERS, "listener");
         readList(root.required("sources"), scene.sources, limits::listEntries, "source");
         collectNotes(document, owners_);
     }
 
+    void readDefinition(JsonNode node, Definition& definition) {
+        std::visit([&](auto& entry) { this->readEntry(node, entry); }, definition);
+    }
+
 private:
+    static void readEntry(JsonNode node, EarshotSettings& settings) {
+        readSettings(node, settings);
+    }
+    static void readEntry(JsonNode node, Volume& volume) { readVolume(node, volume); }
+
+    void readTrack(JsonNode node, Recorded& recorded) const {
+        const JsonNode track = node["track"];
+        if (track && !recorded_) {
+            track.fail(R"(the scene has no "recording")");
+        }
+        if (track && !node["keyframes"].items().empty()) {
+            node["keyframes"].fail(R"(what has a "track" moves as it was recorded)");
+        }
+        read(track, recorded.track, 0U, UINT32_MAX);
+    }
+
     void own(JsonNode node, Notes& notes, Words keys) {
         node.allow(keys);
         owners_[node.extent().start] = &notes;
@@ -92,21 +117,27 @@ private:
             }
             Material& material = materials.emplace_back();
             material.name = name;
-            own(node, material.notes, format::materialKeys);
-            readPatterns(node["match"], material.match);
-            read(node["preset"], material.preset);
-            read(node["obstruction"], material.obstruction, shareRange);
-            read(node["transmission_loss"], material.transmissionLoss, Range{0, 1e6});
-            read(node["absorption"], material.absorption, shareRange);
-            read(node["scattering"], material.scattering, shareRange);
-            read(node["thickness"], material.thickness, lengthRange);
-            read(node["passable"], material.passable);
+            readEntry(node, material);
         }
+    }
+
+    void readEntry(JsonNode node, Material& material) {
+        own(node, material.notes, format::materialKeys);
+        readPatterns(node["match"], material.match);
+        read(node["preset"], material.preset);
+        read(node["obstruction"], material.obstruction, shareRange);
+        read(node["transmission_loss"], material.transmissionLoss, Range{0, 1e6});
+        read(node["absorption"], material.absorption, shareRange);
+        read(node["scattering"], material.scattering, shareRange);
+        read(node["thickness"], material.thickness, lengthRange);
+        read(node["passable"], material.passable);
+        readTrack(node, material.recorded);
     }
 
     void readMotion(JsonNode node, Motion& motion, Words keyframeKeys) {
         read(node["position"], motion.position);
         read(node["rotation"], motion.rotation);
+        readTrack(node, motion.recorded);
         const std::vector<JsonNode> items = node["keyframes"].items();
         motion.keyframes.resize(items.size());
         for (size_t i = 0; i < items.size(); ++i) {
@@ -201,6 +232,7 @@ private:
     void readEntry(JsonNode node, Environment& environment) {
         own(node, environment.notes, format::environmentKeys);
         environment.shape = readShape(node);
+        readTrack(node, environment.recorded);
         read(node["decay_time"], environment.decayTime, {0.05, 60});
         read(node["priority"], environment.priority, {-1e6, 1e6});
     }
@@ -239,6 +271,7 @@ private:
     }
 
     NoteOwners owners_;
+    bool recorded_ = false;
 };
 
 } // namespace
@@ -254,7 +287,16 @@ Scene loadScene(const std::string& path) {
     if (isMeshPath(path)) {
         throw Error(path + R"(: this is a mesh, not a scene; name it in a scene's "objects")");
     }
-    return parseScene(readFile(path, limits::sceneBytes), path);
+    Scene scene = parseScene(readFile(path, limits::sceneBytes), path);
+    if (!scene.recordingPath.empty()) {
+        attachRecording(scene);
+    }
+    return scene;
+}
+
+void parseDefinition(std::string json, Definition& into) {
+    const JsonDocument document(std::move(json), "its values");
+    SceneReader().readDefinition(document.root(), into);
 }
 
 std::string resolvePath(const Scene& scene, const std::string& written) {
@@ -268,7 +310,8 @@ void refuseToOverwrite(const Scene& scene, const std::string& output) {
     const auto isOutput = [&](const std::string& written) {
         return !written.empty() && isSameFile(resolvePath(scene, written), output);
     };
-    bool isInput = isSameFile(scene.path, output) || isOutput(scene.surfaceTypes);
+    bool isInput = isSameFile(scene.path, output) || isOutput(scene.surfaceTypes) ||
+                   isOutput(scene.recordingPath);
     for (const Object& object : scene.objects) {
         isInput = isInput || isOutput(object.mesh);
     }

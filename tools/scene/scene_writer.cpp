@@ -80,6 +80,11 @@ public:
         put("keyframes", &Motion::keyframes);
     }
     JsonTree finish() {
+        if constexpr (requires { value_.recorded; }) {
+            if (const auto track = value_.recorded.track) {
+                json.add("track", tree(*track));
+            }
+        }
         if constexpr (requires { value_.notes; }) {
             json.restore(value_.notes);
         }
@@ -301,6 +306,7 @@ Scene withPathsFor(Scene scene, const std::string& path) {
         move(scene.schema);
     }
     move(scene.surfaceTypes);
+    move(scene.recordingPath);
     for (Object& object : scene.objects) {
         move(object.mesh);
     }
@@ -321,6 +327,7 @@ std::string formatScene(const Scene& scene) {
     out.json.add("version", tree(uint32_t{format::version}));
     out.put("duration", &Scene::duration);
     out.put("rate", &Scene::rate);
+    out.put("recording", &Scene::recordingPath);
     out.json.addSection("settings", tree(scene.settings));
     out.put("surface_types", &Scene::surfaceTypes);
     JsonTree materials = JsonTree::object();
@@ -334,6 +341,19 @@ std::string formatScene(const Scene& scene) {
     out.json.add("listeners", listTree(scene.listeners));
     out.json.add("sources", listTree(scene.sources));
     return out.finish().text();
+}
+
+std::string formatDefinition(const Definition& definition) {
+    const std::string text =
+        std::visit([](const auto& entry) { return tree(entry).text(); }, definition);
+    // A JSON string holds no line break, so each of them is layout, and so is the indent after it.
+    std::string line;
+    bool inIndent = false;
+    for (const char c : text) {
+        inIndent = c == '\n' || (inIndent && c == ' ');
+        line.append(inIndent ? 0 : 1, c);
+    }
+    return line;
 }
 
 void saveScene(const Scene& scene, const std::string& path) {

@@ -8,7 +8,7 @@ namespace earshot::scene {
 namespace {
 
 using KeyframeIterator = std::vector<Keyframe>::const_iterator;
-template <typename Value> using Track = std::optional<Value> Keyframe::*;
+template <typename Value> using KeyTrack = std::optional<Value> Keyframe::*;
 
 constexpr double radiansPerDegree = std::numbers::pi / 180;
 
@@ -18,7 +18,7 @@ KeyframeIterator firstAfter(const Motion& motion, double time) {
 }
 
 template <typename Value>
-const Keyframe* lastBefore(const Motion& motion, Track<Value> track, KeyframeIterator end) {
+const Keyframe* lastBefore(const Motion& motion, KeyTrack<Value> track, KeyframeIterator end) {
     while (end != motion.keyframes.begin()) {
         if (*--end.*track) {
             return &*end;
@@ -36,7 +36,7 @@ Vec3 between(Vec3 a, Vec3 b, double share) {
 }
 
 template <typename Value>
-Value interpolated(const Motion& motion, Track<Value> track, Value still, double time) {
+Value interpolated(const Motion& motion, KeyTrack<Value> track, Value still, double time) {
     const auto split = firstAfter(motion, time);
     const Keyframe* before = lastBefore(motion, track, split);
     const auto after = std::find_if(split, motion.keyframes.end(),
@@ -52,9 +52,21 @@ Value interpolated(const Motion& motion, Track<Value> track, Value still, double
                    (time - before->time) / (after->time - before->time));
 }
 
-bool switched(const Motion& motion, Track<bool> track, bool initial, double time) {
+bool switched(const Motion& motion, KeyTrack<bool> track, bool initial, double time) {
     const Keyframe* before = lastBefore(motion, track, firstAfter(motion, time));
     return before != nullptr ? *(before->*track) : initial;
+}
+
+const EarshotPose* recordedPose(const Motion& motion, const Step& step) {
+    return step.pose == Step::none ? nullptr : &motion.recorded.life->poses[step.pose];
+}
+
+bool isSameTurn(EarshotQuat a, EarshotQuat b) {
+    const auto dot = [](EarshotQuat p, EarshotQuat q) {
+        return double{p.x} * q.x + double{p.y} * q.y + double{p.z} * q.z + double{p.w} * q.w;
+    };
+    // Within about a thousandth of a degree. All zeros, which is no rotation, is like nothing.
+    return dot(a, b) * dot(a, b) > (1 - 1e-10) * dot(a, a) * dot(b, b);
 }
 
 } // namespace
@@ -63,7 +75,7 @@ double durationOf(const Scene& scene) {
     if (scene.duration) {
         return *scene.duration;
     }
-    double last = 0;
+    double last = scene.recording ? scene.recording->updates.back().time : 0;
     const auto include = [&](const Motion& motion) {
         last = motion.keyframes.empty() ? last : std::max(last, motion.keyframes.back().time);
     };
@@ -79,35 +91,92 @@ double durationOf(const Scene& scene) {
 }
 
 int64_t lastFrameOf(const Scene& scene) {
+    double rest = durationOf(scene);
+    int64_t recorded = 0;
+    if (scene.recording) {
+        const auto& updates = scene.recording->updates;
+        const auto next =
+            std::partition_point(updates.begin() + 1, updates.end(),
+                                 [&](const Recording::Update& each) { return each.time <= rest; });
+        recorded = next - updates.begin() - 1;
+        rest = next == updates.end() ? rest - updates.back().time : 0;
+    }
     // 4.1 s at 60 Hz is 246 frames, though the product of the doubles is just under that.
-    return static_cast<int64_t>(std::floor(durationOf(scene) * scene.rate * (1 + 1e-14)));
+    return recorded + static_cast<int64_t>(std::floor(rest * scene.rate * (1 + 1e-14)));
 }
 
+double timeOfFrame(const Scene& scene, int64_t frame) {
+    if (!scene.recording) {
+        return static_cast<double>(frame) / scene.rate;
+    }
+    const auto& updates = scene.recording->updates;
+    const int64_t recorded = std::min(frame, static_cast<int64_t>(updates.size()) - 1);
+    return updates.at(recorded).time + static_cast<double>(frame - recorded) / scene.rate;
+}
+
+Moment momentOf(const Scene& scene, double time) {
+    return {time, scene.recording ? scene.recording->stepsBy(time) : 0};
+}
+
+bool presentAt(const Recorded& thing, double time) { return stepAt(thing, time).present; }
+
 Vec3 positionAt(const Motion& motion, double time) {
-    return interpolated(motion, &Keyframe::position, motion.position, time);
+    const EarshotPose* pose = recordedPose(motion, stepAt(motion.recorded, time));
+    return pose != nullptr ? pose->position
+                           : interpolated(motion, &Keyframe::position, motion.position, time);
 }
 
 Vec3 rotationAt(const Motion& motion, double time) {
-    return interpolated(motion, &Keyframe::rotation, motion.rotation, time);
+    const EarshotPose* pose = recordedPose(motion, stepAt(motion.recorded, time));
+    return pose != nullptr ? degreesFromQuat(pose->rotation)
+                           : interpolated(motion, &Keyframe::rotation, motion.rotation, time);
+}
+
+EarshotPose poseAt(const Motion& motion, const Step& step, double time) {
+    if (const EarshotPose* recorded = recordedPose(motion, step)) {
+        return *recorded;
+    }
+    EarshotPose pose{
+        interpolated(motion, &Keyframe::position, motion.position, time),
+        quatFromDegrees(interpolated(motion, &Keyframe::rotation, motion.rotation, time))};
+    // Unless the entry has been turned since it was recorded.
+    if (const Track* life = motion.recorded.life.get();
+        life != nullptr && life->exactRotation && isSameTurn(*life->exactRotation, pose.rotation)) {
+        pose.rotation = *life->exactRotation;
+    }
+    return pose;
 }
 
 EarshotPose poseAt(const Motion& motion, double time) {
-    return {positionAt(motion, time), quatFromDegrees(rotationAt(motion, time))};
+    return poseAt(motion, stepAt(motion.recorded, time), time);
 }
 
 float opennessAt(const Object& object, double time) {
-    return interpolated(object, &Keyframe::openness, object.openness, time);
+    return stepAt(object.recorded, time)
+        .level.value_or(interpolated(object, &Keyframe::openness, object.openness, time));
 }
 
 bool enabledAt(const Object& object, double time) {
-    return switched(object, &Keyframe::enabled, object.enabled, time);
+    const Step& step = stepAt(object.recorded, time);
+    return step.present &&
+           step.on.value_or(switched(object, &Keyframe::enabled, object.enabled, time));
 }
 
 bool playingAt(const Source& source, double time) {
-    return switched(source, &Keyframe::playing, source.playing, time);
+    const Step& step = stepAt(source.recorded, time);
+    return step.present &&
+           step.on.value_or(switched(source, &Keyframe::playing, source.playing, time));
 }
 
 bool teleportsBetween(const Motion& motion, double from, double to) {
+    if (const Track* life = motion.recorded.life.get(); life != nullptr && from < to) {
+        const auto after = [&](double time) {
+            return std::partition_point(life->steps.begin(), life->steps.end(),
+                                        [&](const Step& step) { return step.time <= time; });
+        };
+        return std::any_of(after(from), after(to),
+                           [](const Step& step) { return step.verb == Verb::Teleport; });
+    }
     return from < to && std::any_of(firstAfter(motion, from), firstAfter(motion, to),
                                     [](const Keyframe& key) { return key.teleport; });
 }

@@ -1,6 +1,8 @@
 // Between the host's units, axes and origin, and ours.
 #pragma once
 
+#include <utility>
+
 #include <earshot/world.h>
 #include <glm/ext/matrix_float3x3.hpp>
 
@@ -58,6 +60,7 @@ public:
     Mat3 meshToWorld(const EarshotQuat& rotation, const EarshotVec3& scale) const;
 
     void shiftOrigin(const EarshotVec3& origin) { origin_ += vectorOf(origin); }
+    Vec3 exchangeOrigin(const Vec3& origin) { return std::exchange(origin_, origin); }
 
 private:
     Mat3 axes_{1}; // takes the host's right, up and behind to X, Y and Z

@@ -47,14 +47,17 @@ MeshFolder::~MeshFolder() {
 }
 
 std::string MeshFolder::write(const Mesh& mesh) {
+    return mesh.indices.empty() ? "" : write(objText(mesh), ".obj");
+}
+
+std::string MeshFolder::write(const std::string& text, const char* extension) {
     std::error_code error;
     if (std::filesystem::create_directory(path_, error)) {
         made_.push_back(path_);
     } else if (error) {
         throw Error(path_ + ": the folder cannot be made: " + error.message());
     }
-    const std::string text = objText(mesh);
-    const std::string file = "/" + std::to_string(std::hash<std::string>()(text)) + ".obj";
+    const std::string file = "/" + std::to_string(std::hash<std::string>()(text)) + extension;
     const std::string path = path_ + file;
     if (!fileExists(path)) {
         made_.push_back(path);

@@ -4,7 +4,7 @@
 
 namespace earshot::scene {
 
-// The folder of OBJ files beside a dumped scene.
+// The folder beside a dumped or recorded scene. Its files are named by their content.
 class MeshFolder {
 public:
     explicit MeshFolder(const std::string& scenePath);
@@ -13,8 +13,10 @@ public:
     MeshFolder(const MeshFolder&) = delete;
     MeshFolder& operator=(const MeshFolder&) = delete;
 
-    // Returns the file's path as the scene names it. Equal meshes share a file.
+    // Each returns the file's path as the scene names it. That is empty for a mesh with no
+    // triangles, whose object becomes a box of no size.
     std::string write(const Mesh& mesh);
+    std::string write(const std::string& text, const char* extension);
     void keep() { made_.clear(); }
 
 private:

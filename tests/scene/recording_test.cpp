@@ -1,0 +1,448 @@
+// Recording a game through earshot/scene.h, and playing it again.
+#include "scene/files.h"
+#include "scene/player.h"
+#include "scene/random_game.h"
+#include "scene/scene_file.h"
+#include "scene/support.h"
+#include "scene/text.h"
+#include "scene/timeline.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include <set>
+#include <sstream>
+
+namespace earshot::test {
+namespace {
+
+using OwnedRecorder = std::unique_ptr<EarshotRecorder, void (*)(EarshotRecorder*)>;
+
+OwnedRecorder recorderOf(EarshotWorld* world, uint32_t megabytes = 32) {
+    EarshotRecorderDef def;
+    earshot_recorder_def_init(&def, sizeof def);
+    def.memory_budget = megabytes;
+    EarshotRecorder* recorder = nullptr;
+    EXPECT_EQ(earshot_recorder_create(world, &def, &recorder), EARSHOT_OK)
+        << earshot_scene_last_error();
+    return {recorder, earshot_recorder_destroy};
+}
+
+EarshotRecorderStats statsOf(const OwnedRecorder& recorder) {
+    EarshotRecorderStats stats;
+    earshot_recorder_stats_init(&stats, sizeof stats);
+    EXPECT_EQ(earshot_recorder_get_stats(recorder.get(), &stats), EARSHOT_OK);
+    return stats;
+}
+
+Hearing hearingOf(const scene::Player& player) {
+    Hearing hearing;
+    for (size_t ear = 0; ear < player.listeners().size(); ++ear) {
+        const scene::Listener& listener = player.scene().listeners[ear];
+        for (const size_t source : player.presentSources()) {
+            if (player.listeners()[ear].id != 0) {
+                hearing[listener.name + "," + player.scene().sources[source].name] =
+                    heardIn(player.resultOf(ear, source));
+            }
+        }
+    }
+    return hearing;
+}
+
+// Of any number in any result. The two must have the same listeners and sources.
+float greatestDifference(const Hearing& a, const Hearing& b) {
+    EXPECT_EQ(a.size(), b.size());
+    float most = 0;
+    for (const auto& [pair, heard] : a) {
+        for (size_t i = 0; i < heard.size(); ++i) {
+            most = std::max(most, std::abs(heard[i] - b.at(pair)[i]));
+        }
+    }
+    return most;
+}
+
+class Replay : public testing::Test {
+protected:
+    std::vector<Hearing> recordPlay(const GameRules& rules, int frames) {
+        RandomGame game(rules);
+        // Either side of loading the level is the game's start.
+        OwnedRecorder recorder(nullptr, earshot_recorder_destroy);
+        if (rules.seed % 2 == 0) {
+            recorder = recorderOf(game.world());
+        }
+        game.buildLevel();
+        if (!recorder) {
+            recorder = recorderOf(game.world());
+        }
+        std::vector<Hearing> played(frames);
+        std::generate(played.begin(), played.end(), [&] { return game.playFrame(); });
+        save(recorder);
+        return played;
+    }
+
+    void save(const OwnedRecorder& recorder) const {
+        ASSERT_EQ(earshot_recorder_save(recorder.get(), path.c_str()), EARSHOT_OK)
+            << earshot_scene_last_error();
+    }
+
+    std::unique_ptr<scene::Player> replay(bool onlyPresent = true) {
+        const auto warn = [this](const std::string& warning) { warnings += warning; };
+        return std::make_unique<scene::Player>(scene::loadScene(path),
+                                               scene::PlayerOptions{1, true, warn, onlyPresent});
+    }
+
+    float replayError(const GameRules& rules, int frames) {
+        const std::vector<Hearing> played = recordPlay(rules, frames);
+        const auto player = replay();
+        EXPECT_EQ(scene::lastFrameOf(player->scene()), frames - 1);
+        float most = 0;
+        for (int frame = 0; frame < frames; ++frame) {
+            player->playFrame(frame);
+            most = std::max(most, greatestDifference(played[frame], hearingOf(*player)));
+        }
+        return most;
+    }
+
+    Folder folder;
+    const std::string path = folder.path("bug.json");
+    std::string warnings;
+};
+
+// A listener at the origin, in a world that is cheap to update.
+class SmallReplay : public Replay {
+protected:
+    SmallReplay() {
+        const ListenerDef def;
+        EarshotListener ear{};
+        scene::check(earshot_listener_create(world(), &def, &ear));
+    }
+
+    EarshotWorld* world() const { return game.world(); }
+    void update() const { check(earshot_world_update(world(), 0.25)); }
+
+    EarshotSource addSource(double x) const {
+        SourceDef def;
+        def.pose.position.x = x;
+        EarshotSource id{};
+        scene::check(earshot_source_create(world(), &def, &id));
+        return id;
+    }
+
+    // Its mesh takes 48 bytes a triangle.
+    EarshotObject addObject(uint32_t triangles, float size) const {
+        std::vector<float> corners;
+        for (uint32_t i = 0; i < triangles; ++i) {
+            const auto z = static_cast<float>(i);
+            corners.insert(corners.end(), {0, 0, z, size, 0, z, 0, size, z});
+        }
+        MeshDef mesh;
+        mesh.vertices = corners.data();
+        mesh.vertex_count = 3 * triangles;
+        mesh.triangle_count = triangles;
+        ObjectDef def;
+        EarshotObject id{};
+        scene::check(earshot_mesh_create(world(), &mesh, &def.mesh));
+        scene::check(earshot_object_create(world(), &def, &id));
+        scene::check(earshot_mesh_destroy(world(), def.mesh));
+        return id;
+    }
+
+    RandomGame game{{}};
+};
+
+TEST_F(Replay, AGameReplaysToTheLastBit) {
+    for (unsigned seed = 1; seed <= 3; ++seed) {
+        GameRules rules{seed};
+        rules.reflections = seed == 3;
+        EXPECT_EQ(replayError(rules, rules.reflections ? 40 : 120), 0) << "seed " << seed;
+    }
+    EXPECT_EQ(warnings, "");
+}
+
+TEST_F(Replay, AShiftingOriginCostsNothingAndOtherConventionsOnlyRound) {
+    EXPECT_EQ(replayError({6, 1, EARSHOT_UP_Y, EARSHOT_RIGHT_HANDED, true}, 80), 0);
+    EXPECT_LT(replayError({7, 32, EARSHOT_UP_Z, EARSHOT_RIGHT_HANDED, true}, 80), 1e-3);
+    EXPECT_LT(replayError({5, 100, EARSHOT_UP_Z, EARSHOT_LEFT_HANDED, true}, 120), 1e-3);
+}
+
+#ifndef _WIN32
+TEST_F(Replay, EveryCommandOpensItAndSimulatePrintsTheGamesResults) {
+    const std::vector<Hearing> played = recordPlay({8}, 80);
+    const auto run = [&](const std::string& arguments) {
+        const std::string line = "cd '" + folder.path("") + "' && '" EARSHOT_TOOL "' " + arguments;
+        return std::system((line + " >out.txt 2>err.txt").c_str());
+    };
+    ASSERT_EQ(run("simulate bug.json --format csv"), 0) << folder.read("err.txt");
+    std::multiset<std::pair<std::string, Heard>> wanted, printed;
+    for (const Hearing& hearing : played) {
+        wanted.insert(hearing.begin(), hearing.end());
+    }
+    std::istringstream lines(folder.read("out.txt"));
+    std::string line;
+    for (std::getline(lines, line); std::getline(lines, line);) {
+        std::vector<std::string> cells;
+        std::istringstream row(line);
+        while (std::getline(row, cells.emplace_back(), ',')) {
+        }
+        Heard heard;
+        for (size_t cell = 8; cell <= 25; ++cell) { // from occlusion to wet_8000
+            heard.push_back(std::strtof(cells.at(cell).c_str(), nullptr));
+        }
+        heard.push_back(std::strtof(cells.at(29).c_str(), nullptr));
+        printed.emplace(cells[1] + "," + cells[2], heard);
+    }
+    EXPECT_GT(wanted.size(), 300U);
+    EXPECT_TRUE(printed == wanted);
+
+    for (const char* command :
+         {"simulate bug.json --format jsonl", "render bug.json -o a.wav --sound noise",
+          "map bug.json -o a.png --time 1 --size 64 --draw routes", "plot bug.json -o b.png",
+          "info bug.json --format json"}) {
+        EXPECT_EQ(run(command), 0) << command << ": " << folder.read("err.txt");
+    }
+    EXPECT_TRUE(contains(folder.read("out.txt"), R"("frames": 80, "missed_updates": 0)"));
+}
+#endif
+
+TEST_F(Replay, SeekingGivesWhatPlayingUpToThereDoes) {
+    recordPlay({9}, 150);
+    // A dump holds all that a world was told. An absent thing's name is in none of its lists.
+    const auto told = [&](const scene::Player& player) {
+        const std::string dump = folder.path("dump.json");
+        EXPECT_EQ(earshot_scene_dump(player.world(), dump.c_str()), EARSHOT_OK);
+        scene::Scene dumped = scene::loadScene(dump);
+        const auto byName = [](const auto& a, const auto& b) { return a.name < b.name; };
+        std::sort(dumped.materials.begin(), dumped.materials.end(), byName);
+        std::sort(dumped.objects.begin(), dumped.objects.end(), byName);
+        std::sort(dumped.environments.begin(), dumped.environments.end(), byName);
+        std::sort(dumped.listeners.begin(), dumped.listeners.end(), byName);
+        std::sort(dumped.sources.begin(), dumped.sources.end(), byName);
+        return scene::formatScene(dumped);
+    };
+    for (const bool onlyPresent : {true, false}) {
+        const auto playing = replay(onlyPresent), seeking = replay(onlyPresent);
+        const double end = scene::durationOf(playing->scene());
+        for (int part = 0; part <= 8; ++part) {
+            const double time = end * part / 8;
+            playing->applyKeyframes(time);
+            seeking->applyKeyframes(part % 2 == 0 ? end : 0, true);
+            seeking->applyKeyframes(time, true);
+            EXPECT_EQ(told(*seeking), told(*playing)) << time;
+            EXPECT_EQ(seeking->presentSources(), playing->presentSources());
+        }
+    }
+}
+
+TEST_F(Replay, OneThatStartsInMidPlaySaysSoAndHasTheSameThings) {
+    RandomGame game({10, 100, EARSHOT_UP_Z, EARSHOT_LEFT_HANDED, true});
+    game.buildLevel();
+    for (int frame = 0; frame < 60; ++frame) {
+        game.playFrame();
+    }
+    const OwnedRecorder recorder = recorderOf(game.world());
+    std::vector<Hearing> played(60);
+    std::generate(played.begin(), played.end(), [&] { return game.playFrame(); });
+    save(recorder);
+    const auto player = replay();
+    EXPECT_TRUE(contains(warnings, "starts after 60 of the game's updates"));
+    size_t close = 0, all = 0;
+    for (int frame = 0; frame < 60; ++frame) {
+        player->playFrame(frame);
+        const Hearing hearing = hearingOf(*player);
+        ASSERT_EQ(hearing.size(), played[frame].size());
+        for (const auto& pair : hearing) {
+            close +=
+                frame >= 30 && greatestDifference({pair}, {*played[frame].find(pair.first)}) < 0.02;
+            all += frame >= 30;
+        }
+    }
+    EXPECT_GT(close, all * 3 / 4);
+}
+
+TEST_F(SmallReplay, ItKeepsTheLatestPlayWithinItsBudget) {
+    const OwnedRecorder recorder = recorderOf(world(), 1);
+    std::vector<EarshotSource> walkers(20);
+    std::generate(walkers.begin(), walkers.end(), [&] { return addSource(0); });
+    constexpr int frames = 3000;
+    for (int frame = 0; frame < frames; ++frame) {
+        const std::vector<EarshotPose> poses(20, {{1.0 + frame, 0, 0}, {0, 0, 0, 1}});
+        scene::check(earshot_sources_set_poses(world(), walkers.data(), 20, poses.data(), 0, 0));
+        const EarshotSource step = addSource(-1.0 - frame);
+        update();
+        scene::check(earshot_source_destroy(world(), step));
+        ASSERT_LE(statsOf(recorder).memory, 1U << 20);
+    }
+    const EarshotRecorderStats stats = statsOf(recorder);
+    // A frame is 23 changes of 64 bytes, and a definition of under 500.
+    EXPECT_GT(stats.updates, 450U);
+    EXPECT_LT(stats.updates, (1U << 20) / (23 * 64));
+    EXPECT_EQ(stats.updates + stats.dropped_updates, uint64_t{frames});
+    EXPECT_EQ(stats.dropped_seconds, 0.25 * static_cast<double>(stats.dropped_updates));
+
+    save(recorder);
+    const auto player = replay();
+    EXPECT_TRUE(contains(warnings, "starts after " + std::to_string(stats.dropped_updates)));
+    ASSERT_EQ(scene::lastFrameOf(player->scene()), static_cast<int64_t>(stats.updates) - 1);
+    for (uint64_t frame = 0; frame < stats.updates; ++frame) {
+        player->playFrame(static_cast<int64_t>(frame));
+        const auto x = static_cast<double>(1 + stats.dropped_updates + frame);
+        ASSERT_EQ(player->presentSources().size(), 21U);
+        ASSERT_EQ(player->resultOf(0, 19).position.x, x);
+        ASSERT_EQ(player->resultOf(0, *player->presentSources().rbegin()).position.x, -x);
+    }
+}
+
+TEST_F(SmallReplay, OnlyTheMeshesThatHaveGoneTakeItsMemory) {
+    const OwnedRecorder recorder = recorderOf(world(), 1);
+    const EarshotObject level = addObject(25'000, 1);
+    update();
+    EXPECT_LT(statsOf(recorder).memory, 40'000U);
+    // Three of these fit a megabyte, and four do not.
+    for (int chunk = 1; chunk <= 5; ++chunk) {
+        const EarshotObject id = addObject(6000, static_cast<float>(1 + chunk));
+        for (int frame = 0; frame < 300; ++frame) {
+            update();
+        }
+        scene::check(earshot_object_destroy(world(), id));
+        EXPECT_LE(statsOf(recorder).memory, 1U << 20);
+        EXPECT_EQ(statsOf(recorder).dropped_updates > 0, chunk > 3);
+    }
+    update();
+    save(recorder);
+    EXPECT_EQ(replay()->scene().objects.size(), 4U);
+
+    // One that can never fit takes the past with it, and recording goes on.
+    scene::check(earshot_object_destroy(world(), level));
+    update();
+    EXPECT_EQ(statsOf(recorder).updates, 1U);
+    save(recorder);
+    EXPECT_EQ(replay()->scene().objects.size(), 0U);
+}
+
+TEST_F(SmallReplay, AnEditHoldsForEveryKeyThatTheGameLeftAlone) {
+    const OwnedRecorder recorder = recorderOf(world());
+    const EarshotSource id = addSource(2);
+    update();
+    SourceDef def;
+    scene::check(earshot_source_get(world(), id, &def));
+    def.wet_gain = 0.5F;
+    scene::check(earshot_source_set(world(), id, &def));
+    update();
+    save(recorder);
+
+    scene::Scene edited = scene::loadScene(path);
+    edited.sources[0].gain = 0.25F;
+    edited.sources[0].wetGain = 0.75F;
+    edited.sources[0].position.x = 4;
+    const Folder other;
+    scene::saveScene(edited, other.path("copy.json"));
+    scene::Player player(scene::loadScene(other.path("copy.json")));
+    player.seek(0.25);
+    scene::check(earshot_source_get(player.world(), player.sources()[0], &def));
+    EXPECT_EQ(def.gain, 0.25F);
+    EXPECT_EQ(def.pose.position.x, 4);
+    EXPECT_EQ(def.wet_gain, 0.5F);
+}
+
+TEST_F(SmallReplay, MoreListenersMayComeAndGoThanAWorldHolds) {
+    const OwnedRecorder recorder = recorderOf(world());
+    addSource(1);
+    for (int i = 0; i < 12; ++i) {
+        const ListenerDef def;
+        EarshotListener ear{};
+        scene::check(earshot_listener_create(world(), &def, &ear));
+        update();
+        scene::check(earshot_listener_destroy(world(), ear));
+    }
+    save(recorder);
+    for (const bool onlyPresent : {true, false}) {
+        const auto player = replay(onlyPresent);
+        for (const double time : {2.75, 0.5}) {
+            player->seek(time);
+            EXPECT_EQ(hearingOf(*player).size(), 2U);
+            EXPECT_EQ(player->resultOf(1 + std::lround(4 * time), 0).distance, 1);
+        }
+    }
+}
+
+TEST_F(SmallReplay, MisuseIsRefusedByNameAndAFailedSaveLeavesNothing) {
+    EarshotRecorder* made = nullptr;
+    EarshotRecorderDef def;
+    earshot_recorder_def_init(&def, sizeof def);
+    def.memory_budget = 0;
+    EXPECT_EQ(earshot_recorder_create(world(), &def, &made), EARSHOT_INVALID_ARGUMENT);
+    EXPECT_TRUE(contains(earshot_scene_last_error(), "memory_budget"));
+    EXPECT_EQ(earshot_recorder_create(nullptr, nullptr, &made), EARSHOT_INVALID_ARGUMENT);
+
+    const OwnedRecorder recorder = recorderOf(world(), 1);
+    EXPECT_EQ(earshot_recorder_create(world(), nullptr, &made), EARSHOT_LIMIT_EXCEEDED);
+    EXPECT_EQ(made, nullptr);
+    addObject(1, 1);
+    std::filesystem::create_directory(path);
+    EXPECT_EQ(earshot_recorder_save(recorder.get(), path.c_str()), EARSHOT_INVALID_ARGUMENT);
+    EXPECT_EQ(folder.names(), std::vector<std::string>{"bug.json"});
+
+    for (int i = 0; i < 4000; ++i) {
+        addSource(1);
+    }
+    EXPECT_EQ(statsOf(recorder).status, EARSHOT_LIMIT_EXCEEDED);
+    EXPECT_EQ(statsOf(recorder).memory, 0U);
+    EXPECT_EQ(earshot_recorder_save(recorder.get(), path.c_str()), EARSHOT_LIMIT_EXCEEDED);
+    EXPECT_TRUE(contains(earshot_scene_last_error(), "does not fit the memory_budget of 1 MB"));
+}
+
+TEST_F(Replay, ARecorderMayOutliveItsWorld) {
+    auto game = std::make_unique<RandomGame>(GameRules{});
+    game->buildLevel();
+    const OwnedRecorder recorder = recorderOf(game->world());
+    save(recorder); // with no update yet, it is one moment
+    EXPECT_EQ(replay()->presentSources().size(), 4U);
+    game.reset();
+    EXPECT_EQ(earshot_recorder_save(recorder.get(), path.c_str()), EARSHOT_INVALID_ID);
+    EXPECT_TRUE(contains(earshot_scene_last_error(), "its world was destroyed"));
+}
+
+TEST_F(Replay, ADamagedFileIsRefusedWithItsLine) {
+    folder.write("bug.json", sceneWith(R"("track": 2)", R"("recording": "play")"));
+    const std::string start = "earshot recording 1\r\nadd 0 settings\r\nadd 1 volume\r\n";
+    for (const auto& [rest, cause] : std::map<std::string, std::string>{
+             {"add 2 source\nupdate 0.1\n", "play:6: the recording is cut short"},
+             {"add 2 source\nupdate 0\nset 2\nend", "no update follows"},
+             {"add 2 object\nupdate 0\nend", "track 2 is no source's"},
+             {"add 2 source\nremove 2\nset 2\n", "play:6: track 2 is not there"},
+             {"add 2 source\nopen 2 1\n", R"("open" is no call for this source)"},
+             {"add 2 source\nmove 2 0 nan 0 0 0 0 1\n", R"("nan" must be a number)"},
+             {"add 2 source\nplay 2 1 1\n", R"("1" is left over)"},
+             {"add 2 source\nrevise 2 radios {}\n", R"(unknown key "radios")"},
+             {"add 2 source\nrevise 2 radius {\"radius\": -1}\n", "radius"}}) {
+        folder.write("play", start + rest);
+        EXPECT_TRUE(contains(errorOf([&] { scene::loadScene(path); }), cause));
+    }
+}
+
+TEST(FrozenRecording, ItPlaysAsItAlwaysDid) {
+    scene::Player player(scene::loadScene(recordedScene), {1, true, {}, true});
+    ASSERT_EQ(scene::lastFrameOf(player.scene()), 4);
+    const std::array<std::array<float, 4>, 4> wanted{{
+        // time, distance, occlusion, open dry gain
+        {0, 2, 0.5F, 0.5F},
+        {0.5F, 4, 0.25F, 0.125F},
+        {0.75F, 8, 0, 0.125F},
+        {0.75F, 8, 0.25F, 0.125F},
+    }};
+    for (int frame = 0; frame < 4; ++frame) {
+        player.playFrame(frame);
+        const EarshotResult bell = player.resultOf(0, 0);
+        const std::array got{static_cast<float>(player.time()), bell.distance, bell.occlusion,
+                             bell.open_dry};
+        for (size_t i = 0; i < got.size(); ++i) {
+            EXPECT_NEAR(got[i], wanted[frame][i], 1e-6) << "frame " << frame << ", column " << i;
+        }
+    }
+    player.playFrame(4);
+    EXPECT_TRUE(player.presentSources().empty());
+}
+
+} // namespace
+} // namespace earshot::test
