@@ -345,6 +345,26 @@ TEST_F(SmallReplay, AnEditHoldsForEveryKeyThatTheGameLeftAlone) {
     EXPECT_EQ(def.wet_gain, 0.5F);
 }
 
+TEST_F(SmallReplay, LoadingItIntoAWorldAddsWhatTheFirstUpdateSaw) {
+    const OwnedRecorder recorder = recorderOf(world());
+    const EarshotSource first = addSource(2);
+    update();
+    scene::check(earshot_source_destroy(world(), first));
+    addSource(3);
+    addSource(4);
+    update();
+    save(recorder);
+    const RandomGame other({1, 100});
+    ASSERT_EQ(earshot_scene_load(other.world(), path.c_str()), EARSHOT_OK);
+    EarshotSource id{};
+    uint32_t count = 0;
+    scene::check(earshot_source_list(other.world(), &id, 1, &count));
+    ASSERT_EQ(count, 1U);
+    SourceDef def;
+    scene::check(earshot_source_get(other.world(), id, &def));
+    EXPECT_EQ(def.pose.position.x, 200);
+}
+
 TEST_F(SmallReplay, MoreListenersMayComeAndGoThanAWorldHolds) {
     const OwnedRecorder recorder = recorderOf(world());
     addSource(1);

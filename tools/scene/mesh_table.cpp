@@ -170,9 +170,10 @@ std::vector<MeshTable::Loaded> MeshTable::load(const Scene& scene, const Materia
                    (object.mesh.empty() ? "].box" : "].mesh"),
                [&] {
                    Entry& entry = entryOf(object);
+                   // A recording's objects come and go, so each of their meshes counts once.
+                   triangles += entry.used && object.recorded.life ? 0 : entry.triangles;
                    entry.used = true;
                    meshes.push_back({entry.id, entry.mesh});
-                   triangles += entry.triangles;
                    if (triangles > limits::sceneTriangles) {
                        throw Error("the scene is over the limit of " +
                                    std::to_string(limits::sceneTriangles) + " triangles");

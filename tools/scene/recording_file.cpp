@@ -274,24 +274,9 @@ void RecordingText::move(uint32_t track, const EarshotPose& pose, bool teleport)
     putPose(pose);
 }
 
-void RecordingText::play(uint32_t track, bool playing) {
-    start("play", track);
-    put(playing ? 1 : 0);
-}
-
-void RecordingText::open(uint32_t track, float openness) {
-    start("open", track);
-    put(openness);
-}
-
-void RecordingText::enable(uint32_t track, bool enabled) {
-    start("enable", track);
-    put(enabled ? 1 : 0);
-}
-
-void RecordingText::gain(uint32_t track, float gain) {
-    start("gain", track);
-    put(gain);
+void RecordingText::setValue(const char* verb, uint32_t track, float value) {
+    start(verb, track);
+    put(value);
 }
 
 void RecordingText::carry(uint32_t track, const std::optional<EarshotPose>& carrier) {

@@ -18,12 +18,12 @@ public:
     void remove(uint32_t track) { start("remove", track); }
     void turn(uint32_t track, EarshotQuat rotation);
     void move(uint32_t track, const EarshotPose& pose, bool teleport);
-    void play(uint32_t track, bool playing);
-    void open(uint32_t track, float openness);
+    void play(uint32_t track, bool playing) { setValue("play", track, playing ? 1 : 0); }
+    void open(uint32_t track, float openness) { setValue("open", track, openness); }
     // These five each stand for a `_set` call.
     void set(uint32_t track) { start("set", track); }
-    void enable(uint32_t track, bool enabled);
-    void gain(uint32_t track, float gain);
+    void enable(uint32_t track, bool enabled) { setValue("enable", track, enabled ? 1 : 0); }
+    void gain(uint32_t track, float gain) { setValue("gain", track, gain); }
     void carry(uint32_t track, const std::optional<EarshotPose>& carrier);
     // Throws Error for values that no file may hold.
     void revise(uint32_t track, const Definition& values, KeyMask keys);
@@ -34,6 +34,7 @@ public:
 
 private:
     void start(const char* verb, uint32_t track);
+    void setValue(const char* verb, uint32_t track, float value);
     template <typename... Numbers> void put(Numbers... numbers);
     void putPose(const EarshotPose& pose);
 
