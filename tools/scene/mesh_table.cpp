@@ -156,7 +156,7 @@ std::vector<MeshTable::Loaded> MeshTable::load(const Scene& scene, const Materia
         const std::string path = resolvePath(scene, object.mesh), reading = readingOf(object);
         OpenFile& open = files.at(object.mesh + reading);
         Entry& entry =
-            fileEntry(path, path + "\n" + fileStamp(path) + reading, object, materials, open.file);
+            fileEntry(path, path + "\n" + stampOf(path) + reading, object, materials, open.file);
         if (--open.usersLeft == 0) {
             open.file.reset();
         }

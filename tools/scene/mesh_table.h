@@ -2,6 +2,7 @@
 
 #include "scene/conventions.h"
 #include "scene/error.h"
+#include "scene/files.h"
 #include "scene/material_table.h"
 #include "scene/mesh_file.h"
 
@@ -16,6 +17,9 @@ class MeshTable {
 public:
     MeshTable(EarshotWorld* world, Conversion conversion, Warn warn)
         : world_(world), conversion_(conversion), warn_(std::move(warn)) {}
+
+    // Says which version of a file is wanted. The file is read when that changes.
+    std::function<std::string(const std::string& path)> stampOf = fileStamp;
 
     struct Loaded {
         EarshotMesh id;

@@ -64,7 +64,11 @@ size_t indexByName(const Scene& scene, const std::vector<Entry>& entries, const 
 struct Player::State {
     State(Scene first, PlayerOptions given)
         : scene(std::move(first)), options(std::move(given)), world(createWorld(options, warnings)),
-          stage(world.get(), options.warn, !options.onlyPresent) {}
+          stage(world.get(), options.warn, !options.onlyPresent) {
+        if (options.stampOf) {
+            stage.stampMeshesBy(options.stampOf);
+        }
+    }
 
     void restartAnimator() {
         animator.emplace(scene, stage, world.get(), now.time);

@@ -15,6 +15,8 @@ struct PlayerOptions {
     // What a recording has not yet made, or has destroyed, has the id 0, as the game's own results
     // need. Otherwise an object stands disabled, a source stopped, and a listener in its place.
     bool onlyPresent = false;
+    // In place of fileStamp, for an editor that chooses when a changed mesh file is read again.
+    std::function<std::string(const std::string& path)> stampOf = nullptr;
 };
 
 // Every failure throws Error. Ids are in the order of the scene's lists, and an object's triangles

@@ -14,6 +14,8 @@ Scene parseScene(std::string bytes, const std::string& path);
 // Replaces the file whole or not at all. Relative paths are rewritten for its folder.
 void saveScene(const Scene& scene, const std::string& path);
 std::string formatScene(const Scene& scene);
+// With its relative paths as a file at `path` would have them.
+Scene withPathsFor(Scene scene, const std::string& path);
 
 // One entry or section as JSON on one line, for a recording. Reading keeps the subject of `into`.
 std::string formatDefinition(const Definition& definition);

@@ -300,6 +300,8 @@ JsonTree tree(const Source& source) {
     return out.finish();
 }
 
+} // namespace
+
 Scene withPathsFor(Scene scene, const std::string& path) {
     const auto move = [&](std::string& written) { written = movedPath(written, scene.path, path); };
     if (scene.schema.find(':') == std::string::npos) {
@@ -318,8 +320,6 @@ Scene withPathsFor(Scene scene, const std::string& path) {
     }
     return scene;
 }
-
-} // namespace
 
 std::string formatScene(const Scene& scene) {
     Section out(scene);

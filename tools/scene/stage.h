@@ -19,6 +19,10 @@ public:
     void put(const Scene& scene, Subject subject, size_t index, Moment moment);
     // Destroys everything that it made.
     void clear();
+    // See PlayerOptions::stampOf.
+    void stampMeshesBy(decltype(MeshTable::stampOf) stampOf) {
+        meshes_.stampOf = std::move(stampOf);
+    }
     // Lets go of the meshes' ids, for a world that outlives the stage.
     void releaseMeshes() { meshes_.clear(); }
 
