@@ -1,6 +1,8 @@
 """Uses the viewer as a designer would, and checks the screen, the file and the sound.
 
-usage: drive.py EARSHOT HOUSE_FOLDER SCRATCH_FOLDER
+usage: drive.py EARSHOT HOUSE_FOLDER SCRATCH_FOLDER ZDM2_GLB
+
+With EARSHOT_SCREENSHOTS naming a folder, it leaves pictures of the window there.
 """
 
 import array
@@ -12,80 +14,30 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any
 
-from desktop import Desktop, Pixel, wait_for
-
-SIZE = (1000, 600)
-CENTRE = (535, 290)  # of the level's view, between the panels
-CURRENT_SOURCE = "ffb840"
-ROUTE = "3cd2ff"
-
-
-def read_scene(path: Path) -> Any:
-    return json.loads(re.sub(r"//.*", "", path.read_text()))
+import authoring
+from desktop import Desktop, wait_for
+from viewer import (ASIDE, CENTRE, CURRENT_SOURCE, ECHO, ROUTE, SIZE, VIEW, Viewer, read_scene,
+                    replace_file)
 
 
 def comments(path: Path) -> list[str]:
     return re.findall(r"//.*", path.read_text())
 
 
-class Viewer:
-    def __init__(self, desktop: Desktop, earshot: str, scene: Path, **variables: str) -> None:
-        self.desktop = desktop
-        self.scene = scene
-        self.log = scene.with_suffix(".log")
-        with self.log.open("w") as log:
-            self.process = subprocess.Popen(
-                [earshot, "view", scene, "--size", f"{SIZE[0]}x{SIZE[1]}"],
-                env={**desktop.environment, **variables},
-                stderr=log,
-            )
-        self.window = wait_for(
-            "the window is up", lambda: desktop.do("search", "--name", " - Earshot$")
-        )
-        desktop.do("windowfocus", "--sync", self.window)
-
-    def expect_message(self, text: str, times: int = 1) -> None:
-        wait_for(f"it says '{text}'", lambda: self.log.read_text().count(text) >= times)
-
-    def expect_source_at(self, place: Pixel) -> None:
-        wait_for(
-            f"the source is drawn at {place}",
-            lambda: self.desktop.count(CURRENT_SOURCE, place, 3) == 49,
-        )
-
-    def save(self) -> Any:
-        before = self.log.read_text().count("Saved")
-        # Ctrl comes up first, which must not leave S to move the camera.
-        self.desktop.do("keydown", "ctrl", "keydown", "s", "keyup", "ctrl", "sleep", 0.1)
-        self.desktop.do("keyup", "s")
-        self.expect_message("Saved", before + 1)
-        return read_scene(self.scene)
-
-    def replace_file(self, text: str) -> None:
-        aside = self.scene.with_suffix(".new")
-        aside.write_text(text)
-        aside.replace(self.scene)
-
-    def quit(self) -> None:
-        self.desktop.do("key", "ctrl+q")
-        assert self.process.wait(60) == 0
-
-
 def move_and_save(viewer: Viewer) -> None:
     original, notes = read_scene(viewer.scene), comments(viewer.scene)
     viewer.expect_message("no audio device")
-    viewer.desktop.do("key", "f")
+    viewer.press("f")
     viewer.expect_source_at(CENTRE)
     wait_for("its route is drawn", lambda: viewer.desktop.count(ROUTE, CENTRE, 30) > 10)
 
     target = (CENTRE[0] + 40, CENTRE[1] + 30)
     viewer.desktop.drag(CENTRE, target)
-    viewer.desktop.do("mousemove", CENTRE[0] + 150, 60)  # the pointer would hide it
+    viewer.desktop.point(ASIDE)
     viewer.expect_source_at(target)
     assert viewer.desktop.count(CURRENT_SOURCE, CENTRE, 3) == 0
-    wait_for("it is unsaved", lambda: "*" in viewer.desktop.do("getwindowname", viewer.window))
+    wait_for("it is unsaved", viewer.is_unsaved)
 
     saved = viewer.save()
     old, new = original["sources"][0].pop("position"), saved["sources"][0].pop("position")
@@ -93,14 +45,15 @@ def move_and_save(viewer: Viewer) -> None:
     assert 0.5 < math.dist(old, new) < 5, new
     assert saved == original and comments(viewer.scene) == notes, "saving lost something"
 
-    viewer.desktop.do("key", "ctrl+z")
+    viewer.press("ctrl+z")
     viewer.expect_source_at(CENTRE)
     assert viewer.save()["sources"][0]["position"] == old
 
 
 def reload(viewer: Viewer) -> None:
     good = read_scene(viewer.scene)
-    viewer.replace_file(json.dumps(good).replace('"reflections"', '"reflectons"'))
+    misspelt = json.dumps(good).replace('"reflections"', '"reflectons"')
+    replace_file(viewer.scene, misspelt.encode())
     viewer.expect_message("Keeping the last good scene")
     viewer.expect_message("reflectons")
     viewer.expect_source_at(CENTRE)
@@ -110,26 +63,96 @@ def reload(viewer: Viewer) -> None:
     box = {"min": [x - 0.3, y - 0.1, z - 0.3], "max": [x + 0.3, y, z + 0.3]}
     good["objects"].append({"name": "hatch", "box": box, "door": True})
     good["sources"][0]["position"] = [x + 3, y, z + 3]
-    viewer.replace_file(json.dumps(good))
+    replace_file(viewer.scene, json.dumps(good).encode())
     viewer.expect_message("Reloaded")
     wait_for("the source has left", lambda: viewer.desktop.count(CURRENT_SOURCE, CENTRE, 3) == 0)
-    viewer.desktop.do("mousemove", *CENTRE, "click", 1)
+    viewer.desktop.click(CENTRE)
+    viewer.swing_door("Opened hatch")
     assert viewer.save()["objects"][-1]["openness"] == 1
+
+
+def keep_unsaved_edits(viewer: Viewer) -> None:
+    theirs = {**read_scene(viewer.scene), "duration": 33}
+    viewer.swing_door("Shut hatch")
+    wait_for("it is unsaved", viewer.is_unsaved)
+    replace_file(viewer.scene, json.dumps(theirs).encode())
+    viewer.expect_message("your unsaved edits are kept")
+    viewer.photograph("outdated")
+    viewer.ask("ctrl+s")  # and does not save over theirs
+    viewer.cancel()
+    assert read_scene(viewer.scene) == theirs and viewer.is_unsaved()
+
+    viewer.press("F5")
+    viewer.expect_message("Undo brings back")
+    assert viewer.save() == theirs
+    viewer.press("ctrl+z")
+    mine = viewer.save()
+    assert mine["duration"] == 20 and mine["objects"][-1].get("openness", 0) == 0, mine
+
+
+def outlast_a_broken_mesh(viewer: Viewer) -> None:
+    mesh = viewer.scene.with_suffix(".obj")
+    whole = mesh.read_bytes()
+    for broken in (whole + b"f 1 2 9999\n", b""):
+        replace_file(mesh, broken)
+        viewer.expect_message("Keeping the last good scene")
+    viewer.swing_door("Opened hatch")
+    assert viewer.save()["objects"][-1]["openness"] == 1
+
+    replace_file(mesh, whole.replace(b"usemtl partition", b"usemtl lath"))
+    viewer.expect_message('"lath"')
+    viewer.expect_message("Reloaded the level")
+
+
+def outlast_a_failed_save(viewer: Viewer) -> None:
+    viewer.swing_door("Shut hatch")
+    before = viewer.scene.read_bytes()
+    copy = viewer.scene.parent / "drafts" / "copy.json"
+    viewer.ask("ctrl+shift+s")
+    viewer.answer(str(copy))
+    viewer.expect_message("Not saved")
+    wait_for("it is unsaved", viewer.is_unsaved)
+    viewer.photograph("not-saved")
+    copy.parent.mkdir()
+    viewer.answer("")
+    viewer.expect_answered("Saved")
+    assert viewer.scene.read_bytes() == before
+
+    viewer.scene = copy
+    viewer.press("ctrl+z")  # to a step that was made in the old folder
+    objects = viewer.save()["objects"]
+    assert objects[1]["mesh"] == "../house.obj" and objects[-1]["openness"] == 1, objects
 
 
 def place_and_delete(viewer: Viewer) -> None:
     count = len(read_scene(viewer.scene)["sources"])
     x, y = CENTRE[0] + 50, CENTRE[1] + 60
-    viewer.desktop.do("mousemove", x, y, "key", "n", "click", 1)
+    viewer.place("n", (x, y))
     for offset in (-40, 40):
-        viewer.desktop.do("mousemove", x + offset, y, "key", "p", "click", 1)
+        viewer.place("p", (x + offset, y))
     added = viewer.save()["sources"][count]["occlusion"]
     assert added["mode"] == "probes" and len(added["probes"]) == 2, added
     viewer.desktop.drag((x + 40, y), (x + 70, y))
     moved = viewer.save()["sources"][count]["occlusion"]["probes"]
     assert moved[0] == added["probes"][0] and moved[1][0] > added["probes"][1][0], moved
-    viewer.desktop.do("key", "Delete")
+    viewer.press("Delete")
     assert viewer.save()["sources"][count]["occlusion"]["probes"] == moved[:1]
+
+
+def switch_reflections(viewer: Viewer) -> None:
+    def echoes() -> int:
+        return len(viewer.desktop.find(ECHO, (VIEW[1][0], 420), (SIZE[0], VIEW[1][1])))
+
+    wait_for("the echoes are charted", echoes)
+    viewer.photograph("reflections")
+    viewer.press("r")
+    wait_for("they are gone", lambda: not echoes())
+    radio, tap, _ = viewer.save()["sources"]
+    assert not radio.get("reflections") and radio["pathing"] and tap["reflections"], radio
+    viewer.press("shift+r")
+    wait_for("they are back", echoes)
+    viewer.press("shift+r")
+    assert not any(source.get("reflections") for source in viewer.save()["sources"])
 
 
 def is_heard(recording: Path) -> bool:
@@ -139,8 +162,8 @@ def is_heard(recording: Path) -> bool:
 
 
 def main() -> None:
-    earshot, scratch = sys.argv[1], Path(sys.argv[3])
-    scene = Path(shutil.copytree(sys.argv[2], scratch / "house")) / "house.json"
+    earshot, house, scratch = sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])
+    scene = Path(shutil.copytree(house, scratch / "house")) / "house.json"
     blind = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
     refusal = subprocess.run(
         [earshot, "view", scene], env={**blind, "SDL_VIDEODRIVER": "x11,offscreen"},
@@ -150,24 +173,29 @@ def main() -> None:
 
     desktop = Desktop(scratch, *SIZE)
     try:
-        viewer = Viewer(desktop, earshot, scene, SDL_AUDIODRIVER="none")
+        viewer = Viewer(desktop, earshot, scene)
         move_and_save(viewer)
         reload(viewer)
+        keep_unsaved_edits(viewer)
+        outlast_a_broken_mesh(viewer)
+        outlast_a_failed_save(viewer)
         place_and_delete(viewer)
         viewer.quit()
 
-        recording = scratch / "sound.raw"
-        shutil.copy(Path(sys.argv[2]) / scene.name, scene)
-        viewer = Viewer(
-            desktop, earshot, scene, SDL_AUDIODRIVER="disk", SDL_DISKAUDIOFILE=str(recording)
-        )
-        wait_for("the scene is heard", lambda: is_heard(recording))
-        desktop.do("key", "m")
-        wait_for("it is muted", lambda: not is_heard(recording))
+        shutil.copy(house / scene.name, scene)
+        viewer = Viewer(desktop, earshot, scene, "--time", "11", audio="disk")
+        wait_for("the scene is heard", lambda: is_heard(viewer.recording))
+        switch_reflections(viewer)
+        viewer.press("m")
+        wait_for("it is muted", lambda: not is_heard(viewer.recording))
         viewer.quit()
+
+        authoring.run(desktop, earshot, house / "house.obj", Path(sys.argv[4]), scratch)
+    except BaseException:
+        print((scratch / "viewer.log").read_text(), end="")
+        raise
     finally:
         desktop.close()  # a viewer that is still open ends with its screen
-        print(scene.with_suffix(".log").read_text(), end="")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 #include "scene/timeline.h"
 #include "viewer/edits.h"
+#include "viewer/level_edits.h"
 
 #include <glm/geometric.hpp>
 #include <imgui.h>
@@ -27,13 +28,14 @@ void Controls::take(const SDL_Event& event) {
     } else if (event.type == SDL_MOUSEMOTION) {
         const Point now(event.motion.x, event.motion.y);
         move(now - std::exchange(pointer_, now));
+        bench_.hovered = inView() && gesture_ == Gesture::None ? handleUnderPointer() : Handle{};
     } else if (event.type == SDL_MOUSEBUTTONDOWN) {
         pointer_ = {event.button.x, event.button.y};
         if (inView()) {
             press(event.button.button);
         }
     } else if (event.type == SDL_MOUSEBUTTONUP) {
-        release();
+        release(event.button.clicks == 2);
     } else if (event.type == SDL_MOUSEWHEEL && inView()) {
         scroll(event.wheel.y);
     } else if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) {
@@ -69,28 +71,40 @@ Handle Controls::handleUnderPointer() const {
 void Controls::place() {
     const Camera& camera = bench_.camera();
     const Place fallback = camera.eye + camera.rayThrough(pointer_) * std::max(camera.reach, 3.0);
-    if (bench_.tool == Tool::PlaceProbe) {
+    const Tool tool = std::exchange(bench_.tool, Tool::Select);
+    if (tool == Tool::PlaceProbe) {
         const Place source =
             placeOf(bench_, {Handle::Kind::Source, bench_.source}).value_or(fallback);
         const Place normal = std::abs(camera.pitch) > 0.3 ? upwards : camera.forward();
         addProbe(bench_, camera.meet(pointer_, source, normal).value_or(source));
-    } else if (const std::optional<Surface> under = surfaceAt(bench_, pointer_)) {
-        addSource(bench_, under->place + (under->normal.y > 0.7 ? upwards : under->normal * 0.2));
-    } else {
-        const Place ear = picture::placeOf(bench_.earPose().position);
-        addSource(bench_, camera.meet(pointer_, ear, upwards).value_or(fallback));
+        return;
     }
-    bench_.tool = Tool::Select;
+    // Off the level, it is as if there were a floor a metre under the listener.
+    const Place ground = picture::placeOf(bench_.earPose().position) - upwards;
+    const Hit under =
+        hitAt(bench_, pointer_)
+            .value_or(Hit{camera.meet(pointer_, ground, upwards).value_or(fallback), upwards});
+    if (tool == Tool::PlaceDoor) {
+        addDoor(bench_, under);
+    } else if (tool == Tool::PlaceBox) {
+        addBox(bench_, under);
+    } else if (tool == Tool::PlaceAmbience) {
+        addAmbience(bench_, under.place);
+    } else {
+        addSource(bench_, under.place + (under.normal.y > 0.7 ? upwards : under.normal * 0.2));
+    }
 }
 
 void Controls::press(Uint8 button) {
     pressedAt_ = pointer_;
+    bench_.hovered = {};
     clicking_ = button == SDL_BUTTON_LEFT;
     gesture_ = button == SDL_BUTTON_MIDDLE || shift_ ? Gesture::Slide : Gesture::Turn;
     if (!clicking_) {
         return;
     }
-    if (bench_.tool != Tool::Select) {
+    placed_ = bench_.tool != Tool::Select;
+    if (placed_) {
         place();
     } else if (const Handle handle = handleUnderPointer(); handle.kind != Handle::Kind::None) {
         select(bench_, handle);
@@ -138,21 +152,18 @@ void Controls::move(Point by) {
     }
 }
 
-void Controls::release() {
-    const bool onLevel = std::exchange(gesture_, Gesture::None) == Gesture::Turn;
-    if (!std::exchange(clicking_, false) || !onLevel) {
+void Controls::release(bool twice) {
+    const Gesture ended = std::exchange(gesture_, Gesture::None);
+    if (!std::exchange(clicking_, false)) {
         return;
     }
-    bench_.selected = {};
-    const std::optional<Surface> under = surfaceAt(bench_, pointer_);
-    if (!under) {
-        return;
+    if (ended == Gesture::Turn) {
+        const std::optional<Hit> under = hitAt(bench_, pointer_);
+        under ? pick(bench_, *under) : select(bench_, {});
     }
-    bench_.object = under->object;
-    if (const scene::Object& door = bench_.scene().objects[under->object]; door.door) {
-        const bool open = scene::opennessAt(door, bench_.time) > 0.5F;
-        setOpenness(bench_, under->object, open ? 0 : 1);
-        bench_.say((open ? "Shut " : "Opened ") + (door.name.empty() ? "the door" : door.name));
+    const Handle before = std::exchange(lastClicked_, placed_ ? Handle{} : bench_.selected);
+    if (twice && before == lastClicked_ && before.kind == Handle::Kind::Object) {
+        swingDoor(bench_, bench_.object);
     }
 }
 
@@ -171,7 +182,7 @@ void Controls::scroll(int notches) {
 void Controls::key(SDL_Keycode code, bool control, bool shift) {
     if (control) {
         if (code == SDLK_s && shift) {
-            bench_.question = Question::SaveAs;
+            bench_.ask(Question::SaveAs);
         } else if (code == SDLK_s) {
             bench_.save();
         } else if (code == SDLK_z && !shift) {
@@ -196,22 +207,22 @@ void Controls::key(SDL_Keycode code, bool control, bool shift) {
     case SDLK_m:
         bench_.mix.muted = !bench_.mix.muted;
         break;
-    case SDLK_n:
-        bench_.tool = Tool::PlaceSource;
+    case SDLK_l:
+        bench_.coloring = (bench_.coloring + 1) % coloringCount;
         break;
-    case SDLK_p:
-        bench_.tool = Tool::PlaceProbe;
+    case SDLK_F5:
+        bench_.document.reload();
         break;
     case SDLK_ESCAPE:
-        bench_.tool = Tool::Select;
-        break;
-    case SDLK_DELETE:
-    case SDLK_BACKSPACE:
-        erase(bench_, bench_.selected);
+        if (std::exchange(bench_.tool, Tool::Select) == Tool::Select) {
+            select(bench_, {});
+        }
         break;
     case SDLK_f:
         bench_.setFlying(false);
-        bench_.watcher.lookAt(placeOf(bench_, bench_.selected).value_or(bench_.watcher.target()));
+        bench_.watcher.lookAt(
+            bench_.picked ? bench_.picked->place
+                          : placeOf(bench_, bench_.selected).value_or(bench_.watcher.target()));
         break;
     case SDLK_HOME:
         bench_.setFlying(false);
@@ -224,7 +235,34 @@ void Controls::key(SDL_Keycode code, bool control, bool shift) {
         bench_.cutHeight += code == SDLK_PAGEUP ? 0.5 : -0.5;
         break;
     default:
-        break;
+        editKey(code, shift);
+    }
+}
+
+void Controls::editKey(SDL_Keycode code, bool shift) {
+    const auto placer = std::ranges::find(placers, code, &Placer::key);
+    const bool onObject = bench_.selected.kind == Handle::Kind::Object;
+    if (code == SDLK_o && shift) {
+        makeDoorOfPickedNodes(bench_);
+    } else if (placer != placers.end()) {
+        bench_.tool = placer->tool;
+    } else if (code == SDLK_x) {
+        leaveOutPickedNodes(bench_);
+    } else if (code == SDLK_DELETE || code == SDLK_BACKSPACE) {
+        // Only what has a marker, so that a click on a wall cannot lead to deleting the level.
+        if (std::ranges::count(handlesOf(bench_), bench_.selected) > 0) {
+            erase(bench_, bench_.selected);
+        }
+    } else if (code == SDLK_t && onObject) {
+        swingDoor(bench_, bench_.object);
+    } else if (code == SDLK_r) {
+        switchReflections(bench_, shift);
+    } else if (code == SDLK_g && onObject) {
+        bench_.ask(Question::Material);
+    } else if (code == SDLK_g) {
+        bench_.say("Click a surface first");
+    } else if (code == SDLK_u) {
+        bench_.ask(Question::Sound);
     }
 }
 

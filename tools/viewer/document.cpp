@@ -17,10 +17,19 @@ constexpr size_t undoSteps = 100;
 
 Document::Document(const std::string& path, scene::PlayerOptions options)
     : scene(picture::openSceneOrMesh(path)), say_(options.warn),
-      player_(playable(scene), std::move(options)), playing_(scene), settled_(scene),
+      player_(playable(scene), holdingMeshes(std::move(options))), playing_(scene), settled_(scene),
       savedText_(scene::formatScene(scene)), savedStamp_(scene::fileStamp(scene.path)),
       hasFile_(!scene::isMeshPath(path)) {
     watch(scene);
+}
+
+// An edit must not read a mesh that is being written, nor fail because one is broken.
+scene::PlayerOptions Document::holdingMeshes(scene::PlayerOptions options) {
+    options.stampOf = [this](const std::string& path) {
+        const auto [held, fresh] = meshStamps_.try_emplace(path);
+        return fresh ? held->second = scene::fileStamp(path) : held->second;
+    };
+    return options;
 }
 
 scene::Scene Document::playable(const scene::Scene& from) const {
@@ -49,6 +58,12 @@ void Document::settle() {
     editing_ = false;
 }
 
+void Document::remember() {
+    undo_.push_back(settled_);
+    undo_.erase(undo_.begin(), undo_.begin() + (undo_.size() > undoSteps ? 1 : 0));
+    redo_.clear();
+}
+
 void Document::takeEdits(bool finished) {
     try {
         if (std::exchange(touched_, false)) {
@@ -66,9 +81,7 @@ void Document::takeEdits(bool finished) {
         const std::string text = scene::formatScene(scene);
         scene::parseScene(text, "That change would leave the scene unreadable");
         if (text != scene::formatScene(settled_)) {
-            undo_.push_back(settled_);
-            undo_.erase(undo_.begin(), undo_.begin() + (undo_.size() > undoSteps ? 1 : 0));
-            redo_.clear();
+            remember();
             watch(scene);
         }
         settle();
@@ -107,21 +120,28 @@ bool Document::save(const std::string& path) {
             scene::refuseToOverwrite(scene, path);
         }
         scene::saveScene(scene, path);
-        if (path != scene.path) {
-            // The steps before hold paths that are relative to the old place.
-            play(scene::loadScene(path));
-            undo_.clear();
-            redo_.clear();
-        }
     } catch (const scene::Error& error) {
         say_(std::string("Not saved: ") + error.what());
         return false;
     }
+    if (path != scene.path) {
+        stamps_.erase(scene.path);
+        const auto move = [&](scene::Scene& each) {
+            each = scene::withPathsFor(std::move(each), path);
+            each.path = path;
+        };
+        move(scene);
+        move(playing_);
+        std::ranges::for_each(undo_, move);
+        std::ranges::for_each(redo_, move);
+        touch();
+    }
     hasFile_ = true;
     savedText_ = scene::formatScene(scene);
     savedStamp_ = scene::fileStamp(path);
-    fileProblem_.clear();
-    stamps_.clear();
+    sceneProblem_.clear();
+    outdated_ = false;
+    stamps_[path] = savedStamp_;
     watch(scene);
     settle();
     say_("Saved " + path);
@@ -131,7 +151,7 @@ bool Document::save(const std::string& path) {
 void Document::watch(const scene::Scene& named) {
     const auto add = [&](const std::string& path) {
         if (!stamps_.contains(path)) {
-            stamps_[path] = scene::fileStamp(path);
+            stamps_[path] = meshStamps_.contains(path) ? meshStamps_[path] : scene::fileStamp(path);
         }
     };
     add(named.path);
@@ -145,35 +165,78 @@ void Document::watch(const scene::Scene& named) {
     }
 }
 
-void Document::reloadIfChanged() {
-    bool changed = false;
-    for (auto& [path, stamp] : stamps_) {
-        const std::string now = scene::fileStamp(path);
-        changed = std::exchange(stamp, now) != now || changed;
-    }
-    if (!changed) {
-        return;
-    }
+void Document::playAfresh(const scene::Scene& next) {
+    Stamps held = std::exchange(meshStamps_, {});
     try {
-        const std::string stamp = stamps_[scene.path];
-        if (!hasFile_ || stamp == savedStamp_) {
-            play(scene); // only a file that it names has changed
-            say_("Reloaded the level");
-        } else {
-            const scene::Scene fresh = scene::loadScene(scene.path);
+        play(next);
+    } catch (const scene::Error&) {
+        meshStamps_ = std::move(held);
+        touch(); // whatever of the new files was taken in goes again
+        throw;
+    }
+    levelProblem_.clear();
+}
+
+void Document::reloadLevel() {
+    try {
+        playAfresh(scene);
+        say_("Reloaded the level");
+    } catch (const scene::Error& error) {
+        levelProblem_ = error.what();
+        say_("Keeping the last good scene: " + levelProblem_);
+    }
+}
+
+void Document::reloadScene(bool overEdits) {
+    try {
+        const std::string stamp = scene::fileStamp(scene.path);
+        const scene::Scene fresh = scene::loadScene(scene.path);
+        const std::string text = scene::formatScene(fresh);
+        sceneProblem_.clear();
+        outdated_ = unsaved_ && !overEdits && text != savedText_;
+        if (outdated_) {
+            say_(scene.path + " has changed on disk; your unsaved edits are kept");
+            return;
+        }
+        if (overEdits || text != savedText_) {
             watch(fresh);
-            play(fresh);
-            undo_.push_back(settled_);
-            savedText_ = scene::formatScene(scene);
-            savedStamp_ = stamp;
+            playAfresh(fresh);
+            if (text != scene::formatScene(settled_)) {
+                remember();
+            }
             say_("Reloaded " + scene.path +
                  (unsaved_ ? "; Undo brings back your unsaved edits" : ""));
-            settle();
         }
-        fileProblem_.clear();
+        savedText_ = text;
+        savedStamp_ = stamp;
+        settle();
     } catch (const scene::Error& error) {
-        fileProblem_ = error.what();
-        say_("Keeping the last good scene: " + fileProblem_);
+        sceneProblem_ = error.what();
+        say_("Keeping the last good scene: " + sceneProblem_);
+    }
+}
+
+void Document::reload() {
+    takeEdits(true);
+    hasFile_ ? reloadScene(true) : reloadLevel();
+}
+
+void Document::reloadIfChanged() {
+    Stamps now;
+    for (const auto& [path, stamp] : stamps_) {
+        now[path] = scene::fileStamp(path);
+    }
+    if (std::exchange(polled_, now) != now || now == stamps_) {
+        return;
+    }
+    Stamps before = std::exchange(stamps_, now);
+    before[scene.path] = now[scene.path];
+    const uint64_t played = revision_;
+    if (hasFile_ && now[scene.path] != savedStamp_) {
+        reloadScene(false);
+    }
+    if (revision_ == played && before != now) {
+        reloadLevel();
     }
 }
 

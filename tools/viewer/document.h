@@ -37,9 +37,17 @@ public:
     // Whether saving there would replace something that this document did not read.
     bool wouldReplace(const std::string& path) const;
     bool save(const std::string& path);
+    // Call it every so often. A file is read once it has stayed the same from one call to the next,
+    // and the scene's own file never replaces unsaved edits.
     void reloadIfChanged();
-    // Why the file could not be reloaded; empty once it has been.
-    const std::string& fileProblem() const { return fileProblem_; }
+    // Reads everything again, as a step that can be undone.
+    void reload();
+    // The scene's file has changed, and unsaved edits keep it from being read.
+    bool isOutdated() const { return outdated_; }
+    // Why a file could not be reloaded; empty once it has been.
+    const std::string& fileProblem() const {
+        return sceneProblem_.empty() ? levelProblem_ : sceneProblem_;
+    }
 
 private:
     using Stamps = std::map<std::string, std::string>;
@@ -48,19 +56,25 @@ private:
     void play(const scene::Scene& next);
     void settle();
     void step(std::deque<scene::Scene>& from, std::deque<scene::Scene>& to);
+    void remember();
     void watch(const scene::Scene& named);
+    scene::PlayerOptions holdingMeshes(scene::PlayerOptions options);
+    void playAfresh(const scene::Scene& next);
+    void reloadLevel();
+    void reloadScene(bool overEdits);
 
     scene::Warn say_;
     std::optional<size_t> listener_ = 0;
-    Stamps stamps_;
+    Stamps stamps_, polled_; // of the watched files: as last acted on, and as last seen
+    Stamps meshStamps_;      // of the versions that the world has
     scene::Player player_;
     scene::Scene playing_; // as the world has it
     scene::Scene settled_; // as of the last finished edit
     std::deque<scene::Scene> undo_, redo_;
-    std::string savedText_, savedStamp_, fileProblem_;
+    std::string savedText_, savedStamp_, sceneProblem_, levelProblem_;
     uint64_t revision_ = 1;
     bool hasFile_;
-    bool touched_ = false, editing_ = false, unsaved_ = false;
+    bool touched_ = false, editing_ = false, unsaved_ = false, outdated_ = false;
 };
 
 } // namespace earshot::viewer

@@ -2,12 +2,14 @@
 
 #include "picture/starter_scene.h"
 #include "scene/timeline.h"
+#include "viewer/level_edits.h"
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
 #include <algorithm>
+#include <span>
 
 namespace earshot::viewer {
 namespace {
@@ -46,17 +48,49 @@ void shift(scene::Shape& shape, Place by) {
     shape.top = tidy(shape.top + by.y);
 }
 
-Place middleOf(const scene::Shape& shape) {
+std::pair<Place, Place> extentOf(const scene::Shape& shape) {
     if (shape.kind == EARSHOT_SHAPE_POLYGON) {
-        Point sum(0);
+        Point low(INFINITY), high(-INFINITY);
         for (const auto& point : shape.points) {
-            sum += Point(point[0], point[1]) / static_cast<double>(shape.points.size());
+            low = glm::min(low, Point(point[0], point[1]));
+            high = glm::max(high, Point(point[0], point[1]));
         }
-        return {sum.x, (shape.bottom + shape.top) / 2, sum.y};
+        return {{low.x, shape.bottom, low.y}, {high.x, shape.top, high.y}};
     }
-    return shape.kind == EARSHOT_SHAPE_SPHERE
-               ? picture::placeOf(shape.center)
-               : (picture::placeOf(shape.box.min) + picture::placeOf(shape.box.max)) / 2.0;
+    if (const Place centre = picture::placeOf(shape.center); shape.kind == EARSHOT_SHAPE_SPHERE) {
+        return {centre - shape.radius, centre + shape.radius};
+    }
+    return {picture::placeOf(shape.box.min), picture::placeOf(shape.box.max)};
+}
+
+Place middleOf(const scene::Shape& shape) {
+    const auto [low, high] = extentOf(shape);
+    return (low + high) / 2.0;
+}
+
+Place middleOf(const Workbench& bench, size_t index) {
+    const scene::Object& object = bench.scene().objects[index];
+    const scene::Player& player = bench.document.player();
+    const EarshotPose pose = scene::poseAt(object, bench.time);
+    if (object.mesh.empty() || index >= player.objects().size()) {
+        const Place middle =
+            (picture::placeOf(object.box.min) + picture::placeOf(object.box.max)) / 2.0;
+        return picture::matrixOf(pose, object.scale) * glm::dvec4(middle, 1);
+    }
+    const picture::Solid solid(bench.world(), player.objects()[index]);
+    Place low(0), high(0);
+    for (uint32_t corner = 0; corner < 3 * solid.mesh.triangle_count; ++corner) {
+        const float* at = solid.corner(corner / 3, corner % 3);
+        const Place place(at[0], at[1], at[2]);
+        low = corner == 0 ? place : glm::min(low, place);
+        high = corner == 0 ? place : glm::max(high, place);
+    }
+    // Within a frame of a drag, the scene is ahead of the world.
+    const Place ahead =
+        picture::placeOf(pose.position) -
+        picture::placeOf(scene::positionAt(player.scene().objects[index], bench.time));
+    return ahead + Place(picture::matrixOf(solid.def.pose, solid.def.scale) *
+                         glm::dvec4((low + high) / 2.0, 1));
 }
 
 // From a probe's offset to the world.
@@ -74,15 +108,40 @@ glm::dmat4 carrierOf(const Workbench& bench, size_t index) {
     return picture::matrixOf(pose);
 }
 
-scene::Vec3 inCentimetres(Place place) {
-    return picture::vec3Of(glm::round(place * 100.0) / 100.0 + 0.0);
-}
-
 scene::Vec3 probeAt(const Workbench& bench, size_t source, Place place) {
     return inCentimetres(glm::inverse(carrierOf(bench, source)) * glm::dvec4(place, 1));
 }
 
+scene::Source ambienceIn(const scene::Box& box, std::string name, std::string sound) {
+    scene::Source source;
+    source.name = std::move(name);
+    source.area.emplace().box = box;
+    source.gain = 0.5F;
+    source.pathing = true;
+    source.sound = std::move(sound);
+    return source;
+}
+
+void append(Workbench& bench, scene::Source source) {
+    std::vector<scene::Source>& sources = bench.scene().sources;
+    source.name = unusedName(sources, source.name);
+    sources.push_back(std::move(source));
+    select(bench, {Kind::Source, sources.size() - 1});
+    bench.say("Added " + sources.back().name);
+    bench.document.touch();
+}
+
+bool isStoppedByKeyframes(const scene::Source& source, double time) {
+    return !scene::playingAt(source, time) &&
+           std::ranges::any_of(source.keyframes,
+                               [](const scene::Keyframe& key) { return key.playing.has_value(); });
+}
+
 } // namespace
+
+scene::Vec3 inCentimetres(Place place) {
+    return picture::vec3Of(glm::round(place * 100.0) / 100.0 + 0.0);
+}
 
 std::vector<Handle> handlesOf(const Workbench& bench) {
     std::vector<Handle> handles;
@@ -91,11 +150,26 @@ std::vector<Handle> handlesOf(const Workbench& bench) {
         handles.push_back({Kind::Listener, index});
     }
     for (size_t index = 0; index < sources.size(); ++index) {
+        if (index != bench.source && isStoppedByKeyframes(sources[index], bench.time)) {
+            continue;
+        }
         handles.push_back({Kind::Source, index});
         const scene::Occlusion& occlusion = sources[index].occlusion;
         const bool probed = index == bench.source && occlusion.mode == EARSHOT_OCCLUSION_PROBES;
         for (size_t probe = 0; probed && probe < occlusion.probes.size(); ++probe) {
             handles.push_back({Kind::Probe, index, probe});
+        }
+    }
+    // A door is too thin to click from above. The level has no marker, so no stray drag moves it.
+    const std::vector<scene::Object>& objects = bench.scene().objects;
+    for (size_t index = 0; index < objects.size(); ++index) {
+        const scene::Object& object = objects[index];
+        const Handle handle{Kind::Object, index};
+        if (handle == bench.selected
+                ? object.door || object.mesh.empty()
+                : object.door && !bench.flying && scene::enabledAt(object, bench.time) &&
+                      middleOf(bench, index).y < bench.cut().value_or(INFINITY) + 1) {
+            handles.push_back(handle);
         }
     }
     return handles;
@@ -106,7 +180,10 @@ std::optional<Place> placeOf(const Workbench& bench, Handle handle) {
     if (handle.kind == Kind::Listener && handle.index < edited.listeners.size()) {
         return picture::placeOf(scene::positionAt(edited.listeners[handle.index], bench.time));
     }
-    if (handle.kind == Kind::None || handle.kind == Kind::Listener ||
+    if (handle.kind == Kind::Object && handle.index < edited.objects.size()) {
+        return middleOf(bench, handle.index);
+    }
+    if ((handle.kind != Kind::Source && handle.kind != Kind::Probe) ||
         handle.index >= edited.sources.size()) {
         return {};
     }
@@ -124,8 +201,17 @@ std::optional<Place> placeOf(const Workbench& bench, Handle handle) {
 
 void select(Workbench& bench, Handle handle) {
     bench.selected = handle;
-    if (handle.kind != Kind::None) {
-        (handle.kind == Kind::Listener ? bench.listener : bench.source) = handle.index;
+    if (handle.kind != Kind::Object || handle.index != bench.object) {
+        bench.picked.reset();
+    }
+    if (handle.kind == Kind::Object) {
+        bench.object = handle.index;
+        bench.tabToShow = Tab::Objects;
+    } else if (handle.kind == Kind::Listener) {
+        bench.listener = handle.index;
+    } else if (handle.kind != Kind::None) {
+        bench.source = handle.index;
+        bench.tabToShow = Tab::Sources;
     }
 }
 
@@ -137,6 +223,9 @@ void moveTo(Workbench& bench, Handle handle, Place place) {
     const Place by = picture::placeOf(inCentimetres(place - *from));
     if (handle.kind == Kind::Listener) {
         shift(bench.scene().listeners[handle.index], by);
+    } else if (handle.kind == Kind::Object) {
+        shift(bench.scene().objects[handle.index], by);
+        bench.picked.reset();
     } else if (scene::Source& source = bench.scene().sources[handle.index];
                handle.kind == Kind::Probe) {
         source.occlusion.probes[handle.probe] = probeAt(bench, handle.index, place);
@@ -153,7 +242,9 @@ void erase(Workbench& bench, Handle handle) {
         return;
     }
     std::vector<scene::Source>& sources = bench.scene().sources;
-    if (handle.kind == Kind::Source) {
+    if (handle.kind == Kind::Object) {
+        eraseObject(bench, handle.index);
+    } else if (handle.kind == Kind::Source) {
         sources.erase(sources.begin() + static_cast<ptrdiff_t>(handle.index));
         bench.seek(bench.time); // the later sources each take another's id
     } else {
@@ -166,15 +257,7 @@ void erase(Workbench& bench, Handle handle) {
 }
 
 void addSource(Workbench& bench, Place place) {
-    std::vector<scene::Source>& sources = bench.scene().sources;
-    std::string name;
-    for (size_t number = sources.size() + 1;
-         name.empty() || std::ranges::count(sources, name, &scene::Source::name) > 0; ++number) {
-        name = "source " + std::to_string(number);
-    }
-    sources.push_back(picture::starterSource(name, inCentimetres(place)));
-    select(bench, {Kind::Source, sources.size() - 1});
-    bench.document.touch();
+    append(bench, picture::starterSource("source", inCentimetres(place)));
 }
 
 void addProbe(Workbench& bench, Place place) {
@@ -189,48 +272,54 @@ void addProbe(Workbench& bench, Place place) {
     bench.document.touch();
 }
 
-void setOpenness(Workbench& bench, size_t object, float openness) {
-    scene::Object& door = bench.scene().objects[object];
-    std::vector<scene::Keyframe>& keys = door.keyframes;
-    if (std::ranges::none_of(keys, [](const auto& key) { return key.openness.has_value(); })) {
-        door.openness = openness;
-    } else {
-        bench.playing = false;
-        bench.time = std::round(bench.time * 100) / 100;
-        auto key = std::ranges::lower_bound(keys, bench.time, {}, &scene::Keyframe::time);
-        if (key == keys.end() || key->time != bench.time) {
-            key = keys.emplace(key);
-            key->time = bench.time;
-        }
-        key->openness = openness;
-    }
-    bench.document.touch();
+void addAmbience(Workbench& bench, Place place) {
+    const scene::Box box{inCentimetres(place - Place(3, 0, 3)), inCentimetres(place + Place(3))};
+    append(bench, ambienceIn(box, "ambience", "noise"));
 }
 
-std::optional<Surface> surfaceAt(const Workbench& bench, Point pixel) {
-    const Place eye = bench.camera().eye, way = bench.camera().rayThrough(pixel);
-    const double ceiling = bench.cut().value_or(INFINITY);
-    std::optional<Surface> found;
-    double nearest = INFINITY;
-    const std::vector<EarshotObject>& objects = bench.document.player().objects();
-    for (size_t object = 0; object < objects.size(); ++object) {
-        const auto tryTriangle = [&](const picture::Triangle& corners, uint32_t) {
-            const Place normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
-            const double slant = glm::dot(way, normal);
-            const double distance = glm::dot(corners[0] - eye, normal) / slant;
-            const Place at = eye + way * distance;
-            const auto within = [&](size_t a, size_t b) {
-                return glm::dot(glm::cross(corners[b] - corners[a], at - corners[a]), normal) >= 0;
-            };
-            if (distance > 0 && distance < nearest && at.y <= ceiling && within(0, 1) &&
-                within(1, 2) && within(2, 0)) {
-                nearest = distance;
-                found = Surface{at, glm::normalize(slant < 0 ? normal : -normal), object};
-            }
-        };
-        picture::Solid(bench.world(), objects[object]).forTriangles(tryTriangle);
+void addRain(Workbench& bench) {
+    constexpr double margin = 10; // metres: there is then rain beyond the outer walls too
+    const Place ear = picture::placeOf(bench.earPose().position);
+    const scene::Box level =
+        boundsOfLevel(bench).value_or(scene::Box{picture::vec3Of(ear), picture::vec3Of(ear)});
+    const Place low = glm::floor(picture::placeOf(level.min) - Place(margin, 0, margin));
+    const Place high = glm::ceil(picture::placeOf(level.max) + margin);
+    scene::Source rain = ambienceIn({inCentimetres(low), inCentimetres(high)}, "rain", "rain");
+    rain.area->fadeDistance = 40; // it then carries a few rooms in
+    rain.outdoors = true;
+    append(bench, std::move(rain));
+}
+
+void reshape(scene::Shape& shape, int32_t kind) {
+    const auto [low, high] = extentOf(shape);
+    const Place half = (high - low) / 2.0;
+    shape.kind = kind;
+    shape.box = {inCentimetres(low), inCentimetres(high)};
+    shape.center = inCentimetres(low + half);
+    shape.radius = tidy(std::max({half.x, half.y, half.z}));
+    shape.bottom = shape.box.min.y;
+    shape.top = shape.box.max.y;
+    shape.points.clear();
+    if (const auto& [min, max] = shape.box; kind == EARSHOT_SHAPE_POLYGON) {
+        shape.points = {{min.x, min.z}, {max.x, min.z}, {max.x, max.z}, {min.x, max.z}};
     }
-    return found;
+}
+
+void switchReflections(Workbench& bench, bool all) {
+    std::vector<scene::Source>& sources = bench.scene().sources;
+    if (bench.source >= sources.size()) {
+        return;
+    }
+    const bool on = !sources[bench.source].reflections;
+    for (scene::Source& source : all ? std::span(sources) : std::span(&sources[bench.source], 1)) {
+        // Reflections brought routes with them, which stay so that only the reverb changes.
+        source.pathing = on ? source.pathing : source.isRouted();
+        source.reflections = on;
+    }
+    bench.drawFlags |= on ? uint32_t{EARSHOT_DRAW_ECHOES} : 0;
+    bench.say(std::string("Reflections are ") + (on ? "on" : "off") + " for " +
+              (all ? "every source" : sources[bench.source].name));
+    bench.document.touch();
 }
 
 } // namespace earshot::viewer

@@ -1,7 +1,9 @@
 #include "viewer/level_view.h"
 
+#include "viewer/level_edits.h"
+#include "viewer/widgets.h"
+
 #include <glm/gtc/matrix_transform.hpp>
-#include <imgui.h>
 
 #include <algorithm>
 
@@ -20,6 +22,8 @@ void main() {
 // Floors are dark and carry a metre grid, so that walls and the debug lines stand out.
 constexpr const char* fragmentShader = R"(#version 120
 uniform vec4 color;
+uniform float hatch;
+uniform float shading; // less than 1 where colours must match their legend
 uniform vec3 gridOffset;
 uniform vec3 limits; // the cut's height, the listener's, and the distance of the haze
 varying vec3 place;
@@ -34,7 +38,8 @@ void main() {
     float light = 0.72 + 0.26 * dot(normal, vec3(0.75, 0.0, 0.5)) - 0.3 * level + 0.08 * line;
     float rise = place.y - limits.y;
     light *= 1.0 + 0.5 * rise / (abs(rise) + 4.0);
-    vec3 lit = color.rgb * light * (gl_FrontFacing ? 1.0 : 0.75);
+    vec3 lit = color.rgb * mix(0.95, light, shading) * (gl_FrontFacing ? 1.0 : 0.75);
+    lit += hatch * step(mod(gl_FragCoord.x + gl_FragCoord.y, 14.0), 2.5);
     float haze = 1.0 - exp(-length(place) / limits.z);
     gl_FragColor = vec4(mix(lit, vec3(0.055, 0.062, 0.086), haze), color.a);
 })";
@@ -46,11 +51,19 @@ void attachShader(GLuint program, GLenum kind, const char* code) {
     glAttachShader(program, shader);
 }
 
-// Each material has a faint tint of its own.
-glm::vec4 tintOf(const picture::Solid& solid, uint32_t slot, bool passable) {
-    if (passable) {
-        return {0.42F, 0.68F, 1.2F, 0.8F - 0.65F * (solid.def.door != 0 ? solid.def.openness : 0)};
+glm::vec4 tintOf(const Workbench& bench, const picture::Solid& solid, const Finish& finish,
+                 uint32_t slot, bool passable) {
+    const float alpha =
+        passable ? 0.8F - 0.65F * (solid.def.door != 0 ? solid.def.openness : 0) : 1;
+    if (bench.coloring != plainColors) {
+        const picture::Color color =
+            bench.coloring == colorByLoss ? lossColor(finish.loss) : materialColor(finish.name);
+        return {glm::vec3(color.r, color.g, color.b) / 255.F, alpha};
     }
+    if (passable) {
+        return {0.42F, 0.68F, 1.2F, alpha};
+    }
+    // Each material has a faint tint of its own.
     const glm::vec3 phase = glm::vec3(4.2F, 0, 2.1F) + 2.4F * static_cast<float>(slot);
     return {glm::vec3(0.68F, 0.71F, 0.78F) + 0.015F * glm::sin(phase), 1};
 }
@@ -109,7 +122,8 @@ const LevelView::Buffer& LevelView::bufferOf(const picture::Solid& solid) {
     return buffer;
 }
 
-void LevelView::drawSolid(const Workbench& bench, const picture::Solid& solid, bool passable) {
+void LevelView::drawSolid(const Workbench& bench, const picture::Solid& solid, bool passable,
+                          std::optional<uint32_t> marked) {
     const Buffer& buffer = bufferOf(solid);
     glm::dmat4 matrix = picture::matrixOf(solid.def.pose, solid.def.scale);
     matrix[3] -= glm::dvec4(bench.camera().eye, 0);
@@ -120,7 +134,11 @@ void LevelView::drawSolid(const Workbench& bench, const picture::Solid& solid, b
     glVertexPointer(3, GL_FLOAT, 0, nullptr);
     for (const Run& run : buffer.runs) {
         if (solid.def.enabled != 0 && solid.passable(run.slot) == passable) {
-            const glm::vec4 color = tintOf(solid, run.slot, passable);
+            const Finish finish =
+                bench.coloring == plainColors ? Finish{} : finishOf(bench, solid, run.slot);
+            shown_[finish.name] += static_cast<size_t>(run.count / 3);
+            const glm::vec4 color = tintOf(bench, solid, finish, run.slot, passable);
+            glUniform1f(glGetUniformLocation(program_, "hatch"), marked == run.slot ? 0.07F : 0);
             glUniform4fv(glGetUniformLocation(program_, "color"), 1, &color[0]);
             glDrawArrays(GL_TRIANGLES, run.first, run.count);
         }
@@ -145,6 +163,31 @@ void LevelView::drawOutline(const Workbench& bench, const picture::Solid& solid,
     }
 }
 
+void LevelView::drawLegend(const Workbench& bench) const {
+    constexpr size_t mostMaterials = 12;
+    std::vector<std::pair<std::string, picture::Color>> keys;
+    if (bench.coloring == colorByLoss) {
+        for (int loss = 0; loss <= mostColoredLoss; loss += 10) {
+            keys.emplace_back(lossText(loss) + (loss == mostColoredLoss ? " or more" : ""),
+                              lossColor(loss));
+        }
+        keys.emplace_back(lossText(INFINITY), lossColor(INFINITY));
+    } else if (bench.coloring == colorByMaterial) {
+        std::vector<std::pair<std::string, size_t>> used(shown_.begin(), shown_.end());
+        std::ranges::stable_sort(used, std::greater(),
+                                 [](const auto& each) { return each.second; });
+        for (const auto& [name, triangles] : used) {
+            keys.emplace_back(name.empty() ? "none: opaque" : name, materialColor(name));
+        }
+        if (keys.size() > mostMaterials) {
+            keys.resize(mostMaterials - 1);
+            keys.emplace_back(fmt::format("and {} more", used.size() - keys.size()),
+                              picture::Color{});
+        }
+    }
+    legend(bench.camera().viewport.min + 8.0, keys);
+}
+
 void LevelView::draw(const Workbench& bench) {
     const Camera& camera = bench.camera();
     glClearColor(0.055F, 0.062F, 0.086F, 1);
@@ -165,11 +208,16 @@ void LevelView::draw(const Workbench& bench) {
                            bench.earPose().position.y - camera.eye.y, 80 + 8 * camera.reach);
     glUniform3fv(glGetUniformLocation(program_, "gridOffset"), 1, &gridOffset[0]);
     glUniform3fv(glGetUniformLocation(program_, "limits"), 1, &limits[0]);
+    glUniform1f(glGetUniformLocation(program_, "shading"),
+                bench.coloring == plainColors ? 1 : 0.6F);
     glEnableClientState(GL_VERTEX_ARRAY);
+    shown_.clear();
+    const std::optional<uint32_t> marked = pickedSlot(bench);
     for (const bool passable : {false, true}) {
         glDepthMask(passable ? GL_FALSE : GL_TRUE);
-        for (const picture::Solid& solid : solids) {
-            drawSolid(bench, solid, passable);
+        for (size_t index = 0; index < solids.size(); ++index) {
+            drawSolid(bench, solids[index], passable,
+                      index == bench.object ? marked : std::nullopt);
         }
     }
     glDepthMask(GL_TRUE);
@@ -186,6 +234,8 @@ void LevelView::draw(const Workbench& bench) {
     }
     glEnd();
     glDepthMask(GL_TRUE);
+
+    drawLegend(bench);
 
     for (auto entry = buffers_.begin(); entry != buffers_.end();) {
         if (std::exchange(entry->second.used, false)) {

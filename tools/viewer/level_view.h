@@ -35,12 +35,16 @@ private:
     };
 
     const Buffer& bufferOf(const picture::Solid& solid);
-    void drawSolid(const Workbench& bench, const picture::Solid& solid, bool passable);
+    // Its passable faces or the others. Those of the `marked` slot are hatched.
+    void drawSolid(const Workbench& bench, const picture::Solid& solid, bool passable,
+                   std::optional<uint32_t> marked);
+    void drawLegend(const Workbench& bench) const;
     void drawOutline(const Workbench& bench, const picture::Solid& solid, Outline& outline);
 
     GLuint program_;
-    std::map<uint64_t, Buffer> buffers_; // by mesh
-    std::vector<Outline> outlines_;      // by object
+    std::map<uint64_t, Buffer> buffers_;  // by mesh
+    std::vector<Outline> outlines_;       // by object
+    std::map<std::string, size_t> shown_; // this frame's triangles, by material
 };
 
 } // namespace earshot::viewer

@@ -6,6 +6,7 @@
 #include "viewer/level_view.h"
 #include "viewer/overlay.h"
 #include "viewer/panels.h"
+#include "viewer/surfaces.h"
 #include "viewer/window.h"
 
 #include <imgui.h>
@@ -52,13 +53,14 @@ bool anyUnderARoof(Workbench& bench) {
     constexpr size_t mostTried = 8;
     const Camera kept = bench.watcher;
     const Point middle = (kept.viewport.min + kept.viewport.max) / 2.0;
-    const std::vector<Handle> handles = handlesOf(bench);
+    std::vector<Handle> handles = handlesOf(bench);
+    std::erase_if(handles, [](Handle each) { return each.kind == Handle::Kind::Object; });
     bool roofed = false;
     bench.cutting = false;
     bench.watcher.pitch = std::numbers::pi / 2;
     for (size_t index = 0; !roofed && index < std::min(handles.size(), mostTried); ++index) {
         bench.watcher.eye = placeOf(bench, handles[index]).value_or(kept.eye);
-        roofed = surfaceAt(bench, middle).has_value();
+        roofed = hitAt(bench, middle).has_value();
     }
     bench.watcher = kept;
     return roofed;
@@ -110,6 +112,17 @@ void takeScreenshot(const std::string& path, const Window& window, Workbench& be
     output.commit();
 }
 
+// Dear ImGui 1.86 sees only each frame's last state, so it would miss a quick tap of Enter, or the
+// second of two clicks, when frames are slow. Typed letters are queued, and need no frame.
+bool needsOwnFrame(const SDL_Event& event) {
+    if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) {
+        const SDL_Keysym& key = event.key.keysym;
+        const bool letter = key.sym >= SDLK_SPACE && key.sym < SDLK_DELETE;
+        return !letter || (key.mod & (KMOD_CTRL | KMOD_GUI)) != 0;
+    }
+    return event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP;
+}
+
 void run(const Launch& launch) {
     const Point size(launch.number("width", 1280), launch.number("height", 760));
     Window window(static_cast<int>(size.x), static_cast<int>(size.y));
@@ -128,8 +141,11 @@ void run(const Launch& launch) {
         const Clock::time_point now = Clock::now();
         const double seconds = std::min(std::chrono::duration<double>(now - last).count(), 0.25);
         last = now;
-        for (SDL_Event event; Window::poll(event);) {
+        for (SDL_Event event; Window::poll(event, bench.focusingFrames > 0);) {
             controls.take(event);
+            if (needsOwnFrame(event)) {
+                break;
+            }
         }
         controls.steer(seconds);
         drawFrame(bench, level, seconds, controls.dragging());

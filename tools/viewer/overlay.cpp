@@ -1,7 +1,9 @@
 #include "viewer/overlay.h"
 
+#include "picture/quantity.h"
 #include "scene/timeline.h"
 #include "viewer/edits.h"
+#include "viewer/level_edits.h"
 #include "viewer/widgets.h"
 
 #include <SDL_opengl.h>
@@ -15,6 +17,8 @@ namespace {
 
 constexpr uint32_t sharedKinds = EARSHOT_DRAW_AREAS | EARSHOT_DRAW_AIR | EARSHOT_DRAW_ZONES;
 constexpr picture::Color listenerColor{120, 255, 190, 255};
+constexpr picture::Color objectColor{200, 160, 255, 255};
+constexpr size_t loudestNamed = 4;
 
 class Overlay {
 public:
@@ -22,25 +26,32 @@ public:
 
     void draw() {
         const std::vector<EarshotSource>& sources = bench_.document.player().sources();
+        std::vector<Handle> handles = handlesOf(bench_);
+        // The other sources' markers go underneath.
+        std::ranges::stable_partition(handles, [&](Handle each) { return isOtherSource(each); });
         const uint32_t flags = bench_.drawFlags;
         if (bench_.source < sources.size()) {
-            gather(flags & ~sharedKinds, sources[bench_.source], 1);
+            const bool ambience = bench_.scene().sources[bench_.source].area.has_value();
+            gather((flags & ~sharedKinds) | (ambience ? uint32_t{EARSHOT_DRAW_AREAS} : 0),
+                   sources[bench_.source], 1);
         }
         gather(flags & sharedKinds, {}, 1);
         const uint32_t lines = EARSHOT_DRAW_ROUTES | EARSHOT_DRAW_APPARENT |
                                EARSHOT_DRAW_DISTANCES | EARSHOT_DRAW_RAYS | EARSHOT_DRAW_ECHOES;
-        for (size_t index = 0; index < sources.size(); ++index) {
-            if (index != bench_.source) {
-                gather(flags & (EARSHOT_DRAW_SOURCES | (bench_.drawAll ? lines : 0)),
-                       sources[index], 0.3);
+        for (const Handle handle : handles) {
+            if (bench_.drawAll && isOtherSource(handle)) {
+                gather(flags & lines, sources[handle.index], 0.3);
             }
         }
         addListenerLines();
+        outlinePickedNode();
         drawLines();
         canvas_.PushClipRect(imVec(camera_.viewport.min), imVec(camera_.viewport.max));
-        for (const Handle handle : handlesOf(bench_)) {
+        for (const Handle handle : handles) {
             drawMarker(handle);
         }
+        markPick();
+        nameOtherSources(handles);
         for (const Label& label : labels_) {
             drawLabel(label);
         }
@@ -106,10 +117,73 @@ private:
             }
         }
         for (const EarshotDebugLabel& label : std::span(drawing.labels, drawing.label_count)) {
-            if (strength == 1 || label.kind == EARSHOT_DRAW_SOURCES) {
-                labels_.push_back({picture::placeOf(label.position), label.text,
-                                   strength == 1 ? label.color : picture::faintInk});
+            // The meters say the rest of a source's label.
+            const bool named = label.kind == EARSHOT_DRAW_SOURCES;
+            if (strength == 1) {
+                labels_.push_back({picture::placeOf(label.position),
+                                   named ? bench_.scene().sources[bench_.source].name : label.text,
+                                   named ? accent : label.color});
             }
+        }
+    }
+
+    bool isOtherSource(Handle handle) const {
+        return handle.kind == Handle::Kind::Source && handle.index != bench_.source &&
+               handle.index < bench_.results.size();
+    }
+
+    // A name on each of dozens of sources would hide the level, so the loudest in view have one.
+    void nameOtherSources(const std::vector<Handle>& handles) {
+        std::vector<std::pair<double, Label>> named;
+        for (const Handle handle : handles) {
+            const Place place = placeOf(bench_, handle).value_or(Place(0));
+            const std::optional<Point> at = camera_.project(place);
+            if (!isOtherSource(handle) || !at || !camera_.viewport.contains(*at)) {
+                continue;
+            }
+            const std::string& name = bench_.scene().sources[handle.index].name;
+            const double level = picture::levelOf(bench_.results[handle.index].dry);
+            if (handle == bench_.hovered) {
+                labels_.insert(labels_.begin(),
+                               {place, name + ": " + levelText(level), picture::ink});
+            } else if ((bench_.drawFlags & EARSHOT_DRAW_SOURCES) != 0) {
+                named.push_back({level, {place, name, picture::faintInk}});
+            }
+        }
+        std::ranges::stable_sort(named, std::greater(),
+                                 [](const auto& each) { return each.first; });
+        const size_t most = bench_.labelling == labelAll       ? named.size()
+                            : bench_.labelling == labelLoudest ? loudestNamed
+                                                               : 0;
+        for (size_t index = 0; index < std::min(most, named.size()); ++index) {
+            labels_.push_back(named[index].second);
+        }
+    }
+
+    void outlinePickedNode() {
+        for (size_t at = 0; pickedSlot(bench_) && at < bench_.picked->nodes.size(); ++at) {
+            if (const Pick::Node& node = bench_.picked->nodes[at];
+                node.name == bench_.picked->pattern) {
+                addBox({picture::vec3Of(node.low), picture::vec3Of(node.high), objectColor, 0}, 1);
+            }
+        }
+    }
+
+    void markPick() {
+        const std::optional<uint32_t> slot = pickedSlot(bench_);
+        if (!slot) {
+            return;
+        }
+        const picture::Solid solid(bench_.world(),
+                                   bench_.document.player().objects()[bench_.object]);
+        const Finish finish = finishOf(bench_, solid, *slot);
+        const Place place = bench_.picked->place;
+        labels_.insert(labels_.begin(), {place,
+                                         (finish.name.empty() ? "no material" : finish.name) +
+                                             ", " + lossText(finish.loss),
+                                         picture::ink});
+        if (const std::optional<Point> at = camera_.project(place)) {
+            canvas_.AddCircle(imVec(*at), 4, IM_COL32_WHITE, 0, 1.5F);
         }
     }
 
@@ -167,14 +241,24 @@ private:
         if (handle.kind == Handle::Kind::Listener) {
             color = handle.index == bench_.listener ? listenerColor : picture::faintInk;
             labels_.push_back({place, bench_.scene().listeners[handle.index].name, color});
+        } else if (handle.kind == Handle::Kind::Object) {
+            color = objectColor;
+            if (handle == bench_.hovered) {
+                labels_.push_back({place, objectName(bench_.scene(), handle.index), color});
+            }
         } else if (probe) {
             const float value = probeValue(bench_, handle.probe);
             color = blockageColor(value);
             labels_.insert(labels_.begin(), {place, fmt::format("{:.2f}", value), color});
         }
-        const float radius = probe ? 4.5F : 7;
+        const bool idle = handle.kind == Handle::Kind::Object && handle != bench_.selected;
+        const float radius = probe || idle || isOtherSource(handle) ? 4.5F : 7;
         canvas_.AddCircleFilled(imVec(*at), radius + 2, imColor(picture::paper));
         canvas_.AddCircleFilled(imVec(*at), radius, imColor(color));
+        if (handle.kind == Handle::Kind::Source &&
+            !scene::playingAt(bench_.scene().sources[handle.index], bench_.time)) {
+            canvas_.AddCircleFilled(imVec(*at), radius - 2, imColor(picture::paper));
+        }
         if (handle == bench_.selected) {
             canvas_.AddCircle(imVec(*at), radius + 4.5F, IM_COL32_WHITE, 0, 1.5F);
         }

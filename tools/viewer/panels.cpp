@@ -1,22 +1,15 @@
 #include "viewer/panels.h"
 
+#include "scene/format.h"
 #include "scene/timeline.h"
+#include "viewer/controls.h"
+#include "viewer/edits.h"
 #include "viewer/widgets.h"
 
 #include <glm/common.hpp>
 
 namespace earshot::viewer {
 namespace {
-
-bool toggle(const char* label, bool on, const char* help) {
-    ImGui::PushStyleColor(ImGuiCol_Button,
-                          ImGui::GetColorU32(on ? ImGuiCol_TabActive : ImGuiCol_FrameBg));
-    const bool clicked = ImGui::Button(label);
-    ImGui::PopStyleColor();
-    hint(help);
-    ImGui::SameLine(0, 4);
-    return clicked;
-}
 
 void gap() { ImGui::SameLine(0, 22); }
 
@@ -25,7 +18,7 @@ void showToolbar(Workbench& bench) {
         bench.save();
     }
     if (toggle("Save as", false, "Ctrl+Shift+S")) {
-        bench.question = Question::SaveAs;
+        bench.ask(Question::SaveAs);
     }
     ImGui::BeginDisabled(!bench.document.canUndo());
     if (toggle("Undo", false, "Ctrl+Z")) {
@@ -47,12 +40,10 @@ void showToolbar(Workbench& bench) {
     gap();
     bench.cutting ^= toggle("Cut roof", bench.cutting, "C; Page Up and Page Down move the cut");
     gap();
-    if (toggle("Place source", bench.tool == Tool::PlaceSource, "Then click in the level (N)")) {
-        bench.tool = bench.tool == Tool::PlaceSource ? Tool::Select : Tool::PlaceSource;
-    }
-    if (toggle("Place probe", bench.tool == Tool::PlaceProbe, "For the current source (P)")) {
-        bench.tool = bench.tool == Tool::PlaceProbe ? Tool::Select : Tool::PlaceProbe;
-    }
+    static constexpr auto colorings = scene::format::words("Plain", "Materials", "Loss");
+    ImGui::SetNextItemWidth(108);
+    choice("##coloring", bench.coloring, colorings);
+    hint("What the level's colours show (L)");
     gap();
     if (bench.speaker.silent()) {
         ImGui::TextDisabled("No audio device: silent");
@@ -67,15 +58,54 @@ void showToolbar(Workbench& bench) {
                        ImGuiSliderFlags_AlwaysClamp);
 }
 
-const char* adviceFor(const Workbench& bench) {
-    if (bench.tool != Tool::Select) {
-        return "Click in the level to place it, or press Escape.";
+void showAdding(Workbench& bench) {
+    const float width = (ImGui::GetContentRegionAvail().x - 8) / 3;
+    for (const Placer& placer : placers) {
+        const std::string help = fmt::format("{} ({})", placer.advice, SDL_GetKeyName(placer.key));
+        if (toggle(fmt::format("+ {}", placer.name).c_str(), bench.tool == placer.tool,
+                   help.c_str(), width)) {
+            bench.tool = bench.tool == placer.tool ? Tool::Select : placer.tool;
+        }
+        if (placer.tool == Tool::PlaceAmbience) {
+            if (toggle("+ Rain", false, "Over the whole level, under open sky", width)) {
+                addRain(bench);
+            }
+            ImGui::NewLine();
+        }
     }
-    return bench.flying ? "W A S D: fly.   Q E: down and up.   Drag: look.   Wheel: speed.   Click "
-                          "a door to open it."
-                        : "Drag a marker to move it (Shift: up and down).   Drag: circle.   "
-                          "Shift+drag: slide.   "
-                          "Wheel: zoom.   Click a door to open it.";
+    ImGui::NewLine();
+}
+
+void showStatus(Workbench& bench) {
+    Document& document = bench.document;
+    const ImVec4 alarm = ImColor(imColor(alarmColor));
+    if (const auto placer = std::ranges::find(placers, bench.tool, &Placer::tool);
+        placer != placers.end()) {
+        ImGui::Text("%s, or press Escape.", placer->advice);
+    } else if (bench.messageAge < 6 && !bench.message.empty() && !document.isOutdated() &&
+               document.fileProblem().empty()) {
+        ImGui::TextColored(ImColor(imColor(accent)), "%s", bench.message.c_str());
+        hint(bench.message.c_str());
+    } else if (const std::string& problem = document.fileProblem(); !problem.empty()) {
+        ImGui::TextColored(alarm, "Keeping the last good scene: %s", problem.c_str());
+        hint(problem.c_str());
+    } else if (document.isOutdated()) {
+        ImGui::TextColored(alarm, "The file has changed on disk, and you have unsaved edits.");
+        ImGui::SameLine();
+        if (ImGui::SmallButton("Load the file")) {
+            document.reload();
+        }
+        hint("F5. Undo then brings back your edits");
+        ImGui::SameLine();
+        if (ImGui::SmallButton("Save mine...")) {
+            bench.save();
+        }
+    } else {
+        ImGui::TextDisabled(
+            "%s   Click a surface to see its material.   Double-click a door to open it.",
+            bench.flying ? "W A S D Q E: fly.   Drag: look.   Wheel: speed."
+                         : "Drag: circle, or move a marker.   Shift+drag: slide.   Wheel: zoom.");
+    }
 }
 
 void showTimeline(Workbench& bench) {
@@ -93,26 +123,20 @@ void showTimeline(Workbench& bench) {
         bench.seek(time);
     }
     ImGui::EndDisabled();
-    if (const std::string& problem = bench.document.fileProblem(); !problem.empty()) {
-        ImGui::TextColored({1, 0.45F, 0.42F, 1}, "Keeping the last good scene: %s",
-                           problem.c_str());
-        hint(problem.c_str());
-    } else if (bench.messageAge < 8 && !bench.message.empty() && bench.tool == Tool::Select) {
-        ImGui::TextColored(ImColor(imColor(accent)), "%s", bench.message.c_str());
-        hint(bench.message.c_str());
-    } else {
-        ImGui::TextDisabled("%s", adviceFor(bench));
-    }
+    showStatus(bench);
 }
 
 void showTabs(Workbench& bench) {
-    using Tab = std::pair<const char*, void (*)(Workbench&)>;
+    using Page = std::tuple<Tab, const char*, void (*)(Workbench&)>;
+    const std::optional<Tab> wanted = std::exchange(bench.tabToShow, std::nullopt);
     if (!ImGui::BeginTabBar("tabs")) {
         return;
     }
-    for (const auto& [name, show] : {Tab{"Sources", showSources}, Tab{"Level", showLevel},
-                                     Tab{"Settings", showSettings}, Tab{"View", showView}}) {
-        if (ImGui::BeginTabItem(name)) {
+    for (const auto& [tab, name, show] :
+         {Page{Tab::Sources, "Sources", showSources}, Page{Tab::Objects, "Objects", showObjects},
+          Page{Tab::Materials, "Materials", showMaterials},
+          Page{Tab::Settings, "Settings", showSettings}, Page{Tab::View, "View", showView}}) {
+        if (ImGui::BeginTabItem(name, nullptr, tab == wanted ? ImGuiTabItemFlags_SetSelected : 0)) {
             ImGui::BeginChild(name);
             ImGui::PushItemWidth(-112);
             show(bench);
@@ -124,61 +148,10 @@ void showTabs(Workbench& bench) {
     ImGui::EndTabBar();
 }
 
-// Returns whether it is answered.
-bool askWhereToSave(Workbench& bench) {
-    static std::array<char, 4096> path{};
-    if (ImGui::IsWindowAppearing()) {
-        SDL_strlcpy(path.data(), bench.scene().path.c_str(), path.size());
-        ImGui::SetKeyboardFocusHere();
-    }
-    ImGui::SetNextItemWidth(480);
-    const bool entered =
-        ImGui::InputText("##path", path.data(), path.size(), ImGuiInputTextFlags_EnterReturnsTrue);
-    const bool replaces = bench.document.wouldReplace(path.data());
-    if (replaces) {
-        note("That file holds something that the viewer has not read, which would be lost.");
-    }
-    if (ImGui::Button(replaces ? "Replace it" : "Save") || (entered && !replaces)) {
-        bench.document.save(path.data());
-        return true;
-    }
-    return false;
-}
-
-bool askBeforeQuitting(Workbench& bench) {
-    ImGui::TextUnformatted("The scene has changes that are not saved.");
-    const bool saving = ImGui::Button("Save");
-    ImGui::SameLine();
-    bench.done = ImGui::Button("Discard them");
-    if (saving) {
-        bench.save();
-        bench.done = !bench.document.unsaved();
-    }
-    return saving;
-}
-
-void ask(Workbench& bench, Question question, const char* title, bool (*contents)(Workbench&)) {
-    if (bench.question == question && !ImGui::IsPopupOpen(title)) {
-        ImGui::OpenPopup(title);
-    }
-    if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_AlwaysAutoResize)) {
-        return;
-    }
-    const bool answered = contents(bench);
-    ImGui::SameLine();
-    const bool cancelled =
-        ImGui::Button("Cancel") || ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
-    if (answered || cancelled || bench.question != question) {
-        bench.question = bench.question == question ? Question::None : bench.question;
-        ImGui::CloseCurrentPopup();
-    }
-    ImGui::EndPopup();
-}
-
 } // namespace
 
 picture::Rect viewportIn(Point window) {
-    const Point corner(310, 38);
+    const Point corner(350, 38);
     return {corner, glm::max(window - Point(240, 58), corner + 1.0)};
 }
 
@@ -186,11 +159,13 @@ void showPanels(Workbench& bench) {
     const Point window(ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y);
     const picture::Rect view = viewportIn(window);
     panel("meters", {{view.max.x, view.min.y}, {window.x, view.max.y}}, [&] { showMeters(bench); });
-    panel("editors", {{0, view.min.y}, {view.min.x, view.max.y}}, [&] { showTabs(bench); });
+    panel("editors", {{0, view.min.y}, {view.min.x, view.max.y}}, [&] {
+        showAdding(bench);
+        showTabs(bench);
+    });
     panel("toolbar", {{0, 0}, {window.x, view.min.y}}, [&] { showToolbar(bench); });
     panel("timeline", {{0, view.max.y}, window}, [&] { showTimeline(bench); });
-    ask(bench, Question::Quit, "Quit", askBeforeQuitting);
-    ask(bench, Question::SaveAs, "Save the scene as", askWhereToSave);
+    showDialogs(bench);
 }
 
 } // namespace earshot::viewer

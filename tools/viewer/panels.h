@@ -10,9 +10,12 @@ void showPanels(Workbench& bench);
 
 // Their contents.
 void showSources(Workbench& bench);
-void showLevel(Workbench& bench);
+void showObjects(Workbench& bench);
+void showMaterials(Workbench& bench);
 void showSettings(Workbench& bench);
 void showView(Workbench& bench);
-void showMeters(const Workbench& bench);
+void showMeters(Workbench& bench);
+// Whichever question the workbench has.
+void showDialogs(Workbench& bench);
 
 } // namespace earshot::viewer

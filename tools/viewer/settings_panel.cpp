@@ -1,4 +1,5 @@
 #include "picture/draw_flags.h"
+#include "scene/format.h"
 #include "viewer/panels.h"
 #include "viewer/widgets.h"
 
@@ -87,6 +88,10 @@ void showView(Workbench& bench) {
         ImGui::CheckboxFlags(flag.name, &bench.drawFlags, flag.bit);
     }
     ImGui::Checkbox("lines for every source", &bench.drawAll);
+    static constexpr auto labellings =
+        scene::format::words("the loudest", "the current source", "every source");
+    choice("names on", bench.labelling, labellings);
+    hint("Any source shows its name and level while the pointer is on it");
 
     heading("Cut");
     ImGui::Checkbox("follows the listener", &bench.cutFollows);

@@ -15,15 +15,20 @@ bool editSound(Workbench& bench, scene::Source& source) {
         vector("position", place)) {
         moveTo(bench, handle, picture::placeOf(place));
     }
-    const auto& builtIn = scene::format::builtInSounds;
-    changed |=
-        choice("sound", source.sound, {builtIn.begin(), builtIn.end()}, "none (plays noise)");
+    const std::string file = source.sound.substr(source.sound.find_last_of("/\\") + 1);
+    if (chooser("sound", file.empty() ? "none (plays noise)" : file)) {
+        bench.ask(Question::Sound);
+    }
+    hint(("Choose a sound file or a built-in sound (U)\n" + source.sound).c_str());
     changed |= slider("gain", source.gain, 0, 4);
     changed |= ImGui::Checkbox("playing", &source.playing);
     ImGui::SameLine();
-    changed |= ImGui::Checkbox("routes round corners", &source.pathing);
-    changed |= ImGui::Checkbox("reflections", &source.reflections);
-    hint("Its reverb and echoes come from the level. This turns routes on");
+    ImGui::BeginDisabled(source.reflections); // they turn routes on
+    if (bool routed = source.isRouted(); ImGui::Checkbox("routes round corners", &routed)) {
+        source.pathing = routed;
+        changed = true;
+    }
+    ImGui::EndDisabled();
     return changed;
 }
 
@@ -103,8 +108,47 @@ bool editAttenuation(scene::Attenuation& curve) {
     return changed;
 }
 
+bool editPolygon(scene::Shape& area) {
+    bool changed = length("bottom", area.bottom);
+    changed |= length("top", area.top);
+    for (auto& point : area.points) {
+        ImGui::PushID(static_cast<int>(&point - area.points.data()));
+        changed |= ImGui::DragScalarN("x, z", ImGuiDataType_Double, point.data(), 2, 0.02F, nullptr,
+                                      nullptr, "%.2f");
+        ImGui::PopID();
+    }
+    if (ImGui::Button("Add a corner")) {
+        const auto first = area.points.front(), last = area.points.back();
+        area.points.push_back({(first[0] + last[0]) / 2, (first[1] + last[1]) / 2});
+        changed = true;
+    }
+    ImGui::SameLine();
+    if (ImGui::Button("Delete the last") && area.points.size() > 3) {
+        area.points.pop_back();
+        changed = true;
+    }
+    return changed;
+}
+
 bool editArea(scene::Source& source, scene::Shape& area) {
-    bool changed = slider("fade distance", area.fadeDistance, 0, 50, "%.1f m");
+    static constexpr auto words = scene::format::words("box", "sphere", "polygon");
+    static constexpr std::array<int32_t, 3> kinds{EARSHOT_SHAPE_BOX, EARSHOT_SHAPE_SPHERE,
+                                                  EARSHOT_SHAPE_POLYGON};
+    auto kind = static_cast<int32_t>(std::ranges::find(kinds, area.kind) - kinds.begin());
+    bool changed = choice("shape", kind, words);
+    if (changed) {
+        reshape(area, kinds[kind]);
+    }
+    if (area.kind == EARSHOT_SHAPE_BOX) {
+        changed |= corners(area.box);
+    } else if (area.kind == EARSHOT_SHAPE_SPHERE) {
+        changed |= length("radius", area.radius);
+        area.radius = std::max(area.radius, 0.01);
+    } else {
+        changed |= editPolygon(area);
+    }
+    changed |= slider("fade distance", area.fadeDistance, 0, 50, "%.1f m");
+    hint("How far it carries outside the shape, and so also indoors");
     changed |= ImGui::Checkbox("outdoors", &source.outdoors);
     hint("Only the parts under open sky sound");
     return changed;
@@ -121,8 +165,7 @@ bool editCone(scene::Source& source) {
 }
 
 bool editRest(scene::Source& source) {
-    bool changed = text("sound file", source.sound);
-    changed |= ImGui::Checkbox("loop", &source.loop);
+    bool changed = ImGui::Checkbox("loop", &source.loop);
     ImGui::SameLine();
     changed |= ImGui::Checkbox("propagation delay", &source.propagationDelay);
     changed |= slider("radius", source.radius, 0, 20, "%.2f m");
@@ -150,17 +193,15 @@ void showSources(Workbench& bench) {
         select(bench, {Handle::Kind::Source, bench.source});
     }
     if (bench.source >= sources.size()) {
-        note("Press Place source, then click in the level.");
+        note("Press Source, then click in the level.");
         return;
     }
     scene::Source& source = sources[bench.source];
     ImGui::PushID(static_cast<int>(bench.source));
     bool changed = editSound(bench, source);
+    changed |= source.area && section("Area") && editArea(source, *source.area);
     changed |= section("Occlusion") && editOcclusion(bench, source.occlusion);
-    if (section("Distance")) {
-        changed |=
-            source.area ? editArea(source, *source.area) : editAttenuation(source.attenuation);
-    }
+    changed |= !source.area && section("Distance") && editAttenuation(source.attenuation);
     changed |= section("Cone", false) && editCone(source);
     changed |= section("More", false) && editRest(source);
     ImGui::PopID();

@@ -1,5 +1,7 @@
 #include "viewer/speaker.h"
 
+#include "scene/files.h"
+#include "scene/format.h"
 #include "scene/scene_file.h"
 #include "scene/timeline.h"
 
@@ -12,6 +14,9 @@ namespace earshot::viewer {
 namespace {
 
 constexpr double longestSound = 600; // seconds
+constexpr float longestDelay = 10;   // seconds
+// Milliseconds for which a stopped source keeps its voice, so that what is on its way arrives.
+constexpr uint32_t drainingTime = 1000, delayedDrainingTime = 1000 * longestDelay;
 
 class DeviceLock {
 public:
@@ -55,7 +60,7 @@ void Speaker::fill(void* self, Uint8* bytes, int count) {
     }
     const auto frames = static_cast<uint32_t>(samples.size() / 2);
     speaker.inputs_.clear();
-    for (Part& part : speaker.parts_) {
+    for (auto& [source, part] : speaker.parts_) {
         speaker.inputs_.push_back({part.voice, part.playhead.next(frames)});
     }
     earshot_renderer_process(speaker.renderer_.get(), speaker.inputs_.data(),
@@ -68,22 +73,32 @@ void Speaker::fill(void* self, Uint8* bytes, int count) {
 // A source that has no sound, or one that cannot be read, plays noise.
 std::shared_ptr<const audio::Samples> Speaker::soundOf(const scene::Scene& played,
                                                        const scene::Source& source) {
-    std::shared_ptr<const audio::Samples>& sound = sounds_[{source.sound, source.loop}];
-    if (sound) {
-        return sound;
+    const bool builtIn =
+        source.sound.empty() || std::ranges::count(scene::format::builtInSounds, source.sound) > 0;
+    const std::string path = builtIn ? source.sound : scene::resolvePath(played, source.sound);
+    Sound& sound = sounds_[{path, source.loop}];
+    if (sound.samples) {
+        return sound.samples;
     }
     std::optional<audio::Samples> samples = audio::builtInSound(source.sound);
     try {
-        if (!samples && !source.sound.empty()) {
-            samples = audio::readSound(scene::resolvePath(played, source.sound), source.loop,
-                                       longestSound, say_);
+        if (!builtIn) {
+            sound.stamp = scene::fileStamp(path);
+            samples = audio::readSound(path, source.loop, longestSound, say_);
         }
     } catch (const scene::Error& error) {
         say_(std::string("Playing noise in its place: ") + error.what());
     }
-    sound = std::make_shared<const audio::Samples>(
+    sound.samples = std::make_shared<const audio::Samples>(
         samples ? std::move(*samples) : audio::builtInSound("noise").value_or(audio::Samples(1)));
-    return sound;
+    return sound.samples;
+}
+
+void Speaker::forgetChangedSounds() {
+    std::erase_if(sounds_, [](const auto& entry) {
+        const std::string& stamp = entry.second.stamp;
+        return !stamp.empty() && stamp != scene::fileStamp(entry.first.first);
+    });
 }
 
 void Speaker::restart(size_t voices, Mix& mix) {
@@ -110,7 +125,7 @@ Speaker::Part Speaker::partFor(const std::shared_ptr<const audio::Samples>& soun
     EarshotVoiceDef def;
     earshot_voice_def_init(&def, sizeof def);
     def.propagation_delay = source.propagationDelay ? 1 : 0;
-    def.max_delay = 10;
+    def.max_delay = longestDelay;
     EarshotVoice voice{};
     scene::check(earshot_voice_create(renderer_.get(), &def, &voice));
     return {sound, source.propagationDelay, voice, audio::Playhead(sound, source.loop)};
@@ -122,38 +137,46 @@ void Speaker::play(const scene::Player& player, const std::vector<EarshotResult>
         return;
     }
     const std::vector<scene::Source>& sources = player.scene().sources;
-    if (!renderer_ || sources.size() > capacity_ || mix.binaural != binaural_) {
-        restart(sources.size(), mix);
+    // Read before the device is locked. A recording has many sources, of which few play at once.
+    std::map<size_t, std::shared_ptr<const audio::Samples>> playing;
+    size_t voices = parts_.size();
+    for (size_t index = 0; index < sources.size(); ++index) {
+        if (scene::playingAt(sources[index], player.time()) && (!mix.solo || index == selected)) {
+            playing[index] = soundOf(player.scene(), sources[index]);
+            voices += parts_.contains(index) ? 0 : 1;
+        }
     }
-    std::vector<std::shared_ptr<const audio::Samples>> sounds; // read before the device is locked
-    sounds.reserve(sources.size());
-    for (const scene::Source& source : sources) {
-        sounds.push_back(soundOf(player.scene(), source));
+    if (!renderer_ || voices > capacity_ || mix.binaural != binaural_) {
+        restart(2 * voices, mix);
     }
     const float gain = mix.muted ? 0 : std::pow(10.F, mix.volume / 20);
     scene::check(earshot_renderer_set_gains(renderer_.get(), gain, mix.reverb ? gain : 0));
 
+    const uint32_t now = SDL_GetTicks();
     const DeviceLock lock(device_);
-    for (; parts_.size() > sources.size(); parts_.pop_back()) {
-        earshot_voice_destroy(renderer_.get(), parts_.back().voice);
+    for (auto entry = parts_.begin(); entry != parts_.end();) {
+        Part& part = entry->second;
+        const auto sound = playing.find(entry->first);
+        part.playhead.setPlaying(sound != playing.end());
+        const uint32_t drains = part.delayed ? delayedDrainingTime : drainingTime;
+        if (sound == playing.end() ? now - part.lastPlayed > drains
+                                   : part.sound != sound->second ||
+                                         part.delayed != sources[entry->first].propagationDelay) {
+            earshot_voice_destroy(renderer_.get(), part.voice);
+            entry = parts_.erase(entry);
+        } else {
+            ++entry;
+        }
     }
-    for (size_t index = 0; index < sources.size(); ++index) {
-        const scene::Source& source = sources[index];
-        if (index == parts_.size()) {
-            parts_.push_back(partFor(sounds[index], source));
+    for (const auto& [index, sound] : playing) {
+        if (!parts_.contains(index)) {
+            parts_.emplace(index, partFor(sound, sources[index]));
         }
-        Part& part = parts_[index];
-        if (part.sound != sounds[index] || part.delayed != source.propagationDelay) {
-            earshot_voice_destroy(renderer_.get(),
-                                  std::exchange(part, partFor(sounds[index], source)).voice);
-        }
-        const bool playing =
-            scene::playingAt(source, player.time()) && (!mix.solo || index == selected);
-        part.playhead.setPlaying(playing);
-        if (playing) {
-            scene::check(earshot_voices_set_results(renderer_.get(), &part.voice, 1,
-                                                    &results[index], sizeof(EarshotResult)));
-        }
+        Part& part = parts_.at(index);
+        part.playhead.setPlaying(true);
+        part.lastPlayed = now;
+        scene::check(earshot_voices_set_results(renderer_.get(), &part.voice, 1, &results[index],
+                                                sizeof(EarshotResult)));
     }
 }
 

@@ -30,6 +30,8 @@ public:
     // Call once an update. If binaural output cannot be had, it is switched off in `mix`.
     void play(const scene::Player& player, const std::vector<EarshotResult>& results,
               size_t selected, Mix& mix);
+    // Reads the sound files that have changed on disk again.
+    void forgetChangedSounds();
     void setSurroundings(const EarshotSurroundings& surroundings);
 
 private:
@@ -38,6 +40,12 @@ private:
         bool delayed = false;
         EarshotVoice voice{};
         audio::Playhead playhead;
+        uint32_t lastPlayed = 0; // in SDL's milliseconds
+    };
+
+    struct Sound {
+        std::shared_ptr<const audio::Samples> samples;
+        std::string stamp; // of its file, when it was read
     };
 
     static void fill(void* self, Uint8* bytes, int count);
@@ -50,11 +58,11 @@ private:
     SDL_AudioDeviceID device_ = 0;
     bool binaural_ = false;
     size_t capacity_ = 0;
-    std::map<std::pair<std::string, bool>, std::shared_ptr<const audio::Samples>> sounds_;
+    std::map<std::pair<std::string, bool>, Sound> sounds_; // by path, and whether it loops
 
     // Shared with the audio thread, and changed only with the device locked.
     audio::RendererHandle renderer_{nullptr, earshot_renderer_destroy};
-    std::vector<Part> parts_;
+    std::map<size_t, Part> parts_; // by source: those that play, or have just stopped
     std::vector<EarshotVoiceInput> inputs_;
 };
 

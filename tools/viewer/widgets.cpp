@@ -2,6 +2,9 @@
 
 #include "scene/text.h"
 
+#include <glm/common.hpp>
+#include <imgui_stdlib.h>
+
 #include <algorithm>
 
 namespace earshot::viewer {
@@ -25,7 +28,13 @@ bool plainRow(int id, const std::string& name, bool chosen) {
     const float left = ImGui::GetCursorPosX();
     const bool clicked = ImGui::Selectable("##row", chosen);
     ImGui::SameLine(left + 2);
-    ImGui::TextUnformatted(name.c_str());
+    const size_t tab = name.find('\t');
+    ImGui::TextUnformatted(name.substr(0, tab).c_str());
+    if (tab != std::string::npos) {
+        const char* aside = name.c_str() + tab + 1;
+        ImGui::SameLine(ImGui::GetContentRegionMax().x - ImGui::CalcTextSize(aside).x - 4);
+        ImGui::TextDisabled("%s", aside);
+    }
     ImGui::PopID();
     return clicked;
 }
@@ -48,6 +57,10 @@ float probeValue(const Workbench& bench, size_t probe) {
                                              EARSHOT_MAX_PROBES, &cast));
     }
     return probe < cast ? rays[probe].value : 0;
+}
+
+std::string levelText(double decibels) {
+    return decibels < -120 ? "silent" : fmt::format("{:.1f} dB", decibels);
 }
 
 void panel(const char* name, picture::Rect place, const std::function<void()>& contents) {
@@ -79,6 +92,46 @@ void hint(const char* text) {
     }
 }
 
+void reading(const char* name, const std::string& value) {
+    ImGui::TextUnformatted(name);
+    const float least = ImGui::CalcTextSize(name).x + 20;
+    ImGui::SameLine(
+        std::max(least, ImGui::GetContentRegionMax().x - ImGui::CalcTextSize(value.c_str()).x));
+    ImGui::TextUnformatted(value.c_str());
+    if (ImGui::GetItemRectMax().x > ImGui::GetWindowPos().x + ImGui::GetWindowWidth()) {
+        hint(value.c_str());
+    }
+}
+
+void legend(Point corner, const std::vector<std::pair<std::string, picture::Color>>& keys) {
+    constexpr double line = 18;
+    ImDrawList& canvas = *ImGui::GetBackgroundDrawList();
+    double width = 0;
+    for (const auto& [name, color] : keys) {
+        width = std::max<double>(width, ImGui::CalcTextSize(name.c_str()).x);
+    }
+    if (!keys.empty()) {
+        const Point size(width + 32, line * static_cast<double>(keys.size()) + 8);
+        canvas.AddRectFilled(imVec(corner), imVec(corner + size), IM_COL32(14, 16, 22, 205), 3);
+    }
+    for (const auto& [name, color] : keys) {
+        canvas.AddRectFilled(imVec(corner + Point(6, 7)), imVec(corner + Point(18, 19)),
+                             imColor(color));
+        canvas.AddText(imVec(corner + Point(25, 6)), imColor(picture::ink), name.c_str());
+        corner.y += line;
+    }
+}
+
+bool toggle(const char* label, bool on, const char* help, float width) {
+    ImGui::PushStyleColor(ImGuiCol_Button,
+                          ImGui::GetColorU32(on ? ImGuiCol_TabActive : ImGuiCol_FrameBg));
+    const bool clicked = ImGui::Button(label, {width, 0});
+    ImGui::PopStyleColor();
+    hint(help);
+    ImGui::SameLine(0, 4);
+    return clicked;
+}
+
 bool section(const char* title, bool open) {
     return ImGui::CollapsingHeader(title, open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
 }
@@ -89,6 +142,21 @@ bool slider(const char* label, float& value, float least, float most, const char
 
 bool logSlider(const char* label, float& value, float least, float most, const char* format) {
     return ImGui::SliderFloat(label, &value, least, most, format, ImGuiSliderFlags_Logarithmic);
+}
+
+bool optionalSlider(const char* label, std::optional<float>& value, float first, float most,
+                    const char* format) {
+    bool given = value.has_value();
+    float number = value.value_or(first);
+    ImGui::PushID(label);
+    bool changed = ImGui::Checkbox("##given", &given);
+    ImGui::SameLine();
+    ImGui::BeginDisabled(!given);
+    changed |= slider(label, number, 0, most, format);
+    ImGui::EndDisabled();
+    ImGui::PopID();
+    value = given ? std::optional(number) : std::nullopt;
+    return changed;
 }
 
 bool count(const char* label, uint32_t& value) {
@@ -103,6 +171,36 @@ bool vector(const char* label, scene::Vec3& value, float speed) {
     return changed;
 }
 
+bool length(const char* label, double& metres) {
+    return ImGui::DragScalar(label, ImGuiDataType_Double, &metres, 0.02F, nullptr, nullptr,
+                             "%.2f m");
+}
+
+bool corners(scene::Box& box) {
+    constexpr double thinnest = 0.001; // metres
+    const Place low = picture::placeOf(box.min), high = picture::placeOf(box.max);
+    const bool lowMoved = vector("min", box.min), highMoved = vector("max", box.max);
+    if (lowMoved) {
+        box.min = picture::vec3Of(glm::min(picture::placeOf(box.min), high - thinnest));
+    } else if (highMoved) {
+        box.max = picture::vec3Of(glm::max(picture::placeOf(box.max), low + thinnest));
+    }
+    return lowMoved || highMoved;
+}
+
+bool chooser(const char* label, const std::string& value) {
+    ImGui::PushID(label);
+    const bool clicked = ImGui::Button("##chooser", {ImGui::CalcItemWidth(), 0});
+    ImGui::PopID();
+    const ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();
+    const ImVec4 clip(low.x, low.y, high.x - 4, high.y);
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    canvas.AddText(nullptr, 0, {low.x + 6, low.y + 4}, imColor(picture::ink), value.c_str(),
+                   nullptr, 0, &clip);
+    canvas.AddText({high.x + 4, low.y + 4}, imColor(picture::ink), label);
+    return clicked;
+}
+
 bool text(const char* label, std::string& value) {
     static std::string typed; // of the one field that has the keyboard
     std::string buffer = value + std::string(1024, '\0');
@@ -114,6 +212,35 @@ bool text(const char* label, std::string& value) {
     }
     value = typed;
     return true;
+}
+
+void outlineWhileTyping() {
+    if (ImGui::IsItemActive()) {
+        ImGui::GetWindowDrawList()->AddRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
+                                            ImGui::GetColorU32(ImGuiCol_NavHighlight), 0, 0, 2);
+    }
+}
+
+bool prompt(const char* advice, std::string& value, bool focus) {
+    if (focus) {
+        ImGui::SetKeyboardFocusHere();
+    }
+    ImGui::SetNextItemWidth(-1);
+    // Typing replaces the text or goes on from the old caret, but it should extend a folder's path.
+    const auto goToEnd = [](ImGuiInputTextCallbackData* field) {
+        if (std::exchange(*static_cast<bool*>(field->UserData), false) &&
+            std::string_view(field->Buf).ends_with('/')) {
+            field->SelectionStart = field->SelectionEnd = field->CursorPos = field->BufTextLen;
+        }
+        return 0;
+    };
+    static bool fresh = false;
+    fresh |= focus;
+    const bool entered = ImGui::InputTextWithHint(
+        "##prompt", advice, &value,
+        ImGuiInputTextFlags_CallbackAlways | ImGuiInputTextFlags_EnterReturnsTrue, goToEnd, &fresh);
+    outlineWhileTyping();
+    return entered;
 }
 
 bool names(const char* label, std::vector<std::string>& values) {
@@ -185,10 +312,18 @@ bool bandSliders(const char* label, scene::Bands& values, float most, const char
 }
 
 bool rows(const char* label, size_t& chosen, size_t total,
-          const std::function<std::string(size_t)>& nameOf) {
-    const float lines = static_cast<float>(std::clamp<size_t>(total, 2, 7));
+          const std::function<std::string(size_t)>& nameOf, size_t lines) {
+    const float height = static_cast<float>(lines > 0 ? lines : std::clamp<size_t>(total, 2, 7)) *
+                         ImGui::GetTextLineHeightWithSpacing();
     bool clicked = false;
-    if (ImGui::BeginListBox(label, {-1, lines * ImGui::GetTextLineHeightWithSpacing() + 6})) {
+    if (ImGui::BeginListBox(label, {-1, height + 6})) {
+        // What was chosen elsewhere, such as in the level, is scrolled into view.
+        int& last = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("chosen"));
+        const float top = static_cast<float>(chosen) * ImGui::GetTextLineHeightWithSpacing();
+        if (std::exchange(last, static_cast<int>(chosen)) != static_cast<int>(chosen) &&
+            chosen < total && (top < ImGui::GetScrollY() || top >= ImGui::GetScrollY() + height)) {
+            ImGui::SetScrollY(top - height / 2);
+        }
         ImGuiListClipper clipper;
         clipper.Begin(static_cast<int>(total));
         while (clipper.Step()) {

@@ -59,6 +59,9 @@ void setStyle() {
     paint({58, 98, 150}, {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_TabHovered,
                           ImGuiCol_TabActive, ImGuiCol_FrameBgActive, ImGuiCol_PlotHistogram});
     paint({90, 190, 255}, {ImGuiCol_CheckMark});
+    paint({96, 176, 250}, {ImGuiCol_NavHighlight});
+    paint({52, 60, 80}, {ImGuiCol_TitleBgActive});
+    style.Colors[ImGuiCol_ModalWindowDimBg] = {0, 0, 0, 0.25F};
     paint({66, 120, 185}, {ImGuiCol_SliderGrab});
     paint({232, 235, 242}, {ImGuiCol_Text});
     paint({150, 157, 173}, {ImGuiCol_TextDisabled});
@@ -107,10 +110,13 @@ void Window::setTitle(const std::string& title) {
     }
 }
 
-bool Window::poll(SDL_Event& event) {
-    if (SDL_PollEvent(&event) == 0) {
+bool Window::poll(SDL_Event& event, bool keysWait) {
+    SDL_PumpEvents();
+    if (SDL_PeepEvents(&event, 1, SDL_PEEKEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) < 1 ||
+        (keysWait && event.type == SDL_KEYDOWN)) {
         return false;
     }
+    SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT);
     ImGui_ImplSDL2_ProcessEvent(&event);
     return true;
 }

@@ -17,8 +17,9 @@ public:
     Window& operator=(const Window&) = delete;
 
     void setTitle(const std::string& title);
-    // The next event, which Dear ImGui has seen too.
-    static bool poll(SDL_Event& event);
+    // The next event, which Dear ImGui has seen too. With `keysWait`, a key's press stays queued,
+    // and so does all that follows it.
+    static bool poll(SDL_Event& event, bool keysWait);
 
     static void beginFrame();
     static void drawPanels();

@@ -13,7 +13,7 @@ Workbench::Workbench(const std::string& path, bool deterministic)
     : document(path, {1, deterministic, [this](const std::string& text) { say(text); }}),
       speaker([this](const std::string& text) { say(text); }) {
     flyer.reach = 1;
-    drawAll = scene().sources.size() <= 16;
+    drawAll = scene().sources.size() <= 8;
 }
 
 void Workbench::say(const std::string& text) {
@@ -75,9 +75,14 @@ void Workbench::frameAll() {
     watcher.frame(places);
 }
 
+void Workbench::ask(Question next) {
+    question = next;
+    focusingFrames = 4;
+}
+
 void Workbench::save() {
     if (!document.hasFile() || document.wouldReplace(scene().path)) {
-        question = Question::SaveAs;
+        ask(Question::SaveAs);
     } else {
         document.save(std::string(scene().path));
     }
@@ -126,11 +131,13 @@ void Workbench::measure(double seconds) {
 
 void Workbench::update(double seconds, bool editsFinished) {
     messageAge += seconds;
+    focusingFrames = std::max(focusingFrames - 1, 0);
     document.hearAs(flying ? std::nullopt : std::optional(listener));
     document.takeEdits(editsFinished);
     if ((sinceReload_ += seconds) > 0.3 && editsFinished) {
         sinceReload_ = 0;
         document.reloadIfChanged();
+        speaker.forgetChangedSounds();
     }
     // A reload or an undo may have taken away what was chosen.
     const auto keepWithin = [](size_t& index, size_t count) {
@@ -138,7 +145,11 @@ void Workbench::update(double seconds, bool editsFinished) {
     };
     keepWithin(source, scene().sources.size());
     keepWithin(listener, scene().listeners.size());
+    if (object >= scene().objects.size()) {
+        picked.reset();
+    }
     keepWithin(object, scene().objects.size());
+    keepWithin(material, scene().materials.size());
     // What fails here fails in every frame until it is mended, and is printed once.
     const auto attempt = [&](const auto& work) {
         try {

@@ -8,16 +8,36 @@ namespace earshot::viewer {
 
 // Something in the scene that can be picked up.
 struct Handle {
-    enum class Kind { None, Source, Probe, Listener };
+    enum class Kind { None, Source, Probe, Listener, Object };
     Kind kind = Kind::None;
-    size_t index = 0; // of the source or listener
+    size_t index = 0; // of the source, listener or object
     size_t probe = 0;
 
     bool operator==(const Handle&) const = default;
 };
 
-enum class Tool { Select, PlaceSource, PlaceProbe };
-enum class Question { None, SaveAs, Quit };
+// Where a face of the current object was clicked. It holds names, which outlast a reload.
+struct Pick {
+    struct Node {
+        std::string name;
+        bool canPivot = false; // it has an origin, and no namesake
+        Place low{INFINITY}, high{-INFINITY};
+        size_t triangles = 0;
+    };
+
+    Place place{0};
+    std::string material;    // as the mesh file names it
+    std::string shown;       // the scene's material that the panel last turned to for it
+    std::vector<Node> nodes; // the face's, then each above it that is less than the whole object
+    std::string pattern;     // the nodes to act on
+};
+
+enum class Tool { Select, PlaceSource, PlaceProbe, PlaceDoor, PlaceBox, PlaceAmbience };
+enum class Question { None, SaveAs, Quit, Material, Sound };
+enum class Tab { Sources, Objects, Materials, Settings, View };
+// In the order of their words in the panels.
+enum Coloring : int32_t { plainColors, colorByMaterial, colorByLoss, coloringCount };
+enum Labelling : int32_t { labelLoudest, labelCurrent, labelAll };
 
 // All that the panels, the controls and the drawing share.
 class Workbench {
@@ -32,6 +52,7 @@ public:
     // Asks first if there is no file yet, or another's changes would be lost.
     void save();
     void quit();
+    void ask(Question next);
     // In the status line, and on standard error.
     void say(const std::string& text);
 
@@ -61,13 +82,21 @@ public:
     double cutHeight = 0;
     uint32_t drawFlags = DebugDef().flags;
     bool drawAll = true; // the other sources' lines too, faintly
+    int32_t coloring = plainColors;
+    int32_t labelling = labelLoudest;
 
     size_t listener = 0;
     size_t source = 0; // the one in the panels and the meters; past the end if there are none
     size_t object = 0;
+    size_t material = 0;
     Handle selected;
+    Handle hovered;
+    std::optional<Pick> picked;
+    std::optional<Tab> tabToShow;
     Tool tool = Tool::Select;
     Question question = Question::None;
+    // A dialog takes some frames to get the keyboard, or give it back. Keys wait for that.
+    int focusingFrames = 0;
     bool done = false;
 
     // As of the last update.
