@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from desktop import Desktop, Pixel, wait_for
-from viewer import ASIDE, CENTRE, LISTENER, RAIN_BUTTON, VIEW, Viewer, read_scene, simulate
+from viewer import ASIDE, RAIN_BUTTON, Place, Plan, Viewer, read_scene, simulate
 
-Place = tuple[float, float, float]
 AT_1_KHZ = 4  # of a result's bands
 DOOR_LOSS = 29  # dB, of wood_door at 1 kHz
 
@@ -32,46 +31,6 @@ class Level:
     size: tuple[float, float]  # the doorway's width and height
     ear: Place  # on the floor before the doorway
     behind: Place  # and behind it
-
-
-class Plan:
-    """Turns the camera straight down over the first source, and finds places on the screen."""
-
-    YAW = 0.45
-
-    def __init__(self, viewer: Viewer, scene: Any) -> None:
-        desktop = viewer.desktop
-        desktop.drag((VIEW[1][0] - 8, 50), (VIEW[1][0] - 8, 250))
-        desktop.point(ASIDE)
-        viewer.press("f")
-        viewer.expect_source_at(CENTRE)
-        self.centre = scene["sources"][0]["position"]
-        self.focal = (VIEW[1][1] - VIEW[0][1]) / 2 / math.tan(0.4)
-        # The listener's marker gives the scale. It lies this way from the centre once the camera
-        # has turned.
-        listener = scene["listeners"][0]["position"]
-        right, down = self.across(listener)
-
-        def scale() -> float:
-            marker = set(desktop.find(LISTENER, *VIEW))
-            solid = [(x, y) for x, y in marker
-                     if {(x - 4, y), (x + 4, y), (x, y - 4), (x, y + 4)} <= marker]
-            x, y = (sum(at[axis] + 0.5 - CENTRE[axis] for at in solid) / max(len(solid), 1)
-                    for axis in (0, 1))
-            found = math.hypot(x, y) / math.hypot(right, down)
-            return found if math.dist((x, y), (right * found, down * found)) < 2 else 0
-
-        self.height = listener[1] + self.focal / wait_for("it looks straight down", scale)
-
-    def across(self, place: Place) -> tuple[float, float]:
-        x, z = place[0] - self.centre[0], place[2] - self.centre[2]
-        cos, sin = math.cos(self.YAW), math.sin(self.YAW)
-        return x * cos - z * sin, x * sin + z * cos
-
-    def __call__(self, place: Place) -> Pixel:
-        right, down = self.across(place)
-        scale = self.focal / (self.height - place[1])
-        return round(CENTRE[0] + right * scale), round(CENTRE[1] + down * scale)
 
 
 def write_hum(path: Path) -> None:

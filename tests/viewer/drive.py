@@ -16,6 +16,7 @@ import sys
 from pathlib import Path
 
 import authoring
+import drawing
 from desktop import Desktop, wait_for
 from viewer import (ASIDE, CENTRE, CURRENT_SOURCE, ECHO, ROUTE, SIZE, VIEW, Viewer, read_scene,
                     replace_file)
@@ -190,6 +191,7 @@ def main() -> None:
         wait_for("it is muted", lambda: not is_heard(viewer.recording))
         viewer.quit()
 
+        drawing.run(desktop, earshot, scratch)
         authoring.run(desktop, earshot, house / "house.obj", Path(sys.argv[4]), scratch)
     except BaseException:
         print((scratch / "viewer.log").read_text(), end="")

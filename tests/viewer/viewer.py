@@ -1,13 +1,17 @@
 """The viewer's window, worked as a designer would. Every step waits for a state that it shows."""
 
 import json
+import math
 import os
 import re
 import subprocess
+import time
 from pathlib import Path
 from typing import Any
 
 from desktop import Desktop, Pixel, wait_for
+
+Place = tuple[float, float, float]
 
 SIZE = (1000, 600)
 VIEW = ((350, 38), (760, 542))  # the level's, between the panels
@@ -16,6 +20,7 @@ ASIDE = (750, 530)  # where the pointer hides nothing
 RAIN_BUTTON = (285, 57)
 
 CURRENT_SOURCE = "ffb840"
+OTHER_SOURCE = "e8ebf2"
 LISTENER = "78ffbe"
 ROUTE = "3cd2ff"
 ECHO = "96eb82"
@@ -125,8 +130,49 @@ class Viewer:
 
     def photograph(self, name: str) -> None:
         if folder := os.environ.get("EARSHOT_SCREENSHOTS"):
+            time.sleep(0.5)  # a message is printed before its frame is drawn
             self.desktop.photograph(Path(folder) / f"{name}.ppm")
 
     def quit(self) -> None:
         self.press("ctrl+q")
         assert self.process.wait(60) == 0
+
+
+class Plan:
+    """Turns the camera straight down over the first source, and finds places on the screen."""
+
+    YAW = 0.45
+
+    def __init__(self, viewer: Viewer, scene: Any) -> None:
+        desktop = viewer.desktop
+        desktop.drag((VIEW[1][0] - 8, 50), (VIEW[1][0] - 8, 250))
+        desktop.point(ASIDE)
+        viewer.press("f")
+        viewer.expect_source_at(CENTRE)
+        self.centre = scene["sources"][0]["position"]
+        self.focal = (VIEW[1][1] - VIEW[0][1]) / 2 / math.tan(0.4)
+        # The listener's marker gives the scale. It lies this way from the centre once the camera
+        # has turned.
+        listener = scene["listeners"][0]["position"]
+        right, down = self.across(listener)
+
+        def scale() -> float:
+            marker = set(desktop.find(LISTENER, *VIEW))
+            solid = [(x, y) for x, y in marker
+                     if {(x - 4, y), (x + 4, y), (x, y - 4), (x, y + 4)} <= marker]
+            x, y = (sum(at[axis] + 0.5 - CENTRE[axis] for at in solid) / max(len(solid), 1)
+                    for axis in (0, 1))
+            found = math.hypot(x, y) / math.hypot(right, down)
+            return found if math.dist((x, y), (right * found, down * found)) < 2 else 0
+
+        self.height = listener[1] + self.focal / wait_for("it looks straight down", scale)
+
+    def across(self, place: Place) -> tuple[float, float]:
+        x, z = place[0] - self.centre[0], place[2] - self.centre[2]
+        cos, sin = math.cos(self.YAW), math.sin(self.YAW)
+        return x * cos - z * sin, x * sin + z * cos
+
+    def __call__(self, place: Place) -> Pixel:
+        right, down = self.across(place)
+        scale = self.focal / (self.height - place[1])
+        return round(CENTRE[0] + right * scale), round(CENTRE[1] + down * scale)

@@ -48,6 +48,28 @@ void shift(scene::Shape& shape, Place by) {
     shape.top = tidy(shape.top + by.y);
 }
 
+// With whatever a recorded game had changed by then.
+template <typename Entry>
+const Entry& asOf(const Entry& entry, double time, std::optional<Entry>& copy) {
+    return scene::revised(entry, entry.recorded, scene::stepAt(entry.recorded, time), copy);
+}
+
+// Whether the recording says where it is, so that moving its entry would do nothing.
+bool isMovedByRecording(const scene::Motion& motion) {
+    const auto moves = [](const scene::Step& step) { return step.pose != scene::Step::none; };
+    return motion.recorded.life && std::ranges::any_of(motion.recorded.life->steps, moves);
+}
+
+const scene::Motion& motionOf(const scene::Scene& edited, Handle handle) {
+    if (handle.kind == Kind::Listener) {
+        return edited.listeners[handle.index];
+    }
+    if (handle.kind == Kind::Object) {
+        return edited.objects[handle.index];
+    }
+    return edited.sources[handle.index];
+}
+
 std::pair<Place, Place> extentOf(const scene::Shape& shape) {
     if (shape.kind == EARSHOT_SHAPE_POLYGON) {
         Point low(INFINITY), high(-INFINITY);
@@ -69,7 +91,8 @@ Place middleOf(const scene::Shape& shape) {
 }
 
 Place middleOf(const Workbench& bench, size_t index) {
-    const scene::Object& object = bench.scene().objects[index];
+    std::optional<scene::Object> copy;
+    const scene::Object& object = asOf(bench.scene().objects[index], bench.time, copy);
     const scene::Player& player = bench.document.player();
     const EarshotPose pose = scene::poseAt(object, bench.time);
     if (object.mesh.empty() || index >= player.objects().size()) {
@@ -116,6 +139,7 @@ scene::Source ambienceIn(const scene::Box& box, std::string name, std::string so
     scene::Source source;
     source.name = std::move(name);
     source.area.emplace().box = box;
+    source.area->fadeDistance = 15; // so that it is heard from the next room
     source.gain = 0.5F;
     source.pathing = true;
     source.sound = std::move(sound);
@@ -147,10 +171,13 @@ std::vector<Handle> handlesOf(const Workbench& bench) {
     std::vector<Handle> handles;
     const std::vector<scene::Source>& sources = bench.scene().sources;
     for (size_t index = 0; !bench.flying && index < bench.scene().listeners.size(); ++index) {
-        handles.push_back({Kind::Listener, index});
+        if (scene::presentAt(bench.scene().listeners[index].recorded, bench.time)) {
+            handles.push_back({Kind::Listener, index});
+        }
     }
     for (size_t index = 0; index < sources.size(); ++index) {
-        if (index != bench.source && isStoppedByKeyframes(sources[index], bench.time)) {
+        if (!scene::presentAt(sources[index].recorded, bench.time) ||
+            (index != bench.source && isStoppedByKeyframes(sources[index], bench.time))) {
             continue;
         }
         handles.push_back({Kind::Source, index});
@@ -165,6 +192,9 @@ std::vector<Handle> handlesOf(const Workbench& bench) {
     for (size_t index = 0; index < objects.size(); ++index) {
         const scene::Object& object = objects[index];
         const Handle handle{Kind::Object, index};
+        if (!scene::presentAt(object.recorded, bench.time)) {
+            continue;
+        }
         if (handle == bench.selected
                 ? object.door || object.mesh.empty()
                 : object.door && !bench.flying && scene::enabledAt(object, bench.time) &&
@@ -187,7 +217,8 @@ std::optional<Place> placeOf(const Workbench& bench, Handle handle) {
         handle.index >= edited.sources.size()) {
         return {};
     }
-    const scene::Source& source = edited.sources[handle.index];
+    std::optional<scene::Source> copy;
+    const scene::Source& source = asOf(edited.sources[handle.index], bench.time, copy);
     if (handle.kind == Kind::Source) {
         return source.area ? middleOf(*source.area)
                            : picture::placeOf(scene::positionAt(source, bench.time));
@@ -218,6 +249,10 @@ void select(Workbench& bench, Handle handle) {
 void moveTo(Workbench& bench, Handle handle, Place place) {
     const std::optional<Place> from = placeOf(bench, handle);
     if (!from) {
+        return;
+    }
+    if (handle.kind != Kind::Probe && isMovedByRecording(motionOf(bench.scene(), handle))) {
+        bench.sayOnce(followsRecording);
         return;
     }
     const Place by = picture::placeOf(inCentimetres(place - *from));
@@ -303,6 +338,25 @@ void reshape(scene::Shape& shape, int32_t kind) {
     if (const auto& [min, max] = shape.box; kind == EARSHOT_SHAPE_POLYGON) {
         shape.points = {{min.x, min.z}, {max.x, min.z}, {max.x, max.z}, {min.x, max.z}};
     }
+}
+
+void takeOver(Workbench& bench, Handle handle) {
+    const auto release = [&](auto& entry) {
+        std::optional<std::decay_t<decltype(entry)>> copy;
+        auto still = asOf(entry, bench.time, copy);
+        still.position = scene::positionAt(entry, bench.time);
+        still.rotation = scene::rotationAt(entry, bench.time);
+        still.recorded = {};
+        entry = std::move(still);
+    };
+    if (handle.kind == Kind::Object) {
+        scene::Object& object = bench.scene().objects[handle.index];
+        object.openness = scene::opennessAt(object, bench.time);
+        release(object);
+    } else {
+        release(bench.scene().sources[handle.index]);
+    }
+    bench.document.touch();
 }
 
 void switchReflections(Workbench& bench, bool all) {

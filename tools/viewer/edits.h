@@ -7,8 +7,9 @@
 
 namespace earshot::viewer {
 
-// The sources, the current source's probes, the listeners, the doors and the selected box. A source
-// that its keyframes have stopped is left out, unless it is the current one.
+// The sources, the current source's probes, the listeners, the doors and the selected box. What a
+// recording does not have now is left out. So is a source that its keyframes have stopped, unless
+// it is the current one.
 std::vector<Handle> handlesOf(const Workbench& bench);
 // Nothing if it is no longer in the scene.
 std::optional<Place> placeOf(const Workbench& bench, Handle handle);
@@ -26,6 +27,10 @@ void addAmbience(Workbench& bench, Place place);
 void addRain(Workbench& bench);
 // Keeps its middle and its size, as far as the new kind of shape can.
 void reshape(scene::Shape& shape, int32_t kind);
+// Frees a source or an object from its recording, as it now stands.
+void takeOver(Workbench& bench, Handle handle);
+inline constexpr const char* followsRecording =
+    "It follows the recording: press Take it over in its tab, or V to fly as the listener";
 // For the current source, or for all of them.
 void switchReflections(Workbench& bench, bool all);
 

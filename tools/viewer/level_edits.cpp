@@ -185,8 +185,12 @@ void eraseObject(Workbench& bench, size_t index) {
     bench.document.touch();
 }
 
-void setOpenness(Workbench& bench, size_t object, float openness) {
+bool setOpenness(Workbench& bench, size_t object, float openness) {
     scene::Object& door = bench.scene().objects[object];
+    if (scene::stepAt(door.recorded, bench.time).level) {
+        bench.sayOnce(followsRecording);
+        return false;
+    }
     std::vector<scene::Keyframe>& keys = door.keyframes;
     if (std::ranges::none_of(keys, [](const auto& key) { return key.openness.has_value(); })) {
         door.openness = openness;
@@ -201,13 +205,15 @@ void setOpenness(Workbench& bench, size_t object, float openness) {
         key->openness = openness;
     }
     bench.document.touch();
+    return true;
 }
 
 void swingDoor(Workbench& bench, size_t object) {
     if (object < bench.scene().objects.size() && bench.scene().objects[object].door) {
         const bool open = scene::opennessAt(bench.scene().objects[object], bench.time) > 0.5F;
-        setOpenness(bench, object, open ? 0 : 1);
-        bench.say((open ? "Shut " : "Opened ") + objectName(bench.scene(), object));
+        if (setOpenness(bench, object, open ? 0 : 1)) {
+            bench.say((open ? "Shut " : "Opened ") + objectName(bench.scene(), object));
+        }
     }
 }
 
@@ -233,6 +239,7 @@ void makeDoorOfPickedNodes(Workbench& bench) {
     scene::Object door = whole;
     door.name = picked.pattern;
     door.notes.clear();
+    door.recorded = {};
     door.door = true;
     door.material = door.material.empty() ? "wood_door" : door.material;
     door.part.nodes = {picked.pattern};

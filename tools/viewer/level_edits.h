@@ -20,8 +20,9 @@ void addBox(Workbench& bench, const Hit& clicked);
 // These two also mend the sources that name the object.
 void renameObject(Workbench& bench, size_t index, const std::string& name);
 void eraseObject(Workbench& bench, size_t index);
-// A door whose openness has keyframes gets one at the current time.
-void setOpenness(Workbench& bench, size_t object, float openness);
+// A door whose openness has keyframes gets one at the current time. Returns false if a
+// recording sets it.
+bool setOpenness(Workbench& bench, size_t object, float openness);
 void swingDoor(Workbench& bench, size_t object);
 
 // These two act on the nodes of a mesh file that fit the pick's pattern.

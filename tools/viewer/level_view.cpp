@@ -38,11 +38,14 @@ void main() {
     float light = 0.72 + 0.26 * dot(normal, vec3(0.75, 0.0, 0.5)) - 0.3 * level + 0.08 * line;
     float rise = place.y - limits.y;
     light *= 1.0 + 0.5 * rise / (abs(rise) + 4.0);
-    vec3 lit = color.rgb * mix(0.95, light, shading) * (gl_FrontFacing ? 1.0 : 0.75);
+    vec3 lit = color.rgb * mix(1.0, light * (gl_FrontFacing ? 1.0 : 0.75), shading);
     lit += hatch * step(mod(gl_FragCoord.x + gl_FragCoord.y, 14.0), 2.5);
     float haze = 1.0 - exp(-length(place) / limits.z);
     gl_FragColor = vec4(mix(lit, vec3(0.055, 0.062, 0.086), haze), color.a);
 })";
+
+// For each way of colouring. Loss is read by brightness, which shading would falsify.
+constexpr std::array<float, coloringCount> shadings{1, 0.6F, 0.25F};
 
 void attachShader(GLuint program, GLenum kind, const char* code) {
     const GLuint shader = glCreateShader(kind);
@@ -150,9 +153,11 @@ void LevelView::drawOutline(const Workbench& bench, const picture::Solid& solid,
         return;
     }
     const glm::dmat4 matrix = picture::matrixOf(solid.def.pose, solid.def.scale);
-    if (outline.matrix != matrix || outline.height != bench.cutHeight ||
+    const std::array<uint64_t, 3> makeUp{solid.def.mesh.id, solid.def.material.id,
+                                         static_cast<uint64_t>(solid.def.door)};
+    if (outline.matrix != matrix || outline.makeUp != makeUp || outline.height != bench.cutHeight ||
         outline.revision != bench.document.revision()) {
-        outline = {matrix, bench.cutHeight, bench.document.revision(), {}};
+        outline = {matrix, bench.cutHeight, bench.document.revision(), makeUp, {}};
         picture::addSection(solid, bench.cutHeight, outline.walls);
     }
     for (const picture::Wall& wall : outline.walls) {
@@ -209,7 +214,7 @@ void LevelView::draw(const Workbench& bench) {
     glUniform3fv(glGetUniformLocation(program_, "gridOffset"), 1, &gridOffset[0]);
     glUniform3fv(glGetUniformLocation(program_, "limits"), 1, &limits[0]);
     glUniform1f(glGetUniformLocation(program_, "shading"),
-                bench.coloring == plainColors ? 1 : 0.6F);
+                shadings.at(static_cast<size_t>(bench.coloring)));
     glEnableClientState(GL_VERTEX_ARRAY);
     shown_.clear();
     const std::optional<uint32_t> marked = pickedSlot(bench);

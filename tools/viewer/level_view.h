@@ -31,6 +31,7 @@ private:
         glm::dmat4 matrix{0};
         double height = 0;
         uint64_t revision = 0;
+        std::array<uint64_t, 3> makeUp{}; // its mesh, material and door, which a recording changes
         std::vector<picture::Wall> walls;
     };
 

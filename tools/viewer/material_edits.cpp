@@ -24,6 +24,7 @@ scene::Material copyOf(scene::Scene& edited, const std::string& like, const std:
         copy = *own;
         copy.match.clear();
         copy.notes.clear();
+        copy.recorded = {};
     } else {
         copy.preset = like;
     }

@@ -22,6 +22,7 @@ bool editMaterial(scene::Material& material) {
         plain.name = material.name;
         plain.preset = material.preset;
         plain.match = material.match;
+        plain.recorded = material.recorded;
         plain.notes = material.notes;
         material = std::move(plain);
     }

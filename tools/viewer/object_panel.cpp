@@ -55,6 +55,7 @@ bool editMesh(scene::Object& object) {
 }
 
 bool editObject(Workbench& bench, scene::Object& object) {
+    offerTakingOver(bench, {Handle::Kind::Object, bench.object}, object.recorded);
     if (std::string name = object.name; text("name", name)) {
         renameObject(bench, bench.object, name);
     }
@@ -84,8 +85,10 @@ bool editObject(Workbench& bench, scene::Object& object) {
 
 void showObjects(Workbench& bench) {
     scene::Scene& edited = bench.scene();
-    if (size_t row = bench.object; rows("##objects", row, edited.objects.size(),
-                                        [&](size_t at) { return objectName(edited, at); })) {
+    if (size_t row = bench.object; rows("##objects", row, edited.objects.size(), [&](size_t at) {
+            return objectName(edited, at) +
+                   (scene::enabledAt(edited.objects[at], bench.time) ? "" : "\toff");
+        })) {
         select(bench, {Handle::Kind::Object, row});
     }
     if (bench.object < edited.objects.size()) {

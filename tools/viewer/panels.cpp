@@ -155,6 +155,18 @@ picture::Rect viewportIn(Point window) {
     return {corner, glm::max(window - Point(240, 58), corner + 1.0)};
 }
 
+void offerTakingOver(Workbench& bench, Handle handle, const scene::Recorded& thing) {
+    if (!thing.life) {
+        return;
+    }
+    if (ImGui::Button("Take it over")) {
+        takeOver(bench, handle);
+    }
+    hint("It then stays as it is now, and every edit holds");
+    ImGui::SameLine();
+    note(scene::presentAt(thing, bench.time) ? "Recorded" : "Recorded; not there now");
+}
+
 void showPanels(Workbench& bench) {
     const Point window(ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y);
     const picture::Rect view = viewportIn(window);

@@ -15,6 +15,8 @@ void showMaterials(Workbench& bench);
 void showSettings(Workbench& bench);
 void showView(Workbench& bench);
 void showMeters(Workbench& bench);
+// For a source or an object that follows a recording.
+void offerTakingOver(Workbench& bench, Handle handle, const scene::Recorded& thing);
 // Whichever question the workbench has.
 void showDialogs(Workbench& bench);
 

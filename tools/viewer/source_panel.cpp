@@ -1,4 +1,5 @@
 #include "scene/format.h"
+#include "scene/timeline.h"
 #include "viewer/edits.h"
 #include "viewer/panels.h"
 #include "viewer/widgets.h"
@@ -188,8 +189,10 @@ bool editRest(scene::Source& source) {
 
 void showSources(Workbench& bench) {
     std::vector<scene::Source>& sources = bench.scene().sources;
-    if (rows("##sources", bench.source, sources.size(),
-             [&](size_t row) { return sources[row].name; })) {
+    if (rows("##sources", bench.source, sources.size(), [&](size_t row) {
+            return sources[row].name +
+                   (scene::playingAt(sources[row], bench.time) ? "" : "\tnot playing");
+        })) {
         select(bench, {Handle::Kind::Source, bench.source});
     }
     if (bench.source >= sources.size()) {
@@ -198,6 +201,7 @@ void showSources(Workbench& bench) {
     }
     scene::Source& source = sources[bench.source];
     ImGui::PushID(static_cast<int>(bench.source));
+    offerTakingOver(bench, {Handle::Kind::Source, bench.source}, source.recorded);
     bool changed = editSound(bench, source);
     changed |= source.area && section("Area") && editArea(source, *source.area);
     changed |= section("Occlusion") && editOcclusion(bench, source.occlusion);

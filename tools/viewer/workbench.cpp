@@ -22,6 +22,13 @@ void Workbench::say(const std::string& text) {
     messageAge = 0;
 }
 
+void Workbench::sayOnce(const std::string& text) {
+    if (message != text) {
+        say(text);
+    }
+    messageAge = 0;
+}
+
 void Workbench::seek(double to) {
     time = to;
     jumped_ = true;
@@ -155,10 +162,7 @@ void Workbench::update(double seconds, bool editsFinished) {
         try {
             work();
         } catch (const scene::Error& error) {
-            if (message != error.what()) {
-                say(error.what());
-            }
-            messageAge = 0;
+            sayOnce(error.what());
         }
     };
     attempt([&] { advance(seconds); });

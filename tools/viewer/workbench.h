@@ -55,6 +55,8 @@ public:
     void ask(Question next);
     // In the status line, and on standard error.
     void say(const std::string& text);
+    // For what happens in frame after frame.
+    void sayOnce(const std::string& text);
 
     scene::Scene& scene() { return document.scene; }
     const scene::Scene& scene() const { return document.scene; }

@@ -1,0 +1,96 @@
+"""What the level's view shows of a recording at each time, and of a crowd of sources."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from desktop import Desktop, wait_for
+from viewer import ASIDE, OTHER_SOURCE, VIEW, Place, Plan, Viewer, read_scene, replace_file
+
+# A crate and a shot come at 1 s, move at 2 s, and go at 3 s.
+RECORDING = """earshot recording 1
+add 0 settings
+add 1 volume
+add 2 object
+add 3 listener
+add 4 source
+update 0
+add 5 object
+add 6 source
+update 1
+move 5 -1 0 1 0 0 0 1
+move 6 1 1 1 0 0 0 1
+update 1
+remove 5
+remove 6
+update 1
+update 1
+end
+"""
+FLOOR = {"box": {"min": [-6, -1, -6], "max": [6, 0, 6]}}
+SCENE: Any = {
+    "recording": "play.txt",
+    "objects": [
+        {**FLOOR, "track": 2},
+        {"box": {"min": [-0.5, 0, -0.5], "max": [0.5, 0.5, 0.5]}, "material": "wood",
+         "position": [-1, 0, -1], "track": 5},
+    ],
+    "listeners": [{"position": [0, 1, 2.5], "track": 3}],
+    "sources": [
+        {"name": "hum", "position": [0, 1, 0], "track": 4},
+        {"name": "shot", "position": [1, 1, -1], "track": 6},
+    ],
+}
+
+
+def scrub(viewer: Viewer, plan: Plan) -> None:
+    desktop = viewer.desktop
+
+    def seen() -> list[list[int]]:
+        """The z of each crate, then of each shot. Only the crate has a material, and so a hue."""
+        colors = {z: desktop.color_at(plan((-1, 0.5, z))) for z in (-1, 1)}
+        return [[z for z, color in colors.items() if max(color) - min(color) > 40],
+                [z for z in (-1, 1) if desktop.count(OTHER_SOURCE, plan((1, 1, z)), 1) == 9]]
+
+    viewer.press("l")
+    for time, places in ((1.5, [-1]), (3.5, []), (2.5, [1]), (0.5, []), (2.5, [1])):
+        desktop.click((round(80 + 908 * time / 4), 561))
+        wait_for(f"at {time} s they are at {places}", lambda: seen() == [places, places])
+    viewer.photograph("recording")
+
+    desktop.drag(plan((1, 1, 1)), plan((2, 1, 1)))
+    viewer.expect_message("It follows the recording")
+    assert viewer.save()["sources"] == SCENE["sources"]
+
+
+def crowd(viewer: Viewer) -> None:
+    find = viewer.desktop.find
+
+    def lettering(count: int) -> int:
+        """The pixels under labels, with that many sources beside the current one."""
+        places: list[Place] = [(n * 5 % 8 / 2 - 1.75, 1, n // 8 - 1.5) for n in range(count)]
+        others = [{"name": f"machine {10 + n}", "position": at} for n, at in enumerate(places)]
+        first = [{"position": [0, 1, 0], "name": "hum"}]
+        scene = {"objects": [FLOOR], "listeners": [{}], "sources": first + others}
+        replace_file(viewer.scene, json.dumps(scene).encode())
+        viewer.expect_message("Reloaded")
+        wait_for("they are drawn", lambda: len(find(OTHER_SOURCE, *VIEW)) > 30 * count)
+        # A label's plate is darker than the floor, and lighter than a marker's rim.
+        return sum(27 < max(color) < 40 for row in viewer.desktop.rows(*VIEW) for color in row)
+
+    viewer.press("l", "l")
+    viewer.desktop.point(ASIDE)
+    few, many = lettering(4), lettering(32)
+    viewer.photograph("crowd")
+    print(f"pixels under labels: {few} with 4 other sources, and {many} with 32")
+    assert 1000 < many < 1.2 * few, (few, many)
+
+
+def run(desktop: Desktop, earshot: str, scratch: Path) -> None:
+    path = scratch / "play.json"
+    path.write_text(json.dumps(SCENE))
+    path.with_suffix(".txt").write_text(RECORDING)
+    viewer = Viewer(desktop, earshot, path)
+    scrub(viewer, Plan(viewer, read_scene(path)))
+    crowd(viewer)
+    viewer.quit()
