@@ -1,11 +1,13 @@
 find_package(assimp REQUIRED)
 find_package(draco REQUIRED)
 find_package(glm REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc data)
 find_package(jsoncpp REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(pugixml REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
+find_package(tinyobjloader REQUIRED)
+find_package(uriparser REQUIRED)
+find_package(TinyGLTF QUIET)
 
 # The C++ model, readers, writer and player, for the tools alone.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -14,7 +16,16 @@ earshot_strict(earshot_scene_model)
 target_include_directories(earshot_scene_model PUBLIC ${PROJECT_SOURCE_DIR}/include ..)
 target_link_libraries(earshot_scene_model PRIVATE assimp::assimp draco::draco glm::glm
                       JsonCpp::JsonCpp meshoptimizer::meshoptimizer pugixml::pugixml
-                      PkgConfig::utf8proc)
+                      ICU::uc ICU::data tinyobjloader::tinyobjloader_double uriparser::uriparser)
+if(TARGET TinyGLTF::TinyGLTF)
+  target_link_libraries(earshot_scene_model PRIVATE TinyGLTF::TinyGLTF)
+else()
+  # vcpkg has only its header, which holds the code too.
+  find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
+  target_include_directories(earshot_scene_model SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})
+  target_compile_definitions(earshot_scene_model PRIVATE TINYGLTF_IMPLEMENTATION NOMINMAX
+                             TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
+endif()
 set_target_properties(earshot_scene_model PROPERTIES POSITION_INDEPENDENT_CODE ON
                       CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 # Loading spends its time in the libraries, and this compiles in half the time.
@@ -43,4 +54,5 @@ else()
 endif()
 add_library(earshot::scene ALIAS earshot_scene)
 earshot_strict(earshot_scene)
-earshot_optimise_less(earshot_scene -O1)
+# The recorder runs inside a game's calls, so it needs inlining.
+earshot_optimise_less(earshot_scene -O2)

@@ -4,6 +4,7 @@
 #include "scene/text.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 #include <json/reader.h>
 
@@ -31,6 +32,8 @@ SyntaxError firstSyntaxError(const std::string& errors, std::string_view text) {
     std::string cause(trimmed(rest.substr(0, std::min<size_t>(rest.find('\n'), 200))));
     if (cause.starts_with("Bad escape") || cause.starts_with("Bad unicode")) {
         cause += R"( (in a path, write / or \\ for each backslash))";
+    } else if (cause.ends_with("is not a number.")) {
+        cause = "this is not a number"; // JsonCpp would quote it with its digits blanked
     }
     const std::string_view found =
         text.substr(offset, text.substr(offset).find_first_of(" \t\r\n,:", 1));
@@ -45,6 +48,17 @@ size_t closingQuote(std::string_view text, size_t start) {
         at += text[at] == '\\' ? 2 : 1;
     }
     return std::min(at, text.size());
+}
+
+// Overwrites the number at `start` with zeros, and returns its end.
+size_t blankNumber(std::string& text, size_t start) {
+    double ignored = 0;
+    const char* end = std::from_chars(&text[start], &text[text.size()], ignored).ptr;
+    const size_t size = end - &text[start];
+    if (*end != '.') { // as in 1.2.3, which is left for JsonCpp to refuse
+        text.replace(start, size, size, '0');
+    }
+    return start + std::max<size_t>(size, 1);
 }
 
 } // namespace
@@ -85,8 +99,9 @@ size_t JsonDocument::commentEnd(size_t start) const {
     return close + 2;
 }
 
-// The text with its comments blanked, as JsonCpp takes them only in some places. The same pass
-// holds it to the limits before any memory is spent on it.
+// The text with what JsonCpp gets wrong blanked out: it takes comments only in some places, and
+// reads fractions by the host program's locale. JsonNode reads numbers from the text itself. The
+// same pass holds the file to the limits before any memory is spent on it.
 std::string JsonDocument::plainJson() {
     std::string plain = text_;
     size_t depth = 0, values = 0;
@@ -100,6 +115,9 @@ std::string JsonDocument::plainJson() {
             const auto onLine = [](char byte) { return byte != '\n' && byte != '\r'; };
             std::replace_if(&plain[at], &plain[end], onLine, ' ');
             at = end - 1;
+        } else if ((c >= '0' && c <= '9') ||
+                   (c == '.' && at > 0 && (plain[at - 1] == '-' || plain[at - 1] == '+'))) {
+            at = blankNumber(plain, at) - 1;
         } else if (c == '[' || c == '{') {
             ++values;
             if (++depth > limits::jsonNesting) {

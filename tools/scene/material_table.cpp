@@ -2,6 +2,7 @@
 
 #include "scene/files.h"
 #include "scene/input_limits.h"
+#include "scene/pattern.h"
 #include "scene/scene_file.h"
 #include "scene/surface_types.h"
 #include "scene/text.h"
@@ -72,18 +73,36 @@ EarshotMaterial MaterialTable::put(const Material& material) {
     return entry.id;
 }
 
+void MaterialTable::destroy(const std::string& name) {
+    if (EarshotMaterial& id = entries_.at(name).id; id.id != 0) {
+        destroyed_.insert(id.id);
+        check(earshot_material_destroy(world_, id));
+        id = {};
+    }
+}
+
 void MaterialTable::define(const Scene& scene) {
     for (auto& [name, entry] : entries_) {
         entry.used = false;
     }
     defined_.clear();
+    destroyed_.clear();
     definedByFoldedName_.clear();
+    matchedNames_.clear();
+    patterns_.clear();
     const auto add = [&](const Material& material) {
         defined_[material.name] = put(material);
         definedByFoldedName_.emplace(folded(material.name), material.name);
     };
     for (const Material& material : scene.materials) {
         within("materials." + material.name, [&] { add(material); });
+        for (const std::string& pattern : material.match) {
+            if (pattern.find('*') == pattern.npos) {
+                matchedNames_.emplace(folded(pattern), defined_.at(material.name));
+            } else {
+                patterns_.emplace_back(folded(pattern), defined_.at(material.name));
+            }
+        }
     }
     if (scene.surfaceTypes.empty()) {
         return;
@@ -92,7 +111,7 @@ void MaterialTable::define(const Scene& scene) {
     within("surface_types", [&] {
         const std::string path = resolvePath(scene, scene.surfaceTypes);
         for (const Material& material :
-             parseSurfaceTypes(readFile(path, limits::sceneBytes), path)) {
+             parseSurfaceTypes(readFile(path, limits::sceneBytes), path, warn_)) {
             if (!defined_.contains(material.name) && overriding.count(folded(material.name)) != 1) {
                 add(material);
             }
@@ -101,6 +120,22 @@ void MaterialTable::define(const Scene& scene) {
 }
 
 EarshotMaterial MaterialTable::forFaces(const std::string& name) const {
+    if (const EarshotMaterial own = named(name); own.id != 0 || name.empty()) {
+        return own;
+    }
+    const std::string lower = folded(name);
+    if (const auto listed = matchedNames_.find(lower); listed != matchedNames_.end()) {
+        return listed->second;
+    }
+    for (const auto& [pattern, material] : patterns_) {
+        if (fitsPattern(lower, pattern)) {
+            return material;
+        }
+    }
+    return {};
+}
+
+EarshotMaterial MaterialTable::named(const std::string& name) const {
     if (const auto exact = defined_.find(name); exact != defined_.end()) {
         return exact->second;
     }
@@ -114,8 +149,8 @@ EarshotMaterial MaterialTable::forObject(const std::string& name) {
     if (name.empty()) {
         return {};
     }
-    if (const EarshotMaterial own = forFaces(name); own.id != 0) {
-        return own;
+    if (const EarshotMaterial own = named(name); own.id != 0) {
+        return destroyed_.contains(own.id) ? EarshotMaterial{} : own;
     }
     std::vector<std::string_view> known;
     for (auto [match, end] = definedByFoldedName_.equal_range(folded(name)); match != end;

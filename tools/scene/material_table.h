@@ -1,8 +1,10 @@
 #pragma once
 
+#include "scene/error.h"
 #include "scene/model.h"
 
 #include <map>
+#include <set>
 
 namespace earshot::scene {
 
@@ -10,12 +12,16 @@ namespace earshot::scene {
 // A name matches in any case where only one fits.
 class MaterialTable {
 public:
-    MaterialTable(EarshotWorld* world, float unitsPerMetre)
-        : world_(world), unitsPerMetre_(unitsPerMetre) {}
+    MaterialTable(EarshotWorld* world, float unitsPerMetre, Warn warn)
+        : world_(world), unitsPerMetre_(unitsPerMetre), warn_(std::move(warn)) {}
 
     // Creates or changes each that the scene defines. A name keeps its id from scene to scene.
     void define(const Scene& scene);
-    // For a name in a mesh file: none, unless the scene defines it.
+    // Creates or changes one.
+    EarshotMaterial put(const Material& material);
+    // Until the next `define`, what names it carries on without it.
+    void destroy(const std::string& name);
+    // For a name in a mesh file: none, unless the scene defines it or a material's `match` fits it.
     EarshotMaterial forFaces(const std::string& name) const;
     // For an object's `material`. Throws Error for an unknown name.
     EarshotMaterial forObject(const std::string& name);
@@ -30,14 +36,19 @@ private:
         bool used = false;
     };
 
+    EarshotMaterial named(const std::string& name) const;
     EarshotMaterialDef defOf(const Material& material) const;
-    EarshotMaterial put(const Material& material);
 
     EarshotWorld* world_;
     float unitsPerMetre_;
+    Warn warn_;
     std::map<std::string, Entry> entries_;
     std::map<std::string, EarshotMaterial> defined_;
+    std::set<uint64_t> destroyed_; // among those
     std::multimap<std::string, std::string> definedByFoldedName_;
+    // From `match`, folded: the plain names, and the patterns in the scene's order.
+    std::map<std::string, EarshotMaterial> matchedNames_;
+    std::vector<std::pair<std::string, EarshotMaterial>> patterns_;
 };
 
 } // namespace earshot::scene

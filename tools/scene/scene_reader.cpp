@@ -3,6 +3,7 @@
 #include "scene/mesh_file.h"
 #include "scene/notes.h"
 #include "scene/read_values.h"
+#include "scene/recording_file.h"
 #include "scene/scene_file.h"
 #include "scene/text.h"
 
@@ -26,18 +27,42 @@ public:
         read(root["$schema"], scene.schema);
         read(root["duration"], scene.duration, timeRange);
         read(root["rate"], scene.rate, {0, limits::rate, true});
+        read(root["recording"], scene.recordingPath);
+        recorded_ = !scene.recordingPath.empty();
         readSettings(root["settings"], scene.settings);
         read(root["surface_types"], scene.surfaceTypes);
         readMaterials(root["materials"], scene.materials);
         readVolume(root["volume"], scene.volume);
         readList(root["objects"], scene.objects, limits::listEntries, nullptr);
         readList(root["environments"], scene.environments, limits::listEntries, "environment");
-        readList(root.required("listeners"), scene.listeners, EARSHOT_MAX_LISTENERS, "listener");
+        // Those of a recording need not all be there at once.
+        readList(root.required("listeners"), scene.listeners,
+                 recorded_ ? limits::listEntries : EARSHOT_MAX_LISTENERS, "listener");
         readList(root.required("sources"), scene.sources, limits::listEntries, "source");
         collectNotes(document, owners_);
     }
 
+    void readDefinition(JsonNode node, Definition& definition) {
+        std::visit([&](auto& entry) { this->readEntry(node, entry); }, definition);
+    }
+
 private:
+    static void readEntry(JsonNode node, EarshotSettings& settings) {
+        readSettings(node, settings);
+    }
+    static void readEntry(JsonNode node, Volume& volume) { readVolume(node, volume); }
+
+    void readTrack(JsonNode node, Recorded& recorded) const {
+        const JsonNode track = node["track"];
+        if (track && !recorded_) {
+            track.fail(R"(the scene has no "recording")");
+        }
+        if (track && !node["keyframes"].items().empty()) {
+            node["keyframes"].fail(R"(what has a "track" moves as it was recorded)");
+        }
+        read(track, recorded.track, 0U, UINT32_MAX);
+    }
+
     void own(JsonNode node, Notes& notes, Words keys) {
         node.allow(keys);
         owners_[node.extent().start] = &notes;
@@ -76,6 +101,12 @@ private:
         }
     }
 
+    static void readPatterns(JsonNode list, std::vector<std::string>& patterns) {
+        for (const JsonNode item : list.items()) {
+            read(item, patterns.emplace_back());
+        }
+    }
+
     void readMaterials(JsonNode section, std::vector<Material>& materials) {
         const auto members = section.members();
         checkCount(section, members.size(), limits::listEntries);
@@ -86,20 +117,27 @@ private:
             }
             Material& material = materials.emplace_back();
             material.name = name;
-            own(node, material.notes, format::materialKeys);
-            read(node["preset"], material.preset);
-            read(node["obstruction"], material.obstruction, shareRange);
-            read(node["transmission_loss"], material.transmissionLoss, Range{0, 1e6});
-            read(node["absorption"], material.absorption, shareRange);
-            read(node["scattering"], material.scattering, shareRange);
-            read(node["thickness"], material.thickness, lengthRange);
-            read(node["passable"], material.passable);
+            readEntry(node, material);
         }
+    }
+
+    void readEntry(JsonNode node, Material& material) {
+        own(node, material.notes, format::materialKeys);
+        readPatterns(node["match"], material.match);
+        read(node["preset"], material.preset);
+        read(node["obstruction"], material.obstruction, shareRange);
+        read(node["transmission_loss"], material.transmissionLoss, Range{0, 1e6});
+        read(node["absorption"], material.absorption, shareRange);
+        read(node["scattering"], material.scattering, shareRange);
+        read(node["thickness"], material.thickness, lengthRange);
+        read(node["passable"], material.passable);
+        readTrack(node, material.recorded);
     }
 
     void readMotion(JsonNode node, Motion& motion, Words keyframeKeys) {
         read(node["position"], motion.position);
         read(node["rotation"], motion.rotation);
+        readTrack(node, motion.recorded);
         const std::vector<JsonNode> items = node["keyframes"].items();
         motion.keyframes.resize(items.size());
         for (size_t i = 0; i < items.size(); ++i) {
@@ -120,6 +158,19 @@ private:
         }
     }
 
+    static void readPart(JsonNode node, MeshPart& part) {
+        readPatterns(node["nodes"], part.nodes);
+        if (node["nodes"] && part.nodes.empty()) {
+            node["nodes"].fail("the list is empty; leave it out to take every node");
+        }
+        readPatterns(node["exclude_nodes"], part.excludeNodes);
+        if (const JsonNode pivot = node["pivot"]; pivot.isText()) {
+            part.pivotAtNode = pivot.choice(format::words("node")) == 0;
+        } else {
+            read(pivot, part.pivot);
+        }
+    }
+
     static void readGeometry(JsonNode node, Object& object) {
         const JsonNode mesh = node["mesh"], units = node["units"], up = node["up_axis"];
         if (static_cast<bool>(mesh) == static_cast<bool>(node["box"])) {
@@ -128,6 +179,11 @@ private:
         if (!mesh) {
             if (units || up) {
                 (units ? units : up).fail("is only for a mesh: a box is in metres, with Y up");
+            }
+            for (const char* key : {"nodes", "exclude_nodes", "pivot"}) {
+                if (node[key]) {
+                    node[key].fail("is only for a mesh");
+                }
             }
             object.box = readBox(node["box"]);
             return;
@@ -142,6 +198,7 @@ private:
             read(units, object.frame.metresPerUnit, Range{1e-6, 1e6});
         }
         read(up, object.frame.upAxis, Words(format::upAxes));
+        readPart(node, object.part);
     }
 
     static void readScale(JsonNode node, Vec3& scale) {
@@ -175,6 +232,7 @@ private:
     void readEntry(JsonNode node, Environment& environment) {
         own(node, environment.notes, format::environmentKeys);
         environment.shape = readShape(node);
+        readTrack(node, environment.recorded);
         read(node["decay_time"], environment.decayTime, {0.05, 60});
         read(node["priority"], environment.priority, {-1e6, 1e6});
     }
@@ -213,6 +271,7 @@ private:
     }
 
     NoteOwners owners_;
+    bool recorded_ = false;
 };
 
 } // namespace
@@ -228,7 +287,16 @@ Scene loadScene(const std::string& path) {
     if (isMeshPath(path)) {
         throw Error(path + R"(: this is a mesh, not a scene; name it in a scene's "objects")");
     }
-    return parseScene(readFile(path, limits::sceneBytes), path);
+    Scene scene = parseScene(readFile(path, limits::sceneBytes), path);
+    if (!scene.recordingPath.empty()) {
+        attachRecording(scene);
+    }
+    return scene;
+}
+
+void parseDefinition(std::string json, Definition& into) {
+    const JsonDocument document(std::move(json), "its values");
+    SceneReader().readDefinition(document.root(), into);
 }
 
 std::string resolvePath(const Scene& scene, const std::string& written) {
@@ -242,7 +310,8 @@ void refuseToOverwrite(const Scene& scene, const std::string& output) {
     const auto isOutput = [&](const std::string& written) {
         return !written.empty() && isSameFile(resolvePath(scene, written), output);
     };
-    bool isInput = isSameFile(scene.path, output) || isOutput(scene.surfaceTypes);
+    bool isInput = isSameFile(scene.path, output) || isOutput(scene.surfaceTypes) ||
+                   isOutput(scene.recordingPath);
     for (const Object& object : scene.objects) {
         isInput = isInput || isOutput(object.mesh);
     }

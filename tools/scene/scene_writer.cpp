@@ -80,6 +80,11 @@ public:
         put("keyframes", &Motion::keyframes);
     }
     JsonTree finish() {
+        if constexpr (requires { value_.recorded; }) {
+            if (const auto track = value_.recorded.track) {
+                json.add("track", tree(*track));
+            }
+        }
         if constexpr (requires { value_.notes; }) {
             json.restore(value_.notes);
         }
@@ -149,6 +154,7 @@ JsonTree tree(const EarshotSettings& settings) {
 
 JsonTree tree(const Material& material) {
     Section out(material);
+    out.put("match", &Material::match);
     out.put("preset", &Material::preset);
     out.put("obstruction", &Material::obstruction);
     out.put("transmission_loss", &Material::transmissionLoss);
@@ -174,6 +180,16 @@ void addGeometry(JsonTree& json, const Object& object) {
     }
     if (object.frame.upAxis) {
         json.add("up_axis", tree(format::upAxes.at(*object.frame.upAxis)));
+    }
+    const MeshPart& part = object.part;
+    if (!part.nodes.empty()) {
+        json.add("nodes", listTree(part.nodes));
+    }
+    json.addSection("exclude_nodes", listTree(part.excludeNodes));
+    if (part.pivotAtNode) {
+        json.add("pivot", tree(std::string_view("node")));
+    } else if (part.pivot) {
+        json.add("pivot", tree(*part.pivot));
     }
 }
 
@@ -284,12 +300,15 @@ JsonTree tree(const Source& source) {
     return out.finish();
 }
 
+} // namespace
+
 Scene withPathsFor(Scene scene, const std::string& path) {
     const auto move = [&](std::string& written) { written = movedPath(written, scene.path, path); };
     if (scene.schema.find(':') == std::string::npos) {
         move(scene.schema);
     }
     move(scene.surfaceTypes);
+    move(scene.recordingPath);
     for (Object& object : scene.objects) {
         move(object.mesh);
     }
@@ -302,14 +321,13 @@ Scene withPathsFor(Scene scene, const std::string& path) {
     return scene;
 }
 
-} // namespace
-
 std::string formatScene(const Scene& scene) {
     Section out(scene);
     out.put("$schema", &Scene::schema);
     out.json.add("version", tree(uint32_t{format::version}));
     out.put("duration", &Scene::duration);
     out.put("rate", &Scene::rate);
+    out.put("recording", &Scene::recordingPath);
     out.json.addSection("settings", tree(scene.settings));
     out.put("surface_types", &Scene::surfaceTypes);
     JsonTree materials = JsonTree::object();
@@ -323,6 +341,19 @@ std::string formatScene(const Scene& scene) {
     out.json.add("listeners", listTree(scene.listeners));
     out.json.add("sources", listTree(scene.sources));
     return out.finish().text();
+}
+
+std::string formatDefinition(const Definition& definition) {
+    const std::string text =
+        std::visit([](const auto& entry) { return tree(entry).text(); }, definition);
+    // A JSON string holds no line break, so each of them is layout, and so is the indent after it.
+    std::string line;
+    bool inIndent = false;
+    for (const char c : text) {
+        inIndent = c == '\n' || (inIndent && c == ' ');
+        line.append(inIndent ? 0 : 1, c);
+    }
+    return line;
 }
 
 void saveScene(const Scene& scene, const std::string& path) {

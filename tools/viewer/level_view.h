@@ -31,16 +31,21 @@ private:
         glm::dmat4 matrix{0};
         double height = 0;
         uint64_t revision = 0;
+        std::array<uint64_t, 3> makeUp{}; // its mesh, material and door, which a recording changes
         std::vector<picture::Wall> walls;
     };
 
     const Buffer& bufferOf(const picture::Solid& solid);
-    void drawSolid(const Workbench& bench, const picture::Solid& solid, bool passable);
+    // Its passable faces or the others. Those of the `marked` slot are hatched.
+    void drawSolid(const Workbench& bench, const picture::Solid& solid, bool passable,
+                   std::optional<uint32_t> marked);
+    void drawLegend(const Workbench& bench) const;
     void drawOutline(const Workbench& bench, const picture::Solid& solid, Outline& outline);
 
     GLuint program_;
-    std::map<uint64_t, Buffer> buffers_; // by mesh
-    std::vector<Outline> outlines_;      // by object
+    std::map<uint64_t, Buffer> buffers_;  // by mesh
+    std::vector<Outline> outlines_;       // by object
+    std::map<std::string, size_t> shown_; // this frame's triangles, by material
 };
 
 } // namespace earshot::viewer

@@ -4,6 +4,7 @@
 #include "scene/output_file.h"
 #include "scene/text.h"
 
+#include <cmath>
 #include <filesystem>
 
 namespace earshot::scene {
@@ -12,7 +13,10 @@ namespace {
 std::string objText(const Mesh& mesh) {
     std::string text;
     for (size_t i = 0; i < mesh.vertices.size(); ++i) {
-        text.append(i % 3 == 0 ? "v " : "").append(numberText(mesh.vertices[i])) +=
+        // Far out, a float's shortest text would be read as finer detail, and be kept as that.
+        const float value = mesh.vertices[i];
+        text.append(i % 3 == 0 ? "v " : "")
+            .append(std::abs(value) < 4096 ? numberText(value) : numberText(double{value})) +=
             i % 3 == 2 ? '\n' : ' ';
     }
     std::string_view current;
@@ -43,14 +47,17 @@ MeshFolder::~MeshFolder() {
 }
 
 std::string MeshFolder::write(const Mesh& mesh) {
+    return mesh.indices.empty() ? "" : write(objText(mesh), ".obj");
+}
+
+std::string MeshFolder::write(const std::string& text, const char* extension) {
     std::error_code error;
     if (std::filesystem::create_directory(path_, error)) {
         made_.push_back(path_);
     } else if (error) {
         throw Error(path_ + ": the folder cannot be made: " + error.message());
     }
-    const std::string text = objText(mesh);
-    const std::string file = "/" + std::to_string(std::hash<std::string>()(text)) + ".obj";
+    const std::string file = "/" + std::to_string(std::hash<std::string>()(text)) + extension;
     const std::string path = path_ + file;
     if (!fileExists(path)) {
         made_.push_back(path);
