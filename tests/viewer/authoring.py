@@ -47,15 +47,7 @@ def named(entries: list[Any], name: str) -> Any:
 
 def give_materials_by_name(viewer: Viewer, plan: Plan) -> None:
     """To the house, whose faces have names."""
-    viewer.ask("g")
-    lower = viewer.typing_at()
-    viewer.desktop.click((400, 101))
-    wait_for("the pattern has the keyboard", lambda: viewer.typing_at() not in ([], lower))
-    viewer.answer("*")
-    wait_for("the search has it again", lambda: viewer.typing_at()[:1] >= lower[:1])
-    viewer.photograph("pattern")
-    viewer.answer("concrete")
-    viewer.expect_answered('Gave concrete to "boards", "ceiling"')
+    viewer.assign("concrete", '"boards", "ceiling"', pattern="*")
     viewer.desktop.click(plan((3, 0, 5)))
     viewer.assign("wood", '"boards"')
     assert viewer.save()["materials"] == {

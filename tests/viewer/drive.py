@@ -156,6 +156,18 @@ def switch_reflections(viewer: Viewer) -> None:
     assert not any(source.get("reflections") for source in viewer.save()["sources"])
 
 
+def reassign(viewer: Viewer) -> None:
+    """Faces whose material is named after them, and then faces that an older pattern has."""
+    before = viewer.save()["materials"]
+    viewer.desktop.click((CENTRE[0], VIEW[1][1] - 60))
+    viewer.assign("glass", '"ceiling", "walls"', pattern="*l*")
+    viewer.assign("carpet", '"walls"', pattern="w*")
+    after = viewer.save()["materials"]
+    assert after["old walls"] == before["walls"] and "walls" not in after, after
+    assert after["glass"] == {"preset": "glass", "match": ["*l*"]}, after
+    assert after["carpet"] == {**before["carpet"], "match": ["w*", "walls"]}, after
+
+
 def is_heard(recording: Path) -> bool:
     data = recording.read_bytes() if recording.exists() else b""
     samples = array.array("f", data[: len(data) // 4 * 4][-48000:])
@@ -183,10 +195,11 @@ def main() -> None:
         place_and_delete(viewer)
         viewer.quit()
 
-        shutil.copy(house / scene.name, scene)
+        shutil.copytree(house, scene.parent, dirs_exist_ok=True)
         viewer = Viewer(desktop, earshot, scene, "--time", "11", audio="disk")
         wait_for("the scene is heard", lambda: is_heard(viewer.recording))
         switch_reflections(viewer)
+        reassign(viewer)
         viewer.press("m")
         wait_for("it is muted", lambda: not is_heard(viewer.recording))
         viewer.quit()

@@ -116,8 +116,14 @@ class Viewer:
         self.press("t")
         self.expect_message(message)
 
-    def assign(self, material: str, to: str) -> None:
+    def assign(self, material: str, to: str, pattern: str = "") -> None:
         self.ask("g")
+        if pattern:
+            search = self.typing_at()
+            self.desktop.click((400, 101))
+            wait_for("the pattern has the keyboard", lambda: [0] < self.typing_at() < search[:1])
+            self.answer(pattern)
+            wait_for("the search has it again", lambda: self.typing_at() >= search[:1])
         self.answer(material)
         self.expect_answered(f"Gave {material} to {to}")
 

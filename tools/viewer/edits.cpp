@@ -354,7 +354,9 @@ void takeOver(Workbench& bench, Handle handle) {
         object.openness = scene::opennessAt(object, bench.time);
         release(object);
     } else {
-        release(bench.scene().sources[handle.index]);
+        scene::Source& source = bench.scene().sources[handle.index];
+        source.gain = scene::stepAt(source.recorded, bench.time).level.value_or(source.gain);
+        release(source);
     }
     bench.document.touch();
 }

@@ -27,7 +27,7 @@ void addAmbience(Workbench& bench, Place place);
 void addRain(Workbench& bench);
 // Keeps its middle and its size, as far as the new kind of shape can.
 void reshape(scene::Shape& shape, int32_t kind);
-// Frees a source or an object from its recording, as it now stands.
+// Frees a source or an object from its recording, where it now stands.
 void takeOver(Workbench& bench, Handle handle);
 inline constexpr const char* followsRecording =
     "It follows the recording: press Take it over in its tab, or V to fly as the listener";

@@ -78,12 +78,12 @@ void showAdding(Workbench& bench) {
 
 void showStatus(Workbench& bench) {
     Document& document = bench.document;
+    const bool troubled = document.isOutdated() || !document.fileProblem().empty();
     const ImVec4 alarm = ImColor(imColor(alarmColor));
     if (const auto placer = std::ranges::find(placers, bench.tool, &Placer::tool);
         placer != placers.end()) {
         ImGui::Text("%s, or press Escape.", placer->advice);
-    } else if (bench.messageAge < 6 && !bench.message.empty() && !document.isOutdated() &&
-               document.fileProblem().empty()) {
+    } else if (bench.messageAge < (troubled ? 2 : 6) && !bench.message.empty()) {
         ImGui::TextColored(ImColor(imColor(accent)), "%s", bench.message.c_str());
         hint(bench.message.c_str());
     } else if (const std::string& problem = document.fileProblem(); !problem.empty()) {
@@ -162,7 +162,7 @@ void offerTakingOver(Workbench& bench, Handle handle, const scene::Recorded& thi
     if (ImGui::Button("Take it over")) {
         takeOver(bench, handle);
     }
-    hint("It then stays as it is now, and every edit holds");
+    hint("It then stays where it is now, and every edit holds");
     ImGui::SameLine();
     note(scene::presentAt(thing, bench.time) ? "Recorded" : "Recorded; not there now");
 }

@@ -10,14 +10,20 @@
 namespace earshot::viewer {
 namespace {
 
-std::vector<std::string> splitAtCommas(std::string_view list) {
+// One of the `known` names stays whole, though it has a comma in it.
+std::vector<std::string> splitAtCommas(std::string_view list,
+                                       const std::vector<std::string>& known) {
     std::vector<std::string> parts;
-    for (size_t start = 0; start < list.size();) {
-        const size_t end = std::min(list.find(',', start), list.size());
-        if (const auto part = scene::trimmed(list.substr(start, end - start)); !part.empty()) {
+    while (!(list = scene::trimmed(list)).empty()) {
+        size_t end = std::min(list.find(','), list.size());
+        for (const std::string& name : known) {
+            const bool whole = list == name || list.starts_with(name + ",");
+            end = whole ? std::max(end, name.size()) : end;
+        }
+        if (const auto part = scene::trimmed(list.substr(0, end)); !part.empty()) {
             parts.emplace_back(part);
         }
-        start = end + 1;
+        list.remove_prefix(std::min(end + 1, list.size()));
     }
     return parts;
 }
@@ -249,7 +255,7 @@ bool names(const char* label, std::vector<std::string>& values) {
         list += (list.empty() ? "" : ", ") + value;
     }
     const bool changed = text(label, list);
-    values = changed ? splitAtCommas(list) : values;
+    values = changed ? splitAtCommas(list, values) : values;
     return changed;
 }
 

@@ -88,10 +88,9 @@ void Workbench::ask(Question next) {
 }
 
 void Workbench::save() {
-    if (!document.hasFile() || document.wouldReplace(scene().path)) {
+    if (!document.hasFile() || document.wouldReplace(scene().path) ||
+        !document.save(std::string(scene().path))) {
         ask(Question::SaveAs);
-    } else {
-        document.save(std::string(scene().path));
     }
 }
 

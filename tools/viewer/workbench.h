@@ -49,7 +49,7 @@ public:
     void seek(double to);
     void setFlying(bool fly);
     void frameAll();
-    // Asks first if there is no file yet, or another's changes would be lost.
+    // Asks where if there is no file yet, if another's changes would be lost, or if it fails.
     void save();
     void quit();
     void ask(Question next);
