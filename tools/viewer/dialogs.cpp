@@ -107,7 +107,8 @@ bool askForMaterial(Workbench& bench, Form& form) {
     const auto list = [&] {
         std::vector<std::string> all = materialChoices(bench.scene());
         std::erase_if(all, [&](const std::string& name) { return !contains(name, form.typed); });
-        std::ranges::stable_partition(all, [&](const auto& name) { return name == form.typed; });
+        std::stable_partition(all.begin(), all.end(),
+                              [&](const auto& name) { return name == form.typed; });
         return all;
     };
     const auto describe = [&](const std::string& name) {
@@ -151,8 +152,8 @@ std::vector<std::string> soundChoices(const scene::Scene& edited, std::string ty
          entry != end; entry.increment(ignored)) {
         const std::string name = entry->path().filename().string();
         if (contains(name, part) && (name[0] != '.' || part.starts_with('.'))) {
-            found.push_back((isBuiltInSound(folder + name) ? "./" : folder) + name +
-                            (entry->is_directory(ignored) ? "/" : ""));
+            found.push_back(fmt::format("{}{}{}", isBuiltInSound(folder + name) ? "./" : folder,
+                                        name, entry->is_directory(ignored) ? "/" : ""));
         }
     }
     std::ranges::sort(found, {},
@@ -167,7 +168,8 @@ std::vector<std::string> soundChoices(const scene::Scene& edited, std::string ty
         choices.push_back(above == "." || above == ".." ? above + "/" : above);
     }
     choices.insert(choices.end(), found.begin(), found.end());
-    std::ranges::stable_partition(choices, [&](const auto& path) { return path == typed; });
+    std::stable_partition(choices.begin(), choices.end(),
+                          [&](const auto& path) { return path == typed; });
     return choices;
 }
 

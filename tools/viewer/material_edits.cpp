@@ -49,7 +49,7 @@ std::string holderOf(Workbench& bench, const std::string& material,
     const bool clashes = std::ranges::any_of(faceNamesFitting(bench, material), [&](auto& name) {
         return std::ranges::count(faces, name) == 0;
     });
-    const std::string name = clashes ? "built-in " + material : material;
+    std::string name = clashes ? "built-in " + material : material;
     if (materialNamed(edited, name) == nullptr) {
         // The first pattern that fits wins, and the newest should.
         edited.materials.insert(edited.materials.begin(), copyOf(edited, material, name));

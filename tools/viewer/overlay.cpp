@@ -28,7 +28,8 @@ public:
         const std::vector<EarshotSource>& sources = bench_.document.player().sources();
         std::vector<Handle> handles = handlesOf(bench_);
         // The other sources' markers go underneath.
-        std::ranges::stable_partition(handles, [&](Handle each) { return isOtherSource(each); });
+        std::stable_partition(handles.begin(), handles.end(),
+                              [&](Handle each) { return isOtherSource(each); });
         const uint32_t flags = bench_.drawFlags;
         if (bench_.source < sources.size()) {
             const bool ambience = bench_.scene().sources[bench_.source].area.has_value();
@@ -117,12 +118,8 @@ private:
             }
         }
         for (const EarshotDebugLabel& label : std::span(drawing.labels, drawing.label_count)) {
-            // The meters say the rest of a source's label.
-            const bool named = label.kind == EARSHOT_DRAW_SOURCES;
-            if (strength == 1) {
-                labels_.push_back({picture::placeOf(label.position),
-                                   named ? bench_.scene().sources[bench_.source].name : label.text,
-                                   named ? accent : label.color});
+            if (strength == 1 && label.kind != EARSHOT_DRAW_SOURCES) { // the meters say that
+                labels_.push_back({picture::placeOf(label.position), label.text, label.color});
             }
         }
     }
@@ -250,6 +247,10 @@ private:
             const float value = probeValue(bench_, handle.probe);
             color = blockageColor(value);
             labels_.insert(labels_.begin(), {place, fmt::format("{:.2f}", value), color});
+        } else if (handle.index == bench_.source &&
+                   (bench_.drawFlags & EARSHOT_DRAW_SOURCES) != 0) {
+            labels_.insert(labels_.begin(),
+                           {place, bench_.scene().sources[handle.index].name, color});
         }
         const bool idle = handle.kind == Handle::Kind::Object && handle != bench_.selected;
         const float radius = probe || idle || isOtherSource(handle) ? 4.5F : 7;
