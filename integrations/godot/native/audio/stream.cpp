@@ -18,7 +18,7 @@ public:
         int64_t size = 0;
         size_(&array, nullptr, &size, 0);
         const size_t count = std::min(static_cast<size_t>(size), mono.size());
-        const Vector2* frames = count > 0 ? firstItem<Vector2>(&array) : nullptr;
+        const Vector2* frames = count > 0 ? items_.first(&array) : nullptr;
         for (size_t frame = 0; frame < count; ++frame) {
             mono[frame] = 0.5F * (frames[frame].x + frames[frame].y);
         }
@@ -32,6 +32,7 @@ private:
     EngineMethod mixAudio_{"AudioStreamPlayback", "mix_audio", 3341291446};
     GDExtensionPtrBuiltInMethod size_ =
         api.builtinMethod(arrayType, Name("size").get(), 3173160232);
+    PackedItems<Vector2> items_;
     GDExtensionPtrDestructor destroy_ = api.destructorOf(arrayType);
 };
 

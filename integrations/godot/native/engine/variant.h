@@ -49,12 +49,21 @@ template <>
 inline constexpr PackedKind packedKind<Color>{GDEXTENSION_VARIANT_TYPE_PACKED_COLOR_ARRAY,
                                               "packed_color_array_operator_index_const"};
 
-// The first item of a packed array that is not empty.
-template <class Item> Item* firstItem(const void* array) {
+// Finds the items of a packed array.
+template <class Item> class PackedItems {
+public:
+    // The array must not be empty.
+    Item* first(const void* array) const { return static_cast<Item*>(index_(array, 0)); }
+
+    static const PackedItems& shared() {
+        static const PackedItems finder;
+        return finder;
+    }
+
+private:
     using Index = void* (*)(const void*, GDExtensionInt);
-    static const auto index = reinterpret_cast<Index>(api.find(packedKind<Item>.indexFunction));
-    return static_cast<Item*>(index(array, 0));
-}
+    Index index_ = reinterpret_cast<Index>(api.find(packedKind<Item>.indexFunction));
+};
 
 // Reading one as a type that it does not hold throws. One that holds a RefCounted keeps it alive.
 class Variant {
@@ -86,7 +95,7 @@ public:
         if (!items.empty()) {
             // The array is new, so nothing shares its items.
             std::copy(items.begin(), items.end(),
-                      firstItem<Item>(made.contents(packedKind<Item>.type)));
+                      PackedItems<Item>::shared().first(made.contents(packedKind<Item>.type)));
         }
         return made;
     }
@@ -110,7 +119,7 @@ public:
     template <class Item> std::span<const Item> items() const {
         const void* list = contents(packedKind<Item>.type);
         const size_t count = size();
-        return {count > 0 ? firstItem<Item>(list) : nullptr, count};
+        return {count > 0 ? PackedItems<Item>::shared().first(list) : nullptr, count};
     }
     // Throws unless it holds a living object of that class.
     GDExtensionObjectPtr object(const char* className) const;
