@@ -20,7 +20,8 @@ enum {
     EARSHOT_SUBJECT_WORLD = 7
 };
 
-/* Each but the last is reported once it has happened. Skip those that you do not know. */
+/* LOSING_MESH and the world's DESTROYED are reported just before they happen, and the others just
+ * after. Skip the kinds and subjects that you do not know. */
 enum {
     EARSHOT_CHANGE_CREATED = 0, /* for the world, `value` is the number of updates so far */
     EARSHOT_CHANGE_SET = 1,
@@ -30,7 +31,7 @@ enum {
     EARSHOT_CHANGE_PLAYING = 5,        /* `value` is 0 or 1 */
     EARSHOT_CHANGE_OPENNESS = 6,       /* in `value` */
     EARSHOT_CHANGE_UPDATED = 7,        /* `value` is the seconds */
-    EARSHOT_CHANGE_PROGRESS_ASKED = 8, /* which has the air mapped */
+    EARSHOT_CHANGE_PROGRESS_ASKED = 8, /* earshot_world_get_progress, which starts mapping air */
     EARSHOT_CHANGE_LOSING_MESH = 9     /* the object is about to go, or to take another mesh */
 };
 
@@ -52,7 +53,8 @@ typedef struct EarshotChange {
 typedef void (*EarshotWatchFn)(void* user, const EarshotChange* change);
 
 /* Reports the world and all that it holds as created, oldest first, and then each change. A batch
- * that repeats a value reports nothing. A world has one watcher, and a null `watch` removes it. */
+ * that repeats a value reports nothing. A world has room for one watcher. A null `watch` removes
+ * the one that was given the same `user`, and no other. */
 EARSHOT_API EarshotStatus earshot_world_watch(EarshotWorld* world, EarshotWatchFn watch,
                                               void* user);
 

@@ -49,7 +49,7 @@ Recorder::Recorder(EarshotWorld* world, size_t budgetBytes, Warn warn)
         throw StatusError(status, earshot_last_error());
     }
     if (!held_) {
-        earshot_world_watch(world, nullptr, nullptr);
+        earshot_world_watch(world, nullptr, this);
         throw StatusError(status_, cause_.data());
     }
     warn_ = std::move(warn);
@@ -57,7 +57,7 @@ Recorder::Recorder(EarshotWorld* world, size_t budgetBytes, Warn warn)
 
 Recorder::~Recorder() {
     if (world_ != nullptr) {
-        earshot_world_watch(world_, nullptr, nullptr);
+        earshot_world_watch(world_, nullptr, this);
     }
 }
 
