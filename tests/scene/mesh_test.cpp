@@ -145,6 +145,7 @@ TEST(MeshFile, SkipsCoarserLevelsAndHullsByName) {
     EXPECT_EQ(surfacesAmong({"UCX_A", "UBX_A_01", "A", "usp_a", "ns:UCP_A", "MCDCX_A"}), "A ");
     EXPECT_EQ(surfacesAmong({"A-col", "A-colonly", "B_convcolonly.001", "C-navmesh"}), "A-col ");
     EXPECT_EQ(surfacesAmong({"UCX_A", "UCX_B"}), "UCX_A UCX_B ");
+    EXPECT_EQ(surfacesAmong({"town:house:A", "town:house:UCX_A"}), "town:house:A ");
 }
 
 TEST(Obj, NamesMistakes) {

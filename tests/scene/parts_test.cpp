@@ -83,6 +83,10 @@ TEST_F(MeshParts, AreChosenByNamePatternOrPath) {
     EXPECT_EQ(nodesOf(R"("nodes": ["Door"], "exclude_nodes": ["Shed"])"), "Hall/Door ");
 }
 
+TEST_F(MeshParts, AreLeftOutWithWhatTheyHangFrom) {
+    EXPECT_EQ(nodesOf(R"("nodes": ["door"], "exclude_nodes": ["hall"])"), "Shed/Door ");
+}
+
 TEST_F(MeshParts, IncludeAHullOnlyWhenNothingElseCanBeMeant) {
     EXPECT_EQ(nodesOf(R"("nodes": ["*Door"])"), "Hall/Door Shed/Door ");
     EXPECT_TRUE(contains(warnings, R"(m.gltf: skipped collision hulls: "UCX_Door")"));

@@ -163,7 +163,22 @@ void setVertices(Mesh& mesh, const std::vector<glm::dvec3>& vertices, const std:
 struct MeshFile::State {
     State(const std::string& from, FileMesh read)
         : path(from), file(std::move(read)),
-          nodes(std::make_shared<const MeshNodes>(std::move(file.nodes))), chooser(*nodes, from) {}
+          nodes(std::make_shared<const MeshNodes>(std::move(file.nodes))), chooser(*nodes, from),
+          runsByNode(nodes->size()) {
+        for (const FileMesh::Run& run : file.runs) {
+            runsByNode[run.node].push_back(run);
+        }
+    }
+
+    // In the file's order.
+    std::vector<FileMesh::Run> runsOf(const std::vector<uint32_t>& taken) const {
+        std::vector<FileMesh::Run> runs;
+        for (const uint32_t node : taken) {
+            runs.insert(runs.end(), runsByNode[node].begin(), runsByNode[node].end());
+        }
+        std::ranges::sort(runs, {}, &FileMesh::Run::first);
+        return runs;
+    }
 
     Vec3 originOfOnly(const std::vector<uint32_t>& tops) const {
         if (tops.size() != 1) {
@@ -186,6 +201,7 @@ struct MeshFile::State {
     FileMesh file;
     std::shared_ptr<const MeshNodes> nodes;
     NodeChooser chooser;
+    std::vector<std::vector<FileMesh::Run>> runsByNode;
 };
 
 MeshFile::MeshFile(const std::string& path, const MeshFrame& frame) {
@@ -203,17 +219,10 @@ MeshFile::~MeshFile() = default;
 Mesh MeshFile::take(const MeshPart& part, const Warn& warn) const {
     const FileMesh& file = state_->file;
     const NodeChooser::Choice choice = state_->chooser.choose(part, warn);
-    std::vector<bool> taken(state_->nodes->size());
-    for (const uint32_t node : choice.nodes) {
-        taken[node] = true;
-    }
     Mesh mesh;
     mesh.nodes = state_->nodes;
     std::vector<std::optional<uint16_t>> materials(file.materials.size());
-    for (const FileMesh::Run& run : file.runs) {
-        if (!taken[run.node]) {
-            continue;
-        }
+    for (const FileMesh::Run& run : state_->runsOf(choice.nodes)) {
         std::optional<uint16_t>& material = materials[run.material];
         if (!material) {
             material = static_cast<uint16_t>(mesh.materials.size());

@@ -4,6 +4,8 @@
 #include "scene/text.h"
 
 #include <algorithm>
+#include <numeric>
+#include <set>
 
 namespace earshot::scene {
 
@@ -13,11 +15,20 @@ const char* roleName(MeshNode::Role role) {
 }
 
 NodeChooser::NodeChooser(const MeshNodes& nodes, std::string path)
-    : nodes_(nodes), path_(std::move(path)) {
-    foldedNames_.reserve(nodes.size());
-    for (const MeshNode& node : nodes) {
-        foldedNames_.push_back(folded(node.name));
+    : nodes_(nodes), path_(std::move(path)), foldedNames_(nodes.size()), children_(nodes.size()) {
+    for (uint32_t node = 0; node < nodes.size(); ++node) {
+        foldedNames_[node] = folded(nodes[node].name);
+        byFoldedName_[foldedNames_[node]].push_back(node);
+        if (nodes[node].parent != MeshNode::none) {
+            children_[nodes[node].parent].push_back(node);
+        }
     }
+}
+
+std::vector<uint32_t> NodeChooser::allNodes() const {
+    std::vector<uint32_t> all(nodes_.size());
+    std::iota(all.begin(), all.end(), 0U);
+    return all;
 }
 
 std::vector<uint32_t> NodeChooser::find(const std::string& pattern) const {
@@ -37,8 +48,14 @@ std::vector<uint32_t> NodeChooser::find(const std::string& pattern) const {
         return false;
     };
     const bool isPath = lower.find('/') != lower.npos;
+    std::vector<uint32_t> candidates;
+    if (isPath || lower.find('*') != lower.npos) {
+        candidates = allNodes();
+    } else if (const auto named = byFoldedName_.find(lower); named != byFoldedName_.end()) {
+        candidates = named->second;
+    }
     std::vector<uint32_t> exact, fitting;
-    for (uint32_t node = 0; node < nodes_.size(); ++node) {
+    for (const uint32_t node : candidates) {
         if (nodes_[node].name == pattern) {
             exact.push_back(node);
         } else if (fitsPattern(foldedNames_[node], lower) || (isPath && fitsAsPath(node))) {
@@ -46,6 +63,25 @@ std::vector<uint32_t> NodeChooser::find(const std::string& pattern) const {
         }
     }
     return exact.empty() ? fitting : exact;
+}
+
+std::vector<uint32_t> NodeChooser::familyOf(std::vector<uint32_t> nodes) const {
+    std::set<uint32_t> family, above;
+    for (const uint32_t node : nodes) {
+        uint32_t next = nodes_[node].parent;
+        while (next != MeshNode::none && above.insert(next).second) {
+            next = nodes_[next].parent;
+        }
+    }
+    while (!nodes.empty()) {
+        const uint32_t node = nodes.back();
+        nodes.pop_back();
+        if (family.insert(node).second) {
+            nodes.insert(nodes.end(), children_[node].begin(), children_[node].end());
+        }
+    }
+    family.merge(above);
+    return {family.begin(), family.end()};
 }
 
 std::string NodeChooser::noNodeFits(const char* key, const std::string& pattern) const {
@@ -82,11 +118,13 @@ NodeChooser::Choice NodeChooser::choose(const MeshPart& part, const Warn& warn) 
         return nodes_[node].role == MeshNode::Role::Surface;
     };
     std::vector<Mark> marks(nodes_.size());
+    std::vector<uint32_t> named;
     for (const std::string& pattern : part.nodes) {
         const std::vector<uint32_t> found = find(pattern);
         if (found.empty()) {
             throw Error(noNodeFits("nodes", pattern));
         }
+        named.insert(named.end(), found.begin(), found.end());
         // "Wall*" does not ask for the wall's coarser levels, but "UCX_*" can mean only hulls.
         const bool fitsSurface = std::any_of(found.begin(), found.end(), isSurface);
         for (const uint32_t node : found) {
@@ -107,7 +145,7 @@ NodeChooser::Choice NodeChooser::choose(const MeshPart& part, const Warn& warn) 
 
     Choice choice;
     std::vector<uint32_t> skipped;
-    for (uint32_t node = 0; node < nodes_.size(); ++node) {
+    for (const uint32_t node : part.nodes.empty() ? allNodes() : familyOf(std::move(named))) {
         const uint32_t parent = nodes_[node].parent;
         const bool isRoot = parent == MeshNode::none;
         const Mark above = !isRoot ? marks[parent] : part.nodes.empty() ? Mark::Taken : Mark::None;

@@ -19,6 +19,9 @@ std::string_view unnumbered(std::string_view name) {
     return name.substr(0, name.find_last_not_of("0123456789._ ") + 1);
 }
 
+// Without Maya's namespaces, as in "town:house:wall".
+std::string_view unqualified(std::string_view name) { return name.substr(name.rfind(':') + 1); }
+
 struct Marked {
     Role role;
     std::string_view owner; // the name of the mesh that it stands in for
@@ -27,7 +30,7 @@ struct Marked {
 // Unreal's prefixes and Godot's suffixes, in a folded name. Godot's -col, -convcol and -occ are
 // drawn as well, so they are surfaces.
 std::optional<Marked> markOf(const MeshNode& node, std::string_view name) {
-    name = name.substr(name.find(':') + 1); // Maya's namespace
+    name = unqualified(name);
     for (const std::string_view prefix : format::words("ucx_", "ubx_", "usp_", "ucp_", "mcdcx_")) {
         if (name.starts_with(prefix)) {
             return Marked{Role::Collision, unnumbered(name.substr(prefix.size()))};
@@ -88,7 +91,7 @@ public:
         std::set<std::string_view> owners;
         for (size_t i = 0; i < nodes_.size(); ++i) {
             if (holdsSurface[i]) {
-                owners.insert(unnumbered(names_[i]));
+                owners.insert(unnumbered(unqualified(names_[i])));
             }
         }
         const std::vector<bool> holdsAny = holders(std::vector<bool>(nodes_.size()));
