@@ -45,14 +45,18 @@ std::string soundFile(uint32_t rate, const Samples& samples) {
     return bytes;
 }
 
-Samples perform(const std::string& text, double seconds) {
-    scene::Player player(scene::parseScene(text, "s.json"));
-    audio::Performance performance(player, {EARSHOT_OUTPUT_MONO, "", 0, 1, 1, seconds, {}});
+Samples perform(scene::Scene played, double seconds, std::optional<size_t> listener = {}) {
+    scene::Player player(std::move(played), {1, true, {}, true});
+    audio::Performance performance(player, {EARSHOT_OUTPUT_MONO, "", listener, 1, 1, seconds, {}});
     Samples output(static_cast<size_t>(seconds * 48000));
     for (size_t at = 0; at + 200 <= output.size(); at += 200) {
         performance.render(&output[at], 200);
     }
     return output;
+}
+
+Samples perform(const std::string& text, double seconds) {
+    return perform(scene::parseScene(text, "s.json"), seconds);
 }
 
 TEST(SoundFiles, EachFormatComesBackWithItsChannelsAveraged) {
@@ -175,6 +179,22 @@ TEST(SoundFiles, AFlacThatStatesNoLengthIsNotSaidToEndEarly) {
     EXPECT_EQ(sound.warnings, "");
 }
 
+TEST(SoundFiles, AWavShorterThanItStatesIsSaidToEndEarly) {
+    const Folder folder;
+    audio::SoundWriter writer(folder.path("a.wav"), audio::outputKinds()[0], 9600);
+    writer.write(Samples(9600).data(), 9600);
+    writer.commit();
+    const std::string whole = folder.read("a.wav");
+    EXPECT_EQ(Decoded("a.wav", whole).warnings, "");
+    const Decoded cut("a.wav", whole.substr(0, whole.size() - 10 * sizeof(float)));
+    EXPECT_EQ(cut.frames, 9590U);
+    EXPECT_TRUE(contains(cut.warnings, "a.wav: ends early"));
+    // As it is written to a pipe.
+    const Decoded piped("a.wav", std::string(whole).replace(whole.find("data") + 4, 4, 4, '\xFF'));
+    EXPECT_EQ(piped.frames, 9600U);
+    EXPECT_EQ(piped.warnings, "");
+}
+
 TEST(SoundFiles, WrongOnesAreRefusedByName) {
     const Folder folder;
     const auto refusal = [&](const std::string& bytes) {
@@ -205,6 +225,27 @@ TEST(Performance, AOneShotPlaysWholeEachTimeItsSourceStarts) {
     EXPECT_GT(peakOf(heard, 0.2, 0.201), 0.1);
     EXPECT_NEAR(peakOf(heard, 0.4, 0.401), peakOf(heard, 0.2, 0.201), 1e-5);
     EXPECT_LT(peakOf(heard, 0.5), 1e-5);
+}
+
+TEST(Performance, ARecordedSourceThatRestartsWithinAFramePlaysAgain) {
+    const Folder folder;
+    folder.write("play", "earshot recording 1\nadd 0 settings\nadd 1 volume\nadd 2 source\n"
+                         "update 0\nplay 2 0\nplay 2 1\nupdate 0.2\nend");
+    const std::string text =
+        sceneWith(R"("sound": "clicks", "loop": false, "track": 2)", R"("recording": "play")");
+    const Samples heard = perform(scene::loadScene(folder.write("s.json", text)), 0.3);
+    EXPECT_GT(peakOf(heard, 0, 0.001), 0.1);
+    EXPECT_NEAR(peakOf(heard, 0.2, 0.201), peakOf(heard, 0, 0.001), 1e-3);
+}
+
+TEST(Performance, ItFollowsARecordedListenerThatIsMadeAnewUnlessOneIsNamed) {
+    const Folder folder;
+    const scene::Scene game = scene::loadScene(writeRespawn(folder));
+    // The tone's peak is 0.25 at 1 m.
+    const Samples heard = perform(game, 1);
+    EXPECT_NEAR(peakOf(heard, 0.2, 0.4), 0.25 / 2, 0.002);
+    EXPECT_NEAR(peakOf(heard, 0.8, 1), 0.25 / 4, 0.002);
+    EXPECT_EQ(peakOf(perform(game, 1, 0), 0.8, 1), 0);
 }
 
 TEST(Performance, ADelayedSoundArrivesAfterItsSourceHasStopped) {

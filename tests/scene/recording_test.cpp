@@ -7,6 +7,8 @@
 #include "scene/text.h"
 #include "scene/timeline.h"
 
+#include <earshot/watch.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
@@ -396,6 +398,7 @@ TEST_F(SmallReplay, MisuseIsRefusedByNameAndAFailedSaveLeavesNothing) {
     EXPECT_EQ(earshot_recorder_create(nullptr, nullptr, &made), EARSHOT_INVALID_ARGUMENT);
 
     const OwnedRecorder recorder = recorderOf(world(), 1);
+    EXPECT_EQ(earshot_world_watch(world(), nullptr, nullptr), EARSHOT_INVALID_ARGUMENT);
     EXPECT_EQ(earshot_recorder_create(world(), nullptr, &made), EARSHOT_LIMIT_EXCEEDED);
     EXPECT_EQ(made, nullptr);
     addObject(1, 1);
@@ -462,6 +465,25 @@ TEST(FrozenRecording, ItPlaysAsItAlwaysDid) {
     }
     player.playFrame(4);
     EXPECT_TRUE(player.presentSources().empty());
+}
+
+TEST(FrozenRecording, ItsThingsTakeOtherMeshesShapesAndCarriers) {
+    scene::Player player(scene::loadScene(revisedScene), {1, true, {}, true});
+    player.playFrame(0);
+    EXPECT_FLOAT_EQ(player.resultOf(0, 0).occlusion, 0.125F);
+    player.playFrame(1);
+    EXPECT_FLOAT_EQ(player.resultOf(0, 0).occlusion, 0.5F); // two sheets of cloth
+    earshot::Volume volume;
+    scene::check(earshot_world_get_volume(player.world(), &volume));
+    EXPECT_TRUE(isNear(volume.max, {9, 4, 3}));
+    EnvironmentDef room;
+    scene::check(earshot_environment_get(player.world(), player.environments()[0], &room));
+    EXPECT_TRUE(isNear(room.shape->max, {7, 2, 1}));
+    SourceDef source;
+    scene::check(earshot_source_get(player.world(), player.sources()[0], &source));
+    EXPECT_TRUE(isNear(source.anchor_pose.position, {0, 5, 0}));
+    player.playFrame(2);
+    EXPECT_FLOAT_EQ(player.resultOf(0, 0).distance, 1);
 }
 
 } // namespace

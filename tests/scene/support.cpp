@@ -67,4 +67,17 @@ std::string sceneWith(const std::string& sourceKeys, const std::string& sceneKey
     return R"({"listeners": [{}], "sources": [{)" + sourceKeys + "}], " + sceneKeys + "}";
 }
 
+std::string writeRespawn(const Folder& folder) {
+    // With a byte order mark, as an editor may save it.
+    folder.write("play", "\xEF\xBB\xBF"
+                         "earshot recording 1\nadd 0 settings\nadd 1 volume\nadd 2 source\n"
+                         "add 3 listener\nupdate 0\nremove 3\nadd 4 listener\nupdate 0.5\n"
+                         "add 5 source\nupdate 0.5\nend");
+    return folder.write("respawn.json", R"({"recording": "play",
+        "settings": {"air_absorption": false},
+        "listeners": [{"name": "first", "position": [2, 0, 0], "track": 3},
+                      {"name": "second", "position": [4, 0, 0], "track": 4}],
+        "sources": [{"sound": "tone", "track": 2}, {"name": "late", "track": 5}]})");
+}
+
 } // namespace earshot::test

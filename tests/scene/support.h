@@ -17,6 +17,7 @@ inline const std::string laterKeysScene =
     EARSHOT_SOURCE_DIR "/tests/compat/scene_v1_additions.json";
 inline const std::string partsScene = EARSHOT_SOURCE_DIR "/tests/compat/scene_v1_parts.json";
 inline const std::string recordedScene = EARSHOT_SOURCE_DIR "/tests/compat/scene_v1_recorded.json";
+inline const std::string revisedScene = EARSHOT_SOURCE_DIR "/tests/compat/scene_v1_revised.json";
 
 // A temporary folder.
 class Folder {
@@ -44,5 +45,8 @@ testing::AssertionResult isNear(EarshotVec3 got, EarshotVec3 wanted, double tole
 
 // A scene with a listener at the origin, one source with these keys, and these further keys.
 std::string sceneWith(const std::string& sourceKeys, const std::string& sceneKeys = "");
+// A recording of 1 s, in which a tone is heard from 2 m by "first", and from 0.5 s on from 4 m by
+// "second". The source "late" is made at 1 s. Returns the scene's path.
+std::string writeRespawn(const Folder& folder);
 
 } // namespace earshot::test

@@ -165,6 +165,23 @@ TEST_F(Tool, RendersDistanceAloneInBypass) {
         << err;
 }
 
+TEST_F(Tool, SaysWhoHearsARecordingAndWhatItLacks) {
+    writeRespawn(folder);
+    ASSERT_EQ(run("$earshot plot respawn.json -o a.svg --show time"), 0) << err;
+    EXPECT_TRUE(contains(folder.read("a.svg"), "heard by first and then by others<"));
+    ASSERT_EQ(run("$earshot plot respawn.json -o a.svg --show time --listener second"), 0);
+    EXPECT_TRUE(contains(folder.read("a.svg"), "heard by second<"));
+
+    const std::string map = "$earshot map respawn.json -o a.png --size 64 --source late --time ";
+    ASSERT_EQ(run(map + "0.5"), 0) << err;
+    EXPECT_TRUE(contains(err, R"(the game had no source "late" at 0.5 s)"));
+    ASSERT_EQ(run(map + "1"), 0);
+    EXPECT_EQ(err, "");
+
+    EXPECT_EQ(run("$earshot info respawn.json --nodes"), 1);
+    EXPECT_TRUE(contains(err, "are for a mesh file"));
+}
+
 TEST_F(Tool, LeavesNoRenderWhenASoundIsMissingOrTheDiskFills) {
     folder.write("lost.json", sceneWith(R"("sound": "gone.ogg")", R"("duration": 1)"));
     const std::vector<std::string> before = folder.names();

@@ -69,10 +69,8 @@ void Performance::stop(EarshotVoice voice) {
     scene::check(earshot_voice_finish(renderer_.get(), voice));
 }
 
-void Performance::updateReverb(double time) {
-    const scene::Listener& listener = player_.scene().listeners[options_.listener];
-    if (updates_ > 0 && scene::teleportsBetween(
-                            listener, scene::timeOfFrame(player_.scene(), updates_ - 1), time)) {
+void Performance::updateReverb(double time, bool teleported) {
+    if (teleported) {
         scene::check(earshot_renderer_cut_reverb(renderer_.get()));
         surroundingsDue_ = time;
     }
@@ -82,19 +80,23 @@ void Performance::updateReverb(double time) {
     surroundingsDue_ = time + surroundingsInterval;
     EarshotSurroundings surroundings;
     scene::check(earshot_surroundings_init(&surroundings, sizeof surroundings));
-    scene::check(earshot_listener_get_surroundings(
-        player_.world(), player_.listeners()[options_.listener], &surroundings));
+    scene::check(earshot_listener_get_surroundings(player_.world(), player_.listeners()[listener_],
+                                                   &surroundings));
     scene::check(earshot_renderer_set_surroundings(renderer_.get(), &surroundings, 1));
 }
 
 void Performance::updateWorld() {
+    const double before = player_.time();
     player_.playFrame(updates_);
     const double time = player_.time();
-    const bool heard = player_.listeners().at(options_.listener).id != 0;
+    const size_t lastListener =
+        std::exchange(listener_, options_.listener.value_or(player_.presentListener(listener_)));
+    const bool heard = player_.listeners().at(listener_).id != 0;
     const std::set<size_t>& present = player_.presentSources();
-    // A recording's sources, and its listener, may have gone.
+    // A recording's sources and its listener may have gone, or a source may have started again.
     for (auto each = playing_.begin(); each != playing_.end();) {
-        if (heard && present.contains(each->first)) {
+        if (heard && present.contains(each->first) &&
+            !scene::stopsBetween(player_.scene().sources[each->first], before, time)) {
             ++each;
         } else {
             stop(each->second);
@@ -106,7 +108,7 @@ void Performance::updateWorld() {
         if (heard && sounds_[source] && scene::playingAt(player_.scene().sources[source], time)) {
             const EarshotVoice voice =
                 found != playing_.end() ? found->second : (playing_[source] = start(source));
-            const EarshotResult result = player_.resultOf(options_.listener, source);
+            const EarshotResult result = player_.resultOf(listener_, source);
             scene::check(
                 earshot_voices_set_results(renderer_.get(), &voice, 1, &result, sizeof result));
         } else if (found != playing_.end()) {
@@ -116,7 +118,7 @@ void Performance::updateWorld() {
     }
     // What is still on its way, or ringing, follows the listener even while no source plays.
     if (heard && !present.empty()) {
-        const EarshotResult any = player_.resultOf(options_.listener, *present.begin());
+        const EarshotResult any = player_.resultOf(listener_, *present.begin());
         scene::check(earshot_renderer_set_listener(renderer_.get(), &any));
     }
     std::erase_if(voices_, [&](const Voice& voice) {
@@ -125,7 +127,9 @@ void Performance::updateWorld() {
         return done != 0;
     });
     if (heard && options_.wet > 0) {
-        updateReverb(time);
+        const scene::Listener& listener = player_.scene().listeners[listener_];
+        const bool replaced = updates_ > 0 && listener_ != lastListener;
+        updateReverb(time, replaced || scene::teleportsBetween(listener, before, time));
     }
 }
 

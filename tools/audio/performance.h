@@ -11,7 +11,7 @@ namespace earshot::audio {
 struct PerformanceOptions {
     int32_t output = EARSHOT_OUTPUT_STEREO;
     std::string sofa;
-    size_t listener = 0;
+    std::optional<size_t> listener; // by default the first that is there
     float dry = 1, wet = 1;
     double seconds = 0; // how much will be rendered
     scene::Warn warn;
@@ -36,7 +36,7 @@ private:
     EarshotVoice start(size_t source);
     void stop(EarshotVoice voice);
     void updateWorld();
-    void updateReverb(double time);
+    void updateReverb(double time, bool teleported);
 
     scene::Player& player_;
     PerformanceOptions options_;
@@ -45,6 +45,7 @@ private:
     std::map<size_t, EarshotVoice> playing_; // a source gets a voice each time that it starts
     std::vector<Voice> voices_;
     std::vector<EarshotVoiceInput> inputs_;
+    size_t listener_ = 0;
     int64_t framesRendered_ = 0;
     int64_t updates_ = 0;
     double surroundingsDue_ = 0;

@@ -10,11 +10,31 @@ namespace {
 
 using SoundFile = std::unique_ptr<SNDFILE, decltype(&sf_close)>;
 
+// libsndfile gives a WAV file's frames as those that are there, whatever its header states.
+sf_count_t statedFramesOf(SNDFILE* file, const SF_INFO& info) {
+    // A program that writes to a pipe cannot go back, so it states about 2 or 4 GB.
+    constexpr unsigned unknownBytes = 0x7FFF0000;
+    const int container = info.format & SF_FORMAT_TYPEMASK;
+    const int bytesPerSecond = sf_current_byterate(file);
+    // Compressed samples have no whole number of bytes.
+    if ((container != SF_FORMAT_WAV && container != SF_FORMAT_WAVEX) || bytesPerSecond <= 0 ||
+        bytesPerSecond % (info.samplerate * sf_count_t{info.channels}) != 0) {
+        return info.frames;
+    }
+    SF_CHUNK_INFO chunk{"data", 4, 0, nullptr};
+    SF_CHUNK_ITERATOR* found = sf_get_chunk_iterator(file, &chunk);
+    if (found == nullptr || sf_get_chunk_size(found, &chunk) != SF_ERR_NO_ERROR ||
+        chunk.datalen >= unknownBytes) {
+        return info.frames;
+    }
+    return chunk.datalen / (bytesPerSecond / info.samplerate);
+}
+
 class SndfileDecoder : public SoundDecoder {
 public:
     SndfileDecoder(SoundFile file, const SF_INFO& info, std::string path)
-        : file_(std::move(file)), statedFrames_(info.frames), path_(std::move(path)),
-          isFlac_((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC) {
+        : file_(std::move(file)), statedFrames_(statedFramesOf(file_.get(), info)),
+          path_(std::move(path)), isFlac_((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC) {
         rate = info.samplerate;
         channels = info.channels;
     }

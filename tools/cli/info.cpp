@@ -115,7 +115,11 @@ std::string infoAsText(const scene::Mesh& mesh) {
 }
 
 void runInfo(const InfoOptions& options) {
-    if (scene::extensionOf(options.mesh) == ".json") {
+    if (scene::extensionOf(options.mesh).starts_with(".json")) {
+        if (options.metresPerUnit || !options.upAxis.empty() || options.nodes) {
+            throw scene::Error(options.mesh + ": --units, --up-axis and --nodes are for a mesh "
+                                              "file, and this is a scene");
+        }
         print(sceneInfo(scene::loadScene(options.mesh), options.format == "json"));
         return;
     }

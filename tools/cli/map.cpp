@@ -6,6 +6,7 @@
 #include "picture/starter_scene.h"
 #include "scene/output_file.h"
 #include "scene/scene_file.h"
+#include "scene/text.h"
 #include "scene/timeline.h"
 
 #include <algorithm>
@@ -101,9 +102,19 @@ void runMap(const MapArguments& given) {
         source.area.reset();
         options.height = options.height.value_or(at[1]);
     }
-    source.reflections = source.reflections || options.quantity.needsReflections() ||
-                         (options.drawFlags & (EARSHOT_DRAW_ECHOES | EARSHOT_DRAW_ZONES)) != 0;
-    if (!source.isRouted() && source.occlusion.mode == EARSHOT_OCCLUSION_IGNORE &&
+    if (options.quantity.needsReflections() ||
+        (options.drawFlags & (EARSHOT_DRAW_ECHOES | EARSHOT_DRAW_ZONES)) != 0) {
+        source.reflections = true;
+        source.recorded.heldKeys |= maskOf(scene::Subject::Source, "reflections");
+    }
+    const scene::Step& step = scene::stepAt(source.recorded, given.time);
+    if (!step.present) {
+        warn(given.scene + ": the game had no source " + scene::inQuotes(source.name) + " at " +
+             scene::numberText(given.time) + " s, so it is mapped where it first or last stood");
+    }
+    std::optional<scene::Source> copy;
+    const scene::Source& mapped = scene::revised(source, source.recorded, step, copy);
+    if (!mapped.isRouted() && mapped.occlusion.mode == EARSHOT_OCCLUSION_IGNORE &&
         !level.objects.empty()) {
         warn(given.scene + ": the source has no occlusion mode and no pathing, so walls do not "
                            "affect it");

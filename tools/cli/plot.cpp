@@ -58,7 +58,7 @@ void runPlot(const PlotArguments& given) {
     const picture::PlotOptions options{
         given.scene.substr(given.scene.rfind('/') + 1),
         sources,
-        given.listener.empty() ? 0 : player.listenerIndex(given.listener),
+        given.listener.empty() ? std::nullopt : std::optional(player.listenerIndex(given.listener)),
         all || given.show == "curves",
         (all || given.show == "time") && moves,
         echogram ? std::optional(given.time) : std::nullopt,

@@ -71,7 +71,8 @@ audio::PerformanceOptions performanceOf(const RenderOptions& options, const scen
     const auto gain = static_cast<float>(std::pow(10, options.gain / 20));
     return {kindOf(options).output,
             options.sofa,
-            options.listener.empty() ? 0 : player.listenerIndex(options.listener),
+            options.listener.empty() ? std::nullopt
+                                     : std::optional(player.listenerIndex(options.listener)),
             options.stem == "wet" ? 0 : gain,
             options.stem == "dry" || options.bypass ? 0 : gain,
             scene::durationOf(player.scene()),

@@ -196,7 +196,9 @@ private:
     }
 
     std::string heardBy() const {
-        return ", heard by " + fitted(player_.scene().listeners[options_.listener].name, 13, 200);
+        const size_t first = hearers_.empty() ? listener_ : *hearers_.begin();
+        return ", heard by " + fitted(player_.scene().listeners[first].name, 13, 200) +
+               (hearers_.size() > 1 ? " and then by others" : "");
     }
 
     std::vector<Quantity> timelineQuantities() const {
@@ -210,10 +212,14 @@ private:
     }
 
     // By series.
-    std::vector<EarshotResult> plottedResults() const {
+    std::vector<EarshotResult> plottedResults() {
+        listener_ = options_.listener.value_or(player_.presentListener(listener_));
+        if (player_.listeners()[listener_].id != 0) {
+            hearers_.insert(listener_);
+        }
         std::vector<EarshotResult> results;
         for (const size_t index : options_.sources) {
-            results.push_back(player_.resultOf(options_.listener, index));
+            results.push_back(player_.resultOf(listener_, index));
         }
         return results;
     }
@@ -263,6 +269,8 @@ private:
 
     void addEchogram(double time) {
         player_.seek(time);
+        listener_ = 0;
+        hearers_.clear();
         std::vector<Echogram> echograms;
         for (const EarshotResult& result : plottedResults()) {
             echograms.emplace_back(result);
@@ -273,6 +281,8 @@ private:
 
     scene::Player& player_;
     const PlotOptions& options_;
+    size_t listener_ = 0;
+    std::set<size_t> hearers_; // the listeners of the chart that is being drawn
     Figure figure_;
     double bottom_ = 42; // of what is drawn so far
 };

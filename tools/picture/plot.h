@@ -10,8 +10,8 @@ inline constexpr size_t mostPlottedSources = 12;
 
 struct PlotOptions {
     std::string title;
-    std::vector<size_t> sources; // at most mostPlottedSources
-    size_t listener = 0;
+    std::vector<size_t> sources;    // at most mostPlottedSources
+    std::optional<size_t> listener; // by default the first that is there
     bool curves = true, timeline = true;
     std::optional<double> echogramAt; // the moment in the scene, in seconds
     std::optional<double> distance;   // where the curves end

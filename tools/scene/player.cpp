@@ -4,6 +4,7 @@
 #include "scene/replayer.h"
 #include "scene/text.h"
 
+#include <algorithm>
 #include <cmath>
 #include <mutex>
 
@@ -219,6 +220,15 @@ size_t Player::listenerIndex(const std::string& name) const {
 }
 size_t Player::objectIndex(const std::string& name) const {
     return indexByName(scene(), scene().objects, name, "object");
+}
+
+size_t Player::presentListener(size_t last) const {
+    const auto isThere = [](EarshotListener listener) { return listener.id != 0; };
+    if (isThere(listeners().at(last))) {
+        return last;
+    }
+    const auto first = std::ranges::find_if(listeners(), isThere);
+    return first == listeners().end() ? last : first - listeners().begin();
 }
 
 void Player::getResults(size_t listener, std::vector<EarshotResult>& results) const {

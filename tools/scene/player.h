@@ -66,6 +66,10 @@ public:
     size_t listenerIndex(const std::string& name) const;
     size_t objectIndex(const std::string& name) const;
 
+    // `last` while it is there, or else the first listener that is, or else `last`. A recorded game
+    // may make its listener anew, as when the player respawns.
+    size_t presentListener(size_t last) const;
+
     // What a listener hears of every source, as of the last update.
     void getResults(size_t listener, std::vector<EarshotResult>& results) const;
     // The same for one source. It is all zeros if either has no id.

@@ -211,7 +211,7 @@ void attachRecording(Scene& scene) {
     const std::string path = resolvePath(scene, scene.recordingPath);
     const auto recording = within(scene.path + ": recording", [&] {
         return std::make_shared<const Recording>(
-            RecordingReader(path).read(readFile(path, limits::recordingBytes)));
+            RecordingReader(path).read(decodeText(readFile(path, limits::recordingBytes), path)));
     });
     scene.recordedSettings.track = settingsTrack;
     scene.recordedVolume.track = volumeTrack;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <span>
 
 namespace earshot::scene {
 namespace {
@@ -59,6 +60,17 @@ bool switched(const Motion& motion, KeyTrack<bool> track, bool initial, double t
 
 const EarshotPose* recordedPose(const Motion& motion, const Step& step) {
     return step.pose == Step::none ? nullptr : &motion.recorded.life->poses[step.pose];
+}
+
+// Those after `from`, and no later than `to`.
+std::span<const Step> stepsBetween(const Recorded& thing, double from, double to) {
+    if (!thing.life || from >= to) {
+        return {};
+    }
+    const auto after = [&](double time) {
+        return std::ranges::upper_bound(thing.life->steps, time, {}, &Step::time);
+    };
+    return {after(from), after(to)};
 }
 
 bool isSameTurn(EarshotQuat a, EarshotQuat b) {
@@ -168,14 +180,15 @@ bool playingAt(const Source& source, double time) {
            step.on.value_or(switched(source, &Keyframe::playing, source.playing, time));
 }
 
+bool stopsBetween(const Source& source, double from, double to) {
+    return std::ranges::any_of(stepsBetween(source.recorded, from, to),
+                               [](const Step& step) { return step.on == false; });
+}
+
 bool teleportsBetween(const Motion& motion, double from, double to) {
-    if (const Track* life = motion.recorded.life.get(); life != nullptr && from < to) {
-        const auto after = [&](double time) {
-            return std::partition_point(life->steps.begin(), life->steps.end(),
-                                        [&](const Step& step) { return step.time <= time; });
-        };
-        return std::any_of(after(from), after(to),
-                           [](const Step& step) { return step.verb == Verb::Teleport; });
+    if (motion.recorded.life) {
+        return std::ranges::any_of(stepsBetween(motion.recorded, from, to),
+                                   [](const Step& step) { return step.verb == Verb::Teleport; });
     }
     return from < to && std::any_of(firstAfter(motion, from), firstAfter(motion, to),
                                     [](const Keyframe& key) { return key.teleport; });

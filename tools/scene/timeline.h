@@ -27,6 +27,8 @@ bool enabledAt(const Object& object, double time);
 bool playingAt(const Source& source, double time);
 // Whether a teleport falls after `from`, and no later than `to`.
 bool teleportsBetween(const Motion& motion, double from, double to);
+// Likewise for a recorded stop. A game may stop a source and start it again within one frame.
+bool stopsBetween(const Source& source, double from, double to);
 
 // The keyframes' answers for one thing, frame after frame. The functions above step over the
 // keyframes of other tracks, which is slow on a long recording.
