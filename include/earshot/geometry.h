@@ -98,7 +98,8 @@ EARSHOT_API EarshotStatus earshot_object_set(EarshotWorld* world, EarshotObject 
                                              const EarshotObjectDef* def);
 EARSHOT_API EarshotStatus earshot_object_get(const EarshotWorld* world, EarshotObject object,
                                              EarshotObjectDef* def);
-/* The triangles of an object's mesh, before its scale and pose. */
+/* The triangles of an object's mesh, before its scale and pose. In a Z-up world, the first call for
+ * a mesh makes a copy of its vertices, which lasts as long as the mesh. */
 EARSHOT_API EarshotStatus earshot_object_get_mesh(const EarshotWorld* world, EarshotObject object,
                                                   EarshotMeshDef* def);
 EARSHOT_API EarshotStatus earshot_object_destroy(EarshotWorld* world, EarshotObject object);

@@ -11,7 +11,7 @@ constexpr EarshotMeshDef meshDefaults = [] {
     return def;
 }();
 
-Vector<Vec3f> readVertices(const EarshotMeshDef& def) {
+Vector<Vec3f> readVertices(const Conventions& host, const EarshotMeshDef& def) {
     // Embree's own limit is near 1e18. An object's scale decides how large the mesh is in the
     // world.
     constexpr float largest = 1e15F;
@@ -26,7 +26,7 @@ Vector<Vec3f> readVertices(const EarshotMeshDef& def) {
             fail(EARSHOT_INVALID_ARGUMENT, "vertex %u is (%g, %g, %g): not finite, or too far out",
                  index, double{x}, double{y}, double{z});
         }
-        vertices.emplace_back(x, y, z);
+        vertices.push_back(host.turnsMeshes() ? host.meshPoint({x, y, z}) : Vec3f(x, y, z));
     }
     return vertices;
 }
@@ -66,14 +66,27 @@ Vector<std::uint16_t> readSlots(const EarshotMeshDef& def) {
     return {def.face_materials, def.face_materials + def.triangle_count};
 }
 
-std::uint64_t createMesh(GeometryStore& geometry, const EarshotMeshDef& def) {
+std::uint64_t createMesh(World& world, const EarshotMeshDef& def) {
     requireAtMost(def.triangle_count, limits::meshTriangles, "triangle_count");
     requireAtMost(def.material_count, limits::meshMaterials, "material_count");
     requireArray(def.materials, def.material_count, "materials");
-    Vector<Vec3f> vertices = readVertices(def);
+    Vector<Vec3f> vertices = readVertices(world.host, def);
     Vector<Mesh::Face> faces = readFaces(def);
-    return geometry.addMesh(std::move(vertices), std::move(faces), readSlots(def),
-                            {def.materials, def.materials + def.material_count});
+    return world.geometry.addMesh(std::move(vertices), std::move(faces), readSlots(def),
+                                  {def.materials, def.materials + def.material_count});
+}
+
+std::span<const Vec3f> hostVerticesOf(const Conventions& host, MeshEntry& entry) {
+    const std::span<const Vec3f> held = entry.mesh->vertices();
+    if (!host.turnsMeshes()) {
+        return held;
+    }
+    if (entry.hostVertices.empty()) {
+        entry.hostVertices.resize(held.size());
+        std::ranges::transform(held, entry.hostVertices.begin(),
+                               [&](const Vec3f& point) { return host.hostMeshPoint(point); });
+    }
+    return entry.hostVertices;
 }
 
 } // namespace
@@ -86,7 +99,7 @@ EarshotStatus earshot_mesh_create(EarshotWorld* world, const EarshotMeshDef* def
                                   EarshotMesh* mesh) {
     return withWorld(__func__, world, [&](World& w) {
         required(mesh, "mesh");
-        mesh->id = createMesh(w.geometry, readStruct(def, meshDefaults, "def"));
+        mesh->id = createMesh(w, readStruct(def, meshDefaults, "def"));
     });
 }
 
@@ -111,7 +124,7 @@ EarshotStatus earshot_mesh_create_box(EarshotWorld* world, EarshotVec3 min, Ears
         def.vertices = &corners[0].x;
         def.triangle_count = indices.size() / 3;
         def.indices = indices.data();
-        mesh->id = createMesh(w.geometry, def);
+        mesh->id = createMesh(w, def);
     });
 }
 
@@ -129,7 +142,7 @@ EarshotStatus earshot_object_get_mesh(const EarshotWorld* world, EarshotObject o
         const Mesh& mesh = *entry.mesh;
         EarshotMeshDef filled = meshDefaults;
         filled.vertex_count = static_cast<std::uint32_t>(mesh.vertices().size());
-        filled.vertices = reinterpret_cast<const float*>(mesh.vertices().data());
+        filled.vertices = reinterpret_cast<const float*>(hostVerticesOf(w.host, entry).data());
         filled.triangle_count = static_cast<std::uint32_t>(mesh.faces().size());
         filled.indices = reinterpret_cast<const std::uint32_t*>(mesh.faces().data());
         filled.face_materials = mesh.slots().empty() ? nullptr : mesh.slots().data();

@@ -29,7 +29,7 @@ Object readObject(const World& world, const EarshotObjectDef* given, const Objec
     readFlag(def.rays_only, "rays_only");
     readFlag(def.enabled, "enabled");
     require(def.reserved == 0, "reserved must be 0");
-    const Vec3 scale = glm::abs(vectorOf(def.scale));
+    const Vec3 scale = glm::abs(world.host.meshScale(def.scale));
     for (const double factor : {scale.x, scale.y, scale.z}) {
         requireRange(factor, 1 / limits::scale, limits::scale, "scale, its sign aside,");
     }

@@ -162,10 +162,11 @@ TEST_F(Replay, AGameReplaysToTheLastBit) {
     EXPECT_EQ(warnings, "");
 }
 
-TEST_F(Replay, AShiftingOriginCostsNothingAndOtherConventionsOnlyRound) {
+TEST_F(Replay, AGameInAnyUnitsAndAxesReplaysToTheLastBit) {
     EXPECT_EQ(replayError({6, 1, EARSHOT_UP_Y, EARSHOT_RIGHT_HANDED, true}, 80), 0);
-    EXPECT_LT(replayError({7, 32, EARSHOT_UP_Z, EARSHOT_RIGHT_HANDED, true}, 80), 1e-3);
-    EXPECT_LT(replayError({5, 100, EARSHOT_UP_Z, EARSHOT_LEFT_HANDED, true}, 120), 1e-3);
+    // In these, a mesh's axes in another order would change a route.
+    EXPECT_EQ(replayError({108, 1, EARSHOT_UP_Z, EARSHOT_RIGHT_HANDED}, 40), 0);
+    EXPECT_EQ(replayError({8, 100, EARSHOT_UP_Z, EARSHOT_LEFT_HANDED, true}, 120), 0);
 }
 
 #ifndef _WIN32

@@ -94,6 +94,31 @@ TEST_P(Conventions, ATurnedSolidLosesTheSameByItsThickness) {
     EXPECT_NEAR(-20 * std::log10(4 * stage.heard(source).dry[3]), 25 + 6.02, 0.01);
 }
 
+TEST_P(Conventions, AMeshIsScaledAlongTheHostsAxesAndIsReadBackAsGiven) {
+    const Engine& engine = GetParam();
+    Stage stage(engine.def());
+    const EarshotObject wall = engine.addBox(stage, {-1, -1, 2}, {1, 1, 2.5});
+    EarshotMeshDef mesh;
+    earshot_mesh_def_init(&mesh, sizeof mesh);
+    ASSERT_EQ(earshot_object_get_mesh(stage.get(), wall, &mesh), EARSHOT_OK);
+    const float* last = mesh.vertices + size_t{3} * (mesh.vertex_count - 1);
+    const EarshotVec3 nearest = engine.point(-1, -1, 2), farthest = engine.point(1, 1, 2.5);
+    EXPECT_EQ(last[0], std::max(nearest.x, farthest.x));
+    EXPECT_EQ(last[1], std::max(nearest.y, farthest.y));
+    EXPECT_EQ(last[2], std::max(nearest.z, farthest.z));
+
+    // Three times as far ahead, it lies between these two.
+    stage.change(wall, [&](EarshotObjectDef& def) {
+        const EarshotVec3 scale = engine.axes(1, 1, 3);
+        def.scale = {scale.x, scale.y, std::abs(scale.z)};
+    });
+    const EarshotSource before = stage.add(sourceAt(engine.point(0, 0, 5)));
+    const EarshotSource behind = stage.add(sourceAt(engine.point(0, 0, 8)));
+    stage.run(1);
+    EXPECT_EQ(stage.heard(before).occlusion, 0);
+    EXPECT_GT(stage.heard(behind).occlusion, 0.5);
+}
+
 TEST_P(Conventions, APolygonStandsAlongTheUpAxisAndIsReadBackAsGiven) {
     const Engine& engine = GetParam();
     Stage stage(engine.def());

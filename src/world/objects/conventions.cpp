@@ -1,19 +1,11 @@
 #include "world/objects/conventions.h"
 
 #include <glm/gtc/quaternion.hpp>
+#include <glm/matrix.hpp>
 
 #include "world/objects/api_limits.h"
 
 namespace earshot::detail {
-namespace {
-
-Mat3 matrixOf(const EarshotQuat& rotation) {
-    // glm::normalize takes all zeros to no rotation.
-    return glm::mat3_cast(
-        glm::normalize(glm::dquat(rotation.w, rotation.x, rotation.y, rotation.z)));
-}
-
-} // namespace
 
 Conventions::Conventions(const EarshotWorldDef& def)
     : units_(def.units_per_metre), zUp_(def.up_axis == EARSHOT_UP_Z) {
@@ -23,10 +15,12 @@ Conventions::Conventions(const EarshotWorldDef& def)
     // The columns say what the host's X, Y and Z are to an unrotated listener.
     if (def.handedness == EARSHOT_LEFT_HANDED) {
         axes_ = zUp_ ? Mat3(ahead, right, up) : Mat3(right, up, ahead);
+        mirror_ = Mat3(right, up, ahead);
     } else if (zUp_) {
         axes_ = Mat3(right, ahead, up);
     }
     shortAxes_ = axes_;
+    toYUp_ = mirror_ * axes_;
 }
 
 float Conventions::shortMetres(float length) const {
@@ -48,13 +42,24 @@ Vec3 Conventions::toPlan(const EarshotVec3& host) const {
     return vectorOf(fromPlan(vectorOf(host)));
 }
 
+Mat3 Conventions::yUpRotation(const EarshotQuat& host) const {
+    // glm::normalize takes all zeros to no rotation.
+    return glm::mat3_cast(
+        glm::normalize(glm::dquat(host.w, toYUp_ * Vec3(host.x, host.y, host.z))));
+}
+
 Mat3 Conventions::rotation(const EarshotQuat& host) const {
-    return axes_ * matrixOf(host) * glm::transpose(axes_);
+    return mirror_ * yUpRotation(host) * mirror_;
+}
+
+Vec3 Conventions::meshScale(const EarshotVec3& host) const {
+    return glm::matrixCompMult(toYUp_, toYUp_) * vectorOf(host); // reordered, with its own signs
 }
 
 Mat3 Conventions::meshToWorld(const EarshotQuat& rotation, const EarshotVec3& scale) const {
-    const Mat3 turned = axes_ * matrixOf(rotation);
-    return {turned[0] * metres(scale.x), turned[1] * metres(scale.y), turned[2] * metres(scale.z)};
+    const Mat3 turned = mirror_ * yUpRotation(rotation);
+    const Vec3 size = meshScale(scale);
+    return {turned[0] * metres(size.x), turned[1] * metres(size.y), turned[2] * metres(size.z)};
 }
 
 } // namespace earshot::detail

@@ -56,15 +56,26 @@ public:
 
     // Turns our vectors as the host's rotation turns its own.
     Mat3 rotation(const EarshotQuat& host) const;
-    // From a mesh's own numbers to our offsets.
+
+    // Rays and routes round differently in each order of a mesh's axes. So meshes are held with Y
+    // up, in the host's units and handedness, and a Z-up world gives a Y-up one's very results.
+    bool turnsMeshes() const { return zUp_; }
+    Vec3f meshPoint(const Vec3f& host) const { return glm::mat3(toYUp_) * host; }
+    Vec3f hostMeshPoint(const Vec3f& point) const { return point * glm::mat3(toYUp_); }
+    Vec3 meshScale(const EarshotVec3& host) const;
+    // From a mesh as it is held to our offsets.
     Mat3 meshToWorld(const EarshotQuat& rotation, const EarshotVec3& scale) const;
 
     void shiftOrigin(const EarshotVec3& origin) { origin_ += vectorOf(origin); }
     Vec3 exchangeOrigin(const Vec3& origin) { return std::exchange(origin_, origin); }
 
 private:
+    Mat3 yUpRotation(const EarshotQuat& host) const;
+
     Mat3 axes_{1}; // takes the host's right, up and behind to X, Y and Z
     glm::mat3 shortAxes_{1};
+    // The two steps of axes_: a turn that puts Y up, and then a mirror for the left hand.
+    Mat3 toYUp_{1}, mirror_{1};
     double units_ = 1;
     Vec3 origin_{0}; // the host's, from its first one, in its own numbers
     bool zUp_ = false;

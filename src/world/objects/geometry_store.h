@@ -21,6 +21,7 @@ struct MaterialEntry {
 struct MeshEntry {
     std::shared_ptr<const Mesh> mesh;
     Vector<EarshotMaterial> materials; // by slot
+    Vector<Vec3f> hostVertices;        // made when a Z-up host first asks for them
 };
 
 struct Object {
