@@ -69,6 +69,7 @@ def choose_nodes(viewer: Viewer, plan: Plan) -> None:
     level, door = viewer.save()["objects"]
     assert level["exclude_nodes"] == ["east_wall", "west_wall"], level
     assert door["nodes"] == ["east_wall"] and door["door"] and door["mesh"] == level["mesh"], door
+    assert door["pivot"] == [10.1, 0, 0], door  # the foot of the wall's north end
     viewer.press("ctrl+z", "ctrl+z")
     assert viewer.save() == before
 

@@ -1,13 +1,14 @@
 """What the level's view shows of a recording at each time, and of a crowd of sources."""
 
 import json
+import struct
 from pathlib import Path
 from typing import Any
 
 from desktop import Desktop, wait_for
 from viewer import ASIDE, OTHER_SOURCE, VIEW, Place, Plan, Viewer, read_scene, replace_file
 
-# A crate and a shot come at 1 s, move at 2 s, and go at 3 s.
+# A crate and a shot come at 1 s, move at 2 s, and go at 3 s. The game changes the hum at 2 s.
 RECORDING = """earshot recording 1
 add 0 settings
 add 1 volume
@@ -20,6 +21,9 @@ add 6 source
 update 1
 move 5 -1 0 1 0 0 0 1
 move 6 1 1 1 0 0 0 1
+play 4 1
+gain 4 0.5
+revise 4 reflections {"reflections": true}
 update 1
 remove 5
 remove 6
@@ -27,6 +31,7 @@ update 1
 update 1
 end
 """
+FIRST_FIELD = (50, 188)  # under the list of two sources
 FLOOR = {"box": {"min": [-6, -1, -6], "max": [6, 0, 6]}}
 SCENE: Any = {
     "recording": "play.txt",
@@ -37,7 +42,7 @@ SCENE: Any = {
     ],
     "listeners": [{"position": [0, 1, 2.5], "track": 3}],
     "sources": [
-        {"name": "hum", "position": [0, 1, 0], "track": 4},
+        {"name": "hum", "position": [0, 1, 0], "playing": False, "track": 4},
         {"name": "shot", "position": [1, 1, -1], "track": 6},
     ],
 }
@@ -61,6 +66,51 @@ def scrub(viewer: Viewer, plan: Plan) -> None:
     desktop.drag(plan((1, 1, 1)), plan((2, 1, 1)))
     viewer.expect_message("It follows the recording")
     assert viewer.save()["sources"] == SCENE["sources"]
+
+
+def take_over(viewer: Viewer, plan: Plan) -> None:
+    """The hum, as it is at 2.5 s."""
+    desktop = viewer.desktop
+    desktop.click(plan((0, 1, 0)))
+    viewer.press("r")
+    viewer.expect_message("It follows the recording")
+    assert viewer.save()["sources"] == SCENE["sources"]
+    desktop.click(FIRST_FIELD)
+    viewer.expect_message("Took over hum")
+
+    # The name's field has taken the button's place. A click on another source ends the typing.
+    desktop.click(FIRST_FIELD)
+    viewer.press("ctrl+a")
+    desktop.do("type", "fan, big")
+    viewer.press("End")
+    desktop.click(plan((1, 1, 1)))
+    viewer.expect_source_at(plan((1, 1, 1)))
+    hum = viewer.save()["sources"][0]
+    assert hum.pop("playing", True) and hum == {
+        "name": "fan, big", "position": [0, 1, 0], "gain": 0.5, "reflections": True}, hum
+
+
+def change_a_buffer(viewer: Viewer) -> None:
+    """Of a glTF file that itself stays the same."""
+    buffer = viewer.scene.with_name("one face.bin")
+    face = struct.pack("<9f", 0, 0, 0, 0, 0, 1, 1, 0, 0)
+    buffer.write_bytes(face)
+    viewer.scene.with_name("face.gltf").write_text(json.dumps({
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": len(face)}],
+        "buffers": [{"uri": "one%20face.bin", "byteLength": len(face)}],
+    }))
+    scene = {"objects": [{"mesh": "face.gltf"}], "listeners": [{}], "sources": []}
+    replace_file(viewer.scene, json.dumps(scene).encode())
+    viewer.expect_message("Reloaded")
+    replace_file(buffer, face[:20])
+    viewer.expect_message("has only 20 bytes")
+    replace_file(buffer, face)
+    viewer.expect_message("Reloaded the level")
 
 
 def crowd(viewer: Viewer) -> None:
@@ -90,7 +140,10 @@ def run(desktop: Desktop, earshot: str, scratch: Path) -> None:
     path = scratch / "play.json"
     path.write_text(json.dumps(SCENE))
     path.with_suffix(".txt").write_text(RECORDING)
-    viewer = Viewer(desktop, earshot, path)
-    scrub(viewer, Plan(viewer, read_scene(path)))
+    viewer = Viewer(desktop, earshot, path, "--time", "3.5")
+    plan = Plan(viewer, read_scene(path))
+    scrub(viewer, plan)
+    take_over(viewer, plan)
     crowd(viewer)
+    change_a_buffer(viewer)
     viewer.quit()

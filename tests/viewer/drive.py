@@ -110,7 +110,7 @@ def outlast_a_failed_save(viewer: Viewer) -> None:
     before = viewer.scene.read_bytes()
     copy = viewer.scene.parent / "drafts" / "copy.json"
     viewer.ask("ctrl+shift+s")
-    viewer.answer(str(copy))
+    viewer.answer(str(copy.with_suffix("")))  # the viewer adds the extension
     viewer.expect_message("Not saved")
     wait_for("it is unsaved", viewer.is_unsaved)
     viewer.photograph("not-saved")

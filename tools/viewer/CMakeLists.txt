@@ -23,11 +23,13 @@ target_include_directories(imgui_backends SYSTEM PUBLIC ${backend_headers})
 target_link_libraries(imgui_backends PUBLIC PkgConfig::viewer_libraries OpenGL::GL)
 set_target_properties(imgui_backends PROPERTIES UNITY_BUILD OFF)
 
+find_package(uriparser REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(earshot_viewer ${sources})
 earshot_strict(earshot_viewer)
 set_target_properties(earshot_viewer PROPERTIES OUTPUT_NAME earshot-view)
-target_link_libraries(earshot_viewer PRIVATE earshot_audio earshot_picture imgui_backends)
+target_link_libraries(earshot_viewer PRIVATE earshot_audio earshot_picture imgui_backends
+                      uriparser::uriparser)
 target_compile_definitions(earshot_viewer PRIVATE GL_GLEXT_PROTOTYPES)
 # It spends its time in the library and the driver.
 earshot_optimise_less(earshot_viewer -Og)

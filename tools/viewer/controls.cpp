@@ -31,7 +31,10 @@ void Controls::take(const SDL_Event& event) {
         bench_.hovered = inView() && gesture_ == Gesture::None ? handleUnderPointer() : Handle{};
     } else if (event.type == SDL_MOUSEBUTTONDOWN) {
         pointer_ = {event.button.x, event.button.y};
-        if (inView()) {
+        // A field that is being typed in must take its text before the selection changes.
+        if (inView() && ImGui::GetIO().WantTextInput) {
+            waitingButton_ = event.button.button;
+        } else if (inView()) {
             press(event.button.button);
         }
     } else if (event.type == SDL_MOUSEBUTTONUP) {
@@ -50,6 +53,12 @@ void Controls::take(const SDL_Event& event) {
             }
             key(pressed.sym, control, shift_);
         }
+    }
+}
+
+void Controls::finishFrame() {
+    if (const std::optional<Uint8> button = std::exchange(waitingButton_, std::nullopt)) {
+        press(*button);
     }
 }
 

@@ -28,6 +28,8 @@ public:
     explicit Controls(Workbench& bench) : bench_(bench) {}
 
     void take(const SDL_Event& event);
+    // Call it once the panels have had their frame.
+    void finishFrame();
     // Moves the camera by the keys that are held.
     void steer(double seconds);
     bool dragging() const { return gesture_ == Gesture::Drag; }
@@ -50,6 +52,7 @@ private:
     Gesture gesture_ = Gesture::None;
     bool clicking_ = false; // the left button is down, and has hardly moved
     bool placed_ = false;   // and it added something
+    std::optional<Uint8> waitingButton_;
     Handle lastClicked_;
     bool shift_ = false;
     // Held, and not as part of a shortcut: the S of Ctrl+S may well stay down after Ctrl is up.

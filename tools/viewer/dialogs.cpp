@@ -4,6 +4,7 @@
 #include "scene/format.h"
 #include "scene/scene_file.h"
 #include "scene/text.h"
+#include "viewer/edits.h"
 #include "viewer/level_edits.h"
 #include "viewer/material_edits.h"
 #include "viewer/panels.h"
@@ -68,7 +69,11 @@ bool askWhereToSave(Workbench& bench, Form& form) {
         form.typed = bench.scene().path;
     }
     const bool entered = prompt("A file's path", form.typed, std::exchange(form.focus, false));
-    const bool replaces = bench.document.wouldReplace(form.typed);
+    // The tools tell a scene from a mesh by its extension.
+    const bool whole = form.typed == bench.scene().path || !fs::path(form.typed).has_filename() ||
+                       scene::extensionOf(form.typed) == ".json";
+    const std::string path = whole ? form.typed : form.typed + ".json";
+    const bool replaces = bench.document.wouldReplace(path);
     if (replaces) {
         note("That file holds something that the viewer has not read, which would be lost.");
     }
@@ -77,7 +82,7 @@ bool askWhereToSave(Workbench& bench, Form& form) {
         ImGui::SameLine();
         return false;
     }
-    const bool saved = bench.document.save(form.typed);
+    const bool saved = bench.document.save(path);
     form.problem = saved ? "" : bench.message;
     ImGui::SameLine();
     return saved;
@@ -202,13 +207,8 @@ bool askForSound(Workbench& bench, Form& form) {
         bench.say(form.problem = error.what());
         return false;
     }
-    // A path from the scene's folder still works when the project is moved.
-    std::error_code ignored;
-    const fs::path near = fs::proximate(*chosen, scene::resolvePath(edited, "."), ignored);
-    source.sound =
-        fs::path(*chosen).is_absolute() && !near.empty() && !isBuiltInSound(near.string())
-            ? near.generic_string()
-            : *chosen;
+    const std::string near = pathFrom(edited, *chosen);
+    source.sound = isBuiltInSound(near) ? *chosen : near;
     bench.say(source.name + " plays " + source.sound);
     bench.document.touch();
     return true;

@@ -27,7 +27,7 @@ Document::Document(const std::string& path, scene::PlayerOptions options)
 scene::PlayerOptions Document::holdingMeshes(scene::PlayerOptions options) {
     options.stampOf = [this](const std::string& path) {
         const auto [held, fresh] = meshStamps_.try_emplace(path);
-        return fresh ? held->second = scene::fileStamp(path) : held->second;
+        return fresh ? held->second = stampOf_(path) : held->second;
     };
     return options;
 }
@@ -151,7 +151,7 @@ bool Document::save(const std::string& path) {
 void Document::watch(const scene::Scene& named) {
     const auto add = [&](const std::string& path) {
         if (!stamps_.contains(path)) {
-            stamps_[path] = meshStamps_.contains(path) ? meshStamps_[path] : scene::fileStamp(path);
+            stamps_[path] = meshStamps_.contains(path) ? meshStamps_[path] : stampOf_(path);
         }
     };
     add(named.path);
@@ -224,7 +224,7 @@ void Document::reload() {
 void Document::reloadIfChanged() {
     Stamps now;
     for (const auto& [path, stamp] : stamps_) {
-        now[path] = scene::fileStamp(path);
+        now[path] = stampOf_(path);
     }
     if (std::exchange(polled_, now) != now || now == stamps_) {
         return;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/player.h"
+#include "viewer/stamper.h"
 
 #include <deque>
 #include <map>
@@ -65,6 +66,7 @@ private:
 
     scene::Warn say_;
     std::optional<size_t> listener_ = 0;
+    Stamper stampOf_;
     Stamps stamps_, polled_; // of the watched files: as last acted on, and as last seen
     Stamps meshStamps_;      // of the versions that the world has
     scene::Player player_;

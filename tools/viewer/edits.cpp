@@ -1,14 +1,17 @@
 #include "viewer/edits.h"
 
 #include "picture/starter_scene.h"
+#include "scene/scene_file.h"
 #include "scene/timeline.h"
 #include "viewer/level_edits.h"
+#include "viewer/recorded_edits.h"
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
 #include <algorithm>
+#include <filesystem>
 #include <span>
 
 namespace earshot::viewer {
@@ -52,22 +55,6 @@ void shift(scene::Shape& shape, Place by) {
 template <typename Entry>
 const Entry& asOf(const Entry& entry, double time, std::optional<Entry>& copy) {
     return scene::revised(entry, entry.recorded, scene::stepAt(entry.recorded, time), copy);
-}
-
-// Whether the recording says where it is, so that moving its entry would do nothing.
-bool isMovedByRecording(const scene::Motion& motion) {
-    const auto moves = [](const scene::Step& step) { return step.pose != scene::Step::none; };
-    return motion.recorded.life && std::ranges::any_of(motion.recorded.life->steps, moves);
-}
-
-const scene::Motion& motionOf(const scene::Scene& edited, Handle handle) {
-    if (handle.kind == Kind::Listener) {
-        return edited.listeners[handle.index];
-    }
-    if (handle.kind == Kind::Object) {
-        return edited.objects[handle.index];
-    }
-    return edited.sources[handle.index];
 }
 
 std::pair<Place, Place> extentOf(const scene::Shape& shape) {
@@ -123,10 +110,18 @@ glm::dmat4 carrierOf(const Workbench& bench, size_t index) {
     if (source.area && index < bench.results.size()) {
         pose.position = bench.results[index].position;
     }
-    for (const scene::Object& object : bench.scene().objects) {
-        if (!object.name.empty() && object.name == source.occlusion.anchor) {
-            pose = scene::poseAt(object, bench.time);
-        }
+    const std::vector<scene::Object>& objects = bench.scene().objects;
+    const scene::Player& player = bench.document.player();
+    const auto anchor = std::ranges::find(objects, source.occlusion.anchor, &scene::Object::name);
+    if (!source.occlusion.anchor.empty() && anchor != objects.end()) {
+        const auto at = static_cast<size_t>(anchor - objects.begin());
+        const scene::Mesh* mesh = at < player.objects().size() ? player.meshOf(at) : nullptr;
+        const Place pivot = mesh != nullptr
+                                ? picture::placeOf(mesh->pivot) * picture::placeOf(anchor->scale)
+                                : Place(0);
+        glm::dmat4 carrier = picture::matrixOf(scene::poseAt(*anchor, bench.time));
+        carrier[3] += glm::dvec4(pivot - glm::dmat3(carrier) * pivot, 0);
+        return carrier;
     }
     return picture::matrixOf(pose);
 }
@@ -162,6 +157,13 @@ bool isStoppedByKeyframes(const scene::Source& source, double time) {
 }
 
 } // namespace
+
+std::string pathFrom(const scene::Scene& edited, const std::string& path) {
+    namespace fs = std::filesystem;
+    std::error_code ignored;
+    const fs::path near = fs::proximate(path, scene::resolvePath(edited, "."), ignored);
+    return fs::path(path).is_absolute() && !near.empty() ? near.generic_string() : path;
+}
 
 scene::Vec3 inCentimetres(Place place) {
     return picture::vec3Of(glm::round(place * 100.0) / 100.0 + 0.0);
@@ -251,7 +253,7 @@ void moveTo(Workbench& bench, Handle handle, Place place) {
     if (!from) {
         return;
     }
-    if (handle.kind != Kind::Probe && isMovedByRecording(motionOf(bench.scene(), handle))) {
+    if (isPlacedByRecording(bench, handle)) {
         bench.sayOnce(followsRecording);
         return;
     }
@@ -340,41 +342,30 @@ void reshape(scene::Shape& shape, int32_t kind) {
     }
 }
 
-void takeOver(Workbench& bench, Handle handle) {
-    const auto release = [&](auto& entry) {
-        std::optional<std::decay_t<decltype(entry)>> copy;
-        auto still = asOf(entry, bench.time, copy);
-        still.position = scene::positionAt(entry, bench.time);
-        still.rotation = scene::rotationAt(entry, bench.time);
-        still.recorded = {};
-        entry = std::move(still);
-    };
-    if (handle.kind == Kind::Object) {
-        scene::Object& object = bench.scene().objects[handle.index];
-        object.openness = scene::opennessAt(object, bench.time);
-        release(object);
-    } else {
-        scene::Source& source = bench.scene().sources[handle.index];
-        source.gain = scene::stepAt(source.recorded, bench.time).level.value_or(source.gain);
-        release(source);
-    }
-    bench.document.touch();
-}
-
 void switchReflections(Workbench& bench, bool all) {
     std::vector<scene::Source>& sources = bench.scene().sources;
     if (bench.source >= sources.size()) {
         return;
     }
-    const bool on = !sources[bench.source].reflections;
+    const bool on = !asPlayed(sources[bench.source], bench.time).reflections;
+    size_t held = 0;
     for (scene::Source& source : all ? std::span(sources) : std::span(&sources[bench.source], 1)) {
+        if (isRevised(source, bench.time, "reflections")) {
+            ++held;
+            continue;
+        }
         // Reflections brought routes with them, which stay so that only the reverb changes.
         source.pathing = on ? source.pathing : source.isRouted();
         source.reflections = on;
     }
+    if (held > 0 && !all) {
+        bench.say(followsRecording);
+        return;
+    }
     bench.drawFlags |= on ? uint32_t{EARSHOT_DRAW_ECHOES} : 0;
     bench.say(std::string("Reflections are ") + (on ? "on" : "off") + " for " +
-              (all ? "every source" : sources[bench.source].name));
+              (all ? "every source" : sources[bench.source].name) +
+              (held > 0 ? ", but for " + std::to_string(held) + " that the game switched" : ""));
     bench.document.touch();
 }
 

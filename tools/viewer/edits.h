@@ -27,13 +27,11 @@ void addAmbience(Workbench& bench, Place place);
 void addRain(Workbench& bench);
 // Keeps its middle and its size, as far as the new kind of shape can.
 void reshape(scene::Shape& shape, int32_t kind);
-// Frees a source or an object from its recording, where it now stands.
-void takeOver(Workbench& bench, Handle handle);
-inline constexpr const char* followsRecording =
-    "It follows the recording: press Take it over in its tab, or V to fly as the listener";
 // For the current source, or for all of them.
 void switchReflections(Workbench& bench, bool all);
 
+// A path from the scene's folder, which still works when the project is moved.
+std::string pathFrom(const scene::Scene& edited, const std::string& path);
 // Rounded, so that the file keeps short numbers.
 scene::Vec3 inCentimetres(Place place);
 

@@ -3,6 +3,7 @@
 #include "scene/timeline.h"
 #include "viewer/doorway.h"
 #include "viewer/edits.h"
+#include "viewer/recorded_edits.h"
 
 #include <fmt/format.h>
 #include <glm/common.hpp>
@@ -31,8 +32,13 @@ std::vector<Pick::Node> lineageOf(const picture::Solid& solid, const scene::Mesh
         const bool unique = std::ranges::count(nodes, node.name, &scene::MeshNode::name) == 1;
         const bool alone = unique || node.parent == scene::MeshNode::none;
         joins[at] = lineage.size();
-        lineage.push_back({alone ? node.name : nodes[node.parent].name + "/" + node.name,
-                           unique && node.origin.has_value()});
+        Pick::Node& added = lineage.emplace_back();
+        added.name = alone ? node.name : nodes[node.parent].name + "/" + node.name;
+        if (unique && node.origin) {
+            const Place own = picture::placeOf(*node.origin) - picture::placeOf(mesh.origin);
+            added.origin =
+                Place(picture::matrixOf(solid.def.pose, solid.def.scale) * glm::dvec4(own, 1));
+        }
     }
     for (size_t at = 0; at < nodes.size(); ++at) {
         if (joins[at] == SIZE_MAX && nodes[at].parent != scene::MeshNode::none) {
@@ -62,6 +68,22 @@ void repoint(scene::Scene& edited, const std::string& from, const std::string& t
         std::ranges::replace(source.occlusion.ignore, from, to);
         std::erase(source.occlusion.ignore, "");
         source.occlusion.anchor = source.occlusion.anchor == from ? to : source.occlusion.anchor;
+    }
+}
+
+// At the node's origin, unless an export has left that far away: then at one end of the door.
+void hinge(scene::Object& door, const Pick::Node& node) {
+    constexpr double reach = 0.25; // metres
+    const Place origin = node.origin.value_or(Place(INFINITY));
+    const Place off = origin - glm::clamp(origin, node.low, node.high);
+    door.part.pivotAtNode = std::hypot(off.x, off.z) < reach;
+    door.part.pivot.reset();
+    if (!door.part.pivotAtNode) {
+        const Place size = node.high - node.low;
+        const Place end =
+            node.low + (size.x > size.z ? Place(0, 0, size.z / 2) : Place(size.x / 2, 0, 0));
+        door.part.pivot =
+            inCentimetres((end - picture::placeOf(door.position)) / picture::placeOf(door.scale));
     }
 }
 
@@ -245,8 +267,10 @@ void makeDoorOfPickedNodes(Workbench& bench) {
     door.part.nodes = {picked.pattern};
     // A pivot would move the part out of a level that is itself turned.
     const auto node = std::ranges::find(picked.nodes, picked.pattern, &Pick::Node::name);
-    door.part.pivotAtNode = node != picked.nodes.end() && node->canPivot && !whole.part.pivot &&
-                            whole.keyframes.empty() && picture::placeOf(whole.rotation) == Place(0);
+    if (node != picked.nodes.end() && whole.keyframes.empty() &&
+        picture::placeOf(whole.rotation) == Place(0)) {
+        hinge(door, *node);
+    }
     whole.part.excludeNodes.push_back(picked.pattern);
     append(bench, std::move(door));
     bench.say("Made a door of " + picked.pattern);

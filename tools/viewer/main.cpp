@@ -149,6 +149,7 @@ void run(const Launch& launch) {
         }
         controls.steer(seconds);
         drawFrame(bench, level, seconds, controls.dragging());
+        controls.finishFrame();
         window.show();
         const std::string& file = bench.document.hasFile() ? bench.scene().path : launch.path;
         window.setTitle(file.substr(file.rfind('/') + 1) + (bench.document.unsaved() ? "*" : "") +

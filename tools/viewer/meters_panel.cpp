@@ -3,6 +3,7 @@
 #include "scene/format.h"
 #include "viewer/edits.h"
 #include "viewer/panels.h"
+#include "viewer/recorded_edits.h"
 #include "viewer/widgets.h"
 
 #include <algorithm>
@@ -129,7 +130,7 @@ void showEchogram(const EarshotResult& result) {
 
 void showReflections(Workbench& bench, const EarshotResult& result) {
     ImGui::Separator();
-    if (bool on = bench.scene().sources[bench.source].reflections;
+    if (bool on = asPlayed(bench.scene().sources[bench.source], bench.time).reflections;
         ImGui::Checkbox("reflections", &on)) {
         switchReflections(bench, ImGui::GetIO().KeyShift);
     }

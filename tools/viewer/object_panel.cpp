@@ -2,6 +2,7 @@
 #include "viewer/edits.h"
 #include "viewer/level_edits.h"
 #include "viewer/panels.h"
+#include "viewer/recorded_edits.h"
 #include "viewer/widgets.h"
 
 #include <glm/common.hpp>
@@ -54,8 +55,24 @@ bool editMesh(scene::Object& object) {
     return changed;
 }
 
+bool editPivot(const Workbench& bench, scene::MeshPart& part) {
+    const scene::Player& player = bench.document.player();
+    const scene::Mesh* mesh =
+        bench.object < player.objects().size() ? player.meshOf(bench.object) : nullptr;
+    if (mesh == nullptr) {
+        return false;
+    }
+    scene::Vec3 pivot = inCentimetres(picture::placeOf(mesh->pivot));
+    const bool changed = vector("pivot", pivot);
+    hint("Its hinge: the point of the mesh file that it turns about");
+    if (changed) {
+        part.pivot = pivot;
+        part.pivotAtNode = false;
+    }
+    return changed;
+}
+
 bool editObject(Workbench& bench, scene::Object& object) {
-    offerTakingOver(bench, {Handle::Kind::Object, bench.object}, object.recorded);
     if (std::string name = object.name; text("name", name)) {
         renameObject(bench, bench.object, name);
     }
@@ -67,6 +84,7 @@ bool editObject(Workbench& bench, scene::Object& object) {
     bool changed = object.mesh.empty() ? editSize(object.box) : editMesh(object);
     changed |= vector("position", object.position);
     changed |= vector("rotation", object.rotation, 1);
+    changed |= object.door && editPivot(bench, object.part);
     if (!object.keyframes.empty()) {
         note("Its keyframes win over these values.");
     }
@@ -93,9 +111,13 @@ void showObjects(Workbench& bench) {
     }
     if (bench.object < edited.objects.size()) {
         ImGui::PushID(static_cast<int>(bench.object));
-        if (editObject(bench, edited.objects[bench.object])) {
-            bench.document.touch();
-        }
+        scene::Object& object = edited.objects[bench.object];
+        offerTakingOver(bench, {Handle::Kind::Object, bench.object}, object.recorded);
+        editAsPlayed(bench, object, [&] {
+            if (editObject(bench, object)) {
+                bench.document.touch();
+            }
+        });
         ImGui::PopID();
         if (ImGui::Button("Delete this object")) {
             eraseObject(bench, bench.object);

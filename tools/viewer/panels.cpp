@@ -4,6 +4,7 @@
 #include "scene/timeline.h"
 #include "viewer/controls.h"
 #include "viewer/edits.h"
+#include "viewer/recorded_edits.h"
 #include "viewer/widgets.h"
 
 #include <glm/common.hpp>

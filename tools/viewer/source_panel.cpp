@@ -2,6 +2,7 @@
 #include "scene/timeline.h"
 #include "viewer/edits.h"
 #include "viewer/panels.h"
+#include "viewer/recorded_edits.h"
 #include "viewer/widgets.h"
 
 #include <algorithm>
@@ -10,7 +11,9 @@ namespace earshot::viewer {
 namespace {
 
 bool editSound(Workbench& bench, scene::Source& source) {
-    bool changed = text("name", source.name);
+    std::string name = source.name;
+    bool changed = text("name", name) && !name.empty();
+    source.name = changed ? name : source.name;
     const Handle handle{Handle::Kind::Source, bench.source};
     if (scene::Vec3 place = picture::vec3Of(placeOf(bench, handle).value_or(Place(0)));
         vector("position", place)) {
@@ -202,16 +205,18 @@ void showSources(Workbench& bench) {
     scene::Source& source = sources[bench.source];
     ImGui::PushID(static_cast<int>(bench.source));
     offerTakingOver(bench, {Handle::Kind::Source, bench.source}, source.recorded);
-    bool changed = editSound(bench, source);
-    changed |= source.area && section("Area") && editArea(source, *source.area);
-    changed |= section("Occlusion") && editOcclusion(bench, source.occlusion);
-    changed |= !source.area && section("Distance") && editAttenuation(source.attenuation);
-    changed |= section("Cone", false) && editCone(source);
-    changed |= section("More", false) && editRest(source);
+    editAsPlayed(bench, source, [&] {
+        bool changed = editSound(bench, source);
+        changed |= source.area && section("Area") && editArea(source, *source.area);
+        changed |= section("Occlusion") && editOcclusion(bench, source.occlusion);
+        changed |= !source.area && section("Distance") && editAttenuation(source.attenuation);
+        changed |= section("Cone", false) && editCone(source);
+        changed |= section("More", false) && editRest(source);
+        if (changed) {
+            bench.document.touch();
+        }
+    });
     ImGui::PopID();
-    if (changed) {
-        bench.document.touch();
-    }
     ImGui::Spacing();
     if (ImGui::Button("Delete this source")) {
         erase(bench, {Handle::Kind::Source, bench.source});

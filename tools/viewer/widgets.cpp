@@ -232,19 +232,21 @@ bool prompt(const char* advice, std::string& value, bool focus) {
         ImGui::SetKeyboardFocusHere();
     }
     ImGui::SetNextItemWidth(-1);
-    // Typing replaces the text or goes on from the old caret, but it should extend a folder's path.
-    const auto goToEnd = [](ImGuiInputTextCallbackData* field) {
-        if (std::exchange(*static_cast<bool*>(field->UserData), false) &&
-            std::string_view(field->Buf).ends_with('/')) {
-            field->SelectionStart = field->SelectionEnd = field->CursorPos = field->BufTextLen;
+    // Typing extends a folder's path and replaces other text, wherever the old caret was.
+    const auto placeCaret = [](ImGuiInputTextCallbackData* field) {
+        if (std::exchange(*static_cast<bool*>(field->UserData), false)) {
+            field->SelectionEnd = field->CursorPos = field->BufTextLen;
+            field->SelectionStart =
+                std::string_view(field->Buf).ends_with('/') ? field->BufTextLen : 0;
         }
         return 0;
     };
     static bool fresh = false;
     fresh |= focus;
-    const bool entered = ImGui::InputTextWithHint(
-        "##prompt", advice, &value,
-        ImGuiInputTextFlags_CallbackAlways | ImGuiInputTextFlags_EnterReturnsTrue, goToEnd, &fresh);
+    const bool entered = ImGui::InputTextWithHint("##prompt", advice, &value,
+                                                  ImGuiInputTextFlags_CallbackAlways |
+                                                      ImGuiInputTextFlags_EnterReturnsTrue,
+                                                  placeCaret, &fresh);
     outlineWhileTyping();
     return entered;
 }

@@ -118,6 +118,13 @@ bool Window::poll(SDL_Event& event, bool keysWait) {
     }
     SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT);
     ImGui_ImplSDL2_ProcessEvent(&event);
+#if IMGUI_VERSION_NUM < 18700
+    // Its back end takes the modifiers as they are now, so a slow frame would lose Ctrl+V.
+    if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) {
+        ImGui::GetIO().KeyCtrl = (event.key.keysym.mod & KMOD_CTRL) != 0;
+        ImGui::GetIO().KeyShift = (event.key.keysym.mod & KMOD_SHIFT) != 0;
+    }
+#endif
     return true;
 }
 

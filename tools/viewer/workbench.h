@@ -20,7 +20,7 @@ struct Handle {
 struct Pick {
     struct Node {
         std::string name;
-        bool canPivot = false; // it has an origin, and no namesake
+        std::optional<Place> origin; // in the world; none if it has a namesake
         Place low{INFINITY}, high{-INFINITY};
         size_t triangles = 0;
     };
