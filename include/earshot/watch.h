@@ -1,5 +1,5 @@
-/* Tells a tool of each change to a world as it is made. The recorder in earshot/scene.h is built
- * on it, and a game has no other need of it, so earshot.h leaves it out. */
+/* Private to Earshot's own libraries: it may change in any release, and earshot.h leaves it out.
+ * It tells the recorder in earshot/scene.h of each change to a world as it is made. */
 #ifndef EARSHOT_WATCH_H
 #define EARSHOT_WATCH_H
 

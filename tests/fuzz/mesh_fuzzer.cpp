@@ -1,6 +1,7 @@
 // The glTF reader, for what starts as JSON or GLB does, and the OBJ reader for the rest.
 #include "scene/mesh_builder.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 
@@ -11,8 +12,16 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const auto parse = bytes.starts_with('{') || bytes.starts_with("glTF") ? parseGltf : parseObj;
     try {
         // In a folder that does not exist, a buffer's URI opens nothing.
-        const Mesh mesh = parse(bytes, "no such folder/mesh").mesh;
-        if (!std::isfinite(areaOf(mesh)) || mesh.indices.size() != 3 * mesh.faceMaterials.size()) {
+        const FileMesh mesh = parse(bytes, "no such folder/mesh");
+        size_t triangles = 0;
+        for (const FileMesh::Run& run : mesh.runs) {
+            triangles += run.count;
+        }
+        const auto isBad = [&](uint32_t index) {
+            return index >= mesh.vertices.size() || !std::isfinite(mesh.vertices[index].x) ||
+                   !std::isfinite(mesh.vertices[index].y) || !std::isfinite(mesh.vertices[index].z);
+        };
+        if (mesh.indices.size() != 3 * triangles || std::ranges::any_of(mesh.indices, isBad)) {
             std::abort();
         }
     } catch (const Error&) {
