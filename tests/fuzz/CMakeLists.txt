@@ -1,5 +1,6 @@
 # To fuzz, configure with Clang, -DEARSHOT_FUZZ=ON and
-# -DCMAKE_CXX_FLAGS=-fsanitize=fuzzer-no-link,address,undefined. Without the option a fuzzer can
+# -DCMAKE_CXX_FLAGS='-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize=function'
+# (Clang 14 cannot compile coroutines with that one check). Without the option a fuzzer can
 # still be compiled, so that it is linted.
 function(earshot_fuzzer name library)
   if(EARSHOT_FUZZ)

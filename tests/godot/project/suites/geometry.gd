@@ -263,7 +263,7 @@ func _expect_loss(loss: float, what: String) -> void:
 	for frame: int in MOST_FRAMES_TO_WAIT:
 		await frames(1)
 		heard = spreading(8) - _player.get_hearing().octaves_db[4]
-		if absf(heard - loss) < 0.1 or frame > 200:
+		if absf(heard - loss) < 0.1:
 			break
 	expect_near(heard, loss, 0.1, "the loss with " + what)
 

@@ -66,7 +66,7 @@ func test_polyphony_cuts_the_oldest() -> void:
 
 
 func test_pitch_volume_and_seeking() -> void:
-	var player: EarshotPlayer3D = add_player(AHEAD, Propagation.DISTANCE, Sounds.tone(8.0))
+	var player: EarshotPlayer3D = add_player(AHEAD, Propagation.DISTANCE, Sounds.tone(30.0))
 	player.play(1.0)
 	expect_near(player.get_playback_position(), 1.0, 0.02, "the position at the start")
 	player.pitch_scale = 2.0
