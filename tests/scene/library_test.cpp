@@ -10,8 +10,6 @@
 namespace earshot::test {
 namespace {
 
-using OwnedWorld = std::unique_ptr<EarshotWorld, void (*)(EarshotWorld*)>;
-
 struct Host {
     const char* name;
     float unitsPerMetre;
@@ -20,15 +18,7 @@ struct Host {
 };
 
 OwnedWorld worldOf(const Host& host = {"", 1, EARSHOT_UP_Y, EARSHOT_RIGHT_HANDED, {}}) {
-    EarshotWorldDef def;
-    earshot_world_def_init(&def, sizeof def);
-    def.units_per_metre = host.unitsPerMetre;
-    def.up_axis = host.up;
-    def.handedness = host.handedness;
-    def.deterministic = 1;
-    EarshotWorld* world = nullptr;
-    scene::check(earshot_world_create(&def, &world));
-    return {world, earshot_world_destroy};
+    return deterministicWorld(host.unitsPerMetre, host.up, host.handedness);
 }
 
 template <typename Id>

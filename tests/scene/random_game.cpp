@@ -1,24 +1,11 @@
 #include "scene/random_game.h"
 
 #include "scene/error.h"
+#include "scene/support.h"
 
 #include <cmath>
 
 namespace earshot::test {
-namespace {
-
-EarshotWorld* worldFor(const GameRules& rules) {
-    WorldDef def;
-    def.units_per_metre = rules.unitsPerMetre;
-    def.up_axis = rules.up;
-    def.handedness = rules.handedness;
-    def.deterministic = 1;
-    EarshotWorld* world = nullptr;
-    scene::check(earshot_world_create(&def, &world));
-    return world;
-}
-
-} // namespace
 
 Heard heardIn(const EarshotResult& result) {
     Heard heard{result.occlusion, result.obstruction};
@@ -29,7 +16,7 @@ Heard heardIn(const EarshotResult& result) {
 }
 
 RandomGame::RandomGame(const GameRules& rules)
-    : rules_(rules), world_(worldFor(rules), earshot_world_destroy),
+    : rules_(rules), world_(deterministicWorld(rules.unitsPerMetre, rules.up, rules.handedness)),
       toHost_(scene::Conversion::toWorld(world())), engine_(rules.seed) {}
 
 double RandomGame::between(double low, double high) {

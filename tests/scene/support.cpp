@@ -43,6 +43,18 @@ std::vector<std::string> Folder::names() const {
     return names;
 }
 
+OwnedWorld deterministicWorld(float unitsPerMetre, int32_t up, int32_t handedness) {
+    EarshotWorldDef def;
+    earshot_world_def_init(&def, sizeof def);
+    def.units_per_metre = unitsPerMetre;
+    def.up_axis = up;
+    def.handedness = handedness;
+    def.deterministic = 1;
+    EarshotWorld* world = nullptr;
+    scene::check(earshot_world_create(&def, &world));
+    return {world, earshot_world_destroy};
+}
+
 std::string errorOf(const std::function<void()>& work) {
     try {
         work();

@@ -2,8 +2,10 @@
 
 #include "scene/error.h"
 
+#include <earshot/world.h>
 #include <functional>
 #include <gtest/gtest.h>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -37,6 +39,9 @@ public:
 private:
     std::string root_;
 };
+
+using OwnedWorld = std::unique_ptr<EarshotWorld, void (*)(EarshotWorld*)>;
+OwnedWorld deterministicWorld(float unitsPerMetre, int32_t up, int32_t handedness);
 
 // The message of the scene::Error that `work` throws.
 std::string errorOf(const std::function<void()>& work);

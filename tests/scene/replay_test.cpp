@@ -1,16 +1,8 @@
-// Recording a game through earshot/scene.h, and playing it again.
+// Playing a recorded game again.
 #include "scene/files.h"
-#include "scene/player.h"
-#include "scene/random_game.h"
-#include "scene/scene_file.h"
-#include "scene/support.h"
+#include "scene/replay_fixtures.h"
 #include "scene/text.h"
-#include "scene/timeline.h"
 
-#include <earshot/watch.h>
-
-#include <algorithm>
-#include <cmath>
 #include <cstdlib>
 #include <filesystem>
 #include <set>
@@ -18,140 +10,6 @@
 
 namespace earshot::test {
 namespace {
-
-using OwnedRecorder = std::unique_ptr<EarshotRecorder, void (*)(EarshotRecorder*)>;
-
-OwnedRecorder recorderOf(EarshotWorld* world, uint32_t megabytes = 32) {
-    EarshotRecorderDef def;
-    earshot_recorder_def_init(&def, sizeof def);
-    def.memory_budget = megabytes;
-    EarshotRecorder* recorder = nullptr;
-    EXPECT_EQ(earshot_recorder_create(world, &def, &recorder), EARSHOT_OK)
-        << earshot_scene_last_error();
-    return {recorder, earshot_recorder_destroy};
-}
-
-EarshotRecorderStats statsOf(const OwnedRecorder& recorder) {
-    EarshotRecorderStats stats;
-    earshot_recorder_stats_init(&stats, sizeof stats);
-    EXPECT_EQ(earshot_recorder_get_stats(recorder.get(), &stats), EARSHOT_OK);
-    return stats;
-}
-
-Hearing hearingOf(const scene::Player& player) {
-    Hearing hearing;
-    for (size_t ear = 0; ear < player.listeners().size(); ++ear) {
-        const scene::Listener& listener = player.scene().listeners[ear];
-        for (const size_t source : player.presentSources()) {
-            if (player.listeners()[ear].id != 0) {
-                hearing[listener.name + "," + player.scene().sources[source].name] =
-                    heardIn(player.resultOf(ear, source));
-            }
-        }
-    }
-    return hearing;
-}
-
-// Of any number in any result. The two must have the same listeners and sources.
-float greatestDifference(const Hearing& a, const Hearing& b) {
-    EXPECT_EQ(a.size(), b.size());
-    float most = 0;
-    for (const auto& [pair, heard] : a) {
-        for (size_t i = 0; i < heard.size(); ++i) {
-            most = std::max(most, std::abs(heard[i] - b.at(pair)[i]));
-        }
-    }
-    return most;
-}
-
-class Replay : public testing::Test {
-protected:
-    std::vector<Hearing> recordPlay(const GameRules& rules, int frames) {
-        RandomGame game(rules);
-        // Either side of loading the level is the game's start.
-        OwnedRecorder recorder(nullptr, earshot_recorder_destroy);
-        if (rules.seed % 2 == 0) {
-            recorder = recorderOf(game.world());
-        }
-        game.buildLevel();
-        if (!recorder) {
-            recorder = recorderOf(game.world());
-        }
-        std::vector<Hearing> played(frames);
-        std::generate(played.begin(), played.end(), [&] { return game.playFrame(); });
-        save(recorder);
-        return played;
-    }
-
-    void save(const OwnedRecorder& recorder) const {
-        ASSERT_EQ(earshot_recorder_save(recorder.get(), path.c_str()), EARSHOT_OK)
-            << earshot_scene_last_error();
-    }
-
-    std::unique_ptr<scene::Player> replay(bool onlyPresent = true) {
-        const auto warn = [this](const std::string& warning) { warnings += warning; };
-        return std::make_unique<scene::Player>(scene::loadScene(path),
-                                               scene::PlayerOptions{1, true, warn, onlyPresent});
-    }
-
-    float replayError(const GameRules& rules, int frames) {
-        const std::vector<Hearing> played = recordPlay(rules, frames);
-        const auto player = replay();
-        EXPECT_EQ(scene::lastFrameOf(player->scene()), frames - 1);
-        float most = 0;
-        for (int frame = 0; frame < frames; ++frame) {
-            player->playFrame(frame);
-            most = std::max(most, greatestDifference(played[frame], hearingOf(*player)));
-        }
-        return most;
-    }
-
-    Folder folder;
-    const std::string path = folder.path("bug.json");
-    std::string warnings;
-};
-
-// A listener at the origin, in a world that is cheap to update.
-class SmallReplay : public Replay {
-protected:
-    SmallReplay() {
-        const ListenerDef def;
-        EarshotListener ear{};
-        scene::check(earshot_listener_create(world(), &def, &ear));
-    }
-
-    EarshotWorld* world() const { return game.world(); }
-    void update() const { check(earshot_world_update(world(), 0.25)); }
-
-    EarshotSource addSource(double x) const {
-        SourceDef def;
-        def.pose.position.x = x;
-        EarshotSource id{};
-        scene::check(earshot_source_create(world(), &def, &id));
-        return id;
-    }
-
-    // Its mesh takes 48 bytes a triangle.
-    EarshotObject addObject(uint32_t triangles, float size) const {
-        std::vector<float> corners;
-        for (uint32_t i = 0; i < triangles; ++i) {
-            const auto z = static_cast<float>(i);
-            corners.insert(corners.end(), {0, 0, z, size, 0, z, 0, size, z});
-        }
-        MeshDef mesh;
-        mesh.vertices = corners.data();
-        mesh.vertex_count = 3 * triangles;
-        mesh.triangle_count = triangles;
-        ObjectDef def;
-        EarshotObject id{};
-        scene::check(earshot_mesh_create(world(), &mesh, &def.mesh));
-        scene::check(earshot_object_create(world(), &def, &id));
-        scene::check(earshot_mesh_destroy(world(), def.mesh));
-        return id;
-    }
-
-    RandomGame game{{}};
-};
 
 TEST_F(Replay, AGameReplaysToTheLastBit) {
     for (unsigned seed = 1; seed <= 3; ++seed) {
@@ -263,66 +121,6 @@ TEST_F(Replay, OneThatStartsInMidPlaySaysSoAndHasTheSameThings) {
     EXPECT_GT(close, all * 3 / 4);
 }
 
-TEST_F(SmallReplay, ItKeepsTheLatestPlayWithinItsBudget) {
-    const OwnedRecorder recorder = recorderOf(world(), 1);
-    std::vector<EarshotSource> walkers(20);
-    std::generate(walkers.begin(), walkers.end(), [&] { return addSource(0); });
-    constexpr int frames = 3000;
-    for (int frame = 0; frame < frames; ++frame) {
-        const std::vector<EarshotPose> poses(20, {{1.0 + frame, 0, 0}, {0, 0, 0, 1}});
-        scene::check(earshot_sources_set_poses(world(), walkers.data(), 20, poses.data(), 0, 0));
-        const EarshotSource step = addSource(-1.0 - frame);
-        update();
-        scene::check(earshot_source_destroy(world(), step));
-        ASSERT_LE(statsOf(recorder).memory, 1U << 20);
-    }
-    const EarshotRecorderStats stats = statsOf(recorder);
-    // A frame is 23 changes of 64 bytes, and a definition of under 500.
-    EXPECT_GT(stats.updates, 450U);
-    EXPECT_LT(stats.updates, (1U << 20) / (23 * 64));
-    EXPECT_EQ(stats.updates + stats.dropped_updates, uint64_t{frames});
-    EXPECT_EQ(stats.dropped_seconds, 0.25 * static_cast<double>(stats.dropped_updates));
-
-    save(recorder);
-    const auto player = replay();
-    EXPECT_TRUE(contains(warnings, "starts after " + std::to_string(stats.dropped_updates)));
-    ASSERT_EQ(scene::lastFrameOf(player->scene()), static_cast<int64_t>(stats.updates) - 1);
-    for (uint64_t frame = 0; frame < stats.updates; ++frame) {
-        player->playFrame(static_cast<int64_t>(frame));
-        const auto x = static_cast<double>(1 + stats.dropped_updates + frame);
-        ASSERT_EQ(player->presentSources().size(), 21U);
-        ASSERT_EQ(player->resultOf(0, 19).position.x, x);
-        ASSERT_EQ(player->resultOf(0, *player->presentSources().rbegin()).position.x, -x);
-    }
-}
-
-TEST_F(SmallReplay, OnlyTheMeshesThatHaveGoneTakeItsMemory) {
-    const OwnedRecorder recorder = recorderOf(world(), 1);
-    const EarshotObject level = addObject(25'000, 1);
-    update();
-    EXPECT_LT(statsOf(recorder).memory, 40'000U);
-    // Three of these fit a megabyte, and four do not.
-    for (int chunk = 1; chunk <= 5; ++chunk) {
-        const EarshotObject id = addObject(6000, static_cast<float>(1 + chunk));
-        for (int frame = 0; frame < 300; ++frame) {
-            update();
-        }
-        scene::check(earshot_object_destroy(world(), id));
-        EXPECT_LE(statsOf(recorder).memory, 1U << 20);
-        EXPECT_EQ(statsOf(recorder).dropped_updates > 0, chunk > 3);
-    }
-    update();
-    save(recorder);
-    EXPECT_EQ(replay()->scene().objects.size(), 4U);
-
-    // One that can never fit takes the past with it, and recording goes on.
-    scene::check(earshot_object_destroy(world(), level));
-    update();
-    EXPECT_EQ(statsOf(recorder).updates, 1U);
-    save(recorder);
-    EXPECT_EQ(replay()->scene().objects.size(), 0U);
-}
-
 TEST_F(SmallReplay, AnEditHoldsForEveryKeyThatTheGameLeftAlone) {
     const OwnedRecorder recorder = recorderOf(world());
     const EarshotSource id = addSource(2);
@@ -387,44 +185,6 @@ TEST_F(SmallReplay, MoreListenersMayComeAndGoThanAWorldHolds) {
             EXPECT_EQ(player->resultOf(1 + std::lround(4 * time), 0).distance, 1);
         }
     }
-}
-
-TEST_F(SmallReplay, MisuseIsRefusedByNameAndAFailedSaveLeavesNothing) {
-    EarshotRecorder* made = nullptr;
-    EarshotRecorderDef def;
-    earshot_recorder_def_init(&def, sizeof def);
-    def.memory_budget = 0;
-    EXPECT_EQ(earshot_recorder_create(world(), &def, &made), EARSHOT_INVALID_ARGUMENT);
-    EXPECT_TRUE(contains(earshot_scene_last_error(), "memory_budget"));
-    EXPECT_EQ(earshot_recorder_create(nullptr, nullptr, &made), EARSHOT_INVALID_ARGUMENT);
-
-    const OwnedRecorder recorder = recorderOf(world(), 1);
-    EXPECT_EQ(earshot_world_watch(world(), nullptr, nullptr), EARSHOT_INVALID_ARGUMENT);
-    EXPECT_EQ(earshot_recorder_create(world(), nullptr, &made), EARSHOT_LIMIT_EXCEEDED);
-    EXPECT_EQ(made, nullptr);
-    addObject(1, 1);
-    std::filesystem::create_directory(path);
-    EXPECT_EQ(earshot_recorder_save(recorder.get(), path.c_str()), EARSHOT_INVALID_ARGUMENT);
-    EXPECT_EQ(folder.names(), std::vector<std::string>{"bug.json"});
-
-    for (int i = 0; i < 4000; ++i) {
-        addSource(1);
-    }
-    EXPECT_EQ(statsOf(recorder).status, EARSHOT_LIMIT_EXCEEDED);
-    EXPECT_EQ(statsOf(recorder).memory, 0U);
-    EXPECT_EQ(earshot_recorder_save(recorder.get(), path.c_str()), EARSHOT_LIMIT_EXCEEDED);
-    EXPECT_TRUE(contains(earshot_scene_last_error(), "does not fit the memory_budget of 1 MB"));
-}
-
-TEST_F(Replay, ARecorderMayOutliveItsWorld) {
-    auto game = std::make_unique<RandomGame>(GameRules{});
-    game->buildLevel();
-    const OwnedRecorder recorder = recorderOf(game->world());
-    save(recorder); // with no update yet, it is one moment
-    EXPECT_EQ(replay()->presentSources().size(), 4U);
-    game.reset();
-    EXPECT_EQ(earshot_recorder_save(recorder.get(), path.c_str()), EARSHOT_INVALID_ID);
-    EXPECT_TRUE(contains(earshot_scene_last_error(), "its world was destroyed"));
 }
 
 TEST_F(Replay, ADamagedFileIsRefusedWithItsLine) {
