@@ -9,12 +9,13 @@ signal _updated
 const _Buses := preload("internal/buses.gd")
 const _Level := preload("internal/level.gd")
 const _Listeners := preload("internal/listeners.gd")
-const _Query := preload("internal/query.gd")
 const _Settings := preload("internal/settings.gd")
 const _SourceOptions := preload("internal/source_options.gd")
 
 const _META: StringName = &"_earshot_world"
 const _LAST_TO_PROCESS: int = 0x7FFFFFFF
+# The longest that a query waits for the level to be mapped. After that, hearing has no routes.
+const _MAPPING_WAIT_MSEC: int = 2000
 
 var _native: EarshotNativeWorld
 var _buses: _Buses
@@ -54,13 +55,8 @@ func hear(
 	var results: Variant = null
 	if not places.is_empty():
 		var sound: Dictionary = _SourceOptions.plain(volume_db, max_distance)
-		var query: _Query = _Query.new(
-			_native, _native.request_hearing.bind(position, places, sound), _native.poll_hearing
-		)
-		await _updated  # so that it sees what this frame has added to the level
-		while not query.step():
-			await _updated
-		results = query.answer
+		var request: Callable = _native.request_hearing.bind(position, places, sound)
+		results = await _ask(request, _native.poll_hearing)
 	var hearings: Array[EarshotHearing] = []
 	for index: int in places.size():
 		hearings.append(EarshotHearing._from(results[index]) if results else EarshotHearing.new())
@@ -70,13 +66,7 @@ func hear(
 ## The shortest way through the air between two points. The work is done in the background, so
 ## await the answer.
 func find_route(from: Vector3, to: Vector3) -> EarshotRoute:
-	var query: _Query = _Query.new(
-		_native, _native.request_route.bind(from, to), _native.poll_route
-	)
-	await _updated
-	while not query.step():
-		await _updated
-	var found: Variant = query.answer
+	var found: Variant = await _ask(_native.request_route.bind(from, to), _native.poll_route)
 	var route: EarshotRoute = EarshotRoute.new()
 	if found != null:
 		route.status = found["status"]
@@ -158,3 +148,17 @@ func _update(delta: float) -> void:
 		if player:
 			player._earshot_finish()
 	_updated.emit()
+
+
+# Gives null if the request is refused, which the native side has then logged.
+func _ask(request: Callable, poll: Callable) -> Variant:
+	var deadline: int = Time.get_ticks_msec() + _MAPPING_WAIT_MSEC
+	await _updated  # so that it sees what this frame has added to the level
+	while _native.get_air_progress() < 1.0 and Time.get_ticks_msec() < deadline:
+		await _updated
+	var query: Variant = request.call()
+	var answer: Variant = null
+	while query != null and answer == null:
+		await _updated
+		answer = poll.call(query)
+	return answer

@@ -10,7 +10,7 @@ namespace earshot::godot {
 // Tells a respawn or a camera cut from motion, so that a game need not say which it is.
 class JumpDetector {
 public:
-    static constexpr double usualSlack = 4;
+    static constexpr double usualSlack = 4; // metres
 
     Vector3 position() const { return last_; }
     void restAt(Vector3 position) {

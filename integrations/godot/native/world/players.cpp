@@ -89,7 +89,7 @@ void Players::setPaused(uint64_t id, bool paused) {
 
 void Players::play(uint64_t id, const Variant& stream, const Variant& playback, size_t polyphony) {
     Player& player = at(id);
-    buses_.output(player.bus);
+    buses_.output(player.bus); // throws if it has not been opened
     player.sounds.push_back({std::make_shared<Stream>(stream, playback), {}, {}});
     while (player.sounds.size() > polyphony) {
         close(player.sounds.front());

@@ -57,17 +57,16 @@ func test_rotations_put_a_mesh_where_godot_draws_it() -> void:
 	var dice: RandomNumberGenerator = RandomNumberGenerator.new()
 	dice.seed = 3
 	var pivot: Node3D = _add(Node3D.new())
-	var block: MeshInstance3D = add_box(Vector3(19, 9, 4), Vector3(21, 11, 6), pivot)
+	# The block lies far from its node's origin, so that a wrong rotation would miss the line.
+	var offset: Vector3 = Vector3(20, 10, 5)
+	var arrays: Array = BoxMesh.new().get_mesh_arrays()
+	var doubled: Basis = Basis.from_scale(Vector3.ONE * 2.0)
+	arrays[Mesh.ARRAY_VERTEX] = Transform3D(doubled, offset) * arrays[Mesh.ARRAY_VERTEX]
 	for turn: int in 12:
-		block.hide()
 		await _expect_loss(0.0, "no block")
 		pivot.rotation = Vector3(dice.randf(), dice.randf(), dice.randf()) * TAU
 		pivot.scale = Vector3(1.0 if turn % 2 else -1.0, 1.5, 1.2)
-		pivot.position += PLACE - block.global_position
-		# The pivot's offset goes into the mesh, so that a wrong rotation would miss.
-		var arrays: Array = BoxMesh.new().get_mesh_arrays()
-		var offset: Transform3D = Transform3D(Basis.from_scale(Vector3.ONE * 2.0), block.position)
-		arrays[Mesh.ARRAY_VERTEX] = offset * arrays[Mesh.ARRAY_VERTEX]
+		pivot.position = PLACE - pivot.basis * offset
 		var far_block: MeshInstance3D = MeshInstance3D.new()
 		far_block.mesh = _array_mesh(arrays)
 		pivot.add_child(far_block)

@@ -19,6 +19,7 @@ func _init(
 	_playback = playback
 	_bus = bus
 	if is_surround:
+		# An instance id is negative for a RefCounted, so only its low bits go in the name.
 		_surround_bus = "_Earshot %x" % (playback.get_instance_id() & 0xFFFFFFFFFF)
 	var stream: OutputStream = OutputStream.new()
 	stream.playback = playback

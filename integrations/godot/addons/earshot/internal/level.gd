@@ -11,7 +11,8 @@ const Selection := preload("selection.gd")
 
 # Microseconds that the checks may take in a frame, on average.
 const CHECK_USEC: int = 100
-# The most that later frames pay off, since a check may only seem slow because its thread was held up.
+# A check that overruns takes its time from later frames, up to this much. More is more likely to
+# mean that the thread was held up.
 const MAX_DEBT_USEC: int = 3000
 # A pass over all pieces starts at most this often, in seconds.
 const PASS_INTERVAL: float = 0.1
@@ -36,7 +37,7 @@ var _dropped: Array[Piece] = []
 func _init(native: EarshotNativeWorld, tree: SceneTree) -> void:
 	_native = native
 	_meshes = MeshCache.new(native)
-	tree.node_added.connect(_on_node_added)
+	tree.node_added.connect(_queue)
 	tree.node_removed.connect(_on_node_removed)
 
 
@@ -47,7 +48,7 @@ func is_current() -> bool:
 func refresh(geometry: EarshotGeometry3D) -> void:
 	for node: Node in geometry.find_children("*", "Node3D", true, false):
 		if node.is_inside_tree():
-			_on_node_added(node)
+			_queue(node)
 
 
 func set_openness(door: EarshotDoor3D) -> void:
@@ -80,7 +81,6 @@ func _check_some(seconds: float) -> void:
 		last_pass_seconds = _pass_seconds
 		_pass_seconds = 0.0
 		_unchecked = _pieces.values() if _meshes.take_staleness() else _polled.values()
-	# One slow check, as of a huge GridMap, is paid off over the frames that follow.
 	_credit_usec = clampi(_credit_usec, -MAX_DEBT_USEC, 0) + CHECK_USEC
 	var deadline: int = Time.get_ticks_usec() + _credit_usec
 	while not _unchecked.is_empty() and Time.get_ticks_usec() < deadline:
@@ -97,9 +97,9 @@ func _take_in(node: Node3D, bodies_with_meshes: Dictionary[Node, bool]) -> void:
 		return
 	if not _pieces.has(node):
 		_pieces[node] = Piece.new(_native, node)
-		node.visibility_changed.connect(_on_node_added.bind(node))
+		node.visibility_changed.connect(_queue.bind(node))
 		if node is MeshInstance3D:
-			node.property_list_changed.connect(_on_node_added.bind(node))
+			node.property_list_changed.connect(_queue.bind(node))
 		else:
 			_polled[node] = _pieces[node]
 	if Selection.is_taken(node, geometry, bodies_with_meshes):
@@ -111,15 +111,16 @@ func _take_in(node: Node3D, bodies_with_meshes: Dictionary[Node, bool]) -> void:
 func _drop(node: Node3D) -> void:
 	var piece: Piece = _pieces.get(node)
 	if piece:
-		node.visibility_changed.disconnect(_on_node_added.bind(node))
+		node.visibility_changed.disconnect(_queue.bind(node))
 		if not _polled.erase(node):
-			node.property_list_changed.disconnect(_on_node_added.bind(node))
+			node.property_list_changed.disconnect(_queue.bind(node))
 		_pieces.erase(node)
 		piece.leave_out()
 		_dropped.append(piece)
 
 
-func _on_node_added(node: Node) -> void:
+# Has the next update read the node afresh.
+func _queue(node: Node) -> void:
 	if node is Node3D and Selection.is_candidate(node):
 		_pending[node as Node3D] = true
 		_note_bodies_above(node)

@@ -9,7 +9,7 @@ const Triangles := preload("triangles.gd")
 const DEFAULT_FURNISHING: float = 0.25
 
 var _native: EarshotNativeWorld
-var _meshes: Dictionary = {}  # a WeakRef for each list of instance ids
+var _meshes: Dictionary = {}  # a WeakRef for each resource with its materials
 var _materials: Dictionary = {}  # a WeakRef for each instance id
 var _has_stale_mesh: bool = false
 var _default_wall: EarshotMaterial = EarshotMaterial.new()

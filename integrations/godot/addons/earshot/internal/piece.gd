@@ -33,7 +33,7 @@ func read(geometry: EarshotGeometry3D, cache: MeshCache) -> void:
 	var door: EarshotDoor3D = geometry as EarshotDoor3D
 	var options: Dictionary = {"door": door != null, "rays_only": geometry.rays_only}
 	if options != _options:
-		leave_out()
+		_destroy_bodies()
 	_options = options
 
 	var meshes: Array[MeshCache.CachedMesh] = []
@@ -46,7 +46,7 @@ func read(geometry: EarshotGeometry3D, cache: MeshCache) -> void:
 			kept[key] = _bodies[key] if _bodies.has(key) else _create_body(mesh_id)
 			_bodies.erase(key)
 			_native.body_set_instances(kept[key], part.rows, part.stride, part.inner)
-	leave_out()
+	_destroy_bodies()  # those of the parts that have gone
 	_is_taken = true
 	_bodies = kept
 	_meshes = meshes
@@ -62,6 +62,10 @@ func set_openness(openness: float) -> void:
 
 func leave_out() -> void:
 	_is_taken = false
+	_destroy_bodies()
+
+
+func _destroy_bodies() -> void:
 	for id: int in _bodies.values():
 		_native.body_destroy(id)
 	_bodies.clear()
