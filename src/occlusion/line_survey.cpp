@@ -7,18 +7,20 @@
 namespace earshot::detail {
 namespace {
 
-// Once a thing is known to be small, another plane is of use only if it is far narrower there.
+// Once an object is known to be small, another plane helps only if the object is narrower there by
+// this factor.
 constexpr double narrowerShare = 0.5;
-// The faces of one wall lie within this many of its body's tolerances of a plane: a millimetre.
+// The faces of one wall are coplanar to within this many body tolerances, about a millimetre.
 constexpr double flatness = 10;
 
 // The cosine of the steepest slope that is a floor: 45 degrees.
 constexpr double leastFloorCosine = 0.7;
 constexpr std::size_t levelPlane = 0;
-constexpr std::size_t uprightPlane = 1; // its side 0 is the upper
+constexpr std::size_t uprightPlane = 1; // side 0 is the upper side
 
-// Fades the size, so that no thing is small from one side and a wall from the next. The decibels
-// grow with the square of the excess, and so slowly while the thing can still be heard past.
+// Returns the share of energy that may go around an object of this size. The share fades so that
+// the sound does not jump as the apparent size changes. The loss in decibels grows with the square
+// of the excess size, so it changes slowly while the sound is still audible.
 float smallnessOf(double size, const SizeLimit& limit) {
     constexpr double silentDecibels = 100;
     const double x = (size - limit.whollySmall) / (limit.neverSmall - limit.whollySmall);
@@ -33,7 +35,7 @@ double greaterBulkOf(const Crossing& crossing) {
                     bulkOf(*crossing.body, crossing.outFace));
 }
 
-// Whether a face is long and thin, as those of a rail are. Other things are about as wide each way.
+// Whether a face is long and thin, like a rail's. Other objects are about as wide in every plane.
 bool isSlender(const Triangle& face) {
     constexpr double leastRatio = 3; // of its length to its height
     const auto& [a, b, c] = face;
@@ -117,7 +119,7 @@ LineSurvey::LineSurvey(const Level& level, const Segment& line, const RayFilter&
     }
 }
 
-// Whether something else on the line may be a wall that is heard through.
+// Whether the furniture limits apply: another crossing may be a wall that is heard through.
 bool LineSurvey::mayBeFurniture(std::size_t index) const {
     return leaky_.any() && leaky_.count() > (leaky_[index] ? 1U : 0U);
 }
@@ -133,7 +135,7 @@ bool LineSurvey::mayBeSmall(std::size_t index) const {
                      !crossing.body->isBroad(crossing.outFace, postWidth.neverSmall);
 }
 
-// The narrowest outline says how small the thing is, and any may give the shortest way.
+// The narrowest outline decides how small the object is, but any plane may give the least detour.
 WayRound LineSurvey::wayRound(std::size_t index) {
     const Crossing& crossing = crossings_[index];
     const bool furniture = mayBeFurniture(index);
@@ -164,7 +166,7 @@ WayRound LineSurvey::wayRound(std::size_t index) {
     return best;
 }
 
-// It has no sides if the thing does not stand free in this plane, within `widest` metres.
+// The result has no sides unless the object stands free in this plane and is under `widest` metres.
 WayRound LineSurvey::wayInPlane(std::size_t index, std::size_t plane, double widest) {
     const bool furniture = mayBeFurniture(index);
     const bool mayStand = furniture && plane == uprightPlane;
@@ -195,14 +197,15 @@ WayRound LineSurvey::wayInPlane(std::size_t index, std::size_t plane, double wid
     return way;
 }
 
-// No way over a thing can meet a face that is lower than both ends of the line.
+// A floor must lie below both ends of the line, so that no detour over an object can hit it.
 bool LineSurvey::isFloor(const Triangle& face) const {
     return std::max({face[0].y, face[1].y, face[2].y}) <= std::min(line_.from.y, line_.to.y) &&
            std::abs(frontOf(face).y) > leastFloorCosine;
 }
 
-// Tells a counter from the wall under a window, which is an opening and so is left to the paths.
-// One ray goes up in front of the thing, and another over it, just under the ceiling.
+// Tells a counter from the wall under a window. A window is an opening, which the path search
+// handles. One ray goes up in front of the object, and another passes over it just under the
+// ceiling.
 bool LineSurvey::isUnderLintel(const Outline::Tangents& top, Outline::Skip skip) const {
     constexpr double standOff = 0.1; // metres, from the thing and from the ceiling
     constexpr double deepestSill = 0.6;
@@ -210,7 +213,7 @@ bool LineSurvey::isUnderLintel(const Outline::Tangents& top, Outline::Skip skip)
     const Vec3 edge = plane.source + plane.along * top[0].x + plane.aside * top[0].y;
     const Vec3 ahead = unitOr(Vec3(plane.along.x, 0, plane.along.z), Vec3(0));
     const Vec3 foot = edge - ahead * standOff;
-    constexpr double highest = 2.4; // above the thing, that a ceiling is looked for
+    constexpr double highest = 2.4; // metres above the object to look for a ceiling
     double headroom = highest;
     anyFaceAlong(level_, {foot, foot + Vec3(0, highest, 0)}, filter_, [&](const FaceOnRay& hit) {
         headroom = std::min(headroom, hit.along * highest);
@@ -221,7 +224,8 @@ bool LineSurvey::isUnderLintel(const Outline::Tangents& top, Outline::Skip skip)
                         [&](const FaceOnRay& hit) { return !skip(*hit.body, hit.face); });
 }
 
-// The way round a pillar that stands against a wall may go through that wall, if the line does.
+// Whether a face belongs to another wall that the line crosses. The detour around a pillar that
+// stands against such a wall may pass through that wall too.
 bool LineSurvey::isOfAnotherWall(std::size_t own, const Body& body, std::uint32_t face) const {
     const auto liesIn = [&](const Body& wall, std::uint32_t wallFace) {
         const Triangle plane = wall.triangle(wallFace);

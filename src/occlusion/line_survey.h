@@ -1,4 +1,5 @@
-// The crossings of one straight line, and the way round each of them that is small.
+// Lists the objects that one straight line crosses, and finds the detour around each small object
+// by tracing its Outline in a few planes through the line.
 #pragma once
 
 #include <bitset>
@@ -7,62 +8,64 @@
 
 namespace earshot::detail {
 
-// Metres. A thing counts as less and less small from the first size to the second.
+// A size range in metres, over which an object fades from fully small to a wall.
 struct SizeLimit {
     double whollySmall;
     double neverSmall;
 };
-// Across a thing. Paths go round anything wider, and for less work.
+// The limit on an object's width. The path search goes around wider objects more cheaply.
 inline constexpr SizeLimit postWidth{1.2, 1.8};
-// The same where the line also passes a wall, which no path does.
+// The limit on width when the line also passes through a wall, since no path goes through walls.
 inline constexpr SizeLimit furnitureWidth{2.2, 3.2};
-// Of its faces, by bulkOf().
+// The limit on the bulkOf() an object's faces.
 inline constexpr SizeLimit furnitureBulk{2.0, 2.4};
-// Metres. A thing that can be passed over may be this long and still be passed at its ends too.
+// An object that sound can pass over may be this many metres long and still be passed at its ends.
 inline constexpr double longestFurniture = 5;
 
-// Metres: a face's breadth, and up to a third more if it is as tall as a room. So the stretch of
-// wall between two doors is known at a glance, and a screen as broad is not taken for one.
+// Returns a face's breadth in metres, increased by up to a third if the face is as tall as a room.
+// This cheaply tells the wall between two doors from a free-standing screen of the same breadth.
 double bulkOf(const Body& body, std::uint32_t face);
 
-// Planes through the line: level, upright, and the two between, which cut the joints of a lattice.
+// Detours are sought in four planes through the line: horizontal, vertical and two diagonals. The
+// diagonal planes are for the joints of a lattice.
 inline constexpr std::size_t wayPlaneCount = 4;
 Outline::Plane wayPlane(const Segment& line, std::size_t index);
 
-// The detour of a string that is pulled taut over points on one side of a line `length` long.
+// Returns the extra metres of a string pulled taut over points on one side of a line of `length`.
 double detourOver(std::span<const PlanePoint> points, double length);
 
+// The detours around one object, in one plane.
 struct WayRound {
-    float smallness = 0; // the share of the energy that may take it; 0: the thing is a wall
+    float smallness = 0; // the share of the energy that may go around; 0 for a wall
     std::size_t plane = 0;
     double width = 0;
     std::array<std::optional<Outline::Tangents>, 2> sides;
 
-    // By the better side; infinite with neither.
+    // Returns the shorter side's detour in metres, or infinity if neither side is open.
     double detour(double length) const;
 };
 
-// Each crossing is a wall until it is shown to be small.
+// Each crossing counts as a wall until wayRound() shows that the object is small.
 class LineSurvey {
 public:
     // Any crossing beyond this many is a wall.
     static constexpr std::size_t capacity = greatestHitLimit;
 
-    // What passes a wall with a gain of no more than `faint` is not heard.
+    // A wall whose gain is at most `faint` is treated as silent.
     LineSurvey(const Level& level, const Segment& line, const RayFilter& filter,
                const Bands& faint);
 
-    // Nearest the source first.
+    // The crossings are ordered from the source to the listener.
     std::span<const Crossing> crossings() const { return {crossings_.data(), count_}; }
-    // The gain through those that there was no room for.
+    // The combined gain through the crossings that exceeded the capacity.
     const Bands& pastTheRest() const { return pastTheRest_; }
-    // The greatest gain that was taken for too faint to hear, where that may have mattered.
+    // The greatest gain of a wall that was treated as silent, if that could affect the result.
     const Bands& unheard() const { return unheard_; }
 
-    // By a look at its own faces, with no ray.
+    // A quick test that looks only at the sizes of the crossed faces, and casts no ray.
     bool mayBeSmall(std::size_t index) const;
     WayRound wayRound(std::size_t index);
-    // Metres across the widest outline that wayRound() has looked for.
+    // The greatest outline width that wayRound() has searched for, in metres.
     double widestSought() const { return widestSought_; }
 
 private:
@@ -80,7 +83,7 @@ private:
     Bands unheard_ = 0;
     std::size_t count_ = 0;
     double widestSought_ = 0;
-    std::bitset<capacity> leaky_; // those that can be heard through
+    std::bitset<capacity> leaky_; // the crossings that audible sound passes through
     std::bitset<capacity> small_;
     std::array<Crossing, capacity + 1> crossings_;
 };

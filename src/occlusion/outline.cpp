@@ -5,8 +5,9 @@
 namespace earshot::detail {
 namespace {
 
-// A gap narrower than this share of a thing's width is a crack, and joins it to its neighbour. So
-// the bars of a grille stand free, and the boards of a fence and a leaf in its frame do not.
+// A gap narrower than this fraction of an object's width is a crack, which joins the object to its
+// neighbour. So the bars of a grille are separate, but fence boards or a door and its frame are
+// not.
 constexpr double leastGapShare = 0.15;
 // Metres by which a ray must pass a face to be clear of it.
 constexpr double hairBreadth = 5e-4;
@@ -26,7 +27,7 @@ double Outline::width() const {
 
 double Outline::margin() const { return std::max(leastGapShare * width(), 2 * hairBreadth); }
 
-// Where a side ends and the next begins, when both lie `gap` metres off the thing.
+// Returns the corner between a side and the next, when both lie `gap` metres off the object.
 PlanePoint Outline::corner(std::size_t side, double gap) const {
     const double own = reaches_[side] + gap;
     const double next = reaches_[(side + 1) % sideCount] + gap;
@@ -48,7 +49,7 @@ void Outline::add(const PlanePoint& point) {
     }
 }
 
-// The ends of the line in which the plane cuts a triangle: two, or none.
+// Finds the ends of the segment where the plane cuts a triangle, and returns their count: 2 or 0.
 std::size_t Outline::cut(const Triangle& triangle, std::array<PlanePoint, 2>& ends) const {
     const Vec3 normal = glm::cross(plane_.along, plane_.aside);
     std::size_t count = 0;
@@ -72,7 +73,7 @@ void Outline::addCut(const Body& body, std::uint32_t face) {
     }
 }
 
-// Adds the faces that a ray meets. False if there are none.
+// Adds the faces that a ray hits to the outline. Returns false if the ray hits none.
 bool Outline::addAlong(const PlanePoint& from, const PlanePoint& to) {
     const auto inWorld = [&](const PlanePoint& point) {
         return plane_.source + plane_.along * point.x + plane_.aside * point.y;
@@ -91,7 +92,7 @@ bool Outline::addAlong(const PlanePoint& from, const PlanePoint& to) {
 
 bool Outline::close(const Crossing& crossing, double widest) {
     widest_ = widest;
-    // The octagon lies along the first face, so that it fits a box, and a row of bars at any angle.
+    // Align the octagon with the first face, so that it fits a box or a row of bars at any angle.
     std::array<PlanePoint, 2> ends{};
     cut(crossing.body->triangle(crossing.inFace), ends);
     const double span = glm::distance(ends[0], ends[1]);
@@ -106,7 +107,7 @@ bool Outline::close(const Crossing& crossing, double widest) {
     addCut(*crossing.body, crossing.inFace);
     addCut(*crossing.body, crossing.outFace);
 
-    // Each hit moves a side out by the margin at least, so this soon ends one way or the other.
+    // Each hit moves a side out by at least the margin, so the loop soon ends.
     std::size_t side = 0;
     for (std::size_t clearSides = 0; clearSides < sideCount;) {
         if (width() >= widest) {
@@ -118,7 +119,7 @@ bool Outline::close(const Crossing& crossing, double widest) {
         } else {
             clear_[side] = reaches_[side] + gap;
             ++clearSides;
-            side = (side + 3) % sideCount; // far round, to find a wall's next piece sooner
+            side = (side + 3) % sideCount; // jump across, to find a wall's next piece sooner
         }
     }
     return true;
@@ -133,8 +134,8 @@ void Outline::tighten() {
     }
 }
 
-// Swings a ray from one end outwards, a face at a time, until it just misses the thing. Only its
-// part within the clear octagon is cast.
+// Swings a ray from one end of the line outwards, a face at a time, until it just misses the
+// object. Only the part of the ray inside the clear octagon is cast. Returns false on failure.
 bool Outline::grazeFrom(std::size_t end, std::size_t side) {
     const PlanePoint mirror(1, side == 0 ? 1 : -1);
     const PlanePoint origin(end == 0 ? 0 : plane_.length, 0);
@@ -159,7 +160,7 @@ bool Outline::grazeFrom(std::size_t end, std::size_t side) {
             return true;
         }
         if (tangents_[side][end] == touched) {
-            return false; // it has swung right round behind the end
+            return false; // the object wraps around behind this end of the line
         }
     }
     return false;

@@ -1,8 +1,8 @@
-// The outline of a thing on the straight line, in one plane through that line.
+// Finds the outline of an object that blocks the straight line, in one plane through that line.
 //
-// An octagon is grown round the place where the line meets the thing, until rays along its sides
-// meet nothing. That proves that the thing stands free in this plane, whatever its mesh is like:
-// round a piece of a wall, the octagon would never close.
+// An octagon grows around the point where the line meets the object, until rays along all its sides
+// hit nothing. That proves that the object stands free in this plane, however its mesh is built.
+// Around a piece of a wall, the octagon would never close.
 #pragma once
 
 #include <glm/ext/vector_double2.hpp>
@@ -12,33 +12,35 @@
 
 namespace earshot::detail {
 
-// Metres along the line from the source, and to one side of it.
+// A point in the plane: x is metres along the line from the source, and y is metres to one side.
 using PlanePoint = glm::dvec2;
 
 class Outline {
 public:
     struct Plane {
         Vec3 source;
-        Vec3 along; // these two are unit vectors at right angles
+        Vec3 along; // `along` and `aside` are perpendicular unit vectors
         Vec3 aside;
-        double length; // to the listener
+        double length; // metres from the source to the listener
     };
     // Whether a face may be left out of the outline.
     using Skip = FunctionRef<bool(const Body&, std::uint32_t)>;
-    // Where taut lines from the source and from the listener touch one side. Both are given as if
-    // on the side of positive y.
+    // The points where taut lines from the source and from the listener touch one side of the
+    // object. Points on the side of negative y are mirrored, so y is never negative.
     using Tangents = std::array<PlanePoint, 2>;
 
     Outline(const Level& level, const RayFilter& filter, const Plane& plane, Skip skip)
         : level_(level), filter_(filter), plane_(plane), skip_(skip) {}
 
-    // False if the thing, with all that nearly touches it, is `widest` metres across or more.
+    // Grows the octagon until it is clear. Returns false if the object, together with anything that
+    // nearly touches it, is at least `widest` metres across.
     bool close(const Crossing& crossing, double widest);
-    // Metres across. Until it is tightened, it may be short by up to twice margin().
+    // The object's width in metres. Before tighten(), this may be too small by twice margin().
     double width() const;
     double margin() const;
     void tighten();
-    // Of a closed outline, on side 0 or 1. None if an end is shut in on that side.
+    // Returns the tangents on side 0 or 1 of a closed outline, or nothing if the source or the
+    // listener is enclosed on that side.
     std::optional<Tangents> tangents(std::size_t side);
 
 private:
@@ -57,8 +59,8 @@ private:
     Skip skip_;
     double widest_ = 0;
     std::array<PlanePoint, sideCount> normals_{};
-    std::array<double, sideCount> reaches_{}; // of the thing, along each normal
-    std::array<double, sideCount> clear_{};   // of the octagon that was found clear
+    std::array<double, sideCount> reaches_{}; // the object's extent along each normal
+    std::array<double, sideCount> clear_{};   // the clear octagon's extent along each normal
     std::array<Tangents, 2> tangents_{};
 };
 

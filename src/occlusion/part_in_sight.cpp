@@ -9,15 +9,16 @@ namespace earshot::detail {
 namespace {
 
 constexpr std::uint32_t ballSpokes = 48;
-// A probe is a small cross that faces the listener, so that it fades from sight. Its spokes are
-// this many metres long.
+// A probe is sampled as a small cross that faces the listener, so that it fades from view instead
+// of vanishing. The radius is the length of each spoke in metres.
 constexpr std::uint32_t probeSpokes = 4;
 constexpr double probeRadius = 0.35;
-// Shares of a spoke. Rays are cast this far inside a stretch, and a shorter one is taken as hidden.
+// These are fractions of a spoke. Rays aim this far inside the ends of a stretch, and a stretch
+// shorter than the second value counts as hidden.
 constexpr double stretchInset = 0.002;
 constexpr double shortestStretch = 0.01;
 
-// Spread evenly over the sphere, on a Fibonacci spiral. None lies along an axis or is level.
+// Spreads the spokes evenly over a sphere on a Fibonacci spiral. None is horizontal or on an axis.
 Vec3 ballDirection(std::uint32_t spoke) {
     constexpr double goldenAngle = 2 * std::numbers::pi * (2 - std::numbers::phi);
     const double rise = 1 - (2 * spoke + 1.0) / ballSpokes;
@@ -26,8 +27,8 @@ Vec3 ballDirection(std::uint32_t spoke) {
     return {out * std::cos(turn), rise, out * std::sin(turn)};
 }
 
-// The share of a spoke that is short of the first surface. Air beyond that is none of the source's,
-// so no sound leaks by a spoke.
+// Returns the fraction of a spoke before the first surface. The source does not extend past a
+// surface, or its sound would leak through walls.
 double freeShare(const Level& level, const RayFilter& filter, const Vec3& root, const Vec3& way) {
     const double clearance = surfaceClearance / glm::length(way);
     double share = 1;
@@ -59,7 +60,7 @@ public:
         depth_ = glm::dot(normals_[3], corners[0]);
     }
 
-    // The part of a stretch that is in it. That ends before it begins if there is none.
+    // Returns the part of a stretch that is in the shadow. If there is none, begin >= end.
     Stretch on(const Segment& spoke, Stretch part) const {
         for (std::size_t plane = 0; plane < 4 && part.begin < part.end; ++plane) {
             const double offset = plane == 3 ? depth_ : 0;
@@ -79,14 +80,14 @@ private:
     double depth_ = 0;
 };
 
-// Finds the stretches of spokes that are in sight. A few faces hide most of them, so it remembers
-// the faces that have stopped its rays.
+// Finds the visible stretches of spokes. A few faces usually hide most of the spokes, so the
+// shadows of the faces that rays hit are cached.
 class SpokeViewer {
 public:
     SpokeViewer(const Level& level, const RayFilter& filter, const Vec3& listener)
         : level_(level), filter_(filter), listener_(listener) {}
 
-    // `inner` is one more place to try, for shadows that lie between a stretch's ends.
+    // `inner` is an extra fraction of each stretch to test, to catch shadows between its ends.
     void forStretchesInSight(const PartInSight::Spoke& spoke, std::optional<double> inner,
                              FunctionRef<void(const Stretch&)> visit) {
         inner_ = inner;
@@ -106,7 +107,7 @@ private:
         }
     }
 
-    // Some stretch of it that is hidden.
+    // Returns any one hidden stretch within `part`, or nothing if all the rays are clear.
     std::optional<Stretch> hiddenIn(const Segment& spoke, const Stretch& part) {
         for (const FaceShadow& shadow : std::span(shadows_).first(std::min(added_, remembered))) {
             if (const Stretch hidden = shadow.on(spoke, part);
@@ -136,7 +137,7 @@ private:
                 corner -= listener_;
             }
             const FaceShadow& shadow = shadows_[added_++ % remembered] = FaceShadow(corners);
-            // It holds the place that was tried, whatever the rounding.
+            // Always include the tested point, so that rounding cannot stall the subdivision.
             const Stretch exact = shadow.on(spoke, part);
             const bool any = exact.begin < exact.end;
             hidden = {std::min(any ? exact.begin : at, at - stretchInset),
@@ -152,7 +153,7 @@ private:
     const RayFilter& filter_;
     Vec3 listener_;
     std::optional<double> inner_;
-    Vec3 rootInSight_{infinity}; // spokes share their roots
+    Vec3 rootInSight_{infinity}; // the last root found visible, since spokes share roots
     std::size_t added_ = 0;
     std::array<FaceShadow, remembered> shadows_;
 };
@@ -175,7 +176,7 @@ void PartInSight::layOutBall(const Level& level, const RayFilter& filter, const 
         for (std::uint32_t index = 0; index < ballSpokes; ++index) {
             const Vec3 way = ballDirection(index) * size.radius;
             const double share = freeShare(level, filter, root, way);
-            // Each stands for a cone of air.
+            // Each spoke represents a cone, whose volume grows with the cube of its length.
             spokes_[index] = {root, root + way * share, static_cast<float>(share * share * share)};
         }
     }
@@ -191,7 +192,7 @@ void PartInSight::layOutProbes(const Level& level, const RayFilter& filter, cons
     for (std::size_t probe = 0; probe < size.probes.size(); ++probe) {
         const Vec3 root = offSeams(size.probes[probe], listener).from;
         bounds_.add(Bounds{root, root}.grown(probeRadius));
-        // The cross is diagonal, since most edges are upright or level.
+        // The cross is diagonal, since most edges are vertical or horizontal.
         const Vec3 along = unitOr(listener - root, Vec3(0, 0, -1));
         const Vec3 side = unitOr(Vec3(-along.z, 0, along.x), Vec3(1, 0, 0));
         Vec3 way = (side + glm::cross(side, along)) * (probeRadius / std::numbers::sqrt2);
@@ -203,7 +204,7 @@ void PartInSight::layOutProbes(const Level& level, const RayFilter& filter, cons
             total += spoke.weight;
             way = glm::cross(way, along);
         }
-        // Probes all count alike.
+        // Normalise the weights so that every probe counts equally.
         for (Spoke& spoke : cross) {
             spoke.weight /= total;
         }
@@ -219,7 +220,7 @@ void PartInSight::measure(const Level& level, const RayFilter& filter, const Sou
         layOutProbes(level, filter, size, listener);
     }
     line_ = {size.centre, listener};
-    // The air within a share x of a cone's length is x^3 of it.
+    // The first fraction x of a cone's length holds x^3 of its volume.
     const double power = ball ? 3 : 1;
     const auto airWithin = [ball](double x) { return ball ? x * x * x : x; };
     const auto momentOf = [&](const Spoke& spoke, const Stretch& part) {
@@ -229,7 +230,8 @@ void PartInSight::measure(const Level& level, const RayFilter& filter, const Sou
                (spoke.to - spoke.from) *
                    ((end * part.end - begin * part.begin) * power / (power + 1));
     };
-    constexpr double middleOfCone = 0.65; // between the root and the tip, towards where the air is
+    // Past halfway, since a cone's volume is near its wide end.
+    constexpr double middleOfCone = 0.65;
     SpokeViewer viewer(level, filter, offSeams(listener, listener).from);
     double air = 0;
     double seenAir = 0;
@@ -250,7 +252,7 @@ void PartInSight::measure(const Level& level, const RayFilter& filter, const Sou
         seenAir += spoke.weight * seen;
         moment += momentOf(spoke, {0, 1}) * double{spoke.weight};
     }
-    // Measured from the middle of all its air, so that a source in full sight is heard where it is.
+    // Measure from the whole source's centroid, so that a fully visible source is not displaced.
     const double share = air > 0 ? std::min(1.0, seenAir / air) : 0;
     const glm::vec4 now(share > 0 ? Vec3f((seenMoment - moment * share) / air) : Vec3f(0),
                         static_cast<float>(share));
@@ -269,7 +271,7 @@ void PartInSight::smooth(float step, float glide) {
     glided_ = glide < glideLeft_ ? glm::mix(glided_, measured_, glide / glideLeft_) : measured_;
     glideLeft_ = std::max(0.F, glideLeft_ - glide);
     heard_ = glm::mix(heard_, glided_, step);
-    // Within a thousandth of a decibel, or else 60 dB down.
+    // Snap to the target when within a thousandth of a decibel, or when the error is 60 dB down.
     const glm::vec4 off = glm::abs(heard_ - measured_);
     if (glided_ == measured_ &&
         std::max({off.x, off.y, off.z, off.w}) < 1e-4F * measured_.w + 1e-6F) {

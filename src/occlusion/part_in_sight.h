@@ -1,8 +1,8 @@
-// How much of a source with a size the listener can see.
+// Measures how much of a source with a size the listener can see.
 //
-// The source is stood in for by spokes: lines from its middle that stop at the first surface. What
-// a face hides of a spoke is worked out exactly, so the share changes smoothly as a shadow's edge
-// moves along it.
+// The source is sampled by spokes: segments from its centre that stop at the first surface. The
+// part of a spoke that a face hides is computed exactly, so the visible share changes smoothly as
+// the edge of a shadow moves across the source.
 #pragma once
 
 #include <glm/ext/vector_float4.hpp>
@@ -13,12 +13,12 @@ namespace earshot::detail {
 
 struct SourceSize {
     Vec3 centre{0};
-    double radius = 0;            // of its ball, in metres
-    std::span<const Vec3> probes; // if there are any, they count and the ball does not
+    double radius = 0;            // metres
+    std::span<const Vec3> probes; // any probes are used instead of the radius
 
     bool isPoint() const { return radius == 0 && probes.empty(); }
     std::uint32_t spokeCount() const;
-    // The usual number. Fewer serve behind a wall, and more in the shadow of a fine mesh.
+    // The typical number of rays. A wall needs fewer, and the shadow of a fine mesh needs more.
     std::uint32_t rayCount() const;
 };
 
@@ -27,8 +27,8 @@ public:
     struct Spoke {
         Vec3 from{0};
         Vec3 to{0};
-        float weight = 0; // its share of the source's air, before they are scaled to add up to 1
-        float seen = 0;   // the share of that which is in sight
+        float weight = 0; // the part of the source that the spoke represents; not normalised
+        float seen = 0;   // the visible fraction of that weight
     };
 
     // Allocates only when the number of spokes grows.
@@ -36,20 +36,22 @@ public:
                  const Vec3& listener);
     // Call when the filter changes.
     void invalidate() { version_ = 0; }
-    // Makes it a point, which has no share.
+    // Resets to a point source, whose share() is 0.
     void clear();
 
-    // Jumps to what was last measured.
+    // Sets the smoothed result to the last measurement.
     void settle();
-    // Goes `glide` of the way from one measurement to the next, and smooths that by `step`.
+    // Interpolates linearly towards the last measurement, then smooths that exponentially by
+    // `step`. `glide` is the time step as a fraction of the interpolation's duration.
     void smooth(float step, float glide);
     bool steady() const { return heard_ == measured_ && glided_ == measured_; }
 
     float share() const { return heard_.w; }
-    // A unit vector from the listener to the middle of that part, or 0 if there is none.
+    // Returns the unit vector from the listener to the centroid of the visible part, or 0 if no
+    // part is visible.
     Vec3f direction() const;
     std::span<const Spoke> spokes() const { return spokes_; }
-    // Where a change to the level may matter.
+    // The region in which a change to the level could change the result.
     Bounds examined() const;
 
 private:
@@ -57,14 +59,15 @@ private:
     void layOutProbes(const Level& level, const RayFilter& filter, const SourceSize& size,
                       const Vec3& listener);
 
-    // The share in w, and in xyz the share times the offset of its middle from the source's centre.
+    // In each vector, w is the visible share. xyz is that share times the offset of the visible
+    // part's centroid from the source's centre.
     glm::vec4 heard_{0};
     glm::vec4 glided_{0};
     glm::vec4 measured_{0};
-    float glideLeft_ = 0; // of the time that a glide takes
+    float glideLeft_ = 0; // the fraction of the interpolation that remains
     Segment line_;        // from the centre to the listener
     Bounds bounds_;
-    std::uint64_t version_ = 0; // of the level that the spokes were last checked in; 0: never
+    std::uint64_t version_ = 0; // the level version that the spokes were last checked in; 0: never
     Vector<Spoke> spokes_;
 };
 

@@ -1,4 +1,5 @@
-// Which rays a source asks for, and where they run.
+// The pattern of occlusion rays for one source: a centre ray, that ray with four parallel outer
+// rays, or one ray per probe.
 #pragma once
 
 #include <earshot/sources.h>
@@ -12,29 +13,29 @@ namespace earshot::detail {
 struct RayRequest {
     std::int32_t mode = EARSHOT_OCCLUSION_SINGLE_RAY; // never IGNORE
     Vec3 source{0};
-    std::span<const Vec3> probes; // in the world; with none, probes mode casts the centre ray
+    std::span<const Vec3> probes; // world positions; with none, probes mode casts the centre ray
     RayFilter filter;
-    // With pathing, probes mode also casts the source's own centre ray, and the next four apply.
+    // With pathing, probes mode also casts the centre ray, and the next four fields apply.
     bool pathing = false;
     double radius = 0;            // metres
-    double surfaceDepth = 0;      // metres inside a solid from which an end is brought out
-    std::uint32_t pathLayers = 0; // of those solids
-    DetourLoss detourLoss{};      // round small things
-    // Where paths answer, the centre ray alone is heard, and the others need only their values.
+    double surfaceDepth = 0;      // an end up to this many metres inside a solid is moved out
+    std::uint32_t pathLayers = 0; // the layers of those solids
+    DetourLoss detourLoss{};      // the cost of going around small objects
+    // When paths give the result, only the centre ray needs gains. The others need only values.
     bool centreOnlyHeard = false;
 
     bool usesProbes() const { return mode == EARSHOT_OCCLUSION_PROBES && !probes.empty(); }
-    // The rays that make up the source's result.
+    // The number of rays that make up the source's result.
     std::uint32_t patternSize() const;
-    // Those, and any centre ray beside them.
+    // The pattern's rays, plus the extra centre ray of probes mode with pathing.
     std::uint32_t rayCount() const { return patternSize() + (usesProbes() && pathing ? 1 : 0); }
     SourceSize size() const {
         return pathing ? SourceSize{source, radius, usesProbes() ? probes : std::span<const Vec3>()}
                        : SourceSize{};
     }
-    // Those, and the rays that find how much of the source is in sight.
+    // All the rays, including those that measure how much of the source is visible.
     std::uint32_t cost() const { return rayCount() + size().rayCount(); }
-    // Where a ray starts before it is spread.
+    // Returns where a ray starts, before any outer offset is applied.
     const Vec3& start(std::size_t ray) const {
         return usesProbes() && ray < probes.size() ? probes[ray] : source;
     }
@@ -42,13 +43,15 @@ struct RayRequest {
 
 inline constexpr std::uint32_t outerRayCount = 4;
 
-// Right, left, above and below, as seen along the line.
+// Returns the outer rays' offsets: right, left, above and below, as seen along the line.
 std::array<Vec3, outerRayCount> outerOffsets(const Vec3& from, const Vec3& to);
 
-// For a tracer that can only cast rays. Appends the request's rayCount() rays, and then, for each
-// end of each outer ray, a feeler that runs out to it from the centre ray's.
+// Plans rays for a tracer that cannot search for nearby faces, such as the host's physics. Appends
+// the request's rayCount() rays, then a feeler for each end of each outer ray. A feeler is a short
+// ray from the centre ray's end to the outer ray's end.
 void planBlindRays(const RayRequest& request, const Vec3& listener, Vector<Segment>& rays);
-// Given what all of those found, lays each outer ray that ends past a surface on the centre ray.
+// Takes the results of planBlindRays(), and replaces each outer ray whose feeler hit a surface with
+// the centre ray.
 void foldBlindRays(std::int32_t mode, std::span<Segment> rays, std::span<Transmission> found);
 
 } // namespace earshot::detail

@@ -3,13 +3,13 @@
 namespace earshot::detail {
 namespace {
 
-// Outer rays keep this far from a surface, unless their end is nearer itself.
+// Outer rays stay this many metres from a surface, unless the centre ray's end is closer.
 constexpr double standOff = 0.02;
 constexpr double lookRadius = outerRadius + standOff;
-// An end in the open looks this much farther, and so need not look again until it gets there.
+// An end in the open checks this many extra metres, so it can move that far without a new check.
 constexpr double lookAhead = 0.25;
 
-// Objects that share a bit only cost a second look.
+// Hashes an object to one of 64 bits. A collision only causes an unnecessary rebuild of a pocket.
 std::uint64_t filterBit(ObjectId id) { return std::uint64_t{1} << (id & 63U); }
 
 Vec3 nearestOnEdge(const Vec3& a, const Vec3& b) {
@@ -48,8 +48,8 @@ void RayEnd::moveTo(const Level& level, const Vec3& place, const RayFilter& filt
     version_ = level.version();
 }
 
-// Each wall touches the nearest face that the walls so far have not shut out, and faces the end.
-// One is enough for a whole floor, or for anything convex.
+// Adds a plane that faces the end and touches the nearest face not yet excluded. One plane excludes
+// a whole floor or any convex object. Returns false when no plane was added.
 bool RayEnd::addWall(const Level& level, const RayFilter& filter) {
     const Body* nearestBody = nullptr;
     const double radius = lookRadius + (wallCount_ == 0 ? lookAhead : 0);
@@ -69,14 +69,14 @@ bool RayEnd::addWall(const Level& level, const RayFilter& filter) {
         };
         const Vec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
         const double height = glm::dot(normal, corners[0]);
-        constexpr double keepsTies = 1.0001; // whatever the rounding
+        constexpr double keepsTies = 1.0001; // keeps equally distant faces despite rounding
         if (height * height > keepsTies * nearestSquared * lengthSquared(normal) ||
             normal == Vec3(0) || body.material(face).obstruction <= 0 ||
             std::any_of(walls_.begin(), walls_.begin() + wallCount_, shutsOut)) {
             return;
         }
         const Vec3 point = nearestOnFace(corners, normal);
-        // Ties go by face, since the order of the visits differs between the ray tracers.
+        // Break ties by face index, since the ray tracers visit faces in different orders.
         if (std::pair(lengthSquared(point), face) < std::pair(nearestSquared, nearestFace)) {
             nearestFace = face;
             nearestBody = &body;
@@ -120,7 +120,7 @@ Vec3 RayEnd::spread(const Vec3& offset, const Vec3& otherEnd) const {
     }
     const std::span<const Wall> walls(walls_.data(), wallCount_);
     const auto room = [](const Wall& wall) { return std::max(0.0, wall.distance - standOff); };
-    // Sliding along a wall, not stopping at it, keeps the point continuous in the offset.
+    // Slide along each wall instead of stopping, so the point varies continuously with the offset.
     Vec3 slid = offset * (reach_ / outerRadius);
     for (const Wall& wall : walls) {
         const Vec3 outwards(wall.outwards);

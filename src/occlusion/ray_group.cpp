@@ -8,7 +8,8 @@ void settleRay(Ray& ray) {
     ray.value = ray.found.value;
 }
 
-// Within a few thousandths of a decibel, or else 120 dB down.
+// Whether a ray is within a few thousandths of a decibel of its target, or the error is 120 dB
+// down.
 bool hasArrived(const Ray& ray) {
     const Bands off = ray.gains - ray.found.gains;
     const Bands allowed = ray.found.gains * 1e-4F + 1e-6F;
@@ -254,7 +255,7 @@ Blockage RayGroup::blockage(float nearness, float sensitivity) const {
         const Bands gains = min(mix(meanGains, extremeGains, std::abs(sensitivity)), 1);
         return {gains, gains, std::min(mix(mean, extreme, std::abs(sensitivity)), 1.F), 0};
     }
-    // Worked in gains, not in 1 - gain, which would round a faint band away.
+    // Compute with gains, because 1 - gain would round a faint band to silence.
     const Bands dry = min(meanGains, first.gains);
     const float obstruction = nearness * std::max(0.F, first.value - mean);
     return {dry, dry + (meanGains - dry) * nearness, std::max(mean, first.value) - obstruction,

@@ -1,7 +1,6 @@
-// The occlusion rays between one source and one listener. In each update the world:
-//   1. if they are due and not current(), calls cast();
-//   2. calls settle() for a fresh start, or else smooth() unless steady();
-//   3. reads blockage() if either changed anything.
+// Casts and smooths the occlusion rays between one source and one listener. In each update, the
+// world calls cast() if the rays are due and not current(). It then calls settle() for a fresh
+// start, or else smooth() unless steady(), and reads blockage() if anything changed.
 #pragma once
 
 #include "base/prefetch.h"
@@ -13,13 +12,13 @@ namespace earshot::detail {
 struct Ray {
     Vec3 from{0}; // the source's end
     Vec3 to{0};
-    Transmission found; // by the last cast
+    Transmission found; // the result of the last cast
     Bands gains = 1;    // smoothed
     float value = 0;    // smoothed
     OccluderCache occluders;
 };
 
-// What the rays together do to a sound.
+// The combined effect of the rays on a sound.
 struct Blockage {
     Bands dry = 1;
     Bands wet = 1;
@@ -27,69 +26,69 @@ struct Blockage {
     float obstruction = 0;
 };
 
-// The share of the way to a new value that one time step goes. The same for every source.
+// Returns the fraction by which exponential smoothing approaches its target in one time step.
 float smoothingStep(double seconds, float smoothingTime);
 
 class RayGroup {
 public:
-    // Whether cast() would find what it last found. It watches the ends, the probes and the level:
-    // call invalidate() when anything else in the request changes.
+    // Whether cast() would repeat its last result. This checks only the ends, the probes and the
+    // level, so call invalidate() when anything else in the request changes.
     bool current(const Level& level, const RayRequest& request, const RayEnd& listener) const;
     void invalidate();
 
-    // Returns the number of rays. Allocates only when that number grows. Groups may be cast on
-    // several threads at once. Rays that the group did not have before start settled.
+    // Returns the number of rays, and allocates only when that number grows. Different groups may
+    // be cast on different threads at once. New rays start at their results, with no smoothing.
     std::uint32_t cast(const Level& level, const RayRequest& request, const RayEnd& listener);
 
-    // In place of cast(): takes in rays that were cast elsewhere.
+    // Accepts the results of rays that were cast elsewhere. Call this instead of cast().
     void take(std::int32_t mode, std::span<const Segment> rays, std::span<const Transmission> found,
               const Transmission& centre);
 
-    // The straight line that cast() would use. With pathing, an end that is sunk in a surface is on
-    // it.
+    // Returns the straight line that cast() would use. With pathing, an end that is sunk in a solid
+    // is moved to the surface.
     Segment lineFor(const Level& level, const RayRequest& request, const RayEnd& listener);
-    // After take(): finds the small things and the part in sight, as cast() does.
+    // Finds the small objects and the source's visible part, as cast() does. Call it after take().
     void survey(const Level& level, const RayRequest& request, const RayEnd& listener);
-    // Notes how loud the source is by all its ways. What is far below that is not worth a search
-    // for small things. True if the last cast left out something that now is.
+    // Records the source's total gain, so that the search for small objects can skip sound that is
+    // far quieter. Returns true if the last cast skipped sound that would now be audible.
     bool noteHeard(const Bands& gains) {
         heard_.faint = gains * faintShare;
         return smallThings_.overlooked({gains * audibleShare, heard_.shortWay});
     }
     void noteShortWay(bool heard) { heard_.shortWay = heard; }
 
-    // For a source that starts afresh: nothing is known of how loud it is, or what is in sight.
+    // Forgets the source's loudness and what is visible, for a source that starts afresh.
     void forgetHeard() {
         heard_ = {};
         smallThings_.clear();
         inSight_.clear();
     }
 
-    // Forgets the rays, which leaves the source clear: for when it stops or goes out of range.
+    // Forgets the rays, leaving the source unoccluded. Call this when it stops or leaves range.
     void clear();
-    // Jumps to what the last cast found.
+    // Sets the smoothed values to the results of the last cast.
     void settle();
-    // `glide` is the time step, as a share of the time that a new part in sight takes to come in.
+    // `step` is from smoothingStep(). See PartInSight::smooth() for `glide`.
     void smooth(float step, float glide = 1);
-    // The last cast found no gains but the centre's, which stand in for the rest.
+    // Whether the last cast measured only the centre ray's gains, and copied them to the others.
     bool lacksGains() const { return lacksGains_; }
-    // Smoothing has arrived, so blockage() stays the same until a cast finds something new.
+    // Whether smoothing has converged, so that blockage() is constant until a cast changes it.
     bool steady() const { return steady_; }
 
     // `nearness` is min(1, full_obstruction_max_distance / distance), and matters to multi_ray
     // alone; `sensitivity` matters to probes alone.
     Blockage blockage(float nearness, float sensitivity) const;
-    // The straight line from the source, not smoothed.
+    // The unsmoothed result for the straight line from the source.
     const Transmission& centre() const { return centre_; }
     const SmallThings& smallThings() const { return smallThings_; }
     const PartInSight& inSight() const { return inSight_; }
     void prefetchRays() const { prefetch(rays_.data(), rays_.size() * sizeof(Ray)); }
-    // Centre first, or in the probes' order.
+    // The centre ray comes first. In probes mode, the rays are in the order of the probes.
     std::span<const Ray> rays() const { return rays_; }
 
 private:
-    // Of the gain that is heard. What is 23 dB down is left out, until it is only 20 dB down and
-    // would add 0.04 dB.
+    // Fractions of the source's total gain. Sound that is 23 dB down is skipped until it rises to
+    // 20 dB down, where it would add 0.04 dB.
     static constexpr float faintShare = 0.07F;
     static constexpr float audibleShare = 0.1F;
 
@@ -104,7 +103,7 @@ private:
 
     Vector<Ray> rays_;
     Transmission centre_;
-    Segment line_; // between the positions that were asked for
+    Segment line_; // between the requested positions, before either is moved out of a solid
     // The last version of the level in which the cast is known to hold; 0: none.
     mutable std::uint64_t castVersion_ = 0;
     std::int32_t mode_ = EARSHOT_OCCLUSION_IGNORE;

@@ -7,34 +7,35 @@
 namespace earshot::detail {
 namespace {
 
-// Of an outline's width: how far from its crossing it may lie, margin and corners included.
+// An outline, with its margin and corners, lies within this many widths of its crossing.
 constexpr double outlineReach = 1.25;
 
-// A string between two tangents cuts across a round thing, so detours are taken a little long. A
-// path round the same thing then leaves nothing over for the straight line.
+// A straight string between two tangents cuts through a round object, so detours are lengthened by
+// this factor. A path around the same object then leaves no extra energy for the straight line.
 constexpr double detourAllowance = 1.025;
 
-// Metres that the ends may move, in all, before the line is surveyed again although its ray loses
-// what it did. A silent ray says less about what it crosses, so it is trusted less.
+// The line is surveyed again once its ends have moved this many metres in total, even if its gain
+// is unchanged. A silent ray reveals less about what it crosses, so it has a shorter limit.
 constexpr double longestCarry = 0.6;
 constexpr double longestSilentCarry = 0.15;
-// A ray whose gain changes by less than this factor between casts crosses the same things.
+// A ray whose gain changes by less than this factor is assumed to cross the same objects.
 constexpr float sameLoss = 1.1F;
-// Of a thing's width: how far the plane may move off its outline, which changes if it is round.
+// The plane may move off an outline by this fraction of the object's width. Farther off, a round
+// object would have a different outline.
 constexpr double mostDrift = 0.08;
 
-// Of the gain of a short way: 20 dB less.
+// An object is heavy if the gain through it is this fraction (-20 dB) of a short detour's gain.
 constexpr float heavyShare = 0.1F;
 
 bool isNoMoreThan(const Bands& gains, const Bands& limit) { return max(gains, limit) == limit; }
 
-// Whether a thing may be a bar of a grille, whose gaps no path finds.
+// Whether an object may be a bar of a grille, whose gaps are too narrow for the path search.
 bool mayBeBar(const Crossing& crossing) {
     constexpr double thickestBar = 0.1; // metres
     return crossing.depth < thickestBar && !crossing.body->isBroad(crossing.inFace, thickestBar);
 }
 
-// The most that can pass the wall that a face belongs to, however thin it is.
+// Returns an upper bound on the gain through the wall that a face belongs to, at any thickness.
 Bands mostThrough(const Body& body, std::uint32_t face) {
     const std::uint16_t slot = body.mesh->slot(face);
     if (body.openness > 0) {
@@ -43,7 +44,8 @@ Bands mostThrough(const Body& body, std::uint32_t face) {
     return body.materials[slot].thickness > 0 ? min(body.gains[slot] * 1e12F, 1) : body.gains[slot];
 }
 
-// The ways round several things in one plane. A row of pillars is passed on one side, in one bend.
+// Combines the detours around several objects in one plane. Sound passes a row of pillars on one
+// side with a single detour, instead of weaving around each.
 class JointWay {
 public:
     void add(const WayRound& way, double length) {
@@ -68,13 +70,14 @@ public:
     }
 
 private:
-    double inTurn_ = 0; // round each by itself, which is all that is left for over 16 things
+    double inTurn_ = 0; // the sum of the separate detours; the only measure with over 16 objects
     std::size_t count_ = 0;
     std::array<bool, 2> open_{true, true};
     std::array<std::array<PlanePoint, 32>, 2> points_;
 };
 
-// Puts a way's tangents in the plane of another line. False if they no longer stand for the thing.
+// Projects a detour's tangents into the plane of a moved line. Returns false if the line has moved
+// too far for them to describe the object.
 bool moveWay(WayRound& way, const Segment& from, const Segment& to) {
     const Outline::Plane was = wayPlane(from, way.plane);
     const Outline::Plane now = wayPlane(to, way.plane);
@@ -96,8 +99,8 @@ bool moveWay(WayRound& way, const Segment& from, const Segment& to) {
 
 } // namespace
 
-// What is left past some small things, by the better of two measures: round or through each in
-// turn, and round them all at once.
+// Computes the gain past several small objects as the louder of two estimates: going around or
+// through each object in turn, or going around all of them at once.
 class SmallThings::Passage {
 public:
     Passage(const DetourLoss& loss, double length) : loss_(loss), length_(length) {}
@@ -139,7 +142,8 @@ void SmallThings::clear() {
     leftToPath_ = carried_ = false;
 }
 
-// Most lines meet only broad faces, or so many that nothing else on them can be heard.
+// A cheap test that rejects most lines: those that hit only broad faces, and those whose walls
+// already make the sound inaudible.
 bool SmallThings::worthLooking(const Level& level, const Segment& line, const RayFilter& filter,
                                const Bands& faint) {
     walls_.reset();
@@ -169,7 +173,7 @@ bool SmallThings::worthLooking(const Level& level, const Segment& line, const Ra
     return !stopped && anyNarrow;
 }
 
-// Measures the ways round anew, over the edges where the survey found them.
+// Measures the detours for a moved line, using the edges that the last survey found.
 bool SmallThings::followThings(const Segment& line, const DetourLoss& loss) {
     Passage passage(loss, glm::distance(line.from, line.to));
     for (Thing thing : std::span(kept_).first(keptCount_)) {
@@ -182,7 +186,7 @@ bool SmallThings::followThings(const Segment& line, const DetourLoss& loss) {
     return true;
 }
 
-// Whether the last survey still serves, for a line that has moved a little.
+// Reuses the last survey for a line that has moved a little. Returns false if that is not possible.
 bool SmallThings::carryOver(const Level& level, const Segment& line, const Bands& centre,
                             const DetourLoss& loss) {
     const bool resting = line.from == lastLine_.from && line.to == lastLine_.to;
@@ -211,7 +215,7 @@ void SmallThings::find(const Level& level, const Segment& line, const Bands& cen
         return;
     }
     clear();
-    // Testing the same walls again is as quick as carrying over, and is exact.
+    // Retesting the cached walls is as quick as reusing the survey, and is exact.
     if (filter.maxHits == 0 && isNoMoreThan(pastWalls_, faint) &&
         stillSilence(walls_, level, segment, filter, furnitureBulk.neverSmall)) {
         overlooked_ = pastWalls_;
@@ -232,7 +236,7 @@ void SmallThings::survey(const Level& level, const Segment& line, const RayFilte
     const Bands& faint = heard.faint;
     LineSurvey found(level, line, filter, faint);
     const std::span<const Crossing> crossings = found.crossings();
-    // Sound would have to go round all that is this heavy, and a path is the best way to do that.
+    // If every object passes almost nothing, sound must go around, and a path models that better.
     const Bands heavy = sqrt(diffractedEnergy(shortDetour, 1)) * heavyShare;
     leftToPath_ = heard.shortWay && std::ranges::all_of(crossings, [&](const Crossing& crossing) {
                       return !mayBeBar(crossing) && isNoMoreThan(crossing.gains(), heavy);
@@ -263,7 +267,7 @@ void SmallThings::survey(const Level& level, const Segment& line, const RayFilte
             walls = withoutInaudible(walls * through);
             continue;
         }
-        // As far as it is not small, it counts as a wall.
+        // An object that is only partly small counts partly as a wall.
         const Bands asWall = max(through * through, way.smallness);
         walls = withoutInaudible(walls * sqrt(asWall));
         const Thing thing{way, through * through / asWall};

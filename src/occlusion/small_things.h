@@ -1,5 +1,6 @@
-// Tells the small things on the straight line, such as pillars, bars and people, from the walls.
-// Sound that passes the walls may go round those, and need not go through them.
+// Tells small objects on the straight line, such as pillars, bars and people, from walls. Sound
+// that passes through the walls can diffract around the small objects instead of going through
+// them. A LineSurvey finds the detours, and is reused while the line moves only a little.
 #pragma once
 
 #include "acoustics/attenuation.h"
@@ -7,53 +8,53 @@
 
 namespace earshot::detail {
 
-// What a detour costs.
+// The settings that decide how much energy a detour loses.
 struct DetourLoss {
     float diffractionStrength = 1;
     const Attenuation* attenuation = nullptr; // null: nothing is lost to distance
     const Bands* airPerMetre = nullptr;       // dB; null: nothing is lost to the air
 
-    // The share of the energy that is left.
+    // Returns the share of energy left after a detour. Both lengths are in metres.
     Bands energyAfter(double detour, double distance) const;
 };
 
-// What is heard of a source already, so that the small things on its line need not be looked for.
+// What is already heard of a source, which may make a search for small objects unnecessary.
 struct HeardAlready {
-    Bands faint = 0;       // what the walls leave below this gain does not matter
-    bool shortWay = false; // an open path is heard, with less than a shortDetour
+    Bands faint = 0;       // sound that passes the walls at or below this gain does not matter
+    bool shortWay = false; // an open path with a detour under shortDetour is heard
 };
 
 class SmallThings {
 public:
-    // Looks along a line from the source to the listener, whose ray has the gain `centre`. It stops
-    // early, and finds none, if they could add nothing to what is heard. Allocates nothing.
+    // Surveys the line from the source to the listener, whose ray has the gain `centre`. Stops
+    // early and finds nothing if small objects could add nothing audible. Never allocates.
     void find(const Level& level, const Segment& line, const Bands& centre, const RayFilter& filter,
               const DetourLoss& loss, const HeardAlready& heard);
     void clear();
     // Call when the filter or the loss changes.
     void invalidate() { version_ = 0; }
-    // The line is moving, and find() made do with an earlier survey. Once the line rests, another
-    // call gives a result that does not depend on where it has been.
+    // Whether find() reused an earlier survey because the line is moving. Call find() again once
+    // the line stops, to get a result that does not depend on its history.
     bool carried() const { return carried_; }
 
-    // The gain of all else on the line, and what is left of it past the small things. Both are 0
-    // with none.
+    // ofWalls() is the gain through everything on the line except the small objects. pastThem() is
+    // that gain after passing the small objects too. Both are 0 if there are no small objects.
     const Bands& ofWalls() const { return ofWalls_; }
     const Bands& pastThem() const { return pastThem_; }
-    // Whether find() stopped early, and would not now that less is heard.
+    // Whether find() stopped early, but would have continued given what is `heard` now.
     bool overlooked(const HeardAlready& heard) const {
         return max(overlooked_, heard.faint) != heard.faint || (leftToPath_ && !heard.shortWay);
     }
-    // Where else than on the line a change to the level may matter.
+    // The region besides the line in which a change to the level could change the result.
     const Bounds& examined() const { return examined_; }
 
 private:
-    // Of one line. With more, each update surveys it anew.
+    // A line with more small objects than this is surveyed again in every update.
     static constexpr std::size_t mostKept = 3;
 
     struct Thing {
         WayRound way;
-        Bands through = 0; // energy
+        Bands through = 0; // the share of energy that passes through the object
     };
     class Passage;
 
@@ -68,17 +69,17 @@ private:
     Bands ofWalls_ = 0;
     Bands pastThem_ = 0;
     Bands overlooked_ = 0;    // the most that can pass the walls, if find() stopped early
-    bool leftToPath_ = false; // it stopped early for a short way
+    bool leftToPath_ = false; // find() stopped early because a short path is heard
     bool carried_ = false;
-    std::uint64_t version_ = 0; // of the level that the survey is known to hold in; 0: none
+    std::uint64_t version_ = 0; // the level version in which the survey is known to hold; 0: none
     Segment surveyed_;
     Segment lastLine_;
     Bands lastCentre_ = 0;
     Bounds examined_;
     std::size_t keptCount_ = 0;
     std::array<Thing, mostKept> kept_; // as found along `surveyed_`
-    Bands pastWalls_ = 0;              // the most that passes `walls_`
-    OccluderCache walls_;              // the broad faces that last stopped it early
+    Bands pastWalls_ = 0;              // the greatest gain that can pass `walls_`
+    OccluderCache walls_;              // the broad faces that last made find() stop early
 };
 
 } // namespace earshot::detail

@@ -1,14 +1,15 @@
-// Where a routed source's rays end, when it or the listener is on or just under a surface.
+// Moves the end of a source's rays out into the air when the source or the listener is on or just
+// under a surface. Only sources with pathing use this.
 #pragma once
 
 #include "geometry/surfacing.h"
 
 namespace earshot::detail {
 
-// Remembers what surfaced() says of one end.
+// Caches the result of surfaced() for one end.
 class SurfacedEnd {
 public:
-    // Costs next to nothing while the end stands still and nothing near it changes.
+    // This is nearly free while the end stands still and nothing near it changes.
     const Surfaced& at(const Level& level, const Obstacles& obstacles, const Vec3& position,
                        double depth) {
         if (position != position_ ||
@@ -26,7 +27,7 @@ public:
 private:
     Vec3 position_{0};
     Surfaced surfaced_;
-    std::uint64_t version_ = 0; // of the level that it was last checked in; 0: never
+    std::uint64_t version_ = 0; // the level version that the result was last checked in; 0: never
 };
 
 } // namespace earshot::detail

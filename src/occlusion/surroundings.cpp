@@ -1,4 +1,4 @@
-// Eyring's decay time, with its mean free path and mean absorption measured by diffusely bouncing
+// Computes Eyring's decay time from the mean free path and mean absorption of diffusely bouncing
 // rays (Kuttruff, Room Acoustics, chapter 5). A ray that escapes counts as wholly absorbed.
 #include "occlusion/surroundings.h"
 
@@ -16,7 +16,7 @@ constexpr int legsPerPath = 24;
 constexpr double skyDistance = 500;
 constexpr float longestDecay = 60;
 
-// SplitMix64, since the standard distributions differ between libraries.
+// A SplitMix64 generator, used because the standard distributions differ between libraries.
 class Dice {
 public:
     explicit Dice(int seed) : state_(static_cast<std::uint64_t>(seed)) {}
@@ -45,7 +45,7 @@ struct Surface {
     double distance = skyDistance;
 };
 
-// A door is there for a ray only if it is less open than `luck`.
+// A ray hits a door only if the door's openness is at most `luck`, a random number from 0 to 1.
 Surface nextSurface(const Level& level, std::uint32_t layers, const Vec3& from,
                     const Vec3& direction, double luck) {
     const Vec3 to = from + direction * skyDistance;
@@ -69,10 +69,10 @@ Surface nextSurface(const Level& level, std::uint32_t layers, const Vec3& from,
 }
 
 struct Tally {
-    double length = 0; // of legs that end on a surface
+    double length = 0; // total metres of the legs that end on a surface
     int surfaces = 0;
-    double bouncedLength = 0; // of those that start on one too
-    int bouncedLegs = 0;      // that start on a surface, wherever they end
+    double bouncedLength = 0; // total metres of the legs that both start and end on a surface
+    int bouncedLegs = 0;      // the number of legs that start on a surface
     Bands bouncedAbsorption = 0;
     double escapedEnergy = 0;
     double absorbedEnergy = 0;
@@ -92,7 +92,7 @@ void followPath(const Level& level, std::uint32_t layers, Vec3 from, int path, T
             return;
         }
         const Body& body = *next.body;
-        // What passes a light wall does not come back.
+        // Energy that passes through a light wall counts as absorbed.
         const Bands& passing = body.gains[body.mesh->slot(next.face)];
         const Bands absorption = max(body.material(next.face).absorption, passing * passing);
         tally.length += next.distance;
@@ -107,7 +107,7 @@ void followPath(const Level& level, std::uint32_t layers, Vec3 from, int path, T
         const auto [a, b, c] = body.triangle(next.face);
         const Vec3 front = unitOr(glm::cross(b - a, c - a), -direction);
         const double facing = glm::dot(front, direction);
-        // Backing off along the leg cannot pass another surface, as a step along the normal might.
+        // Step back along the leg, because a step along the normal might cross another surface.
         const double backOff = 4 * body.tolerance / std::max(std::abs(facing), 1e-3);
         from += direction * (next.distance - std::min(backOff, next.distance));
         const double cosine = std::sqrt(1 - dice.roll());

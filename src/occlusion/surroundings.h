@@ -1,3 +1,4 @@
+// Estimates the size, openness and reverb decay time of the space around a point by bouncing rays.
 #pragma once
 
 #include "geometry/level.h"
@@ -10,8 +11,8 @@ struct Surroundings {
     Bands decayTimes = 0;   // seconds to fall 60 dB
 };
 
-// Follows a fixed set of rays from a point as they bounce, so the same level and point always give
-// the same answer. They meet only objects on `layers`. `airLossPerMetre` is in dB.
+// The rays are a fixed set, so the same level and point always give the same answer. They hit only
+// objects on `layers`. `airLossPerMetre` is in dB.
 Surroundings estimateSurroundings(const Level& level, std::uint32_t layers, const Vec3& point,
                                   const Bands& airLossPerMetre);
 

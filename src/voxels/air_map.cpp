@@ -7,7 +7,7 @@ namespace earshot::detail {
 
 namespace {
 
-// Each is about half a millisecond.
+// The work between pauses. Each of these amounts takes about half a millisecond.
 constexpr std::size_t nodesPerStep = 2048;
 constexpr std::size_t portalsPerStep = 32768;
 // Joining the children of a branch takes as long as copying this many nodes.
@@ -228,7 +228,7 @@ std::optional<std::uint32_t> AirMap::boxAt(const Vec3& point) const {
 AirEntries AirMap::enter(const Vec3& point, const Level& level) const {
     constexpr double reachInVoxels = 4;
     constexpr int mostRays = 24;
-    // More than that, since a box in a pocket that has its entry costs no ray.
+    // This exceeds mostRays because a box whose pocket already has an entry costs no ray.
     constexpr std::size_t mostBoxesTried = 96;
     double voxel = settings_.voxelSize;
     forLeavesNear(nodes_[0], {point, point}, [&](const Node& leaf) {

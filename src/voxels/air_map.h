@@ -1,4 +1,5 @@
-// The air as boxes joined by the faces they share: an immutable copy of an AirTree, for searches.
+// An immutable copy of an AirTree that searches can share. The air is stored as a graph of boxes,
+// in which two boxes are neighbours if they share a face (a portal).
 #pragma once
 
 #include <deque>
@@ -7,7 +8,7 @@
 
 namespace earshot::detail {
 
-// The way from a point into the air's boxes: a box, and a place in it that the point can see.
+// Connects a point to the graph of boxes: a box, and a place in that box which the point can see.
 struct AirEntry {
     std::uint32_t box = 0;
     Vec3 point{0};
@@ -24,13 +25,13 @@ struct AirEntries {
 class AirMap {
 public:
     explicit AirMap(const AirSettings& settings) : settings_(settings) {}
-    // Once, before it is shared.
+    // Copies the tree. Call this once, before the map is shared.
     Steps build(const AirNode& root);
 
     const AirSettings& settings() const { return settings_; }
     std::uint32_t boxCount() const { return static_cast<std::uint32_t>(boxes_.size()); }
     Bounds bounds(std::uint32_t box) const;
-    // Such a box stands for a region that is not mapped yet, and is taken to be open air.
+    // Whether the box stands for a region that is not mapped yet. Searches treat it as open air.
     bool unmapped(std::uint32_t box) const { return unmapped_[box]; }
     bool hasUnmapped() const { return hasUnmapped_; }
     std::span<const std::uint32_t> neighbours(std::uint32_t box) const {
@@ -43,16 +44,17 @@ public:
     void forBoxesNear(const Bounds& region, FunctionRef<void(std::uint32_t)> visit) const;
 
     std::optional<std::uint32_t> boxAt(const Vec3& point) const;
-    // A point beside a surface is in no box, and one in a nook may be in a box that leads nowhere,
-    // so there is an entry for each separate pocket of air that it can see close by.
+    // Returns one entry for each connected pocket of air that the point can see nearby. A point
+    // beside a surface is in no box, and a point in a nook may be in a box that leads nowhere.
     AirEntries enter(const Vec3& point, const Level& level) const;
+    // Whether the air connects any entry of `a` to any entry of `b`.
     bool joined(const AirEntries& a, const AirEntries& b) const;
 
 private:
     struct Corners {
         glm::ivec3 min, max;
     };
-    // In voxels. There are very many, so it is kept small.
+    // A box in voxel coordinates. The struct is kept small because a map has very many boxes.
     struct Box {
         glm::ivec3 min;
         std::array<std::uint8_t, 3> size; // in its tile's own voxels
@@ -64,15 +66,15 @@ private:
     };
     struct Node {
         AirCell cell;
-        std::uint32_t first = 0; // child, or box for a leaf
+        std::uint32_t first = 0; // the first child, or the first box of a leaf
         std::uint32_t boxCount = 0;
         bool leaf = true;
     };
-    // A deque grows with no copy, which keeps the peak of memory low.
+    // A deque grows without copying, which keeps peak memory low.
     using Portals =
         std::deque<std::array<std::uint32_t, 2>, HostAllocator<std::array<std::uint32_t, 2>>>;
 
-    // By node: the part of the tree that it was made from.
+    // The AirNode that each Node was copied from.
     using Originals = Vector<const AirNode*>;
 
     Steps addNodes(const AirNode& root, Originals& originals);
@@ -92,7 +94,7 @@ private:
     bool hasUnmapped_ = false;
     Vector<std::uint32_t> firstNeighbour_;
     Vector<std::uint32_t> neighbours_;
-    Vector<std::uint32_t> pockets_; // boxes that air joins have the same number
+    Vector<std::uint32_t> pockets_; // by box; connected boxes have the same number
 };
 
 } // namespace earshot::detail

@@ -9,30 +9,32 @@
 namespace earshot::detail {
 namespace {
 
-// A cell of this scale, a block, is mapped or dropped as a whole: 25.6 m with the default voxels.
+// A cell of this scale is called a block, and is mapped or dropped as a whole. A block is 25.6 m
+// wide with the default voxels.
 constexpr int blockScale = 3;
 
 constexpr std::size_t mostGroundTriangles = 1024;
 
-// The air is mapped before any source needs it, until it has this many boxes or reaches this far.
-// That holds a large building whole, and keeps a flood of it within about 20 ms.
+// Air is mapped before any source needs it, up to this many boxes or this many metres. The limits
+// cover a large building, and keep a flood search within about 20 ms.
 constexpr std::size_t boxesMappedAhead = 60'000;
 constexpr double metresMappedAhead = 100;
-// Voxels round a requested way that are mapped with it, since the real way will differ a little.
+// This many voxels around a requested segment are mapped too, since the real path will differ.
 constexpr int requestMargin = 32;
-// Metres. This near to a listener, voxels grow only if what is this near does not fit the budget.
+// Within this many metres of a listener, voxels grow only if that region alone exceeds the budget.
 constexpr double nearListener = 12.8;
 
-// Bytes, counting the two AirMaps and the floods that are alive at once.
+// Estimated memory use, including the two AirMaps and the floods that can be alive at once.
 constexpr std::size_t bytesPerNode = 160;
 constexpr std::size_t bytesPerBox = 170;
 
-// In units of work, of which one takes about 0.2 microseconds.
+// These costs are in units of work. One unit takes about 0.2 microseconds.
 constexpr std::size_t workPerCell = 25;
 constexpr std::size_t workPerTile = 100;
 constexpr std::size_t workPerStep = 2500;
 
-// Large voxels must leave room for the air between their ground and whatever stands near.
+// Returns how many of the finest voxels around a cell must also hold only open ground. Without the
+// margin, large voxels could close the gap between the ground and a nearby object.
 int groundMargin(const AirCell& cell) {
     return cell.scale == 0 ? 0 : 2 << std::min(cell.scale, AirCell::coarsestGroundScale);
 }
@@ -59,7 +61,7 @@ void forgetRequests(AirNode& node) {
 
 } // namespace
 
-// A hair more than the cell, so that a face on the border of two is in both.
+// Returns the cell's bounds grown slightly, so that a face on the border of two cells is in both.
 Bounds AirTree::extentOf(const AirCell& cell, int marginInVoxels) const {
     return cell.bounds(settings_.voxelSize).grown((marginInVoxels + 0.01) * settings_.voxelSize);
 }
@@ -163,7 +165,7 @@ std::size_t AirTree::makeTile(const Level& level, AirNode& node, const AirCell& 
     return work;
 }
 
-// Settles what kind of node it is. The children of a new branch are left unmapped.
+// Decides whether a node is open air, a tile or a branch. A new branch has unmapped children.
 std::size_t AirTree::classify(const Level& level, AirNode& node, const AirCell& cell,
                               int leastScale) {
     node.leastScale = static_cast<std::uint8_t>(leastScale);
@@ -199,7 +201,8 @@ Steps AirTree::mapBlock(const Level& level, AirNode& block, AirCell cell, int le
     recount(block);
 }
 
-// Stops early, with `bytes` over the budget, if what must be mapped does not fit.
+// Visits the tree nearest first, mapping or dropping each region. The walk stops early, with
+// `bytes` over the memory budget, if the regions that must be mapped do not fit.
 Steps AirTree::visitAll(const Level& level, const MapFocus& focus, std::size_t allowance,
                         std::size_t& bytes) {
     const auto farther = [](const Visit& a, const Visit& b) {
@@ -216,7 +219,7 @@ Steps AirTree::visitAll(const Level& level, const MapFocus& focus, std::size_t a
         waiting.pop_back();
         AirNode& node = *visit.node;
 
-        // What is only nice to have leaves half of the budget to what is needed.
+        // Optional regions may use only half of the budget, which leaves room for required ones.
         const bool spare = bytes < settings_.memoryBudget / 2;
         const bool known = node.kind == AirNode::Kind::tile || node.kind == AirNode::Kind::branch;
         const bool wanted =
@@ -268,7 +271,7 @@ Steps AirTree::update(const Level& level, const MapFocus& focus, std::size_t all
         std::size_t bytes = 0;
         co_yield visitAll(level, focus, allowance, bytes);
         if (bytes > settings_.memoryBudget && leastScaleAt(0) < AirCell::rootScale) {
-            // The requests that still matter will be made again.
+            // Drop all requests to save memory. Sources will repeat those that they still need.
             forgetRequests(root_);
             fineWithin_ = std::min(fineWithin_, widest) / 2;
             continue;

@@ -1,6 +1,6 @@
-// All of space as an octree whose leaves are tiles of voxels. It is mapped only where it is wanted:
-// outward from the listeners, and along the ways to their sources. An empty region is one leaf of
-// any size, and open ground takes large voxels, so cost follows the detail that is near.
+// An octree over all of space, whose leaves are tiles of voxels. Space is mapped on demand: outward
+// from the listeners, and along the paths to their sources. An empty region is one leaf of any size
+// and open ground gets large voxels, so the cost depends on the detail nearby.
 #pragma once
 
 #include <optional>
@@ -12,17 +12,17 @@
 
 namespace earshot::detail {
 
-// A cube of the tree. Its tile's voxels are 2^scale of the finest ones wide.
+// A cube of the octree. A tile in this cube has voxels 2^scale times as wide as the finest.
 struct AirCell {
     static constexpr int rootScale = 26;
     static constexpr int coarsestGroundScale = 4;
 
-    // A third of the way along, the origin is far from the border of every large cell. On one, a
-    // level would be carried down eight branches at once.
+    // The root puts the world's origin a third of the way along each axis, far from the border of
+    // every large cell. On a border, a level at the origin would occupy eight deep branches.
     glm::ivec3 corner{-tileVoxels * ((1 << rootScale) / 3)};
     int scale = rootScale;
 
-    // Any order will do that is the same on every platform.
+    // The order is arbitrary, but is the same on every platform.
     bool operator<(const AirCell& other) const {
         return std::tie(scale, corner.x, corner.y, corner.z) <
                std::tie(other.scale, other.corner.x, other.corner.y, other.corner.z);
@@ -41,10 +41,11 @@ struct AirNode {
     enum class Kind : std::uint8_t { unmapped, open, tile, branch };
 
     Kind kind = Kind::unmapped;
-    bool stale = true;           // the level has changed here, or was never looked at
-    bool requested = false;      // the way to some source leads through it
-    std::uint8_t leastScale = 0; // of the tiles that it was mapped with
-    std::uint32_t boxCount = 0;  // these two count all that is below it, for a block or less
+    bool stale = true;           // the level has changed here, or has not been examined yet
+    bool requested = false;      // the path to some source passes through this node
+    std::uint8_t leastScale = 0; // the finest voxel scale allowed when the node was mapped
+    // The totals for this node's subtree. They are kept only for nodes no larger than a block.
+    std::uint32_t boxCount = 0;
     std::uint32_t nodeCount = 0;
     Vector<AirNode> children;                     // eight, for a branch
     Vector<TileBox> boxes;                        // for a tile
@@ -60,7 +61,7 @@ struct AirSettings {
     bool operator==(const AirSettings&) const = default;
 };
 
-// The places that maps are wanted round, and how far from them a path can lead.
+// The points to build the maps around, and how many metres from them a path can reach.
 struct MapFocus {
     Vector<Vec3> points;
     double reach = 0;
@@ -74,24 +75,25 @@ struct MapFocus {
     }
 };
 
-// For one thread at a time. After an exception it must be made anew.
+// Only one thread may use the tree at a time. After an exception, the tree must be recreated.
 class AirTree {
 public:
     explicit AirTree(const AirSettings& settings) : settings_(settings) {}
 
     void invalidate(const Bounds& edit) { invalidate(root_, {}, edit); }
-    // Has the air along a way mapped, however far off it is.
+    // Asks the next update to map the air along a segment, even far from the focus points.
     void request(const Level& level, const Segment& way) { request(level, root_, {}, way); }
-    // Maps what is wanted, nearest first, and drops what no longer is. It maps no more once it has
-    // done `allowance` units of work, each about a triangle's worth.
+    // Maps the wanted regions, nearest first, and drops those no longer wanted. Mapping stops after
+    // `allowance` units of work, where a unit is about the cost of voxelising one triangle.
     Steps update(const Level& level, const MapFocus& focus, std::size_t allowance);
 
     const AirNode& root() const { return root_; }
     const AirSettings& settings() const { return settings_; }
     bool takeChanged() { return std::exchange(changed_, false); }
-    // The share of what the last update wanted that it has mapped.
+    // The fraction of the wanted regions that the last update mapped.
     float progress() const { return progress_; }
-    // Tiles at this distance from a listener have voxels 2^scale times as wide as was asked for.
+    // Returns the finest voxel scale allowed at this many metres from a listener. Such voxels are
+    // 2^scale times the configured size.
     int leastScaleAt(double distance) const;
     std::uint64_t takeTilesBuilt() { return std::exchange(tilesBuilt_, 0); }
 
@@ -111,7 +113,7 @@ private:
                    StepCounter& work);
     void unmap(const Level& level, AirNode& node, const AirCell& cell);
     bool isEmpty(const Level& level, const AirCell& cell) const;
-    // These two give the work done.
+    // These two functions return the units of work done.
     std::size_t classify(const Level& level, AirNode& node, const AirCell& cell, int leastScale);
     std::size_t makeTile(const Level& level, AirNode& node, const AirCell& cell);
     bool isGround(const Level& level, const AirCell& cell);
@@ -119,8 +121,8 @@ private:
 
     AirSettings settings_;
     AirNode root_;
-    // Metres. Voxels double in size at this distance, and again at each doubling of it. It is
-    // finite only while the memory budget forces that.
+    // Voxels double in size at this many metres from a listener, and again each time the distance
+    // doubles. The value is infinite unless the memory budget forces coarser voxels.
     double fineWithin_ = infinity;
     Vector<Triangle> triangles_;
     bool changed_ = true;

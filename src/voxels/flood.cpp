@@ -8,13 +8,13 @@ namespace earshot::detail {
 
 namespace {
 
-// What a Step can name. No memory_budget allows so many.
+// The largest index that Step::box can hold. No memory_budget allows so many boxes.
 constexpr std::uint32_t mostBoxes = (1U << 30U) - 1;
 constexpr std::size_t boxesPerStep = 2048;
 constexpr std::size_t pointsPerStep = 256;
-// With more goals than this it is quicker to reach everything than to find their boxes.
+// With more goals than this, searching everywhere is quicker than finding the goals' boxes.
 constexpr std::size_t mostGoals = 512;
-// Metres. A way keeps this far inside a portal's rim, which may be a hair from a surface.
+// A path stays this many metres inside a portal's rim, because the rim may almost touch a surface.
 constexpr double portalInset = 0.01;
 
 } // namespace
@@ -157,7 +157,7 @@ Steps Flood::findUnmapped(const Level& level, std::span<const Vec3> points,
                 parts.push_back({entry, exit});
             }
             if (seen[index]) {
-                break; // the rest is another point's way too
+                break; // the rest of the path was reported for an earlier point
             }
             seen[index] = true;
             exit = entry;

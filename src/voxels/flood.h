@@ -1,5 +1,6 @@
-// A search of the air's boxes from one point. Its ways are rough, but it finds one wherever
-// voxels join, on any mesh. It takes unmapped air to be open, and says where a way relies on that.
+// A flood: a shortest-path search of the air's boxes from one point. Its paths are rough, but it
+// finds a path wherever free voxels connect, on any mesh. The search treats unmapped air as open,
+// and reports where a path relies on that.
 #pragma once
 
 #include "voxels/air_map.h"
@@ -9,35 +10,35 @@ namespace earshot::detail {
 class Flood {
 public:
     Flood(std::shared_ptr<const AirMap> air, const Level& level, const Vec3& origin);
-    // Once, before it is shared. Goes no farther than `reach`. With `goals`, it is an A* that ends
-    // once it has reached them.
+    // Searches up to `reach` metres of path. With `goals`, the search is an A* that stops on
+    // reaching them. Call this once, before the flood is shared.
     Steps run(const Level& level, double reach, std::span<const Vec3> goals);
 
     const AirMap& air() const { return *air_; }
     const Vec3& origin() const { return origin_; }
     const AirEntries& entries() const { return entries_; }
-    // As AirMap::enter, but quick for a point in a box that the flood has reached.
+    // Works like AirMap::enter, but casts no ray for a point in a box that the flood reached.
     AirEntries enter(const Vec3& point, const Level& level) const;
 
-    // The length of the way from a point to the origin: infinite if the search did not get there.
+    // Returns the metres of path from a point to the origin, or infinity if there is no such path.
     double length(const Vec3& point, const AirEntries& entries) const;
-    // Appends the parts of the ways to some points that are not mapped.
+    // Appends the segments where the paths to `points` cross unmapped air.
     Steps findUnmapped(const Level& level, std::span<const Vec3> points,
                        Vector<Segment>& parts) const;
-    // These two are for a point that it has reached.
+    // This function and trace() require a point that the flood reached.
     bool crossesUnmapped(const Vec3& point, const AirEntries& entries) const;
-    // Appends that way's corners, without its two ends.
+    // Appends the corners of the path from the point to the origin, without its two ends.
     void trace(const Vec3& point, const AirEntries& entries, Vector<Vec3>& corners) const;
 
 private:
     static constexpr std::uint32_t none = ~0U;
     struct Step {
-        Vec3f entry; // where the way enters the box, from the origin
+        Vec3f entry; // where the path enters the box, relative to the origin
         float length;
-        std::uint32_t parent; // a step
+        std::uint32_t parent; // an index into steps_, or `none`
         std::uint32_t box : 30;
         std::uint32_t settled : 1;
-        std::uint32_t unmapped : 1; // this box or one before it
+        std::uint32_t unmapped : 1; // this box or an earlier box on the path is unmapped
     };
     struct Search;
 

@@ -22,15 +22,14 @@ bool gatherAlikeSlopes(const Level& level, std::uint32_t layers, const Bounds& r
         return std::abs(glm::dot(normalOf(faces.front()), normalOf(face)));
     };
     faces.clear();
-    // Two faces that are twice the limit apart cannot both be near a third.
+    // Stop early if two faces differ by twice the limit: no face can be within the limit of both.
     if (anyMappedFaceIn(level, layers, region, [&](const Triangle& face) {
             faces.push_back(face);
             return faces.size() > most || cosineToFirst(face) < ofTwiceThat;
         })) {
         return false;
     }
-    // The order of the visits differs between the ray tracers, so the first face is chosen by
-    // place.
+    // The ray tracers visit faces in different orders, so choose the reference face by position.
     const auto first = std::ranges::min_element(faces, {}, [](const Triangle& face) {
         const Vec3 sum = face[0] + face[1] + face[2];
         return std::tuple(sum.x, sum.y, sum.z);

@@ -1,5 +1,5 @@
-// The overlap test is the usual one of a plane and three projections. Each part of it is linear
-// in x, so a row of voxels is one interval, and one mask.
+// The triangle-voxel overlap test checks the triangle's plane and its three axis projections. Each
+// check is linear in x, so the voxels touched in a row form one interval, set with one bit mask.
 #include "voxels/voxel_tile.h"
 
 #include <bit>
@@ -26,8 +26,8 @@ struct Interval {
     }
 };
 
-// Where along axis `u` a voxel's centre can be and touch the triangle, seen along the third axis,
-// given its coordinate on axis `v`.
+// Narrows `centres` to the positions on axis `u` at which a voxel overlaps the triangle's
+// projection onto the u-v plane. `at` is the coordinate of the voxel's centre on axis `v`.
 Interval touchingCentres(const Triangle& triangle, int u, int v, double facing, double at,
                          Interval centres) {
     for (std::size_t corner = 0; corner < 3; ++corner) {

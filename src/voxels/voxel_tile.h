@@ -1,3 +1,5 @@
+// Voxelises triangles into a small cube with one bit per voxel, and greedily merges the free voxels
+// into boxes.
 #pragma once
 
 #include "geometry/level.h"
@@ -12,7 +14,7 @@ struct TileBox {
     std::array<std::uint8_t, 3> max;
 };
 
-// A cube of voxels, a bit each.
+// A cube of voxels, stored as one bit each.
 class VoxelTile {
 public:
     // Marks every voxel that a triangle touches. Coordinates are in voxels from the tile's corner.
