@@ -1,4 +1,4 @@
-// What the world asks of the paths for one source and listener, and what it gets back.
+// The inputs and results of pathing for one source and listener, as exchanged with the world.
 #pragma once
 
 #include <earshot/results.h>
@@ -29,24 +29,24 @@ struct RoutedSource {
     Vec3 position{0};
     const Attenuation* attenuation = nullptr; // null: paths lose nothing more to distance
     std::span<const ObjectId> ignored;
-    const Cone* cone = nullptr; // null: it is as loud in every direction
+    const Cone* cone = nullptr; // null: the source is equally loud in every direction
     Vec3f forward{0, 0, -1};    // the cone's axis
-    float diffractionScale = 1; // times the setting's strength
+    float diffractionScale = 1; // multiplies PathSettings::diffractionStrength
 };
 
 // The straight line, as the occlusion rays last found it.
 struct StraightLine {
     Bands gains = 1;           // of the centre ray, not smoothed
-    bool crossesSolid = false; // it meets something that is not a door or passable
+    bool crossesSolid = false; // the line hits something that is not a door or passable
     float blockage = 0;        // the rays' occlusion plus obstruction, smoothed
-    bool current = true;       // nothing has moved since they were cast
+    bool current = true;       // nothing has moved since the rays were cast
 
-    // With a small thing on the line, such as a pillar or a bar: the gain of all else on it, and
-    // the gain that is left of that after going round the small things. Both are 0 with none.
+    // ofWalls is the gain through everything on the line except small objects, such as pillars or
+    // bars. pastSmallThings is that gain after passing them too. Both are 0 with no small objects.
     Bands ofWalls = 0;
     Bands pastSmallThings = 0;
-    // For a source with a size: the share of its probes or its ball that is in sight, and the mean
-    // direction of that part from the listener. 0 for a point.
+    // For a source with a size, these are the visible share of its probes or sphere, and the mean
+    // direction of that part from the listener. Both are 0 for a point source.
     float shareInSight = 0;
     Vec3f directionInSight{0};
 };
@@ -63,7 +63,7 @@ struct Arrival {
 struct Hearing {
     Bands dry = 1;
     Bands wet = 1;
-    float cone = 1; // the cone's part in `dry`: its mean gain over the ways that are heard
+    float cone = 1; // the cone's mean gain over the arrivals, already included in `dry`
 
     float occlusion = 0;
     float obstruction = 0;
@@ -75,10 +75,10 @@ struct Hearing {
     std::array<Arrival, EARSHOT_MAX_ARRIVALS> arrivals;
 };
 
-// The id of the arrival that passes the walls, and of an unrouted source's only one.
+// The id of the arrival along the straight line, which is the only arrival without pathing.
 inline constexpr std::uint32_t straightArrivalId = 1;
 
-// Whether a status leaves the sound to the paths. If not, the rays' values stand.
+// Whether the paths decide the sound for this status. If not, the occlusion rays' values are used.
 inline bool answered(std::int32_t pathStatus) {
     return pathStatus >= EARSHOT_PATH_DIRECT && pathStatus <= EARSHOT_PATH_TOO_LONG;
 }

@@ -5,9 +5,11 @@
 namespace earshot::detail {
 namespace {
 
-// Metres beyond a flood's reach that are mapped, since a focus lags behind what it stands for.
+// The maps extend this many metres beyond a flood's reach, because a focus lags behind its listener
+// or query.
 constexpr double focusMargin = 64;
-// Seconds. No fade is longer, and the clock must stay fine enough to count updates.
+// The time step is capped at this many seconds. No fade lasts longer, and the clock must keep
+// enough precision to tell updates apart.
 constexpr double longestTimeStep = 60;
 
 } // namespace

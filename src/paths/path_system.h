@@ -1,8 +1,8 @@
-// What all paths share: the maps of the level, and the queries. One update goes:
+// The state that all paths share: the maps of the level, and the queries. An update calls:
 //
 //   paths.update(...)            once
 //   paths.place(search, ...)     for each listener
-//   tracker.demand(...)          for each routed source and listener, to share out the work
+//   tracker.demand(...)          for each source and listener with pathing, to budget the work
 //   tracker.update(...), hear()  for each; different trackers may run on different threads
 #pragma once
 
@@ -20,27 +20,28 @@ struct PathStats {
     std::uint32_t fullCells = 0;
     std::uint32_t cutGraphs = 0;
     std::uint64_t tilesBuilt = 0;
-    std::uint32_t listenerSearches = 0; // these three: taken in by this update
+    // This field and the next two count the work collected in this update.
+    std::uint32_t listenerSearches = 0;
     double airSeconds = 0;
     double searchSeconds = 0;
 };
 
 class PathSystem {
 public:
-    // Jobs must outlive it.
+    // `jobs` must outlive the system.
     PathSystem(Jobs& jobs, Log log, bool deterministic);
 
-    // The air is mapped only from the first update in which it is `wanted`, or the first query.
+    // Mapping starts with the first update in which `wanted` is true, or with the first query.
     void update(std::shared_ptr<const Level> level, const PathSettings& settings, double seconds,
                 bool wanted, std::span<const Vec3> listeners);
     void place(ListenerSearch& search, const Vec3& position, bool teleported,
                ListenerSearch::Goals goals);
 
-    // Answers a query on this thread. Unless it `waitsForAir`, it makes do with what is mapped.
+    // Answers a query on this thread. Unless `waitsForAir` is set, only the existing maps are used.
     void answerNow(Query& query, bool waitsForAir);
-    // Answers it in the background, or at once in a deterministic world.
+    // Answers a query in the background, or at once in a deterministic world.
     std::shared_ptr<QueryTicket> request(const std::shared_ptr<Query>& query);
-    // Null until it has its answer.
+    // Returns null until the query is answered.
     const Query* poll(const QueryTicket& ticket);
 
     PathStats stats() const;

@@ -1,4 +1,5 @@
-// A straight leg between two nodes.
+// An arc of the edge graph: a straight, clear leg between two nodes. A node's arcs are sorted by
+// their angle around its edge, so a search can quickly pick those that wrap the edge.
 #pragma once
 
 #include <numbers>
@@ -11,13 +12,13 @@ namespace earshot::detail {
 struct Arc {
     std::uint32_t to = 0;
     float length = 0;
-    std::int16_t here = 0; // its angle at each end, in units of angleUnit
+    std::int16_t here = 0; // the arc's angle around the edge at each end, in units of angleUnit
     std::int16_t there = 0;
 
     static constexpr float angleUnit = 1e-4F;
 };
 
-// Whether two nodes are tangent to the line between them. Sight is tested apart.
+// Whether two nodes are in range and tangent to the line between them. This casts no ray.
 inline bool mayJoin(const EdgeNode& a, const EdgeNode& b) {
     const Vec3f leg(b.point - a.point);
     const float range = std::min(a.range, b.range);
@@ -27,10 +28,10 @@ inline bool mayJoin(const EdgeNode& a, const EdgeNode& b) {
 std::array<Arc, 2> arcsBetween(const EdgeNode& a, std::uint32_t indexA, const EdgeNode& b,
                                std::uint32_t indexB);
 
-// A node's arcs are kept in this order, so that those which a path could go on by are at the ends.
+// Sorts a node's arcs so that those which can continue a taut path are at the ends of the list.
 void sortByAngle(std::span<Arc> arcs);
 
-// Visits the arcs by which a way that came in at `angle` wraps the edge. They are at one end.
+// Visits the arcs that wrap the edge for a path that arrived at `angle`. Angles are in radians.
 template <class Visit>
 void forHeldArcs(std::span<const Arc> arcs, float angle, float tolerance, const Visit& visit) {
     const float turn = std::numbers::pi_v<float> - tolerance;
@@ -46,7 +47,7 @@ void forHeldArcs(std::span<const Arc> arcs, float angle, float tolerance, const 
     }
 }
 
-// About a quarter of a node's arcs hold any one way.
+// Prefetches for forHeldArcs(), which visits about a quarter of a node's arcs.
 inline void prefetchHeldArcs(std::span<const Arc> arcs, float angle) {
     const std::span<const Arc> held =
         angle > 0 ? arcs.first(arcs.size() / 4) : arcs.last(arcs.size() / 4);

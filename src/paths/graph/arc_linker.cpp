@@ -9,10 +9,10 @@
 namespace earshot::detail {
 namespace {
 
-// A search makes longer legs than these by cutting corners.
-// Cells that share an edge, whose centres are √2 sizes apart, are always joined.
+// Arcs can be this short because a search makes longer legs by cutting corners. Cells that share an
+// edge, whose centres are √2 cell sizes apart, are always joined.
 constexpr Reach arcReach{500, 200, 1.45};
-// Testing a pair of nodes with no ray costs this fraction of one.
+// This many tangent tests between nodes cost about as much as one ray.
 constexpr std::size_t pairsPerRay = 16;
 constexpr std::size_t raysPerLinkStep = 2000;
 
@@ -21,8 +21,8 @@ struct AllLegs {
     static bool holds(const EdgeNode& /*to*/) { return true; }
 };
 
-// The legs from one node that pass a change. Nearly all others are told by the ball round the
-// change, with no need to read the node at their far end.
+// Selects the legs from one node that pass through a changed region. The region's bounding sphere
+// rejects nearly all other legs, without reading the node at the far end.
 class LegsPast {
 public:
     LegsPast(const EdgeNode& from, const Bounds& change)
@@ -47,7 +47,7 @@ public:
         const float apart = std::abs(arc.here * Arc::angleUnit - angle_);
         return arc.length >= leastLength_ && std::min(apart, 2 * pi - apart) <= halfAngle_;
     }
-    // The same either way round, whatever the rounding.
+    // Orders the ends so that rounding gives the same answer in both directions.
     bool holds(const EdgeNode& to) const {
         return &from_ < &to ? change_.touchedBy(from_.position(), to.position())
                             : change_.touchedBy(to.position(), from_.position());
@@ -60,8 +60,8 @@ private:
     const Bounds& change_;
     Vec3f toBall_;
     float leastLength_ = 0;
-    float tangentSquared_ = 0; // of the length of a leg that just touches the ball
-    float angle_ = 0;          // of the ball, round the node's edge
+    float tangentSquared_ = 0; // the squared length of a tangent from the node to the sphere
+    float angle_ = 0;          // the angle of the sphere's centre around the node's edge
     float halfAngle_ = 0;
 };
 
@@ -201,7 +201,7 @@ Steps ArcLinker::retest(const Level& level, Bounds change, std::size_t& work) {
     change = change.grown(rounding);
     const Bounds wide = change.grown(NodeCell::size / 2 + EdgeNode::mostStandOff);
 
-    // Each pair of cells is linked from the later one, once both have lost the arcs in question.
+    // Relink each pair of cells from the later cell, after both have dropped the affected arcs.
     StepCounter steps(raysPerLinkStep);
     Vector<Partner> partners;
     for (std::uint32_t cell = 0; cell < cells_.size(); ++cell) {

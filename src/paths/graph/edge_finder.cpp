@@ -10,28 +10,28 @@
 namespace earshot::detail {
 namespace {
 
-constexpr double widestFacet = 0.2; // metres between edges that are still one curved surface
+constexpr double widestFacet = 0.2; // edges within this many metres form one curved surface
 constexpr unsigned patchBits = 18;
 
 std::uint64_t hashOfVertex(const Vec3f& vertex) {
     const auto bits = [](float value) -> std::uint64_t {
-        return std::bit_cast<std::uint32_t>(value + 0.0F); // -0 is 0
+        return std::bit_cast<std::uint32_t>(value + 0.0F); // adding 0 turns -0 into +0
     };
     return scramble(scramble(bits(vertex.x) << 32U | bits(vertex.y)) + bits(vertex.z));
 }
 
-// Sides of triangles that wait for the triangle across them. In most meshes it comes soon, so the
-// table stays small.
+// A hash table of triangle sides whose adjacent triangle has not been seen yet. In most meshes the
+// neighbour comes soon, so the table stays small.
 class WaitingSides {
 public:
     struct Side {
         std::uint64_t key = 0;
         std::uint32_t face = 0;
         std::uint8_t corner = 0;
-        Vec3f inward{0}; // in its triangle, at right angles to it
+        Vec3f inward{0}; // points into the triangle, perpendicular to the side
     };
 
-    // Takes out the side with this key, or else puts this one in.
+    // Removes and returns the side with the same key. If there is none, inserts this side.
     std::optional<Side> match(const Side& side) {
         if (2 * count_ >= slots_.size()) {
             Vector<Side> old(std::max<std::size_t>(256, 2 * slots_.size()));
@@ -75,10 +75,10 @@ private:
     std::size_t count_ = 0;
 };
 
-// The nearest of 26 directions, with each part -1, 0 or 1.
+// Returns the nearest of 26 directions, whose components are each -1, 0 or 1.
 Vec3f wayOf(const Vec3f& unit) { return glm::sign(unit) * glm::step(0.38F, glm::abs(unit)); }
 
-// Ties go by place, so that the nodes do not depend on the order in which a level was put together.
+// Ties are broken by position, so the nodes do not depend on the order in which objects were added.
 auto rankOf(const EdgeFinder::Candidate& candidate) {
     return std::tuple(candidate.weight, candidate.point.x, candidate.point.y, candidate.point.z);
 }
@@ -95,7 +95,7 @@ bool standsFor(const EdgeNode& node, const Vec3& point, const Vec3f& outward) {
 void EdgeFinder::add(const Body& body, Role role, const Bounds& region) {
     const auto vertices = body.mesh->vertices();
     WaitingSides waiting;
-    // Which of an edge's faces comes first decides where its nodes go.
+    // Sort the faces, because the order of an edge's two faces decides where its nodes go.
     Vector<std::uint32_t> faces;
     body.forFacesNear(region, [&](std::uint32_t face) { faces.push_back(face); });
     sortItems(faces);
@@ -107,7 +107,8 @@ void EdgeFinder::add(const Body& body, Role role, const Bounds& region) {
         }
         ++faceCount_;
         const Mesh::Face& corners = body.mesh->faces()[face];
-        // In the order of `triangle`, whose last two corners a mirror swaps.
+        // The hashes follow the order of `triangle`, whose last two corners swap in a mirrored
+        // body.
         const std::array hashes{hashOfVertex(vertices[corners[0]]),
                                 hashOfVertex(vertices[corners[body.mirrored ? 2 : 1]]),
                                 hashOfVertex(vertices[corners[body.mirrored ? 1 : 2]])};
@@ -117,7 +118,7 @@ void EdgeFinder::add(const Body& body, Role role, const Bounds& region) {
             const Vec3f inward = glm::normalize(glm::cross(normal, side));
             const std::uint64_t key = (hashes[corner] + hashes[next]) | std::uint64_t{1} << 63U;
             if (const auto other = waiting.match({key, face, corner, inward})) {
-                // The chord of the turn is near enough to the turn itself.
+                // The chord length is a good enough approximation of the angle between the faces.
                 const float turn = glm::length(inward + other->inward);
                 if (turn > 0.005F) {
                     addEdge({&body, face, corner, triangle[corner],
@@ -138,7 +139,8 @@ void EdgeFinder::add(const Body& body, Role role, const Bounds& region) {
 
 void EdgeFinder::addEdge(const Candidate& start, const Vec3& end, double turn,
                          const Bounds& region) {
-    // Closer than nodes end up, so that the narrowest opening cut from a long edge has a sample.
+    // Samples (in metres) are closer than the final nodes, so that even a narrow opening along a
+    // long edge gets a sample.
     constexpr double spacing = 0.5;
     constexpr double mostSamples = 128;
     constexpr double fromEnds = 0.04;
@@ -146,7 +148,7 @@ void EdgeFinder::addEdge(const Candidate& start, const Vec3& end, double turn,
     const Vec3 along = (end - start.point) / length;
     const bool sharp = length >= 0.25 && turn >= 0.6;
 
-    // Samples fall on marks that parallel edges share, so that a way past several need not zigzag.
+    // Parallel edges share a grid of sample positions, so a path past several need not zigzag.
     const double step = spacing * std::ceil(length / (spacing * mostSamples));
     const double offset = glm::dot(start.point - 256.0 * glm::round(start.point / 256.0), along);
     const auto first = static_cast<int>(std::ceil((offset + fromEnds) / step));
@@ -172,7 +174,7 @@ void EdgeFinder::addEdge(const Candidate& start, const Vec3& end, double turn,
         const Vec3 half = along * (std::min(length, step) / 2);
         patch.extent.add(sample.point - half);
         patch.extent.add(sample.point + half);
-        // The edge that faces most nearly the patch's own way keeps a pillar's nodes evenly spread.
+        // Prefer the edge that best faces the patch's direction, to spread a pillar's nodes evenly.
         sample.weight = glm::dot(sample.outward, glm::normalize(wayOf(sample.outward)));
         if (rankOf(sample) > rankOf(patch.central)) {
             patch.central = sample;
@@ -180,7 +182,7 @@ void EdgeFinder::addEdge(const Candidate& start, const Vec3& end, double turn,
     }
 }
 
-// A patch is the short or blunt edges in one cube that face one of 26 ways.
+// A patch is the set of short or blunt edges in one cube that face the same one of 26 directions.
 std::uint64_t EdgeFinder::patchKey(const Candidate& candidate) {
     std::uint64_t key = 0;
     for (int axis = 0; axis < 3; ++axis) {
@@ -194,12 +196,12 @@ std::uint64_t EdgeFinder::patchKey(const Candidate& candidate) {
 }
 
 Vector<EdgeFinder::Candidate> EdgeFinder::takeCandidates() {
-    // A curved surface counts if it curves by this much (metres of edge times radians) within about
-    // a metre. Where there is much detail, small round props are left to be wrapped as paths meet
-    // them.
+    // A curved surface gets a node if it has this much curvature (metres of edge times radians)
+    // within about a metre. The threshold rises with the face count, so small round props in
+    // detailed areas get no nodes. Tightening still wraps paths around them.
     const double leastCurvature =
         std::clamp(static_cast<double>(std::exchange(faceCount_, 0)) / 2500, 0.2, 1.1);
-    // A hash map's own order differs between platforms.
+    // Sort the keys, because a hash map's order differs between platforms.
     Vector<std::uint64_t> keys;
     for (const auto& each : patches_) {
         keys.push_back(each.first);
@@ -207,7 +209,7 @@ Vector<EdgeFinder::Candidate> EdgeFinder::takeCandidates() {
     sortItems(keys);
     for (const std::uint64_t key : keys) {
         const Patch& patch = patches_.at(key);
-        // With those that it touches, so that it does not matter where the cubes' borders fall.
+        // Include touching patches, so the result does not depend on where the cubes' borders fall.
         double curvature = 0;
         for (int i = 0; i < 27 && patch.curvature > leastCurvature / 6; ++i) {
             const auto shift = [&](int steps, unsigned axis) {
@@ -248,14 +250,14 @@ void EdgeFinder::admit(const Candidate& candidate, Vector<EdgeNode>& nodes) {
         cracks_.inCrack(level_, obstacles_, node.edge, t, wedge->outward, crackWidth_)) {
         return;
     }
-    // A node on a curve stands for edges that face up to about 30 degrees each way.
+    // A node on a curve represents edges that face up to about 30 degrees to either side.
     const double leeway = wedge->halfAngle > 1.2 ? 0.55 : 0.15;
     node.point = candidate.point;
     node.outward = Vec3f(wedge->outward);
     node.across = Vec3f(glm::cross(node.edge.along, wedge->outward));
     node.tangentLimit = static_cast<float>(std::cos(std::max(0.0, wedge->halfAngle - leeway)));
     node.tolerance = static_cast<float>(leeway);
-    // From far off, a path may as well aim past a small thing, and wrap it when it is tightened.
+    // Small objects get short arcs. A long path can ignore one, and wrap it during tightening.
     node.range = blunt(node) ? 8 + 6 * std::min(node.edge.length, 1.F) : 14 + 10 * node.edge.length;
 
     if (blunt(node) &&
@@ -263,7 +265,7 @@ void EdgeFinder::admit(const Candidate& candidate, Vector<EdgeNode>& nodes) {
                         node.point + wedge->outward * (2.0 * EdgeNode::mostStandOff), obstacles_)) {
         node.standOff = EdgeNode::mostStandOff;
     }
-    // Samples lie at round numbers, where a slice might run through vertices.
+    // Samples lie at round coordinates, so offset the slice to avoid cutting through vertices.
     constexpr double offRound = 0.0013; // metres
     const Opening opening =
         openings_.narrowestAt(level_, obstacles_.layers, node.edge, t + offRound);

@@ -1,3 +1,6 @@
+// Places nodes on the edges that paths could bend around. Long, sharp edges are sampled at regular
+// intervals. Short or blunt edges are grouped into patches, and a patch that curves enough gets one
+// node.
 #pragma once
 
 #include "paths/graph/edge_node.h"
@@ -6,10 +9,10 @@
 
 namespace earshot::detail {
 
-// Gathers the places where paths could bend round some bodies.
+// Collects candidate points from bodies, and turns the useful candidates into nodes.
 class EdgeFinder {
 public:
-    // Metres. Short and blunt edges are judged together, in cubes of this size.
+    // Short and blunt edges are grouped in cubes of this many metres.
     static constexpr double patchSize = 0.8;
 
     EdgeFinder(const Level& level, const Obstacles& obstacles, double crackWidth)
@@ -24,12 +27,12 @@ public:
         std::uint32_t face;
         std::uint8_t corner;
         Vec3 point;
-        Vec3f outward; // a guess from the mesh alone
+        Vec3f outward; // estimated from the mesh alone, ignoring other bodies
         float weight;
     };
-    // Everything added, strongest first.
+    // Returns and clears all the candidates, highest weight first.
     Vector<Candidate> takeCandidates();
-    // Makes a node of it, unless it is hidden, or one of `nodes` stands for it already.
+    // Appends a node for the candidate, unless it is hidden or one of `nodes` already covers it.
     void admit(const Candidate& candidate, Vector<EdgeNode>& nodes);
 
 private:

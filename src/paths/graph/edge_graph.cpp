@@ -35,8 +35,7 @@ void forCellsInReach(std::span<const NodeCell> cells, const Vec3& point, Reach r
 }
 
 EdgeGraph::History::History() {
-    // Each history counts from a number of its own, so that none takes another's revision for its
-    // own.
+    // Each history has its own range of revision numbers, so two histories are never confused.
     static std::atomic<std::uint64_t> histories{0};
     revision_ = ++histories << 32U;
 }

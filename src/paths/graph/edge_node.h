@@ -1,3 +1,4 @@
+// A node of the edge graph, with the tests of whether a path can graze and wrap the node's edge.
 #pragma once
 
 #include <numbers>
@@ -6,12 +7,12 @@
 
 namespace earshot::detail {
 
-// The narrow opening that a node is on the rim of, if any.
+// The narrow opening whose rim a node lies on, if any.
 struct NodeGap {
-    float decibels = 0; // that a way through it loses
-    float angle = 0;    // of its far side, round the node's edge
+    float decibels = 0; // the loss of a path through the opening
+    float angle = 0;    // the direction of the far side, in radians around the node's edge
 
-    // For a way whose legs are at these angles.
+    // Returns the loss in decibels for a path whose two legs are at these angles.
     float lossBetween(float in, float out) const {
         return (in < angle) != (out < angle) ? decibels : 0;
     }
@@ -19,8 +20,8 @@ struct NodeGap {
 
 // A place on an edge that juts into the air, where a path could bend.
 struct EdgeNode {
-    // Sight is tested from this far out, so that one node can stand for the small edges near
-    // it, and farther on a curve, so that it sees the next node round.
+    // Line of sight is tested from this many metres off the edge, so that one node can represent
+    // the small edges near it. A node on a curve stands farther off, so that it sees the next node.
     static constexpr float leastStandOff = 0.08F;
     static constexpr float mostStandOff = 0.18F;
 
@@ -28,17 +29,17 @@ struct EdgeNode {
     Vec3f outward{0};
     Vec3f across{0}; // edge.along x outward
     float standOff = leastStandOff;
-    float tangentLimit = 1; // the most that a unit leg may point along `outward`
-    float tolerance = 0;    // radians by which a path may fail to wrap it, and still count
-    float range = 1e9F;     // of its arcs, unless it is a landmark
+    float tangentLimit = 1; // the greatest component along `outward` that a unit leg may have
+    float tolerance = 0;    // radians by which a path may fall short of wrapping the edge
+    float range = 1e9F;     // the longest arc in metres; unlimited for a landmark
 
-    NodeGap gap;            // among the solids that it was found in
+    NodeGap gap;            // measured only against the solids that the graph was built from
     std::uint32_t line = 0; // the same for the nodes of one edge
     Edge edge;
 
     Vec3 position() const { return point + Vec3(outward * standOff); }
 
-    // Turned about the origin, and then shifted.
+    // Returns the node rotated about the origin and then translated.
     EdgeNode moved(const Mat3& turn, const Vec3& shift) const {
         EdgeNode node = *this;
         node.point = turn * point + shift;
@@ -48,25 +49,25 @@ struct EdgeNode {
         node.edge.along = turn * edge.along;
         return node;
     }
-    // A shortest path only grazes an edge: its legs, if drawn on, would miss the wedge.
+    // Whether a leg grazes the edge, as a shortest path must: extended, it would miss the wedge.
     bool tangent(const Vec3f& leg) const {
         const float x = glm::dot(leg, outward);
         const float y = glm::dot(leg, across);
-        constexpr float roughness = 0.15F; // metres: a node stands for the small edges near it too
+        constexpr float roughness = 0.15F; // metres of allowance for the small edges nearby
         const float excess = std::abs(x) - roughness;
         return excess <= 0 || excess * excess <= tangentLimit * tangentLimit * (x * x + y * y);
     }
-    // Round the edge from `outward`, to a point that far from the node.
+    // Returns the angle in radians around the edge, from `outward` to a leg that leaves the node.
     float angle(const Vec3f& leg) const {
         return std::atan2(glm::dot(leg, across), glm::dot(leg, outward));
     }
-    // Of an opening that lies in this direction from it. One that takes under a decibel changes no
-    // choice of way, and is left out.
+    // Describes an opening of `area` square metres in the given direction. A loss under one decibel
+    // would not change the choice of path, so it is ignored.
     NodeGap gapOf(const Vec3f& towardsFarSide, double area) const {
         const auto decibels = static_cast<float>(10 * std::log10(wideOpening / area));
         return decibels >= 1 ? NodeGap{decibels, angle(towardsFarSide)} : NodeGap();
     }
-    // Whether a path between legs at these angles is held by the edge.
+    // Whether a path whose legs are at these angles is pulled taut against the edge.
     static bool wraps(float in, float out, float leeway) {
         return std::abs(in - out) >= std::numbers::pi_v<float> - leeway;
     }

@@ -14,7 +14,7 @@ bool sharesFocus(const Vec3& a, const Vec3& b) { return glm::distance(a, b) < sh
 void FocusList::update(std::span<const Vec3> listeners, double time) {
     listeners_.assign(listeners.begin(), listeners.end());
     time_ = time;
-    // With no listener, the next question is most likely to be where the last ones were.
+    // With no listener, keep the old places, since the next query is likely to be near them.
     std::erase_if(
         held_, [&](const Held& held) { return !listeners.empty() && time - held.time > heldFor; });
 }

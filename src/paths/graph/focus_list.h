@@ -1,5 +1,5 @@
-// The places that the maps are made round: the listeners, and wherever the host has lately asked
-// a question far from them.
+// The points that the maps are built around: the listeners, and the origins of recent queries that
+// are far from any listener.
 #pragma once
 
 #include <span>
@@ -11,17 +11,18 @@ namespace earshot::detail {
 
 class FocusList {
 public:
-    // Once an update. `time` is the world's, in seconds.
+    // Call once per update. `time` is the world's clock, in seconds.
     void update(std::span<const Vec3> listeners, double time);
 
-    // Starts a round in which each query that is under way holds its place again.
+    // Starts a round, in which each active query calls hold() again.
     void startRound() { ++round_; }
-    // Whether hold() would drop no place that has been held in this round.
+    // Whether hold() can add this place without evicting a place held in the current round.
     bool hasRoomFor(const Vec3& place) const;
-    // Keeps the maps round a place for a while, in place of the oldest if there are too many.
+    // Keeps the area around a place mapped for a while. Evicts the oldest place if the list is
+    // full.
     void hold(const Vec3& place);
 
-    // Never empty, so that a world with no listener is mapped too.
+    // Lists at least one point, so that a world with no listener is mapped too.
     void listInto(Vector<Vec3>& points) const;
 
 private:

@@ -9,28 +9,29 @@
 namespace earshot::detail {
 namespace {
 
-// For each listener. A search of this many takes some tens of milliseconds. Beyond them, paths come
-// from the voxels alone.
+// A search of this many nodes takes some tens of milliseconds. Beyond the nodes, paths come from
+// the voxels alone.
 constexpr std::size_t nodesPerListener = 24'000;
-// A cell with no nodes still costs something to look at.
+// Each cell counts as this many extra nodes, since even an empty cell takes time to visit.
 constexpr std::size_t nodesPerCell = 2;
-// Cells are kept up to this many times the limit, so that a listener who paces maps nothing twice.
+// Existing cells are kept up to this multiple of the node limit, so that a listener who walks back
+// and forth does not rebuild them.
 constexpr double keptBeyondLimit = 1.25;
 constexpr std::size_t mostGroundFaces = 256;
-// In units of work.
+// These costs are in units of about one ray.
 constexpr std::size_t workPerCandidate = 8;
 constexpr std::size_t workPerStep = 2000;
 
-// An AirCell of scale 0 is one cell of the graph at this size of voxel.
+// With this voxel size, an AirCell of scale 0 covers exactly one cell of the graph.
 Bounds boundsOf(const AirCell& cube) { return cube.bounds(NodeCell::size / tileVoxels); }
 
-// How far off a change can make or hide a node.
+// Returns the region in which a change can create or hide a node of this cube.
 Bounds surroundingsOf(const AirCell& cube) {
     return boundsOf(cube).grown(3 * EdgeNode::mostStandOff);
 }
 
-// The landmarks are the strongest nodes that face different ways, or that a wall or a floor parts.
-// Moves them to the front.
+// Moves the landmarks to the front and returns their count. Landmarks are the highest-weighted
+// nodes that face different directions or are hidden from each other.
 std::size_t chooseLandmarks(Vector<EdgeNode>& nodes, const Level& level,
                             const Obstacles& obstacles) {
     constexpr std::size_t mostLandmarks = 6;
@@ -50,7 +51,7 @@ std::size_t chooseLandmarks(Vector<EdgeNode>& nodes, const Level& level,
 
 } // namespace
 
-// What one update works with.
+// The working state of one update().
 struct GraphBuilder::Pass {
     Pass(const Level& of, const MapFocus& round, Allowance allowed, const GraphSettings& settings)
         : level(of), focus(round), allowance(allowed),
@@ -62,12 +63,12 @@ struct GraphBuilder::Pass {
     const MapFocus& focus;
     Allowance allowance;
     EdgeFinder finder;
-    std::size_t limit; // of coverage.size
+    std::size_t limit; // the limit on coverage.size
 
     std::size_t newWork = 0;
     std::size_t editWork = 0;
 
-    Vector<std::uint32_t> replaced; // cells that are linked in this same update
+    Vector<std::uint32_t> replaced; // edited cells, which are relinked in this same update
     Vector<Triangle> faces;
     EdgeGraph::Coverage coverage;
 };
@@ -106,7 +107,7 @@ void GraphBuilder::findNodesIn(Pass& pass, Region& region, const Bounds& bounds)
     region.kind = Region::Kind::cell;
     region.stale = false;
 
-    // Curved surfaces are judged together with what touches them across the cell's border.
+    // Look past the cell's border, because a curved surface is judged with the patches it touches.
     const Bounds around = bounds.grown(EdgeFinder::patchSize);
     Vector<Triangle>& faces = pass.faces;
     const bool varied =
@@ -188,7 +189,7 @@ Steps GraphBuilder::findNodes(Pass& pass) {
                 release(region, visit.cube);
                 region.kind = Region::Kind::empty;
             } else if (region.kind == Region::Kind::empty) {
-                region.kind = Region::Kind::unknown; // and stale, so it counts as an edit
+                region.kind = Region::Kind::unknown; // still stale, so the work counts as an edit
             }
         }
         if (region.kind == Region::Kind::empty) {
@@ -255,7 +256,7 @@ Steps GraphBuilder::update(const Level& level, const MapFocus& focus, Allowance 
     }
     newCellsLeft_ = newCellsLeft_ || !unlinked_.empty();
     pass.coverage.linked = unlinked_.empty();
-    // The radius alone shifts with every step of a listener, and is no cause for a new search.
+    // The radius changes with every step of a listener, so it alone does not cause a new snapshot.
     changed_ =
         changed_ || pass.coverage.hills != coverage_.hills || pass.coverage.cut != coverage_.cut;
     coverage_ = pass.coverage;

@@ -1,5 +1,5 @@
-// Keeps the edge graph in step with the level, a cell at a time, outward from the listeners. For
-// one thread at a time. After an exception it must be made anew.
+// Keeps the edge graph up to date with the level, one cell at a time, outward from the listeners.
+// Only one thread may use a builder at a time. After an exception, the builder must be recreated.
 #pragma once
 
 #include "paths/graph/arc_linker.h"
@@ -8,7 +8,7 @@
 
 namespace earshot::detail {
 
-// The most that progress is said to be while any work is left.
+// The highest progress that is reported while any work remains.
 inline constexpr float nearlyDone = 0.99F;
 
 struct GraphSettings {
@@ -16,16 +16,16 @@ struct GraphSettings {
     std::optional<Bounds> volume;
     double crackWidth = 0.05;
     std::size_t memoryBudget = ~std::size_t{0}; // bytes
-    std::size_t mostNodesInCell = 160;          // the strongest are kept
-    bool linked = true;                         // if not, the graph has no arcs
+    std::size_t mostNodesInCell = 160; // a full cell keeps the nodes with the highest weights
+    bool linked = true;                // if not, the graph has no arcs
 };
 
 class GraphBuilder {
 public:
-    // A node, its arcs, and its labels in the searches that are alive at once.
+    // The memory for a node, its arcs, and its labels in all the searches that are alive at once.
     static constexpr std::size_t bytesPerNode = 2400;
 
-    // The work that one update() may do, each unit about a ray's worth.
+    // The work that one update() may do, in units of about one ray.
     struct Allowance {
         std::size_t forNewCells = ~std::size_t{0};
         std::size_t forEdits = ~std::size_t{0};
@@ -35,8 +35,8 @@ public:
         : settings_(settings), linker_(settings.layers) {}
 
     void invalidate(const Bounds& edit) { invalidate(root_, {}, edit); }
-    // Finds the nodes of the cells that are new or edited, nearest first, and joins them up. Drops
-    // the cells that are no longer among the nearest.
+    // Finds and links the nodes of new or edited cells, nearest first. Drops the cells that are no
+    // longer among the nearest.
     Steps update(const Level& level, const MapFocus& focus, Allowance allowance);
 
     // These three describe the last update.
@@ -44,7 +44,7 @@ public:
     bool hasEditsLeft() const { return editsLeft_; }
     float progress() const;
 
-    // Null if nothing has changed since the last one.
+    // Returns null if nothing has changed since the last snapshot.
     std::shared_ptr<const EdgeGraph> takeSnapshot();
 
 private:
@@ -56,7 +56,7 @@ private:
         Kind kind = Kind::unknown;
         bool stale = false;        // the level has changed here
         bool hilly = false;        // open ground, which gets no nodes, but is not flat
-        std::uint32_t cell = none; // if it has any nodes
+        std::uint32_t cell = none; // the linker's index, or `none` if there are no nodes
         Vector<Region> children;
     };
     struct Pass;
@@ -70,9 +70,9 @@ private:
     GraphSettings settings_;
     Region root_;
     ArcLinker linker_;
-    Vector<Bounds> edits_;           // whose arcs are yet to be tested again
-    Vector<std::uint32_t> unlinked_; // cells
-    Vector<Bounds> revised_;         // since the last snapshot
+    Vector<Bounds> edits_;           // changed regions whose arcs have not been retested yet
+    Vector<std::uint32_t> unlinked_; // cells that have no arcs yet
+    Vector<Bounds> revised_;         // regions changed since the last snapshot
     EdgeGraph::History history_;
     EdgeGraph::Coverage coverage_;
     bool changed_ = true;

@@ -7,14 +7,14 @@
 namespace earshot::detail {
 namespace {
 
-// About half a minute of one listener's searches.
+// An unused graph is kept for this many searches: about half a minute with one listener.
 constexpr std::uint64_t searchesKept = 128;
-// However small its share, a body gets the nodes of a few rooms.
+// However small its share of the memory, a body gets enough nodes for a few rooms.
 constexpr std::size_t leastNodes = 256;
-// Enough for the rims of a few leaves. The carving on them hides no way.
+// This is enough for the rims of a few door leaves. Carved detail on a door affects no path.
 constexpr std::size_t mostDoorNodesInCell = 32;
 
-// To four digits, so that a rotation's rounding does not make it another scale.
+// Returns the body's scale rounded to 16 bits, so that rounding in a rotation does not change it.
 Vec3 scaleOf(const Body& body) {
     Vec3 scale(0);
     for (int axis = 0; axis < 3; ++axis) {
@@ -36,12 +36,12 @@ std::uint64_t keyOf(const Body& body, Role role) {
     return key;
 }
 
-// The square of its diagonal. The nodes of a building grow about as this does.
+// Estimates area as the squared diagonal, since a building's node count grows roughly with that.
 double areaOf(const Body& body) {
     return lengthSquared((body.mesh->bounds().max - body.mesh->bounds().min) * scaleOf(body));
 }
 
-// A level of just that body's faces, as solids, with no turn and no shift.
+// Builds a level that holds only the body's faces of one role, as solids, in the graph's frame.
 std::shared_ptr<const Level> levelOf(const Body& body, Role role) {
     ObjectState state;
     state.mesh = body.mesh;
@@ -81,8 +81,8 @@ double MeshGraphs::totalAreaOf(const Level& level, std::uint32_t layers) {
     return total;
 }
 
-// It depends on the level alone, never on which graphs some other search has built first. Shares
-// are powers of two, so that they seldom change as other bodies start and stop.
+// The limit depends only on the level, never on which graphs were built first. Shares are rounded
+// to powers of two, so that they seldom change as other bodies start and stop moving.
 std::size_t MeshGraphs::mostNodesFor(const Body& body, Role role, double totalArea) const {
     const double share = role == Role::solid && areaOf(body) < totalArea
                              ? std::exp2(std::round(std::log2(areaOf(body) / totalArea)))
@@ -95,7 +95,7 @@ std::shared_ptr<const EdgeGraph> MeshGraphs::find(const Body& body, Role role, d
     const std::uint64_t key = keyOf(body, role);
     const std::lock_guard lock(mutex_);
     const auto found = entries_.find(key);
-    // A new mesh may have the address of one that has gone.
+    // A new mesh may have the same address as a destroyed mesh.
     if (found == entries_.end() || found->second.mesh.expired()) {
         return nullptr;
     }

@@ -1,5 +1,5 @@
-// The edge graphs of doors and moving bodies, each in its mesh's own frame. A body may move as it
-// likes, and any number may share a mesh, with no graph built again. Any thread may use this.
+// A thread-safe cache of the edge graphs of doors and moving bodies. Each graph is in its mesh's
+// local frame, so bodies can move and share a mesh without any rebuild.
 #pragma once
 
 #include <atomic>
@@ -13,20 +13,20 @@ class MeshGraphs {
 public:
     explicit MeshGraphs(const GraphSettings& settings) : settings_(settings) {}
 
-    // The moving solids of a level share the settings' memory by the area of their meshes. This is
-    // the sum of those areas, which the next two take as `totalArea`.
+    // Moving solids share the memory budget in proportion to the areas of their meshes. This
+    // returns the sum of those areas, which find() and build() take as `totalArea`.
     static double totalAreaOf(const Level& level, std::uint32_t layers);
-    // The graph of a body's faces of one role, at its scale. Passable faces get nodes but no arcs.
-    // Null if it has not been built.
+    // Returns the graph of a body's faces of one role, at the body's scale, or null if it has not
+    // been built. Passable faces get nodes but no arcs.
     std::shared_ptr<const EdgeGraph> find(const Body& body, Role role, double totalArea);
     Steps build(const Body& body, Role role, double totalArea,
                 std::shared_ptr<const EdgeGraph>& graph);
-    // Call once for each search. It drops the graphs that none has used for a while.
+    // Drops the graphs that no recent search has used. Call this once per search.
     void age();
-    // How many stop short of their mesh's far ends, for want of memory.
+    // The number of graphs that cover only part of their mesh because memory ran out.
     std::uint32_t cutCount() const { return cutCount_; }
 
-    // From the frame of a body's graph to the world, less the body's position.
+    // Returns the rotation from the frame of a body's graph to the world.
     static Mat3 rotationOf(const Body& body);
 
 private:
@@ -34,11 +34,11 @@ private:
         std::weak_ptr<const Mesh> mesh;
         std::shared_ptr<const EdgeGraph> graph;
         std::uint64_t usedAt = 0;
-        std::size_t mostNodes = 0; // that it was built with
+        std::size_t mostNodes = 0; // the node limit that the graph was built with
     };
 
     std::size_t mostNodesFor(const Body& body, Role role, double totalArea) const;
-    void dropUnused(); // needs the lock
+    void dropUnused(); // the caller must hold mutex_
 
     GraphSettings settings_;
     std::mutex mutex_;

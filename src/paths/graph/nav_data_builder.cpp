@@ -5,32 +5,32 @@
 namespace earshot::detail {
 namespace {
 
-// Shares of memory_budget.
+// These are fractions of memory_budget.
 constexpr double airShare = 0.65;
 constexpr double graphShare = 0.25;
 constexpr double meshGraphShare = 0.1; // for the graphs of all moving bodies
 
-// Units of work for a task that maps new space: about 10 ms at first, so that near sounds have
-// their paths soon. It doubles up to about half a second, since every task also copies the whole
-// map.
+// The work budget of a task that maps new space. The first is about 10 ms, so that near sounds get
+// paths soon. It then doubles up to about half a second, since every task copies the whole map.
 constexpr std::size_t firstAllowance = 40'000;
 constexpr std::size_t greatestAllowance = 64 * firstAllowance;
-// For a task's edits: about 15 ms. Those left are the farthest, and go to the next task.
+// The work budget for a task's edits, about 15 ms. The farthest edits wait for the next task.
 constexpr std::size_t graphEditAllowance = 15'000;
 
-// Seconds. After a task, the next waits this many times as long, up to a limit that leaves time for
-// a change to be heard within half a second.
+// After a task, the next waits this many times the task's duration. The wait is capped (in seconds)
+// so that a change is still heard within half a second.
 constexpr double restPerSecondWorked = 3;
 constexpr double longestRest = 0.12;
-// The same for the far edits that a task has left over. The air has those already, so an opening
-// there is heard without them.
+// Far edits left over from a task wait longer. The air map already has those edits, so a new
+// opening there is heard in the meantime.
 constexpr double restBeforeLeftovers = 12;
 constexpr double longestRestBeforeLeftovers = 0.5;
 
-// Metres that a focus moves before the maps follow it, and before they count as not ready there.
+// The maps follow a focus once it has moved the first distance, in metres. After a move of the
+// second distance, they count as not ready there.
 constexpr double driftDistance = 8;
 constexpr double jumpDistance = 50;
-// Far edits wait until there are this many. Past the second limit, they are merged.
+// Edits out of reach wait until there are mostIdleEdits. Beyond mostEdits, their bounds are merged.
 constexpr std::size_t mostIdleEdits = 256;
 constexpr std::size_t mostEdits = 16'384;
 
@@ -159,7 +159,7 @@ void NavDataBuilder::restart(const AirSettings& settings) {
     tree_ = makeShared<AirTree>(air);
     builder_ = makeShared<GraphBuilder>(graph);
     graph.memoryBudget = shareOf(settings.memoryBudget, meshGraphShare);
-    // The old air stands until the new is ready. Whatever comes from it is tested by rays.
+    // Keep the old air map until the new one is ready. Rays verify the paths that come from it.
     data_.graph = makeShared<EdgeGraph>();
     data_.meshGraphs = makeShared<MeshGraphs>(graph);
     air_ = {};
@@ -230,7 +230,7 @@ bool NavDataBuilder::advanceGraph(const std::shared_ptr<const Level>& level, con
                      : builder_->hasEditsLeft()  ? Backlog::edits
                                                  : Backlog::none);
     }
-    // The first air has the machine to itself, since it gives the first paths.
+    // The graph waits for the first air map, because that map gives the first paths.
     if (graphTask_ || !graph_.due(time, waits) || air_.progress == 0) {
         return false;
     }
@@ -254,7 +254,7 @@ void NavDataBuilder::update(const std::shared_ptr<const Level>& level, const Air
         restart(settings);
         levelVersion_ = level->version();
     }
-    settings_.reset(); // so that all starts again if anything below throws
+    settings_.reset(); // forces a restart in the next update if anything below throws
     level->changes().forEachSince(levelVersion_, ChangeKind::mapped, [&](const Bounds& edit) {
         const bool near = focus.distanceTo(edit) <= focus.reach;
         air_.note(edit, near);

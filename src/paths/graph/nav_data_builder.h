@@ -1,5 +1,6 @@
-// Keeps the maps of the level up to date in the background: first the air, which is quick and
-// always gives a path, and then the edge graph, which gives the best ones.
+// Keeps the two maps of the level up to date with background tasks. The voxel map of the air comes
+// first, because it is quick to build and always gives a path. The edge graph follows, and gives
+// the best paths.
 #pragma once
 
 #include "base/jobs.h"
@@ -9,7 +10,7 @@
 
 namespace earshot::detail {
 
-// The maps of one moment. The first two are immutable.
+// The maps at one moment. `air` and `graph` are immutable.
 struct NavData {
     std::shared_ptr<const AirMap> air; // null until the air has been mapped once
     std::shared_ptr<const EdgeGraph> graph;
@@ -19,7 +20,7 @@ struct NavData {
 struct NavProgress {
     float air = 0;
     float graph = 0;
-    double voxelSize = 0; // beside the listeners
+    double voxelSize = 0; // metres, next to the listeners
     std::uint64_t tilesBuilt = 0;
 };
 
@@ -30,40 +31,41 @@ public:
     NavDataBuilder& operator=(const NavDataBuilder&) = delete;
 
     enum class Wait : std::uint8_t { never, forAir, forAll };
-    // Takes in finished work, and starts what is due. `time` is the world's, in seconds.
+    // Collects finished tasks, and starts those that are due. `time` is the world's, in seconds.
     void update(const std::shared_ptr<const Level>& level, const AirSettings& settings,
                 const MapFocus& focus, double time, Wait wait);
-    // Has the air along these ways mapped.
+    // Asks for the air along these segments to be mapped.
     void request(std::span<const Segment> ways);
-    // Whether the air is mapped round every focus and along every way asked for. Edits may be left.
+    // Whether the air is mapped around every focus point and requested segment. Edits may remain.
     bool hasServedRequests() const {
         return air_.backlog != Backlog::newSpace && !air_.mapsNewSpace;
     }
 
     const NavData& data() const { return data_; }
     NavProgress progress() const;
-    // Of background work taken in since the last call.
+    // Returns the seconds of background work collected since the last call.
     double takeSeconds() { return std::exchange(seconds_, 0); }
 
 private:
     class AirTask;
     class GraphTask;
 
-    // In rising order of haste. New space is mapped flat out, and the rest at a measured pace.
+    // Pending work, from least to most urgent. New space is mapped without a break, and other work
+    // rests between tasks. `drift` means that a focus has moved or far edits have piled up.
     enum class Backlog : std::uint8_t { none, drift, edits, newSpace };
 
     // The state of one of the two maps.
     struct Map {
-        Backlog backlog = Backlog::newSpace; // that no task has taken yet
+        Backlog backlog = Backlog::newSpace; // the work that no task has taken yet
         Vector<Bounds> edits;
-        Vector<Vec3> focus;     // of the last task
-        bool mapsEdits = false; // these two: what the task under way is doing
+        Vector<Vec3> focus;     // the focus points of the last task
+        bool mapsEdits = false; // this flag and the next say what the running task is doing
         bool mapsNewSpace = false;
-        bool hasNews = false; // an edit or a move since the last task began
-        // When the next task may begin, with news and with none.
+        bool hasNews = false; // there has been an edit or a move since the last task began
+        // The earliest times at which the next task may begin, with and without `hasNews`.
         double notBefore = -infinity;
         double leftoversAt = -infinity;
-        std::size_t allowance = 0; // of the next task, for new space
+        std::size_t allowance = 0; // the next task's work budget for new space
         float progress = 0;
 
         void raise(Backlog to) { backlog = std::max(backlog, to); }
@@ -76,7 +78,7 @@ private:
     };
 
     void restart(const AirSettings& settings);
-    // These give true if they should be called again at once.
+    // These two functions return true if they should be called again at once.
     bool advanceAir(const std::shared_ptr<const Level>& level, const MapFocus& focus, double time,
                     bool waits);
     bool advanceGraph(const std::shared_ptr<const Level>& level, const MapFocus& focus, double time,
@@ -85,7 +87,7 @@ private:
 
     Jobs& jobs_;
     Log log_;
-    std::optional<AirSettings> settings_; // none: all must start again
+    std::optional<AirSettings> settings_; // empty if the maps must be rebuilt from scratch
     std::uint64_t levelVersion_ = 0;
     double reach_ = 0;
     Map air_;

@@ -6,7 +6,7 @@
 namespace earshot::detail {
 namespace {
 
-// Cones round the edge, and along it.
+// The number of cones around the edge, and along it.
 constexpr int conesRound = 12;
 constexpr int conesAlong = 3;
 // The sine of the slope along the edge at which the middle cones end.

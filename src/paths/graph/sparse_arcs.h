@@ -1,6 +1,6 @@
-// A few of each node's arcs, which still lead everywhere: the shortest in
-// each cone of directions, as in a Yao graph. A way that lacks its straight arc goes by a nearer
-// node in the same direction, and tightening takes that bend out again.
+// A small subset of each node's arcs, for cheaper searches: the shortest arc in each cone of
+// directions, as in a Yao graph. A path that lacks its direct arc goes through a nearer node in the
+// same direction, and tightening removes the extra bend.
 #pragma once
 
 #include "paths/graph/arc.h"
@@ -18,7 +18,8 @@ public:
         arcs_.reserve(arcs);
     }
 
-    // Each gives the next node its arcs: those chosen before, or a new choice from all that it has.
+    // Each call appends the next node's arcs. keep() copies an earlier choice, and choose() selects
+    // from all of the node's arcs.
     void keep(std::span<const Arc> chosen);
     void choose(std::span<const Arc> all, std::span<const EdgeNode> nodes);
 

@@ -1,26 +1,27 @@
+// The interface of a one-off query, which needs no source or listener. A query runs in attempts,
+// and is retried when more of the air that it needs has been mapped.
 #pragma once
 
 #include "paths/search/path_context.h"
 
 namespace earshot::detail {
 
-// A question that the host asks once, and that needs no source or listener.
 class Query {
 public:
-    // What one try at it works with.
+    // The inputs and outputs of one attempt.
     struct Attempt {
         PathContext context;
-        Jobs* helpers = nullptr;  // threads to share it with; null in the background
-        Vector<Segment> unmapped; // it appends the ways that it needs to have mapped
+        Jobs* helpers = nullptr;  // threads that can share the work; null in a background task
+        Vector<Segment> unmapped; // the query appends the segments that it needs to have mapped
     };
 
     virtual ~Query() = default;
 
-    // If not, it needs only the level, and has no maps made.
+    // A query that returns false needs only the level, and causes no mapping.
     virtual bool needsMaps() const { return true; }
-    // Where its search starts, so that the maps are made round that place.
+    // The point where the search starts. The maps are built around this point.
     virtual Vec3 origin() const = 0;
-    // Always leaves an answer. If it needed more of the air, it is tried again once that is mapped.
+    // Always produces an answer. If the attempt lists unmapped air, the query runs again later.
     virtual Steps run(Attempt& attempt) = 0;
 };
 

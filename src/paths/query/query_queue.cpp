@@ -3,8 +3,8 @@
 namespace earshot::detail {
 namespace {
 
-// Each holds on to the level as it was when it started, so the rest wait their turn. This many keep
-// the background busy for longer than an update.
+// Each active query keeps its version of the level alive, so their number is limited. This many
+// keep the background threads busy for longer than an update.
 constexpr std::size_t mostActiveQueries = 32;
 
 } // namespace
@@ -47,7 +47,7 @@ void QueryQueue::advance(QueryTicket& ticket, const PathContext& context, Jobs& 
         nav.request(attempt.unmapped);
         ticket.state_ = failed || attempt.unmapped.empty() ? State::answered : State::waiting;
         ticket.lacking_ = ticket.state_ == State::waiting ? attempt.context.nav.air : nullptr;
-        // An answer may be kept for long, and must not keep a whole level with it.
+        // The host may keep an answer for a long time, so release the level and the maps.
         attempt = {};
         ticket.task_ = failed ? ticket.task_ : nullptr;
     }

@@ -1,4 +1,4 @@
-// Queries that run in the background, oldest first.
+// Runs queries as background tasks, oldest first, with a limit on how many are active at once.
 #pragma once
 
 #include <deque>
@@ -8,7 +8,7 @@
 
 namespace earshot::detail {
 
-// The host's hold on one query. Dropping it cancels the query.
+// The host's handle to one query. Destroying the ticket cancels the query.
 class QueryTicket {
 public:
     explicit QueryTicket(std::shared_ptr<Query> query) : query_(std::move(query)) {}
@@ -17,7 +17,7 @@ public:
     QueryTicket& operator=(const QueryTicket&) = delete;
 
     const Query& query() const { return *query_; }
-    // Null until it has its answer. Rethrows what stopped it, if anything did.
+    // Returns null until the query is answered. Rethrows the query's exception, if it failed.
     const Query* answer() const;
     void markAnswered() { state_ = State::answered; }
 
@@ -28,16 +28,15 @@ private:
 
     std::shared_ptr<Query> query_;
     State state_ = State::waiting;
-    std::shared_ptr<AttemptTask> task_; // the one that is running, or that failed
-    std::shared_ptr<const AirMap>
-        lacking_; // the air in which its last attempt found too little mapped
+    std::shared_ptr<AttemptTask> task_;     // the task that is running, or that failed
+    std::shared_ptr<const AirMap> lacking_; // the map that the last attempt found incomplete
 };
 
 class QueryQueue {
 public:
     void add(const std::shared_ptr<QueryTicket>& ticket) { waiting_.push_back(ticket); }
 
-    // Takes in finished attempts, and starts those that the maps allow.
+    // Collects finished attempts, and starts those whose maps are ready.
     void advance(const PathContext& context, Jobs& jobs, NavDataBuilder& nav, FocusList& foci);
 
 private:
@@ -45,7 +44,8 @@ private:
                         NavDataBuilder& nav);
 
     std::deque<std::weak_ptr<QueryTicket>, HostAllocator<std::weak_ptr<QueryTicket>>> waiting_;
-    Vector<std::weak_ptr<QueryTicket>> active_; // each has the maps made round its origin
+    // The maps are built around each active query's origin.
+    Vector<std::weak_ptr<QueryTicket>> active_;
 };
 
 } // namespace earshot::detail

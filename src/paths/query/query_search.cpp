@@ -5,13 +5,14 @@
 namespace earshot::detail {
 namespace {
 
-// A first search of the graph goes this many times as far as the farthest end, and so many metres
-// more. Nearly every way indoors is within that.
+// The first graph search reaches this multiple of the distance to the farthest end, plus this many
+// metres. That covers nearly every indoor path.
 constexpr double usualDetourFactor = 1.5;
 constexpr double usualDetour = 10;
-// Metres. Ears in so close a row, as on a map, start from the paths of the one before.
+// A far end within this many metres of the previous end, as in a grid, starts from that end's
+// paths.
 constexpr double closeEars = 0.5;
-// Ends that one thread, or one step, answers in a row. Long runs gain most from close ears.
+// The number of consecutive ends that one thread or step answers. Long runs reuse more paths.
 constexpr std::size_t shortRun = 8;
 constexpr std::size_t longRun = 128;
 constexpr std::size_t fewestEndsForLongRuns = 1024;
@@ -29,7 +30,8 @@ QuerySearch::QuerySearch(Query::Attempt& attempt, From from, const RoutedSource&
                             {.ignored = traits.ignored, .holdsInSolid = true});
 }
 
-// Guards need to know how loud a noise is, and not to the centimetre which way it came.
+// Whether estimates from the graph alone are good enough. A sound query, such as for a guard's
+// hearing, needs the loudness but not the exact path.
 bool QuerySearch::graphSuffices() const {
     const EdgeGraph::Coverage& coverage = context_.nav.graph->coverage;
     return origin_.isSound && !context_.deterministic && coverage.linked && !coverage.hills;
@@ -37,7 +39,7 @@ bool QuerySearch::graphSuffices() const {
 
 Steps QuerySearch::searchGraph(double reach, bool rivals) {
     SearchScope scope;
-    // A door or a moving body may make the loudest way any amount longer than the shortest.
+    // A door or a moving body may make the loudest path any amount longer than the shortest.
     const bool bounded = !context_.level->hasPassableFaces() && !context_.level->hasMovingSolids();
     scope.reach = bounded ? reach : infinity;
     scope.rivals = rivals;
@@ -54,7 +56,7 @@ Steps QuerySearch::searchGraph(double reach, bool rivals) {
     ++origin_.searches;
 }
 
-// `farthest` becomes the length of the longest way, which no shortest path exceeds.
+// Sets `farthest` to the length of the longest flood path, which bounds every shortest path.
 Steps QuerySearch::searchAir(double& farthest) {
     const Level& level = *context_.level;
     Vector<Vec3> goals;
@@ -116,8 +118,8 @@ Steps QuerySearch::answerOpenEnds(Effort effort) {
             co_yield Pause{};
         }
     }
-    // Before a search, only plain sight is certain. A door may have a louder way round it, and a
-    // path that an ear took over from its neighbour may not be the best.
+    // Before a search, only a clear line of sight is final. There may be a louder path around a
+    // door, and a path reused from a neighbouring end may not be the best.
     std::erase_if(open_, [&](std::size_t index) {
         const FarEnd& far = ends_[index];
         if (origin_.snapshot) {
@@ -131,7 +133,7 @@ Steps QuerySearch::answerOpenEnds(Effort effort) {
 }
 
 Steps QuerySearch::run() {
-    // With no search yet, this answers the ends that are in plain sight.
+    // With no search yet, this answers the ends that have a line of sight.
     co_yield answerOpenEnds(Effort::exact);
     if (!context_.nav.air) {
         co_return;
@@ -147,7 +149,7 @@ Steps QuerySearch::run() {
     if (!open_.empty()) {
         double farthest = 0;
         co_yield searchAir(farthest);
-        // An ear also hears the separate ways, which are longer than its shortest.
+        // A far end also hears separate paths, which are longer than its shortest path.
         const double spare = origin_.isSound ? separateMarginOf(static_cast<float>(farthest)) : 0;
         co_yield searchGraph(farthest + spare, true);
         co_yield answerOpenEnds(Effort::exact);

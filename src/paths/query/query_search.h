@@ -1,4 +1,5 @@
-// One search from a point, shared by any number of far ends, and then thrown away.
+// The search behind a query: a temporary search from one point, shared by any number of far ends.
+// Ends with a line of sight are answered first, and the rest from a flood and a graph search.
 #pragma once
 
 #include "paths/query/query.h"
@@ -10,10 +11,10 @@ struct FarEnd {
     Vec3 position{0};
     StraightLine straight;
 
-    // The answer. `hearing` holds only for a status that is answered().
+    // The answer. `hearing` is valid only if the status is answered().
     std::int32_t status = EARSHOT_PATH_PENDING;
     Hearing hearing;
-    Vector<Vec3> points; // from this end; only if the search is not from a sound
+    Vector<Vec3> points; // the path from this end; filled only for From::ear
 };
 
 class QuerySearch {

@@ -3,14 +3,14 @@
 namespace earshot::detail {
 namespace {
 
-// Metres. A wider gap takes too little to change which way is best.
+// A gap wider than this many metres loses too little to change which path is best.
 constexpr double widestGap = 0.6;
-// Metres. In less, the door is as good as shut, and a way pays its loss instead.
+// With a gap under this many metres, the door counts as shut, and a path pays the door's loss.
 constexpr double shutGap = 0.03;
-// Metres. Nodes on one jamb are about twice this apart.
+// A node covers this many metres of its edge in each direction, about half the spacing of nodes.
 constexpr double nodeReach = 0.6;
 
-// Notes the gap from a node to a point, as seen along its edge.
+// Records the gap from a node to a point, measured across the edge, if it loses more than `gap`.
 void noteGap(const Body& door, const EdgeNode& node, const Vec3& point, NodeGap& gap) {
     const Vec3& along = node.edge.along;
     const double slide = glm::dot(point - node.point, along);

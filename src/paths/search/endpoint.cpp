@@ -5,13 +5,14 @@
 namespace earshot::detail {
 namespace {
 
-// All in metres.
-constexpr double longestHold = 2; // that a listener in a wall may be from its place in the air
-constexpr double highestAboveDeck = 30; // for a point that a body below may be carrying
-// A host works out a passenger's position with its own rounding, mostly in floats.
+// These distances are in metres.
+constexpr double longestHold = 2; // how far a listener in a wall may be from its place in the air
+constexpr double highestAboveDeck = 30; // how far above a moving body a point may be carried
+// A host computes a passenger's position with its own rounding, usually in floats.
 constexpr double rideTolerance = 2e-4;
 
-// The nearest way out of a body, along its own axes, so that the choice holds as it turns.
+// Returns the nearest point outside a body along the body's own axes, so that the choice stays the
+// same as the body turns.
 Vec3 outOfBody(const Level& level, const Obstacles& obstacles, const Body& body, const Vec3& point,
                std::span<const ObjectId> ignored) {
     const double size = glm::distance(body.bounds.min, body.bounds.max) + 0.1;
@@ -20,7 +21,7 @@ Vec3 outOfBody(const Level& level, const Obstacles& obstacles, const Body& body,
     std::optional<Vec3> best;
     for (int way = 0; way < 6; ++way) {
         const Vec3 direction = glm::normalize(body.linear[way / 2]) * (way % 2 == 0 ? 1.0 : -1.0);
-        // The outermost face of the body on this side, short of anything else.
+        // Find the body's outermost face on this side, stopping before any other object.
         const auto other = level.firstHit(point, point + direction * size, others);
         const Vec3 from = point + direction * std::max(0.0, (other ? other->along : 1) * size -
                                                                 2 * surfaceClearance);
@@ -41,7 +42,7 @@ Vec3 outOfBody(const Level& level, const Obstacles& obstacles, const Body& body,
     return best.value_or(point);
 }
 
-// The host marks no vehicles: whatever is over a large moving body may be aboard it.
+// The host does not mark vehicles, so any point above a large moving body may be aboard it.
 const Body* carrierUnder(const Level& level, Obstacles solids, const Vec3& point) {
     if (!level.hasMovingSolids()) {
         return nullptr;
@@ -69,7 +70,7 @@ void Endpoint::update(const PathContext& context, const Vec3& position, const Ru
     const double depth = context.settings.surfaceDepth;
     Bounds around = Bounds::spanning(position, position).grown(surfacingReach(depth));
     around.add(place_.world);
-    // Slim movers are no obstacle here, but a source may be inside one that it ignores.
+    // Slim moving bodies are not obstacles here, but a source may be inside one that it ignores.
     const bool disturbed =
         !sameRules ||
         level.changes().touch(around, levelVersion_,
@@ -83,7 +84,7 @@ void Endpoint::update(const PathContext& context, const Vec3& position, const Ru
         return;
     }
 
-    // Where it was: on its carrier or in the world, whichever explains its movement better.
+    // Take the previous place as carried or as fixed, whichever is closer to the new position.
     const Vec3 ridden = place_.in(level);
     const Vec3 unmoved = position + (place_.world - position_);
     const bool rides =

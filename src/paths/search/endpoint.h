@@ -1,3 +1,5 @@
+// Tracks where the paths of a source or listener end. A position on or in a solid is moved out to a
+// place in the air, and a place above a large moving body is carried along with that body.
 #pragma once
 
 #include "geometry/carried_point.h"
@@ -6,14 +8,17 @@
 
 namespace earshot::detail {
 
-// Where the paths of a source or listener end: its position, unless that is on or in a surface.
+// position() is what the host set, and place() is the point in the air where paths end.
 class Endpoint {
 public:
     struct Rules {
-        std::span<const ObjectId> ignored{}; // it is moved to the surface of these, from any depth
-        bool holdsInSolid = false; // it stays at its last place in the air, as a camera must
-        bool insideOut = false;    // the listener's air counts as solid, so this may too
-        bool buried = false;       // it was found in a solid, and may come near a surface unseen
+        // The endpoint is moved out of these objects from any depth.
+        std::span<const ObjectId> ignored{};
+        // On entering a solid, keep the last place in the air, as for a camera.
+        bool holdsInSolid = false;
+        // The listener seems to be in a solid, so the level may be inside out.
+        bool insideOut = false;
+        bool buried = false; // the endpoint was in a solid, so every move must recheck the surfaces
     };
 
     void reset() { known_ = false; }
@@ -21,13 +26,13 @@ public:
 
     const Vec3& position() const { return position_; }
     const Vec3& place() const { return place_.world; }
-    // Its place, with the large moving body that it is over, if any.
+    // The place, with the large moving body that it is above, if any.
     const CarriedPoint& carried() const { return place_; }
-    // Whether it has not moved from a point, other than with that point's carrier.
+    // Whether the place is still at `point`, apart from any movement of that point's carrier.
     bool isAt(const CarriedPoint& point, const Level& level) const;
-    // Metres that its place moved in the last update, leaving out a ride on its carrier.
+    // Metres that the place moved in the last update, not counting its carrier's movement.
     double moved() const { return moved_; }
-    bool crossed() const { return crossed_; } // through a surface, in the last update
+    bool crossed() const { return crossed_; } // whether the last update passed through a surface
     bool inside() const { return inside_; }   // kept up to date only with `holdsInSolid`
 
 private:

@@ -3,26 +3,26 @@
 namespace earshot::detail {
 namespace {
 
-// Seconds. A change to the level is heard within the first, however seldom the host wants searches,
-// since for that long they are no farther apart than the second.
+// For changeHeardWithin seconds after a change to the level, searches are at most periodAfterChange
+// seconds apart. The change is then heard promptly, whatever interval the host set.
 constexpr double changeHeardWithin = 0.5;
 constexpr double periodAfterChange = 0.2;
-// Seconds. A deterministic world takes a routine search in after this long, so that it can run
-// beside the updates in between.
+// A deterministic world collects a routine search after this many seconds, so that the search can
+// run in parallel with the updates in between.
 constexpr double deterministicLag = 0.04;
-// Seconds without moving after which a listener has stopped.
+// A listener counts as stopped after this many seconds without moving.
 constexpr double stoppedAfter = 0.05;
 constexpr double clockRounding = 1e-9;
 
-// After a jump, the update itself searches this many nodes, and the doors within this many metres.
-// That is a few rooms each way, in about a millisecond.
+// After a teleport, the update itself runs a search of this many labels, with the doors within this
+// many metres. That covers a few rooms in each direction, in about a millisecond.
 constexpr std::size_t nearbyLabels = 1500;
 constexpr double nearbyRadius = 16;
-// While things move, at least this many labels have rivals. That is all of a house.
+// While things move, the search keeps rivals for at least this many labels, enough for a house.
 constexpr std::size_t taperedLabels = 2000;
 
-// The flood only says where to look, so it serves a walking listener for some metres: more if it
-// is large, so that flooding costs no more for each metre walked.
+// The flood gives only rough paths, so it is reused while the listener walks this many metres. A
+// large flood is reused for longer, which keeps the cost per metre constant.
 constexpr double floodServesWithin = 3;
 constexpr double boxesPerMetre = 10'000;
 constexpr std::size_t floodServesForCorners = 24;
@@ -44,7 +44,7 @@ public:
 private:
     Steps run() override {
         meshGraphs_->age();
-        // Beyond the level's own graph, a door's nodes would have nothing to join.
+        // Skip doors far beyond the level's graph, since their nodes would have nothing to join.
         co_yield snapshot->run(snapshot->graph().fixed().coverage.radius + 4 * NodeCell::size);
     }
 
@@ -60,7 +60,7 @@ public:
     Vec3 origin{0};
     double reach = 0;
     Vector<Vec3> goals;
-    std::shared_ptr<const Flood> flood; // if it is given one, it only checks the goals
+    std::shared_ptr<const Flood> flood; // if set beforehand, the task only checks the goals
     Vector<Segment> unmapped;
 
 private:
@@ -99,7 +99,7 @@ void ListenerSearch::forget() {
 }
 
 void ListenerSearch::move(const PathContext& context, const Vec3& position, bool teleported) {
-    // The trails may move in memory, and search() may throw before it points to them again.
+    // Clear the spans: the trails may be reallocated, and search() may throw before resetting them.
     origin_.trailFromSnapshot = origin_.trailFromFlood = {};
     Endpoint& endpoint = origin_.endpoint;
     const CarriedPoint before = endpoint.carried();
@@ -141,7 +141,7 @@ bool ListenerSearch::graphIsFromHere(const PathContext& context) const {
            origin_.endpoint.isAt(snapshot->origin(), *context.level);
 }
 
-// The loudest sources are the near ones, and should not wait for a search of everything.
+// Runs a small search at once, so that the near, loud sources need not wait for the full search.
 void ListenerSearch::searchNearby(const PathContext& context) {
     const Vec3& place = origin_.endpoint.place();
     if (!SearchGraph::isQuickToBuild(context, Bounds{place, place}.grown(nearbyRadius))) {
@@ -188,7 +188,7 @@ void ListenerSearch::searchGraph(const PathContext& context, Jobs& jobs) {
     }
     const bool fromHere = graphIsFromHere(context);
     const bool full = fromHere && origin_.snapshot->isFull();
-    // A listener that has stopped gets one full search, and another once the level is still too.
+    // A stopped listener gets one full search, and another once the level is still too.
     const bool hadFull = full || (fromHere && hadFullSearchHere_);
     const bool wantsFull = context.time - origin_.movedAt > stoppedAfter &&
                            (!hadFull || context.time - origin_.changedAt > stoppedAfter);
@@ -200,7 +200,7 @@ void ListenerSearch::searchGraph(const PathContext& context, Jobs& jobs) {
     }
 
     SearchScope scope;
-    // Rivals take most of a search's time, and after a jump the far sources are waiting.
+    // Rivals take most of a search's time, so skip them after a teleport, when far sources wait.
     scope.rivals = context.deterministic || !jumped;
     const bool tapered = scope.rivals && !wantsFull;
     if (tapered) {
@@ -299,7 +299,7 @@ void ListenerSearch::searchAir(const PathContext& context, Jobs& jobs, Goals goa
 void ListenerSearch::search(const PathContext& context, Jobs& jobs, Goals goals) {
     origin_.trailFromSnapshot = origin_.trailFromFlood = {};
     if (context.nav.air) {
-        // New air that follows an edit may have a new way in it.
+        // An air map rebuilt after an edit may contain a new path, so it counts as a change too.
         if (origin_.flood && &origin_.flood->air() != context.nav.air.get() &&
             context.time - origin_.mapsChangedAt < changeHeardWithin) {
             origin_.mapsChangedAt = context.time;

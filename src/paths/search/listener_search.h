@@ -1,10 +1,11 @@
+// Keeps a listener's two searches, of the edge graph and of the voxels, up to date. Each reruns as
+// a background task when the listener or the level changes, and all sources share the results.
 #pragma once
 
 #include "paths/search/search_origin.h"
 
 namespace earshot::detail {
 
-// Keeps a listener's two standing searches, of the edge graph and of the voxels, up to date.
 class ListenerSearch {
 public:
     // Appends the places of the sources that want paths.
@@ -15,24 +16,24 @@ public:
     ListenerSearch(const ListenerSearch&) = delete;
     ListenerSearch& operator=(const ListenerSearch&) = delete;
 
-    // Once an update, before search().
+    // Call once per update, before search().
     void move(const PathContext& context, const Vec3& position, bool teleported);
-    // Takes in finished searches, and starts those that are due.
+    // Collects finished searches, and starts those that are due.
     void search(const PathContext& context, Jobs& jobs, Goals goals);
-    // The next search() checks the sources' ways against what is mapped, though nothing has moved.
-    // Trackers on several threads may call this at once.
+    // Makes the next search() check whether the sources' paths cross unmapped air, even if nothing
+    // has moved. Trackers on several threads may call this at once.
     void checkGoals() { goalsUnchecked_ = true; }
 
-    // Metres: the longest path that is loud. While things move, searches are thorough only that
-    // far.
+    // Sets the length in metres of the longest loud path. While things move, searches are thorough
+    // only up to that length.
     void setLoudReach(double metres) { loudReach_ = metres; }
 
     const SearchOrigin& origin() const { return origin_; }
-    // Where the ways to its sources lead through air that is not mapped. The caller clears it.
+    // The segments where paths to the sources cross unmapped air. The caller clears the list.
     Vector<Segment>& unmapped() { return unmapped_; }
-    // Whether its sources may yet turn out to need more of the air mapped.
+    // Whether the sources may still need more of the air to be mapped.
     bool needsMapping(const PathContext& context) const;
-    // Of the searches of the graph taken in since the last call.
+    // Statistics for the graph searches collected since the last call to takeStats().
     struct Taken {
         std::uint32_t count = 0;
         double seconds = 0;
@@ -43,7 +44,7 @@ private:
     class SearchTask;
     class FloodTask;
 
-    // The corners that the listener has walked round since a search began.
+    // The corners that the listener has walked around since a search began.
     class Trail {
     public:
         void start(const CarriedPoint& at) { corners_.assign(1, at); }
@@ -55,7 +56,8 @@ private:
         Vector<CarriedPoint> corners_;
     };
 
-    // One kind of search: the task under way, and the trails of it and of the last one finished.
+    // The state of one kind of search. `taskTrail` belongs to the running task, and `trail` to the
+    // last finished search.
     template <class Work> struct Series {
         std::shared_ptr<Work> task;
         Trail taskTrail;
@@ -83,7 +85,7 @@ private:
     bool changeUnsearched_ = false; // the level has changed in range since the last search began
 
     std::atomic<bool> goalsUnchecked_{false};
-    bool awaitsMapping_ = true; // the last check found a way through air that is not mapped
+    bool awaitsMapping_ = true; // the last check found a path through unmapped air
     Vector<Segment> unmapped_;
     Taken taken_;
 };

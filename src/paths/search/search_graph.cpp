@@ -9,8 +9,8 @@
 namespace earshot::detail {
 namespace {
 
-// A placed node is joined to about this many of the nearest in the level's graph, and on other
-// bodies.
+// A node of a door or moving body is tested against about this many of the nearest nodes in the
+// level's graph, and on other bodies.
 constexpr Reach fixedReach{100, 0};
 constexpr Reach placedReach{40, 0};
 constexpr std::size_t raysPerStep = 1500;
@@ -23,7 +23,7 @@ Obstacles unmappedObstacles(std::uint32_t layers) {
 
 } // namespace
 
-// The rim of a shut door lies in its frame, and is no way round.
+// Whether a door's node is in open air. No path can go around the rim of a door shut in its frame.
 bool SearchGraph::isExposed(const Body& body, const EdgeNode& node) const {
     constexpr double offEdge = 0.002; // metres
     constexpr double inset = 0.02;
@@ -35,8 +35,8 @@ bool SearchGraph::isExposed(const Body& body, const EdgeNode& node) const {
     if (covered(node.point, 1.5 * node.standOff)) {
         return false;
     }
-    // A path over the top of a leaf would slide towards the hinge, and be pinched off under the
-    // lintel.
+    // Reject a horizontal edge whose end is covered. A path over the top of a door would slide
+    // towards the hinge, and be pinched off under the lintel.
     const Edge& edge = node.edge;
     const bool upright = std::abs(edge.along.y) > 0.9;
     return !body.door || upright ||
@@ -62,7 +62,7 @@ void SearchGraph::place(const Body& body, Role role,
             ownArcs_.push_back({graph->arcs[index], offset});
         }
     }
-    // A small body may lie across several cells of its own frame, but needs only one here.
+    // A small body may span several cells of its own graph, but needs only one cell here.
     const bool small = glm::distance(body.bounds.min, body.bounds.max) < NodeCell::size;
     const std::size_t firstCell = cells_.size();
     for (const NodeCell& own : graph->cells) {
@@ -84,7 +84,7 @@ void SearchGraph::place(const Body& body, Role role,
     }
 }
 
-// Gives the rays cast.
+// Finds the cross arcs of one cell, and returns the number of rays cast.
 std::size_t SearchGraph::link(std::uint32_t cell, Vector<CrossArc>& arcs,
                               Vector<std::uint64_t>& scratch) const {
     const NodeCell& here = cells_[cell];
@@ -168,7 +168,7 @@ Steps SearchGraph::build(Bounds region, Bounds doorRegion) {
         }
         return false;
     });
-    // By place, so that the order in which the bodies were made does not matter.
+    // Sort by position, so that the order in which the bodies were created does not matter.
     sortItems(parts, {}, [](const Part& part) {
         const Bounds& b = part.body->bounds;
         return std::tuple(part.role, b.min.x, b.min.y, b.min.z, b.max.x, b.max.y, b.max.z,

@@ -1,5 +1,5 @@
-// The graph that one search runs on: the level's own, with the nodes of doors and of large moving
-// bodies laid over it as they stand at that moment. Immutable once it is built.
+// The graph that one search runs on: the level's edge graph, plus the nodes of doors and large
+// moving bodies placed at their current poses. The graph is immutable once built.
 #pragma once
 
 #include "paths/search/door_gaps.h"
@@ -18,11 +18,10 @@ public:
     explicit SearchGraph(const PathContext& context)
         : level_(context.level), fixed_(context.nav.graph), meshGraphs_(context.nav.meshGraphs),
           layers_(context.settings.layers) {}
-    // Takes in the doors and moving bodies that overlap a region. Only the doors in `doorRegion`
-    // get nodes.
+    // Adds the doors and moving bodies that overlap `region`. Only doors in `doorRegion` get nodes.
     Steps build(Bounds region, Bounds doorRegion);
 
-    // False if a door or a moving body there is large, and has yet to get its graph.
+    // Returns false if a door or moving body in the region has many faces and no cached graph.
     static bool isQuickToBuild(const PathContext& context, const Bounds& region);
 
     const Level& level() const { return *level_; }
@@ -41,7 +40,7 @@ public:
     const EdgeNode& node(std::uint32_t index) const {
         return index < fixed_->nodes.size() ? fixed_->nodes[index] : placed_[index - fixedCount()];
     }
-    // The narrower of a node's own gap and that beside a door.
+    // Returns whichever loses more: the node's own gap, or the gap between the node and a door.
     NodeGap gap(std::uint32_t index) const {
         const NodeGap& own = node(index).gap;
         return !doorGaps_.empty() && doorGaps_[index].decibels > own.decibels ? doorGaps_[index]
@@ -49,17 +48,17 @@ public:
     }
     std::span<const NodeCell> placedCells() const { return cells_; }
 
-    // Within the level's graph, or within one body's.
+    // The node's arcs within its own graph, which is the level's or one body's.
     Arcs ownArcs(std::uint32_t index) const {
         return index < fixed_->nodes.size() ? Arcs{fixed_->arcs[index]}
                                             : ownArcs_[index - fixedCount()];
     }
-    // The same, but only a few of them in the level's graph.
+    // Like ownArcs(), but a node of the level's graph gives only its SparseArcs.
     Arcs sparseArcs(std::uint32_t index) const {
         return index < fixed_->nodes.size() ? Arcs{fixed_->sparseArcs->of(index)}
                                             : ownArcs_[index - fixedCount()];
     }
-    // Between one and another.
+    // The node's arcs to other graphs, and a door node's arcs.
     Arcs crossArcs(std::uint32_t index) const {
         if (crossArcs_.empty()) {
             return {};
@@ -89,13 +88,13 @@ private:
 
     bool hasMovers_ = false;
 
-    Vector<std::shared_ptr<const EdgeGraph>> linkedGraphs_; // that hold ownArcs_
+    Vector<std::shared_ptr<const EdgeGraph>> linkedGraphs_; // keeps ownArcs_ alive
     Vector<EdgeNode> placed_;
     std::uint32_t solidCount_ = 0;
     Vector<NodeGap> doorGaps_; // by node; empty with no doors
     Vector<Arcs> ownArcs_;
     Vector<NodeCell> cells_;
-    Vector<ObjectId> linkedBodyOfCell_; // 0 if its nodes have no arcs of their own
+    Vector<ObjectId> linkedBodyOfCell_; // 0 if the cell's nodes have no arcs of their own
     Vector<std::uint32_t> firstCrossArc_;
     Vector<Arc> crossArcs_;
 };

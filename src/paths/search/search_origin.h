@@ -1,3 +1,5 @@
+// The end that searches start from, with their latest results. A listener keeps its origin up to
+// date, and a query makes its own. The other end of each path, usually a source, is a "far end".
 #pragma once
 
 #include "paths/search/endpoint.h"
@@ -6,34 +8,32 @@
 
 namespace earshot::detail {
 
-// The end that searches start from, as the far ends see it. A listener keeps one up to date, and a
-// query makes one for itself.
 struct SearchOrigin {
     Endpoint endpoint;
-    // It is the sound, and the far ends are the ears that hear it.
+    // Whether the origin emits the sound, and the far ends hear it.
     bool isSound = false;
 
-    // Each is null until a search from here has finished. A trail is a clear way from where that
-    // search began to near the endpoint's place now.
+    // Each search is null until it first finishes. A trail is a clear polyline from where that
+    // search began to near the endpoint's current place.
     std::shared_ptr<const SearchSnapshot> snapshot;
     std::shared_ptr<const Flood> flood;
     std::span<const CarriedPoint> trailFromSnapshot;
     std::span<const CarriedPoint> trailFromFlood;
 
-    // These rise whenever it moves, gets a new flood, or gets either kind of search.
+    // These count the origin's moves, its new floods, and its new searches of either kind.
     std::uint64_t moves = 0;
     std::uint64_t floods = 0;
     std::uint64_t searches = 0;
     std::uint64_t changes() const { return moves + searches; }
 
-    // Both searches are from where it is now, in full, and of the newest maps.
+    // Whether both searches are full, use the newest maps, and start from the current place.
     bool searchedHere = false;
-    // The same, and no door or large moving thing in range has changed since.
+    // Whether searchedHere holds, and no door or large moving body in range has changed since.
     bool upToDate = false;
-    // When anything in range that a search sees last changed, and when the maps there last did.
+    // The times at which any obstacle in range, and the maps in range, last changed.
     double changedAt = -infinity;
     double mapsChangedAt = -infinity;
-    // When it last moved, other than with its carrier, and when that was through a surface.
+    // The times at which the origin last moved (not just with its carrier) and crossed a surface.
     double movedAt = -infinity;
     double crossedAt = -infinity;
     double searchPeriod = 0; // seconds

@@ -5,17 +5,18 @@
 namespace earshot::detail {
 namespace {
 
-// The origin looks farther than a source does, since every way ends with one of its legs.
+// The origin looks farther than a source does, since every path ends with a leg to the origin.
 constexpr Reach originReach{1200, 600};
-// One that has stopped has time to find a far window, which no arc may lead to.
+// A stopped listener has time to test every node, and so finds far windows that no arc leads to.
 constexpr Reach everyNode{~std::size_t{0}, 0};
-// What a decibel of a door's loss counts as. The first is about what a metre of detour costs near
-// a listener. By the second, an open way wins over a pane of glass at any usual length.
+// The metres of path that one decibel of a door's loss counts as. The first value roughly matches
+// the loss per metre near a listener. The second makes an open path beat a pane of glass at any
+// usual length.
 constexpr float usualMetresPerDecibel = 1;
 constexpr float waryMetresPerDecibel = 20;
-// With no doors, what a decibel of an opening's loss counts as: a metre takes half of one at 20 m.
+// The same for an opening's loss, when there are no doors. At 20 m, a metre loses about 0.5 dB.
 constexpr float openingMetresPerDecibel = 2;
-// Metres within which even a tapered search goes round the leaves of doors.
+// Even a tapered search finds paths around doors within this many metres.
 constexpr double leastDoorRadius = 14;
 
 } // namespace
@@ -60,7 +61,7 @@ Steps SearchSnapshot::run(double radius) {
     co_yield Pause{};
 
     SearchScope scope = scope_;
-    // With no doors, the main tree has the shortest ways, unless it is only for estimates.
+    // With no doors, the main tree holds the shortest paths, unless it is only for estimates.
     scope.metresPerDecibel = graph_.hasDoors() ? usualMetresPerDecibel
                              : scope_.rivals   ? 0
                                                : openingMetresPerDecibel;

@@ -1,3 +1,6 @@
+// The searches of the edge graph from one point at one moment, from which every far end finds its
+// paths. A snapshot holds up to three ShortestPathTrees, which weigh doors and narrow openings
+// differently.
 #pragma once
 
 #include "geometry/carried_point.h"
@@ -5,17 +8,16 @@
 
 namespace earshot::detail {
 
-// The searches of the edge graph from one point, at one moment: all that the far ends need to find
-// their paths. Immutable once it has run.
+// A snapshot is immutable once it has run.
 class SearchSnapshot {
 public:
     enum class Extent : std::uint8_t {
         nearby,  // only as far as `scope.mostLabels` allows
-        tapered, // in full that far, and beyond with no rivals and no way round a door's leaf
+        tapered, // full up to that limit, then without rivals or paths around door leaves
         full
     };
 
-    // `scope` gives the origin and the limits; what doors cost is settled here.
+    // `scope` gives the limits. The snapshot sets the origin and the cost of doors itself.
     SearchSnapshot(const PathContext& context, const CarriedPoint& origin, const SearchScope& scope,
                    Extent extent = Extent::full);
     SearchSnapshot(const SearchSnapshot&) = delete;
@@ -27,17 +29,17 @@ public:
     const CarriedPoint& origin() const { return origin_; }
     bool isFull() const { return extent_ == Extent::full && scope_.rivals; }
 
-    // Whether a way through a door or a way round it is louder depends on the source's distance
-    // model. So there are up to three trees, and each source takes the best of each.
+    // Whether a path through a door is louder than a path around it depends on the source's
+    // distance model. So there are up to three trees, and a source tries the best paths of each.
     const ShortestPathTree& main() const { return *main_; }
-    // The shortest ways, whatever their doors. Null with no doors.
+    // The tree of shortest paths, ignoring doors. Null if there are no doors.
     const ShortestPathTree* throughDoors() const {
         return throughDoors_ ? &*throughDoors_ : nullptr;
     }
-    // The ways that go far to avoid doors and narrow openings, and those beyond the main tree. Null
-    // if there can be none.
+    // The tree of paths that make long detours to avoid doors and narrow openings, or that reach
+    // beyond the main tree. Null if there can be no such paths.
     const ShortestPathTree* wide() const { return wide_ ? &*wide_ : nullptr; }
-    // The one that reaches farthest.
+    // The tree that reaches farthest.
     const ShortestPathTree& widest() const { return wide_ && !main().complete() ? *wide_ : main(); }
 
 private:

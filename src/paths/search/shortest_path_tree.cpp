@@ -9,22 +9,22 @@ namespace {
 
 constexpr float never = std::numeric_limits<float>::infinity();
 constexpr std::uint32_t labelsWithRivals = 4;
-// The distance between two unit vectors that are one way in: 3.4 degrees.
+// Unit directions closer than this (3.4 degrees) count as the same arrival.
 constexpr float sameDirection = 0.06F;
-// Metres. A shorter leg would have been an arc if it were clear, and a smaller gain is not worth a
-// ray.
+// Corner cutting needs a leg and a saving of at least these lengths, in metres. A shorter leg would
+// already be an arc if it were clear, and a smaller saving is not worth a ray.
 constexpr float shortestCut = 8;
 constexpr float leastCutGain = 0.02F;
 constexpr float oneGapWithin = 1; // metres
 constexpr std::size_t labelsPerStep = 1024;
 
-// Whether a label leaves nothing to one that costs `excess` more, and arrives `apart` from it.
+// Whether a label silences a rival that costs `excess` metres more and arrives `apart` from it.
 bool outweighs(float excess, float apart) {
     return apart < sameDirection || excess > widestLengthMargin * apart + ShortestPathTree::error;
 }
 
-// To the far side of a thick jamb and straight back: it seems to arrive from a direction of its
-// own, but tightens into the plain way.
+// Whether a path goes to the far side of a thick jamb and straight back. Such a path seems to
+// arrive from a new direction, but tightens into the ordinary path.
 bool doublesBack(const ShortestPathTree::Label& first, const Arc& arc) {
     constexpr float thickestJamb = 0.6F; // metres
     constexpr float rightAngle = 1.6F;
@@ -57,7 +57,7 @@ Steps ShortestPathTree::run(std::span<const SeenNode> starts) {
     StepCounter work(labelsPerStep);
     for (auto bucket = open_.pop(); !bucket.empty() && !stopsAt(work.total());
          bucket = open_.pop()) {
-        // A label that was bettered is in the queue more than once.
+        // A label that was improved is in the queue more than once.
         std::size_t waiting = 0;
         for (const std::uint32_t index : bucket) {
             if (!labels_[index].settled) {
@@ -103,8 +103,8 @@ void ShortestPathTree::settle(std::uint32_t index) {
     if (std::exchange(label.settled, true)) {
         return;
     }
-    // Only the shortest way may pass a node that does not hold it: the graph may lack the arc
-    // that it should have taken. As a rival it would be a pointless detour.
+    // Only the shortest path may pass a node without wrapping it, because the graph may lack the
+    // direct arc. A rival that did so would be a pointless detour.
     const std::uint32_t at = label.node;
     const float excess = label.cost - costs_[at];
     if (excess > 0 && (excess > (label.taut ? window : 0) || beaten(index))) {
@@ -118,7 +118,7 @@ void ShortestPathTree::settle(std::uint32_t index) {
     expand(index);
 }
 
-// By a label that came to its node after it did.
+// Whether a cheaper label, which reached the same node later, now silences this label.
 bool ShortestPathTree::beaten(std::uint32_t index) const {
     const Label& label = labels_[index];
     const auto rivals =
@@ -129,7 +129,7 @@ bool ShortestPathTree::beaten(std::uint32_t index) const {
     });
 }
 
-// Goes straight to the parent's parent, if that is in sight.
+// Connects a label straight to its grandparent, if there is a line of sight and the cost falls.
 void ShortestPathTree::cutCorner(Label& label) {
     assert(label.parent != none);
     const std::uint32_t beyond = labels_[label.parent].parent;
@@ -190,12 +190,12 @@ void ShortestPathTree::expand(std::uint32_t from) {
         }
     };
 
-    // A shortest path goes on only by the arcs that the edge holds. Most of those lead to a node
-    // that the same way in has reached more cheaply.
+    // A shortest path continues only along arcs that wrap the edge. Most of those are skipped,
+    // because a path with the same last leg has already reached their nodes more cheaply.
     const float rivalWindow = scope_.rivals && !here.doubledBack ? window : 0;
     const std::uint32_t wayIn = scope_.rivals ? lastLegs_[here.lastLeg].line : 0;
     const SearchGraph::Arcs crossing = graph_.crossArcs(here.node);
-    // Where each leg must be tested for doors, a far way with no rivals makes do without these.
+    // If every leg needs a ray for doors or movers, a long path without rivals skips these arcs.
     const bool thrifty = legsHaveCosts_ && !scope_.rivals && here.length >= scope_.exactWithin;
     for (const SearchGraph::Arcs& arcs :
          {thrifty ? SearchGraph::Arcs() : graph_.ownArcs(here.node), crossing}) {
@@ -207,7 +207,7 @@ void ShortestPathTree::expand(std::uint32_t from) {
             }
         });
     }
-    // But the graph may lack a straight arc, so the shortest way goes on in every direction too.
+    // The graph may lack a direct arc, so the cheapest path also continues in every direction.
     if (here.cost <= costs_[here.node]) {
         followIfShorter(here.length < scope_.exactWithin ? graph_.ownArcs(here.node)
                                                          : graph_.sparseArcs(here.node));
@@ -220,7 +220,7 @@ float ShortestPathTree::difference(const Label& a, const Label& b) const {
     if (a.lastLeg == b.lastLeg) {
         return 0;
     }
-    // Two nodes at different heights on one jamb are the same way in.
+    // Two nodes at different heights on one jamb count as the same arrival.
     const LastLeg& p = lastLegs_[a.lastLeg];
     const LastLeg& q = lastLegs_[b.lastLeg];
     return std::abs(glm::dot(p.along, q.along)) > parallel
@@ -228,7 +228,7 @@ float ShortestPathTree::difference(const Label& a, const Label& b) const {
                : glm::distance(p.direction, q.direction);
 }
 
-// Which of its node's places a label would take, or `none`.
+// Returns the slot that a label would take among its node's labels, or `none` if it is rejected.
 std::uint32_t ShortestPathTree::slotFor(const Label& label) const {
     const Reached& reached = reached_[label.node];
     if (reached.count == 0) {
@@ -274,7 +274,7 @@ float ShortestPathTree::legCostOf(const Label& label) const {
     const Vec3 start =
         label.parent == none ? scope_.origin : graph_.node(labels_[label.parent].node).position();
     const Vec3 end = graph_.node(label.node).position();
-    // A moving body's own arcs know nothing of the level round it.
+    // A moving body's own arcs were never tested against the surrounding level.
     const bool aboard =
         label.node >= graph_.fixedCount() && label.node < graph_.countWithoutDoors();
     return aboard && graph_.level().blocked(start, end, Obstacles::mapped(graph_.layers()))
@@ -288,7 +288,8 @@ float ShortestPathTree::sharedLegCostOf(const Label& label) {
                          [&] { return legCostOf(label); });
 }
 
-// For the doors on its last leg. A way through a door does not pay for the gap beside it too.
+// Adds the cost of the doors on a label's newest leg. A path through a door does not also pay for
+// the gap beside that door.
 void ShortestPathTree::charge(Label& label, float cost) const {
     if (cost > 0 && weighsDoors() && label.parent != none) {
         const Label& parent = labels_[label.parent];
@@ -298,7 +299,7 @@ void ShortestPathTree::charge(Label& label, float cost) const {
     label.gapPaid = cost > 0 ? never : label.gapPaid;
 }
 
-// With no rivals, a node's one label has the node's own index.
+// Offers a label in a search without rivals, where a node's only label has the node's index.
 void ShortestPathTree::offerSole(Label label) {
     if (label.length > scope_.reach || labels_[label.node].settled) {
         return;

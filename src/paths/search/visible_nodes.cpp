@@ -10,7 +10,7 @@ std::uint32_t VisibleNodes::scan(const EdgeGraph& graph, const Level& level, std
                                  const Vec3& point, Reach reach, bool nearby,
                                  FunctionRef<bool(std::uint32_t, float)> matters,
                                  Scratch& scratch) {
-    // In a wide open place there are enough ways out without chasing every far one.
+    // In a wide open space the first nodes give enough paths, so only their arcs are followed.
     constexpr std::size_t mostToSpreadFrom = 96;
     constexpr float straightOn = 0.7F; // radians
     if (++scratch.scan == 0) {
@@ -51,7 +51,8 @@ std::uint32_t VisibleNodes::scan(const EdgeGraph& graph, const Level& level, std
     for (const SeenNode& seen : scratch.before) {
         test(seen.node);
     }
-    // A far node in sight is seen past a nearer edge, so the arc to it runs on the same way.
+    // A distant visible node is seen past a nearer edge, so follow arcs that continue the sight
+    // line.
     for (std::size_t i = 0; i < std::min(seen_.size(), mostToSpreadFrom); ++i) {
         const SeenNode seen = seen_[i];
         forHeldArcs(graph.arcs[seen.node], seen.angle, straightOn, [&](const Arc& arc) {

@@ -1,15 +1,17 @@
+// Finds the nodes of the edge graph that a point can see. Rays test the nearest cells, and the scan
+// then follows arcs from the visible nodes to find more distant nodes.
 #pragma once
 
 #include "paths/graph/edge_graph.h"
 
 namespace earshot::detail {
 
-// A node that a point sees, and that a path could leave the point by.
+// A node that is visible from a point, and could be the first bend of a path from that point.
 struct SeenNode {
     std::uint32_t node;
     float distance;
-    float angle;     // at the node, of the leg to the point
-    float tolerance; // the node's, which saves reading it
+    float angle;     // the angle around the node's edge of the leg to the point
+    float tolerance; // copied from the node to avoid a cache miss
 
     static SeenNode of(std::uint32_t index, const EdgeNode& node, const Vec3& from) {
         const Vec3f leg(from - node.point);
@@ -17,7 +19,7 @@ struct SeenNode {
     }
 };
 
-// The nodes of the level's own graph that a point sees past the solids at rest.
+// The nodes of the level's own graph that a point sees. Only solids at rest block the view.
 class VisibleNodes {
 public:
     struct Scratch {
@@ -27,12 +29,13 @@ public:
         Vector<SeenNode> before;
     };
 
-    // `nearby`: the point has moved only a little, so what it saw before is the place to start.
-    // `matters(node, distance)` says which are worth a ray. Gives the rays cast.
+    // Finds the visible nodes and returns the number of rays cast. Set `nearby` if the point has
+    // moved only a little, to retest the nodes seen before. `matters(node, distance)` says whether
+    // a node is worth a ray.
     std::uint32_t scan(const EdgeGraph& graph, const Level& level, std::uint32_t layers,
                        const Vec3& point, Reach reach, bool nearby,
                        FunctionRef<bool(std::uint32_t, float)> matters, Scratch& scratch);
-    // False if the level may have changed what it sees.
+    // Returns false if a change to the level may have changed which nodes are visible.
     bool holdsFor(const EdgeGraph& graph) const;
     void forget() { revision_.reset(); }
 
@@ -43,7 +46,8 @@ private:
     Vec3 point_{0};
     Vector<SeenNode> seen_;
     Bounds extent_;
-    mutable std::optional<std::uint64_t> revision_; // the latest that it is known to hold for
+    // The latest graph revision that the scan is valid for.
+    mutable std::optional<std::uint64_t> revision_;
 };
 
 } // namespace earshot::detail

@@ -1,23 +1,26 @@
+// The geometry of a path. A path is a Chain of Bends joined by straight legs, and each bend is
+// either held on a triangle's Edge, along which it can slide, or loose.
 #pragma once
 
 #include "geometry/level.h"
 
 namespace earshot::detail {
 
-// One side of a triangle, in the world.
+// One side of a triangle, in world coordinates.
 struct Edge {
     Vec3 origin{0};
     Vec3 along{0}; // a unit vector
     ObjectId body = 0;
     std::uint32_t face = 0;
     float length = 0;
-    float gap = 0; // how far off it a path passes: enough for a ray to miss it
+    float gap = 0; // metres by which a path stands off the edge, so that rays miss it
     std::uint8_t corner = 0;
 
     static Edge of(const Body& body, std::uint32_t face, const Triangle& triangle,
                    std::uint8_t corner) {
         const Vec3 side = triangle[(corner + 1U) % 3] - triangle[corner];
-        // Rays are cast in floats, from the origin of the mesh's tree.
+        // Rays are cast in floats, so the gap grows with distance from the origin of the mesh's
+        // tree.
         const Vec3 start = triangle[corner] - body.treeOrigin;
         const Vec3 local = glm::max(glm::abs(start), glm::abs(start + side));
         const double gap = std::max(5e-4, 1e-6 * std::max({local.x, local.y, local.z}));
@@ -30,7 +33,7 @@ struct Edge {
                 corner};
     }
 
-    // The same side of the same triangle as it now stands, unless paths no longer see that.
+    // Returns this edge at the body's current pose, or nothing if the face no longer blocks paths.
     std::optional<Edge> on(const Body& now, std::uint32_t layers) const {
         if (face >= now.mesh->faces().size() || now.role(face) == Role::none ||
             (now.layerBit & layers) == 0) {
@@ -47,18 +50,19 @@ struct Edge {
     }
 };
 
-// A point of a path: held on an edge, or else loose, as the two ends are.
+// A point of a path. A bend is either held on an edge, or loose like the path's two ends.
 struct Bend {
     Vec3 at{0};
     Edge edge;
-    double t = 0; // along the edge
-    // The path passes on the side that `side` * (edge.along x its direction) points to.
+    double t = 0; // metres along the edge
+    // The path passes on the side that side * cross(edge.along, path direction) points to. A loose
+    // bend has side 0.
     float side = 0;
-    // Where other surfaces stop it sliding.
+    // The limits on `t`, where other surfaces stop the bend from sliding.
     float low = -std::numeric_limits<float>::infinity();
     float high = std::numeric_limits<float>::infinity();
 
-    bool stuck = false; // taking it out has been tried
+    bool stuck = false; // an attempt to remove this bend has failed
 
     static Bend loose(const Vec3& point) {
         Bend bend;
@@ -70,15 +74,15 @@ struct Bend {
     bool atLimit() const { return t <= low + 1e-4 || t >= high - 1e-4; }
     bool offEdge() const { return t < -2 * edge.gap || t > edge.length + 2 * edge.gap; }
 
-    // Given the unit vectors of its two legs: above 0, the edge no longer holds the path.
+    // Takes the unit vectors of the two legs. A result above 0 means the path pulls off the edge.
     double slack(const Vec3& in, const Vec3& out) const {
         return side * glm::dot(edge.along, glm::cross(in, out));
     }
-    // How much shorter the path gets for each metre that this slides along its edge.
+    // Returns how much shorter the path gets for each metre that the bend slides along its edge.
     double pull(const Vec3& in, const Vec3& out) const { return glm::dot(edge.along, out - in); }
 };
 
-// Source first, listener last.
+// The points of a path, from the source to the listener.
 using Chain = Vector<Bend>;
 
 inline Vec3 towards(const Vec3& from, const Vec3& to) { return unitOr(to - from, Vec3(0)); }

@@ -25,7 +25,8 @@ void addLines(const Level& level, const Obstacles& obstacles, const Vec3& point,
         for (std::size_t i = 0; i < 3; ++i) {
             const Vec3& to = t[(i + 1) % 3];
             if (lengthSquared(nearestOnSegment(t[i], to, point) - point) < within * within) {
-                // In order of place, since the order of the visits may change with any object.
+                // Sort by position, since a change to any object may change the order of the
+                // visits.
                 const Side side{t[i], to, unitOr(glm::cross(t[1] - t[0], t[2] - t[0]), Vec3(0))};
                 std::size_t at = count;
                 for (; at > 0 && side.place() < sides[at - 1].place(); --at) {

@@ -36,15 +36,15 @@ bool mayBeBars(Slice& slice, double size) {
     return false;
 }
 
-// A bit for each of 64 directions round a point on an edge in which a surface is within `width`.
-// The gaps of a grille are left out: those beside a bar that is not much wider than they are.
+// Returns a bit for each of 64 directions around an edge that has a surface within `width` metres.
+// A gap beside a bar that is not much wider than the gap is part of a grille, and counts as open.
 std::uint64_t sectorsTaken(const Level& level, const Obstacles& obstacles, const Vec3& point,
                            const Vec3& along, double width, Slice& slice) {
     constexpr double attachedWithin = 1e-3; // metres
     constexpr double widestBarInGaps = 3;
     auto disc = Slice::Disc::across(point, along, width);
     slice.cut(level, obstacles, disc);
-    // Only a gap needs a look at all of what is beside it.
+    // If there is a gap beside a possible bar, cut a wider slice to see the whole bar.
     if (const double gap = slice.lines().empty() ? 0 : slice.lines().back().distance;
         gap >= attachedWithin && mayBeBars(slice, widestBarInGaps * gap)) {
         disc.radius = std::max(width, (1 + widestBarInGaps) * gap);
@@ -62,7 +62,7 @@ std::uint64_t sectorsTaken(const Level& level, const Obstacles& obstacles, const
         const Slice::Line& line = lines[index];
         const double bar = widestBarInGaps * line.distance;
         if (line.distance < attachedWithin) {
-            // A face that starts at the point is seen by a step along it.
+            // A face that touches the point blocks the directions along that face.
             take(line.from - line.nearest);
             take(line.to - line.nearest);
         } else if (!slice.isSlim(0, bar) && !slice.isSlim(index, bar)) {
@@ -94,7 +94,7 @@ std::optional<Cut> cutTriangle(const Triangle& triangle, const Vec3& point, cons
 std::optional<Wedge> exposedWedge(const Level& level, const Obstacles& obstacles, const Vec3& point,
                                   const Vec3& along, double room) {
     constexpr double pi = std::numbers::pi;
-    constexpr double seam = 0.008; // faces that come this near are joined at the edge
+    constexpr double seam = 0.008; // faces within this many metres are joined at the edge
     const Vec3 x = perpendicular(along);
     const Vec3 y = glm::cross(along, x);
 
@@ -146,7 +146,7 @@ std::optional<Wedge> exposedWedge(const Level& level, const Obstacles& obstacles
 
 bool CrackDetector::inCrack(const Level& level, const Obstacles& obstacles, const Edge& edge,
                             double t, const Vec3& outward, double width) {
-    // The sectors well inside the half plane on the free side.
+    // Test only the sectors well inside the half plane on the path's free side.
     constexpr int freeSectors = 28;
     const auto first =
         static_cast<int>(std::lround(sectorOf(outward, edge.along))) - freeSectors / 2;
@@ -156,7 +156,7 @@ bool CrackDetector::inCrack(const Level& level, const Obstacles& obstacles, cons
     const double stretch =
         std::clamp(std::floor(t / (edge.length + 1e-9) * stretches), 0.0, stretches - 1);
     const Vec3 point = edge.origin + edge.along * ((stretch + 0.5) / stretches * edge.length);
-    // A chink beside a door is charged with the door's loss instead, and a person leaves none.
+    // Ignore doors, whose gaps are charged with the door's loss, and slim movers such as people.
     const Obstacles solids{.layers = obstacles.layers, .moving = obstacles.moving, .slim = false};
     const bool nearMover =
         solids.moving && level.hasMovingSolids() &&

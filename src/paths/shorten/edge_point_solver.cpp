@@ -1,5 +1,6 @@
-// The length is convex in the bends' places on their edges, and each place is tied only to its
-// neighbours: projected Newton steps on a tridiagonal system.
+// The path's length is convex in the bends' positions along their edges, and each position
+// interacts only with its neighbours. So the solver takes projected Newton steps on a tridiagonal
+// system.
 #include "paths/shorten/edge_point_solver.h"
 
 namespace earshot::detail {
@@ -18,8 +19,8 @@ double EdgePointSolver::measure(const Chain& chain) {
     return length;
 }
 
-// Leaves the Newton step in the rows, or each bend's own step if they are not `coupled`. False if
-// there is nothing left to gain.
+// Stores the Newton step in the rows. If `coupled` is false, each bend's step ignores the other
+// steps. Returns false once the path has converged.
 bool EdgePointSolver::solve(const Chain& chain, bool coupled) {
     const std::size_t last = chain.size() - 2;
     double strongest = 0;
@@ -53,7 +54,7 @@ bool EdgePointSolver::solve(const Chain& chain, bool coupled) {
 }
 
 void EdgePointSolver::slide(Chain& chain) {
-    // A bend may run on past its edge's end: taking it out there finds the edge that follows.
+    // A bend may slide this many metres past its edge's end. Removing it then finds the next edge.
     constexpr double overrun = 1;
     constexpr double longestStep = 2;
     if (chain.size() < 3) {
@@ -92,7 +93,7 @@ void EdgePointSolver::slide(Chain& chain) {
             lengthAfter(0);
             break;
         }
-        // A step that counted on a bend which then met its limit may be no use. Single steps are.
+        // A coupled step can fail when a bend hits its limit, so fall back to independent steps.
         coupled = after < length;
         length = coupled ? after : lengthAfter(0);
     }

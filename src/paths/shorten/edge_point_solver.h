@@ -1,11 +1,11 @@
+// Slides a path's bends along their edges to minimise its length, using Newton's method.
 #pragma once
 
 #include "paths/shorten/bend.h"
 
 namespace earshot::detail {
 
-// Slides bends along their edges to the shortest length. It casts no ray, so what it proposes may
-// pass through something.
+// The solver casts no rays, so the path that it proposes may pass through obstacles.
 class EdgePointSolver {
 public:
     void slide(Chain& chain);
@@ -16,7 +16,7 @@ public:
 private:
     struct Row {
         Vec3 leg;       // the unit vector to the next point
-        double inverse; // of that leg's length
+        double inverse; // 1 / the length of that leg
         double start, low, high;
         double step, upper;
     };

@@ -3,7 +3,7 @@
 namespace earshot::detail {
 namespace {
 
-// Of a body's shape and of which faces are solid, but not of its pose.
+// Hashes a body's shape and which of its faces are solid, but not its pose.
 std::uint64_t hashOfShape(const Body& body) {
     std::uint64_t hash = hashOf(
         reinterpret_cast<std::uintptr_t>(body.mesh.get()) + scramble(body.id),
@@ -50,7 +50,7 @@ EdgeSample::EdgeSample(const Level& level, std::uint32_t layers, const Edge& edg
                                   return false;
                               });
     }
-    // A vehicle's edge is measured against that vehicle alone, so it is measured once.
+    // A vehicle's edge is measured against that vehicle alone, so the result survives its movement.
     if (own != nullptr && !othersMove && !nearsRestingFace()) {
         vehicle_ = own;
         nearKey_ = farKey_ =
@@ -79,7 +79,8 @@ bool EdgeSample::cut(Slice& slice, const Slice::Disc& disc, std::size_t mostFace
 
 double EdgeSample::room(Slice& slice, const Vec3& from, const Vec3& direction, const Vec3& through,
                         double half, double reach) const {
-    // Metres at a time, since a slice costs what its ball holds. Dense detail takes short ones.
+    // Advance this many metres per slice, since a slice's cost grows with the faces in its bounding
+    // sphere. Dense detail needs the short step.
     constexpr double longStretch = 1.2;
     constexpr double shortStretch = 0.3;
     double stretch = std::min(longStretch, reach);

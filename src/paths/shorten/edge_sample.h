@@ -1,4 +1,5 @@
-// A point on an edge at which an opening is measured, with the solids that count round it.
+// A point on an edge where an opening is measured. The sample chooses which solids to measure
+// against, and makes the keys under which the measurements are cached.
 #pragma once
 
 #include "base/memo.h"
@@ -7,22 +8,22 @@
 
 namespace earshot::detail {
 
-// Faces near a slice, which bound its cost to about ten microseconds.
+// This limit on the faces near a slice bounds the slice's cost to about ten microseconds.
 inline constexpr std::size_t mostFacesInSlice = 512;
-// Metres round a bend in which a door or a moving thing can narrow its opening much.
+// A door or moving body within this many metres of a bend can noticeably narrow its opening.
 inline constexpr double moverReach = 0.8;
 
-// To a tenth of a millimetre, so that a vehicle's opening is the same wherever it was first
-// measured.
+// Rounds to a tenth of a millimetre, so that an opening in a vehicle has the same size wherever the
+// vehicle was when it was measured.
 inline float roundedLength(double metres) {
-    constexpr double offRound = 0.37; // so that no round length lies on the border of two values
+    constexpr double offRound = 0.37; // keeps round lengths away from the rounding boundaries
     return static_cast<float>(std::floor(metres * 1e4 + offRound) * 1e-4);
 }
 
-// Hashes of the resting bodies round places. An edit far away leaves them as they are.
+// Hashes the resting bodies around a point, to make cache keys that survive distant edits.
 class NeighbourHashes {
 public:
-    // Metres round a point that its hash covers.
+    // A point's hash covers the bodies within this many metres.
     static constexpr double reach = 6.2;
 
     std::uint64_t at(const Level& level, std::uint32_t layers, const Vec3& point);
@@ -33,26 +34,27 @@ private:
 
 class EdgeSample {
 public:
-    // `t` metres along an edge, among the solids at rest. It has no key.
+    // Samples `t` metres along an edge, against resting solids only. The cache keys are not set.
     EdgeSample(const Level& level, std::uint32_t layers, const Edge& edge, double t);
-    // Among the large moving solids too.
+    // Samples against large moving solids too, and sets the cache keys.
     EdgeSample(const Level& level, std::uint32_t layers, const Edge& edge, double t,
                NeighbourHashes& neighbours);
 
     double t() const { return t_; }
     const Vec3& point() const { return point_; }
     const Vec3& along() const { return along_; }
-    // These change with whatever is within NeighbourHashes::reach, and with anything at all.
+    // nearKey() changes with any body within NeighbourHashes::reach, and farKey() with any body.
     std::uint64_t nearKey() const { return nearKey_; }
     std::uint64_t farKey() const { return farKey_; }
 
     bool cut(Slice& slice, const Slice::Disc& disc, std::size_t mostFaces = mostFacesInSlice) const;
-    // Metres that a bar along `through`, `half` long each way, can be pushed; infinite past
-    // `reach`.
+    // Returns the metres that a segment can move in `direction` before it hits a face, or infinity
+    // beyond `reach`. The segment extends `half` metres to each side of `from`, along `through`.
     double room(Slice& slice, const Vec3& from, const Vec3& direction, const Vec3& through,
                 double half, double reach) const;
 
-    // An offset as it is remembered, which is in the frame of a vehicle, and back.
+    // Convert an offset to and from its cached form, which is in the vehicle's frame if there is
+    // one.
     Vec3f stored(const Vec3& offset) const;
     Vec3 restored(const Vec3f& offset) const;
 

@@ -5,39 +5,41 @@
 namespace earshot::detail {
 namespace {
 
-// Metres. An edge is measured at points about this far apart, which its bends share.
+// An edge is sampled at about these intervals in metres, coarse first. Bends share the samples.
 constexpr std::array sampleSpacings{0.5, 0.03};
-// They lie off the round numbers at which a slice would run through vertices.
+// Samples are offset from round coordinates, where a slice would run through vertices.
 constexpr double offCentre = 0.4871;
-// Metres. Faces that come this near to a point on an edge are the edge's own.
+// Faces within this many metres of a point on an edge belong to that edge.
 constexpr double ownFaceWithin = 0.008;
-// Metres. A thing that is less than this across is a bar or a post, and sound passes on both sides.
+// An object under this many metres across is a bar or a post, and sound passes on both sides.
 constexpr double widestBar = 0.25;
-// Metres. A gap whose end is farther off than this is open at that end.
+// A gap counts as open at an end that is more than this many metres away.
 constexpr double farthestEnd = 8;
-// Metres. No gap counts as narrower: what is under this is a crack, or is charged as its door.
+// The least width of a gap, in metres. A narrower gap is a crack, or is charged its door's loss.
 constexpr double narrowestGap = 0.01;
-// The cosine of 35 degrees. Two far sides in such like directions are one.
+// Two far sides whose directions are within 35 degrees (this cosine) count as one.
 constexpr double sameFarSide = 0.82;
-// A gap is the shortest way across if the circle on it is empty. This share of it allows for trims.
+// A gap is the shortest crossing if the circle with the gap as its diameter is empty. Only this
+// fraction of the radius is tested, to allow for trim such as a door frame.
 constexpr double emptyShare = 0.8;
 constexpr int heightsMeasured = 4;
-// Metres. A narrow opening is narrower than the first in at least one direction.
+// The radii in metres of the usual slice and of the slice for dense detail. A narrow opening is
+// less than usualReach across in at least one direction.
 constexpr double usualReach = 1.3;
 constexpr double slitReach = 0.3;
-// Metres. A longer slot counts as wide.
+// A slot longer than this many metres counts as a wide opening.
 constexpr double longestSlot = 4.8;
-// Faces near the widest slice, which most edges in the open need.
+// The widest slice has a lower limit on faces, because most edges in the open need that slice.
 constexpr std::size_t mostFacesInWideSlice = 192;
 
-// Metres in which a gap's ends are looked for. The narrower it is, the longer it can be and matter.
+// Returns how many metres to search for a gap's ends. A narrower gap still loses sound when longer.
 double endReachOf(double width) {
     return std::clamp(wideOpening / width, double{Opening::reach}, farthestEnd);
 }
 
-// Metres. A gap's rim need not lie quite in its plane, so that is given this much thickness each
-// way: a trim's depth and a little more in a wide gap, but never enough to touch the gap's own
-// sides.
+// Returns how many metres to each side of a gap's plane to look for its rim, which need not lie
+// exactly in the plane. This is the depth of a trim, plus a little for a wide gap, but never enough
+// to touch the gap's own sides.
 double halfThicknessOf(double width) {
     constexpr double trim = 0.05;
     constexpr double extraShare = 0.1;
@@ -45,14 +47,13 @@ double halfThicknessOf(double width) {
     return std::min(mostShare * width, trim + extraShare * width);
 }
 
-// What lies near the rim of a slice may go on beyond it.
+// An object near the rim of the slice may continue beyond it, so it does not count as a bar.
 bool isBar(Slice& slice, std::size_t line, const Slice::Disc& disc) {
     return slice.lines()[line].distance + widestBar < disc.radius && slice.isSlim(line, widestBar);
 }
 
-// The unit vectors along the two outermost faces at a slice's centre. None unless they leave more
-// than half of the circle open: a long edge may run on behind something, as a sill does beside its
-// window.
+// Returns the unit vectors along the two outermost faces at a slice's centre, or nothing unless
+// over half of the circle is open. Part of a long edge may be buried, as a sill is beside a window.
 std::optional<std::array<Vec2, 2>> wedgeOf(std::span<const Slice::Line> lines) {
     const auto firstFace = [&](const auto& holds) -> std::optional<Vec2> {
         for (const Slice::Line& line : lines) {
@@ -67,7 +68,7 @@ std::optional<std::array<Vec2, 2>> wedgeOf(std::span<const Slice::Line> lines) {
         }
         return std::nullopt;
     };
-    // It has all the others within half a turn to one side.
+    // The outermost face has all the other faces within half a turn to one side.
     const auto outermost = [&](double side) {
         return firstFace([&](const Vec2& face) {
             return !firstFace([&](const Vec2& other) {
@@ -104,7 +105,7 @@ class OpeningFinder::Turn {
 public:
     Turn(const Chain& chain, std::size_t i) {
         const Bend& bend = chain[i];
-        // A leg is aimed a little off the next edge, which puts that edge on its own side of it.
+        // Aim the leg slightly outside the next edge, so that edge falls on the correct side of it.
         const auto legTo = [&](const Bend& next) {
             constexpr double standOffs = 20;
             const Vec3 leg = next.at + (next.at - next.onEdge()) * standOffs - bend.onEdge();
@@ -118,7 +119,7 @@ public:
     }
 
     const Vec3& outward() const { return outward_; }
-    // A bend that tightening could not take out may name the solid's side as its own.
+    // Flips the turn if it points into the solid, as it can at a bend that tightening left slack.
     Turn outside(const Vec3& intoSolid) const {
         Turn turn = *this;
         if (glm::dot(outward_, intoSolid) > 0) {
@@ -137,13 +138,14 @@ private:
     double limit_ = 0;
 };
 
-// A slice costs what its ball holds, so it is large only where it has to be, and can be.
+// A slice's cost grows with the faces in its bounding sphere, so a wide slice is cut only where the
+// usual slice finds no opposite side and the faces are few.
 OpeningFinder::FarSides OpeningFinder::findFarSides(const EdgeSample& sample) {
     const auto discOf = [&](double radius) {
         return Slice::Disc::across(sample.point(), sample.along(), radius);
     };
     if (!sample.cut(slice_, discOf(usualReach))) {
-        // In dense detail only a slit is looked for.
+        // There are too many faces, so look only for a narrow slit.
         return sample.cut(slice_, discOf(slitReach)) ? farSidesInSlice(sample, discOf(slitReach))
                                                      : FarSides{.exposed = true};
     }
@@ -166,8 +168,8 @@ bool OpeningFinder::FarSides::hasOpposite() const {
     });
 }
 
-// The far end of a long, low slot is beyond any slice. It lies straight on from one of the edge's
-// faces.
+// Looks for the far end of a long, low slot, which is beyond the widest slice. That end lies in
+// line with one of the edge's faces.
 void OpeningFinder::addEndOfSlot(const EdgeSample& sample, FarSides& sides) {
     constexpr double tallest = wideOpening / Opening::reach;
     const double half = halfThicknessOf(slitReach);
@@ -256,7 +258,7 @@ OpeningFinder::Extent OpeningFinder::measure(const EdgeSample& sample, const Vec
             area < wideOpening ? roundedLength(area) : wideOpening};
 }
 
-// None if the point is in another opening than the bend, or in none.
+// Returns nothing if the sample is buried, or lies in a different opening from the bend.
 std::optional<Opening> OpeningFinder::sampledAt(const EdgeSample& sample, const Turn& turn,
                                                 double bendAt) {
     const FarSides& sides = farSides_.get(sample.nearKey(), [&] { return findFarSides(sample); });
@@ -293,7 +295,7 @@ std::optional<Opening> OpeningFinder::sampledAt(const EdgeSample& sample, const 
     return narrowest.value_or(Opening{Vec3f(turn.outward())});
 }
 
-// Doors move too often to be remembered, and their gaps are plain slits.
+// Doors move too often to cache, so their gaps are measured each time as simple slits.
 void OpeningFinder::narrowByDoors(const Level& level, const Obstacles& obstacles, const Bend& bend,
                                   const Turn& turn, Opening& opening) {
     const Vec3 point = bend.onEdge();
@@ -390,7 +392,7 @@ Opening OpeningFinder::at(const Level& level, const Obstacles& obstacles, const 
                         body->role(bend.edge.face) == Role::passable;
     Opening found{Vec3f(turn.outward())};
     if (!onDoor && body != nullptr && body->moving && body->slim) {
-        return found; // a person makes no opening
+        return found; // a slim mover, such as a person, forms no opening
     }
     found = onDoor ? found : betweenSolids(level, obstacles.layers, bend, turn);
     if (level.hasPassableFaces()) {

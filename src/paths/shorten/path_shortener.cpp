@@ -12,7 +12,7 @@ Chain::iterator iteratorAt(Chain& chain, std::size_t i) {
     return chain.begin() + static_cast<std::ptrdiff_t>(i);
 }
 
-// For bends that were found going from the listener's end.
+// Reverses bends that were found from the listener's end, so that they run from the source.
 void turnRound(Chain& bends) {
     std::ranges::reverse(bends);
     for (Bend& bend : bends) {
@@ -20,7 +20,7 @@ void turnRound(Chain& bends) {
     }
 }
 
-// `beyond` is a place on the edge that the bend cannot reach.
+// Stops the bend from sliding any farther towards `beyond`, a value of `t` that it cannot reach.
 void limitSliding(Bend& bend, double beyond) {
     (beyond > bend.t ? bend.high : bend.low) = static_cast<float>(bend.t);
 }
@@ -33,8 +33,8 @@ void PathShortener::tighten(Chain& chain, bool thorough) {
         bend.stuck = false;
     }
     dropSlackBends(chain);
-    // Dragging bends one at a time can lengthen a path, and two edges of a corner can hand a bend
-    // back and forth, so it stops when it gains no more, and keeps the best that it has seen.
+    // Dragging bends one at a time can lengthen a path, and a bend can alternate between the two
+    // edges of a corner. So stop when the length no longer falls, and keep the shortest chain seen.
     double least = infinity;
     int idle = 0;
     for (int round = 0; round < 32 && chain.size() > 2; ++round) {
@@ -50,7 +50,7 @@ void PathShortener::tighten(Chain& chain, bool thorough) {
             best_ = chain;
         }
         const bool freely = slide(chain);
-        // A corner that held a bend may not, now that the others have moved.
+        // A bend that was stuck in a corner may come free now that the other bends have moved.
         if (std::abs(lengthOf(chain) - length) > 0.005) {
             for (Bend& bend : chain) {
                 bend.stuck = bend.stuck && !bend.atLimit();
@@ -102,7 +102,7 @@ bool PathShortener::dropSlackBends(Chain& chain) {
         if (acted) {
             changed = true;
             --work;
-            // A loose point that could not be taken out may come free with its new neighbour.
+            // A loose point that could not be removed may come free now that its neighbour changed.
             for (Bend* beside : {&chain[i - 1], &chain[i]}) {
                 beside->stuck = beside->stuck && beside->held();
             }
@@ -114,7 +114,7 @@ bool PathShortener::dropSlackBends(Chain& chain) {
     return changed;
 }
 
-// Replaces a point by whatever the path wraps without it.
+// Removes a point, and inserts the bends on the edges that the path wraps without it.
 bool PathShortener::drop(Chain& chain, std::size_t i) {
     before_.clear();
     Bend& bend = chain[i];
@@ -132,7 +132,7 @@ bool PathShortener::drop(Chain& chain, std::size_t i) {
     return true;
 }
 
-// A bend in the corner of an opening is drawn along the corner's other edge.
+// Tries to shorten the path by moving a bend in the corner of an opening onto another edge there.
 bool PathShortener::leaveCorner(Chain& chain, std::size_t i) {
     chain[i].stuck = true;
     const Bend bend = chain[i];
@@ -155,7 +155,8 @@ bool PathShortener::leaveCorner(Chain& chain, std::size_t i) {
     for (std::uint32_t index = 0; index < corner.count; ++index) {
         const Vec3 line(corner.lines[index]);
         const Vec3 exit = glm::dot(line, outward) < 0 ? -line : line;
-        // Seams lead out across a face, which frees a bend now and then on a rough mesh.
+        // A thorough pass also tries seams across flat faces, which can free a bend on a rough
+        // mesh.
         if ((thorough_ || (corner.sharp >> index & 1U) != 0) &&
             glm::dot(exit, legs.out - legs.in) > leastPull &&
             leavesBy(exit * (16.0 * bend.edge.gap))) {
@@ -166,7 +167,7 @@ bool PathShortener::leaveCorner(Chain& chain, std::size_t i) {
     return false;
 }
 
-// Two bends on one edge, or in one corner, become one.
+// Merges two consecutive bends that lie on the same edge or in the same corner.
 bool PathShortener::mergePair(Chain& chain, std::size_t i) const {
     const double gap = std::max(chain[i].edge.gap, chain[i + 1].edge.gap);
     if (!chain[i].held() || !chain[i + 1].held()) {
@@ -197,7 +198,8 @@ bool PathShortener::mergePair(Chain& chain, std::size_t i) const {
     return false;
 }
 
-// True if nothing got in the way.
+// Slides the bends towards the solver's positions. Returns true if no leg was blocked, or if
+// dragging the blocked bends changed nothing.
 bool PathShortener::slide(Chain& chain) {
     proposal_ = chain;
     solver_.slide(proposal_);
@@ -221,8 +223,8 @@ bool PathShortener::slide(Chain& chain) {
         return true;
     }
 
-    // Runs of bends that meet nothing jump to their places. The rest are dragged one at a time,
-    // from the last, so that new bends do not shift those still to come.
+    // Runs of unobstructed bends jump to their new positions. The others are dragged one at a time,
+    // last first, so that inserted bends do not shift the remaining indices.
     const double length = lengthOf(chain);
     const std::size_t count = chain.size();
     for (std::size_t begin = 1, end = 1; begin + 1 < count; begin = ++end) {
@@ -353,7 +355,7 @@ bool PathShortener::stepRoundAll(Chain& chain) const {
         if (!hit || stepRound(i, from + (to - from) * hit->along)) {
             continue;
         }
-        // The thing may have covered a bend, as a door does the jamb that it swings against.
+        // The obstacle may have covered a bend, as a door covers the jamb that it swings against.
         const Bounds covered = hit->body->bounds.grown(0.01);
         const std::size_t lost =
             i + 1 < chain.size() && covered.contains(to) && chain[i].edge.body != hit->body->id

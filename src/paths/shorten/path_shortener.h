@@ -1,5 +1,6 @@
-// Pulls a path tight over the level's real edges. Each step keeps every leg clear, so a path is
-// usable whenever the work stops.
+// Pulls a path tight over the level's real edges. Tightening alternates between sliding the bends
+// along their edges and removing slack bends, and adds a bend wherever a moving leg meets an edge.
+// Each step keeps every leg clear, so the path is usable whenever the work stops.
 #pragma once
 
 #include "paths/shorten/corners.h"
@@ -13,25 +14,27 @@ class PathShortener {
 public:
     CollisionContext collision;
     OpeningFinder openings;
-    // So far, in units of about a ray's work.
+    // The work done so far, in units of about one ray.
     std::uint32_t work() const { return collision.rays + openings.calls; }
 
-    // These four need a chain whose legs are clear.
+    // This function and the next three require a chain whose legs are clear.
     void tighten(Chain& chain, bool thorough);
-    // For one that was tight before its listener moved. The far bends stay if they nearly would.
+    // Retightens a chain whose listener has moved. Only the last few bends move, unless the others
+    // come under noticeable tension.
     void tightenTail(Chain& chain);
-    // Drags an end to a new place, wrapping what is in the way. False if the path cannot follow.
+    // Drags an end to a new place, wrapping any obstacles. Returns false if the path cannot follow.
     bool moveEnd(Chain& chain, bool listener, const Vec3& to);
-    // Drags an inner point to `target`, or as near as it can get. Gives its index afterwards.
+    // Drags an inner point as near to `target` as it can go, and returns the point's new index.
     std::size_t move(Chain& chain, std::size_t i, Bend target, bool sliding);
 
-    // Slides the bends and drops the slack ones with no ray cast: the best that they could give.
+    // Slides the bends and drops the slack ones without casting rays. The result is optimistic.
     void guess(Chain& chain);
     bool clear(std::span<const Bend> chain) const;
-    // Steps round whatever has come across a leg. False, with the chain as it was, if there is no
-    // short way.
+    // Adds loose points around any obstacle that now blocks a leg. Returns false, leaving the chain
+    // unchanged, if there is no short detour.
     bool repair(Chain& chain);
-    // Where a guess cuts the next edge of a thick jamb, adds the bend that it lacks.
+    // Adds the bends that a guess() lacks where it cuts through a thick jamb. Returns true if all
+    // the legs are then clear.
     bool complete(Chain& chain);
 
 private:
@@ -48,7 +51,7 @@ private:
     Chain proposal_;
     Chain best_;
     Chain tail_;
-    Vector<std::uint8_t> blocked_; // by point: one of its proposed legs is
+    Vector<std::uint8_t> blocked_; // by point: whether either of its proposed legs is blocked
     Chain before_;
     Chain after_;
 };

@@ -8,7 +8,7 @@
 namespace earshot::detail {
 namespace {
 
-// Metres. Lines that come this near are parts of one thing.
+// Lines within this many metres of each other are connected.
 constexpr double joinedWithin = 0.002;
 
 bool straddles(const Slice::Line& line, const Slice::Line& other) {
@@ -63,7 +63,7 @@ void Slice::cutFaces(const Disc& disc) {
             }
         }
     }
-    // Ties go by place, so that the order in which a level was put together does not matter.
+    // Break ties by position, so that the order in which objects were added does not matter.
     sortItems(lines_, {}, [](const Line& line) {
         return std::tuple(line.distance, line.nearest.x, line.nearest.y, line.from.x, line.from.y,
                           line.to.x, line.to.y);
@@ -98,7 +98,7 @@ bool Slice::isSlim(std::size_t line, double size) {
     if (glm::distance(lines_[line].from, lines_[line].to) >= size) {
         return false;
     }
-    // Callers ask about every line at rising sizes, so each measurement goes on past this one.
+    // Callers ask again with larger sizes, so measure to twice this size and keep the result.
     if (const Extent& known = lines_[line].extent; !known.isWhole && known.across < size) {
         measureJoined(line, 2 * size);
     }
@@ -106,7 +106,7 @@ bool Slice::isSlim(std::size_t line, double size) {
 }
 
 void Slice::measureJoined(std::size_t line, double limit) {
-    // The lines that are near enough to be part of it. The first `found` of them are.
+    // joined_ lists the lines that are near enough to be connected. The first `found` of them are.
     joined_.assign(1, line);
     const double reach = limit + joinedWithin;
     const Vec2 start = lines_[line].nearest;
@@ -145,7 +145,7 @@ double Slice::firstAlongX(double start, double half) const {
         if (std::min(line.from.y, line.to.y) > half || std::max(line.from.y, line.to.y) < -half) {
             continue;
         }
-        // Each end, or where the line leaves that strip on its way there.
+        // Returns the x of an end, after clipping the line to the strip around the x axis.
         const auto clipped = [&](const Vec2& end, const Vec2& other) {
             const double y = std::clamp(end.y, -half, half);
             return y == end.y ? end.x : end.x + (other.x - end.x) * (y - end.y) / (other.y - end.y);

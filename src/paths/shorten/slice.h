@@ -1,4 +1,4 @@
-// The lines in which a disc cuts the level's faces.
+// A 2D cross-section of the level: the line segments where a disc cuts the level's faces.
 #pragma once
 
 #include <glm/ext/vector_double2.hpp>
@@ -16,39 +16,39 @@ public:
         Vec3 x, y; // unit vectors at right angles
         double radius;
 
-        // At right angles to a line.
+        // Makes a disc perpendicular to `along`.
         static Disc across(const Vec3& point, const Vec3& along, double reach) {
             const Vec3 first = perpendicular(along);
             return {point, first, glm::cross(along, first), reach};
         }
         Vec3 offsetOf(const Vec2& point) const { return x * point.x + y * point.y; }
     };
-    // Of a line with all that it is joined to: metres across, or unless it is whole, at least that.
+    // The width in metres of a group of connected lines. Unless `isWhole`, this is a lower bound.
     struct Extent {
         double across = 0;
         bool isWhole = false;
     };
-    // In the disc's axes. It may reach beyond the disc.
+    // A segment in the disc's coordinates. The segment may extend beyond the disc.
     struct Line {
         Vec2 from, to;
-        Vec2 nearest; // to the centre
+        Vec2 nearest; // the point nearest the disc's centre
         double distance;
         Extent extent; // as far as it has been measured
 
         Vec2 nearestTo(const Vec2& point) const;
     };
 
-    // These give up, with no lines, if more than `mostFaces` are near.
+    // Both overloads return false, with no lines, if more than `mostFaces` faces are near the disc.
     bool cut(const Level& level, const Obstacles& obstacles, const Disc& disc,
              std::size_t mostFaces = anyNumber);
-    // One body's faces of one role.
+    // Cuts only one body's faces of one role.
     bool cut(const Body& body, Role role, const Disc& disc, std::size_t mostFaces = anyNumber);
 
-    // Nearest first.
+    // The lines are sorted by distance from the centre, nearest first.
     std::span<const Line> lines() const { return lines_; }
-    // Whether a line, with all that it is joined to, is under `size` metres across, as a bar is.
+    // Whether a line and all the lines connected to it are under `size` metres across, like a bar.
     bool isSlim(std::size_t line, double size);
-    // The least x, from `start` on, at which a line comes within `half` of the x axis; or infinity.
+    // Returns the least x from `start` on where a line is within `half` of the x axis, or infinity.
     double firstAlongX(double start, double half) const;
 
 private:
@@ -56,7 +56,7 @@ private:
 
     bool gather(const Body& body, Role role, const Disc& disc, std::size_t mostFaces);
     void cutFaces(const Disc& disc);
-    // Sets the extent of each line that is joined to this one. It stops once that reaches `limit`.
+    // Sets the extent of every line connected to `line`, stopping once the extent reaches `limit`.
     void measureJoined(std::size_t line, double limit);
 
     Vector<std::pair<const Body*, std::uint32_t>> faces_;

@@ -7,8 +7,9 @@ Vec3 overshot(const Vec3& from, const Vec3& to, double gap) {
     return gap == 0 ? to : to + towards(from, to) * (0.4 * gap);
 }
 
-// The first thing that the string meets. The search runs backwards from the string's last place:
-// each blocked ray moves on to the rim of the triangle that blocked it, until one is clear.
+// Finds the first obstacle that the moving string touches. The search swings back from the string's
+// final position: each blocked ray moves to the rim of the triangle that it hit, until one is
+// clear.
 class ContactSearch {
 public:
     enum class Found { nothing, bend, stop, failure };
@@ -62,7 +63,7 @@ private:
         const auto cut = cutTriangle(triangle, pivot_, up);
 
         if (!cut) {
-            // Only rounding made it a hit.
+            // The plane misses the triangle, so the hit was a rounding error.
             contact_ = struck;
             bend_ = Bend::loose(struck);
             swingPast(struck, 5e-4);
@@ -75,7 +76,7 @@ private:
         bend_.edge = Edge::of(*hit.body, hit.face, triangle, cut->corners[rim]);
         const double gap = bend_.edge.gap;
 
-        // How far a point is from the far end's own line, on the pivot's side.
+        // Measure how far the contact is from the far end's line of travel, towards the pivot.
         const Vec3 inward = unitOr(glm::cross(up, to_.at - from_), Vec3(0));
         const double depth = glm::dot(contact_ - from_, inward);
         if (depth < -6 * gap) {
@@ -94,7 +95,7 @@ private:
         return Found::bend;
     }
 
-    // Puts the bend on the clear ray. False if that ray goes through a crack.
+    // Puts the bend on the clear ray. Returns false if that ray goes through a crack.
     bool placeBend() {
         const double length = glm::distance(pivot_, farEnd());
         const double distance = glm::distance(pivot_, contact_);
@@ -106,7 +107,8 @@ private:
             bend_ = Bend::loose(bend_.at);
             return true;
         }
-        // An end that lies against a wall would make that wall look like a crack's other side.
+        // Limit the width near an end, or a wall behind that end would look like the side of a
+        // crack.
         const double width = std::min({collision_.crackWidth, distance, length - distance});
         const Vec3 outward =
             unitOr(glm::cross(bend_.edge.along, ray), Vec3(0)) * static_cast<double>(bend_.side);
@@ -126,7 +128,7 @@ private:
     const Vec3 from_;
     const Bend& to_;
     const bool sliding_;
-    double share_ = 1; // of the far end's way
+    double share_ = 1; // the fraction of its move that the far end has made
     Vec3 contact_{0};
 
     Bend bend_;

@@ -1,18 +1,18 @@
-// A taut string is tied at a pivot, and its far end moves along a line: which edges does it wrap?
-// Rays alone answer that, so it needs no knowledge of how triangles join.
+// Finds the edges that a taut string wraps when one end is tied at a pivot and the other end moves
+// along a line. The method uses only ray casts, so it needs no triangle adjacency.
 #pragma once
 
 #include "paths/shorten/cross_section.h"
 
 namespace earshot::detail {
 
-// What paths are pulled tight against.
+// The obstacles that paths are pulled tight against.
 struct CollisionContext {
     const Level* level = nullptr;
     Obstacles obstacles;
     double crackWidth = 0;
     mutable CrackDetector cracks;
-    mutable std::uint32_t rays = 0; // cast so far: a measure of work that is the same on every run
+    mutable std::uint32_t rays = 0; // counts the rays cast, as a repeatable measure of work
 
     bool blocked(const Vec3& from, const Vec3& to) const {
         ++rays;
@@ -23,7 +23,7 @@ struct CollisionContext {
         return level->firstHit(from, to, obstacles);
     }
 
-    // Looks a little past a bend, which could otherwise slide into the plane of a sheet unseen.
+    // Tests a leg and slightly past its end, or a bend could slide into a thin sheet undetected.
     bool clear(const Bend& from, const Bend& to) const;
 };
 
@@ -33,8 +33,8 @@ struct Swept {
     Vec3 end{0}; // if stopped: how far the far end got
 };
 
-// The string from `pivot` to `from` must be clear. Appends the bends that it takes on, pivot's
-// end first, as its far end goes to `to`. A `sliding` bend stops at a surface in its own way.
+// Moves the string's far end from `from` to `to`, and appends the bends that form, starting at the
+// pivot. The string must be clear at the start. A `sliding` end stops at any surface that it hits.
 Swept sweep(const CollisionContext& collision, const Vec3& pivot, const Vec3& from, const Bend& to,
             bool sliding, Chain& bends);
 

@@ -19,7 +19,7 @@ float fadeOf(float energy, float loudest) {
 
 float strengthOf(const Arrival& arrival) { return sum(arrival.gains * arrival.gains); }
 
-// Where there is no room, the weakest joins the one nearest its direction.
+// Adds an arrival. If the array is full, the weakest is merged into the nearest in direction.
 void addArrival(Hearing& hearing, Arrival arrival) {
     if (hearing.arrivalCount < hearing.arrivals.size()) {
         hearing.arrivals[hearing.arrivalCount++] = arrival;

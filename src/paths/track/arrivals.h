@@ -1,4 +1,5 @@
-// Shares a sound out among its arrivals: the straight line, and each path that is loud enough.
+// Divides a sound's energy among its arrivals: the straight line, and each path that is loud
+// enough.
 #pragma once
 
 #include "paths/track/path.h"
@@ -8,22 +9,22 @@ namespace earshot::detail {
 // A source as its listener sees it, in one update.
 struct HeardEnds {
     const RoutedSource& source;
-    float distance;  // between the true positions
-    Vec3f direction; // of the straight line
-    float apart;     // between the paths' ends
-    float moved;     // metres, by both ends
+    float distance;  // metres between the positions that the host set
+    Vec3f direction; // from the listener along the straight line
+    float apart;     // metres between the paths' ends
+    float moved;     // metres moved by both ends in this update
 };
 
-// Energies, against the source's own in the open, with no cone.
+// Energies relative to the same source in the open, before its cone is applied.
 struct HeardParts {
     Bands straight; // what passes the walls, and the part of a large source that is in sight
     Vec3f straightDirection;
-    Bands around; // by all paths, which divide it by their `heard.share`
+    Bands around; // the total over all paths, which divide it by their `heard.share`
 };
 
-// Gives a function from a way to its share of each band, scaled so that those of all the ways add
-// up to 1. They fall short while a band fades to or from silence, and a band that has none at all
-// borrows from the others.
+// Returns a function that gives a path's share of each band, normalised so that the shares of all
+// the paths sum to 1. The raw shares sum to less while a band fades to or from silence. A band with
+// no energy at all uses the shares of the other bands.
 template <class Ways, class ShareOf> auto normalisedShares(const Ways& ways, ShareOf shareOf) {
     const auto padded = [shareOf](const auto& way) {
         constexpr float borrowed = 1e-7F;
@@ -36,7 +37,7 @@ template <class Ways, class ShareOf> auto normalisedShares(const Ways& ways, Sha
     return [padded, scale = 1.F / total](const auto& way) { return padded(way) * scale; };
 }
 
-// Sets the arrivals of `hearing`, and what follows from them: dry, cone, heading and travelled.
+// Sets the arrivals of `hearing`, and the fields derived from them: dry, cone, heading, travelled.
 void describeArrivals(const HeardParts& parts, std::span<const Path> paths, const HeardEnds& ends,
                       Hearing& hearing);
 

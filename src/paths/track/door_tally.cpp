@@ -5,9 +5,9 @@
 namespace earshot::detail {
 namespace {
 
-// Metres. Crossings of one body that are farther apart than this are of two doors or panes.
+// Crossings of one body that are more than this many metres apart are separate doors or panes.
 constexpr double sameDoorWithin = 1;
-// Metres along a leg from its bend: the thickest frame in which a door is looked for.
+// A door is looked for this many metres along each leg from a bend, to cover a thick frame.
 constexpr double chinkDepth = 0.3;
 
 } // namespace
@@ -48,8 +48,8 @@ void DoorTally::addChink(const Bend& before, const Bend& bend, const Bend& after
     if (isClear(beside, all)) {
         return;
     }
-    // Where an open leaf meets a lintel or a cupboard, a path is drawn into the corner between
-    // them. That is no chink if there is room just along the edge.
+    // Where an open door meets a lintel or a cupboard, a path is drawn into the corner between
+    // them. The door is not charged if there is free space a little farther along the edge.
     for (const double shift : {2 * width, -2 * width}) {
         const Vec3 aside = beside + bend.edge.along * shift;
         if (isClear(aside, all) && !level_.blocked(bend.at, aside, solids)) {

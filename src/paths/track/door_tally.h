@@ -1,25 +1,26 @@
+// Totals the loss of the doors and other passable surfaces along one path, counting each door once.
 #pragma once
 
 #include "paths/shorten/bend.h"
 
 namespace earshot::detail {
 
-// Adds up the doors and passable sheets along one path. It allocates only if there are any.
+// The tally allocates only if the path crosses a door.
 class DoorTally {
 public:
     DoorTally(const Level& level, std::uint32_t layers, std::span<const ObjectId> ignored)
         : level_(level), layers_(layers), ignored_(ignored) {}
 
-    // True if it crosses any. A door with a bend inside it is crossed once, not by both legs.
+    // Returns true if the leg crosses a door. A door with a bend inside counts once, not per leg.
     bool addLeg(const Vec3& from, const Vec3& to);
-    // A path that hugs a jamb would slip through the chink round a shut door, so this looks `width`
-    // metres to the side of a bend.
+    // Also counts a door that is `width` metres to the side of a bend. Otherwise a path that hugs a
+    // jamb would slip through the narrow gap around a shut door for free.
     void addChink(const Bend& before, const Bend& bend, const Bend& after, double width);
 
     Bands energy() const;
-    // Of the bodies crossed; 0 with none.
+    // Returns a hash of the bodies crossed, or 0 if there are none.
     std::uint64_t hash() const;
-    // Those bodies, and the ignored ones.
+    // Lists the bodies crossed and the ignored bodies.
     void listDoors(Vector<ObjectId>& ids) const;
 
 private:

@@ -7,14 +7,14 @@
 namespace earshot::detail {
 namespace {
 
-// Metres. A door this near to a path may cover the chink that the path slips through.
+// A door within this many metres of a path may cover the gap that the path goes through.
 constexpr double touchMargin = 0.1;
 constexpr double roundingMargin = 0.01;
-// Metres by which the legs between bends may change, while those still move as one body.
+// Bends count as moving rigidly if the length between them changes by under this many metres each.
 constexpr double rigidTolerance = 1e-4;
 
-// Sliding moves every bend and costs a ray a leg, so it waits until it would turn a leg by this
-// many radians: a degree, or more for a rival that is not being heard, or at a bend on no edge.
+// Sliding moves every bend and costs a ray per leg, so it waits until a leg would turn by this many
+// radians. The threshold is a degree, or more for a silent rival or a loose bend.
 constexpr double heardStrain = 0.018;
 constexpr double unheardStrain = 0.06;
 constexpr double looseStrain = 0.05;
@@ -66,7 +66,7 @@ bool Path::isTouched(const Level& level, ChangeKind least) const {
         return false;
     }
     for (std::size_t i = 1; i < chain_.size(); ++i) {
-        // What moves near a bend may change the size of its opening.
+        // An object that moves near a bend may change the size of the bend's opening.
         const Vec3& at = chain_[i].at;
         if (changes.touch({chain_[i - 1].at, at}, touchMargin, levelVersion_, least) ||
             (chain_[i].held() && changes.touch({at, at}, ChangeLog::widestMargin, levelVersion_,
@@ -77,8 +77,8 @@ bool Path::isTouched(const Level& level, ChangeKind least) const {
     return false;
 }
 
-// A bend goes with its edge if that has moved, and comes loose if that has gone. True if any could
-// now lie better, which none can if they have all moved as one.
+// Moves each bend with its edge, and loosens a bend whose edge has gone. Returns true if the path
+// may need tightening, which it does not if all the bends moved rigidly together.
 bool Path::followEdges(const PathContext& context, bool wrapsSlim) {
     const Level& level = *context.level;
     const double lengthBefore = middleLengthOf(chain_);
@@ -109,7 +109,7 @@ bool Path::followEdges(const PathContext& context, bool wrapsSlim) {
         if (moved > 0) {
             EdgePointSolver::standOff(chain_[i - 1], bend, chain_[i + 1]);
         }
-        // What stopped it sliding may have gone.
+        // The surface that stopped the bend from sliding may have gone.
         if (!rigid && (bend.atLimit() || bend.stuck) &&
             level.changes().touch(Bounds::spanning(bend.at, bend.at).grown(roundingMargin),
                                   levelVersion_, ChangeKind::obstacle)) {
@@ -132,7 +132,8 @@ bool Path::legsClear(ChangeKind least, const CollisionContext& collision) const 
     return true;
 }
 
-// What cannot be gone round may be a person in a doorway, or a door to go through.
+// Tries to go around a new obstacle. Failing that, the path passes through slim movers (such as a
+// person in a doorway), then through doors too, and otherwise is lost.
 void Path::repair(PathShortener& shortener) {
     Obstacles& obstacles = shortener.collision.obstacles;
     if (shortener.repair(chain_)) {
@@ -172,8 +173,7 @@ void Path::noteTightened(const PathContext& context) {
         if (!chain_[i].held()) {
             return {static_cast<float>(glm::distance(legs.in, legs.out)), 0};
         }
-        // A bend that is slack, but could not be taken out, is left until it is half as slack
-        // again.
+        // A slack bend that could not be removed is left alone until its slack grows by half.
         const auto slack = static_cast<float>(chain_[i].slack(legs.in, legs.out));
         return {static_cast<float>(chain_[i].pull(legs.in, legs.out)),
                 slack < 0 ? 0 : 1.5F * slack + 2e-4F};
@@ -219,15 +219,14 @@ void Path::follow(const PathContext& context, const PathEnds& ends, bool wrapsSl
     source_ = ends.carriedSource;
     listener_ = ends.carriedListener;
 
-    // Go round whatever has come across it.
+    // Go around any obstacle that has moved across the path.
     if (testsSlim) {
         slim_ = Slim::clear;
         collision.obstacles.slim = true;
     }
     clear =
         clear && (testsSlim ? shortener.clear(chain_) : !touched || legsClear(least, collision));
-    // In a level that stands still, a path that cannot follow its end has met a crack or a dead
-    // end.
+    // If the level has not changed, a path that cannot follow its end has met a crack or dead end.
     if (!clear && !touched && !testsSlim) {
         lose();
     } else if (!clear) {
@@ -244,7 +243,8 @@ void Path::follow(const PathContext& context, const PathEnds& ends, bool wrapsSl
         (count > 2 && (((sourceMoved || touched) && strained(1, first_)) ||
                        ((listenerMoved || touched) && strained(count - 2, last_))));
     if (reshaped) {
-        // Many paths take on or let go of an edge in the same update, which moves no far bend.
+        // When only the listener's end gains or loses a bend, the far bends rarely move. Many paths
+        // do that in the same update, so tighten just the tail.
         if (freed || !clear || sourceMoved ||
             (chain_.size() == count && !slack(count - 2, last_))) {
             shortener.tighten(chain_, false);
@@ -260,7 +260,7 @@ void Path::follow(const PathContext& context, const PathEnds& ends, bool wrapsSl
         (listenerMoved && doorAtListener_)) {
         measureDoors(context, ends, !collision.obstacles.doors);
     }
-    // An end that moves can only change how far the path turns at the openings that it has.
+    // Moving an end creates no opening, but can change the turn at the existing narrow openings.
     if (reshaped || touched || narrowing_ > 0) {
         measureOpenings(context, shortener.openings);
     }
@@ -307,8 +307,7 @@ void Path::measureDoors(const PathContext& context, const PathEnds& ends, bool m
     DoorTally tally(*context.level, context.settings.layers, ends.ignored);
     doorAtSource_ = doorAtListener_ = false;
     if (context.level->hasPassableFaces()) {
-        // It goes round the doors that it did not cross before, so most paths need no look at their
-        // legs.
+        // A path goes around the doors that it did not cross before, so most paths skip this loop.
         for (std::size_t i = 1; i < chain_.size() && (mayCrossAny || !passedDoors_.empty()); ++i) {
             doorAtListener_ = tally.addLeg(chain_[i - 1].at, chain_[i].at);
             doorAtSource_ = i == 1 ? doorAtListener_ : doorAtSource_;

@@ -1,3 +1,5 @@
+// One path from a source to a listener. The path follows its ends and the level from update to
+// update, and is retightened only when its bends come under enough tension.
 #pragma once
 
 #include <utility>
@@ -9,7 +11,7 @@
 
 namespace earshot::detail {
 
-// What following and measuring a path needs to know about its two ends.
+// The facts about a path's two ends that are needed to follow and measure it.
 struct PathEnds {
     Vec3 source{0};
     Vec3 listener{0};
@@ -18,52 +20,53 @@ struct PathEnds {
     CarriedPoint carriedListener;
     const Attenuation* attenuation = nullptr; // null: paths lose nothing more to distance
     std::span<const ObjectId> ignored;        // doors that cost this sound nothing
-    bool reversed = false;                    // it is heard at the chain's start
-    bool directional = false; // the sound has a cone, so it matters which way a path leaves
+    bool reversed = false;    // the sound is heard at the chain's start, not its end
+    bool directional = false; // the sound has a cone, so a path's direction of departure matters
 };
 
-// One way from a source to a listener, kept tight as they move.
 class Path {
 public:
-    // For the smoother: what is heard of it at the moment.
+    // The smoothed state of the path, which PathSmoother maintains.
     struct Heard {
-        Bands share = 0; // of all the paths' energy
+        Bands share = 0; // this path's fraction of the energy of all the paths
         Bands target = 0;
         Vec3f direction{0};
         Vec3f departure{0};
     };
 
-    // From a chain whose legs are clear of all but doors and slim movers.
+    // The chain's legs must be clear of everything except doors and slim movers.
     Path(const Chain& chain, const PathContext& context, const PathEnds& ends,
          OpeningFinder& openings);
-    // From a chain that no ray has tested, whose doors pass this share of the energy, and whose
-    // openings give this narrowingOf(). Such a path can only coast, until a search replaces it.
+    // Makes a path from a chain that need not be clear. `passed` is the share of energy that its
+    // doors pass, and `narrowing` is as in narrowingOf(). An estimate cannot follow(), only
+    // coast().
     static Path estimate(const Chain& chain, const Bands& passed, float narrowing,
                          const PathContext& context, const PathEnds& ends);
 
-    // Moves its ends, and keeps it clear and tight. It is lost if that cannot be done. Unless it
-    // `wrapsSlim`, it passes through slim movers.
+    // Moves the ends, keeping the path clear and tight. The path is lost if that is impossible.
+    // Unless `wrapsSlim` is set, the path passes through slim movers, such as people.
     void follow(const PathContext& context, const PathEnds& ends, bool wrapsSlim,
                 PathShortener& shortener);
-    // Measures it to new ends with no ray, as if its bends stayed where they are.
+    // Remeasures the path to new ends without casting rays, leaving its bends in place.
     void coast(const Level& level, const PathEnds& ends);
-    // Takes up the little slack that following leaves.
+    // Tightens the path thoroughly, removing the slight slack that follow() leaves.
     void finish(const PathContext& context, const PathEnds& ends, PathShortener& shortener);
-    // Whether anything of that kind has changed beside it since it was last followed.
+    // Whether a change of kind `least` or above has happened near the path since it was last
+    // checked.
     bool isTouched(const Level& level, ChangeKind least) const;
-    // For when what counts as an obstacle has changed: all of it is tested again.
+    // Makes follow() retest the whole path. Call this when the set of obstacles is redefined.
     void invalidate() { levelVersion_ = 0; }
-    // For when it is known not to be touched.
+    // Records that the path is still valid in this version of the level.
     void noteUntouched(const Level& level) { levelVersion_ = level.version(); }
 
     void lose() { state_ = State::lost; }
-    // Goes on as another path, which is then silent.
+    // Takes over another path's id and smoothed state, which leaves the other path silent.
     void takeOver(Path& other) {
         id = other.id;
         heard = std::exchange(other.heard, {});
     }
 
-    bool live() const { return state_ != State::lost; } // if not, it is only fading out
+    bool live() const { return state_ != State::lost; } // a lost path is only fading out
     bool estimated() const { return state_ == State::estimated; }
     bool direct() const { return direct_; }
     const Chain& chain() const { return chain_; }
@@ -71,35 +74,38 @@ public:
     float detour(double distance) const {
         return direct_ ? 0 : std::max(0.F, length_ - static_cast<float>(distance));
     }
-    float turning() const { return turning_; } // about the radians that it turns through
+    float turning() const { return turning_; } // roughly the total turn, in radians
     const Vec3f& arrival() const { return arrival_; }
-    // The direction in which it leaves a sound that has a cone; 0 for other sounds.
+    // The direction in which the path leaves a source that has a cone, or 0 for other sources.
     const Vec3f& departure() const { return departure_; }
-    const Bands& passed() const { return passed_; } // the share of energy that its doors pass
-    float keptByOpenings() const { return kept_; }  // the share that their size leaves
-    float passedAtKilohertz() const { return passed_[kilohertzBand] * kept_; } // by both
-    // The same for paths through the same doors, and 0 with none.
+    const Bands& passed() const { return passed_; } // the share of energy that the doors pass
+    // The share of energy that the path's narrow openings pass.
+    float keptByOpenings() const { return kept_; }
+    // The share of energy that the doors and the openings together pass at 1 kHz.
+    float passedAtKilohertz() const { return passed_[kilohertzBand] * kept_; }
+    // A hash that is equal for paths through the same doors, and 0 with no doors.
     std::uint64_t doors() const { return doors_; }
-    // The doors that it crosses or ignores. It goes round all others.
+    // The doors that the path crosses or ignores. The path goes around all other doors.
     std::span<const ObjectId> passedDoors() const { return passedDoors_; }
 
     Way way(const PathContext& context) const { return {chain_, obstacles(context)}; }
 
     std::uint32_t id = 0;
-    float weight = 0; // against its rivals, 0 to 1
-    float share = 0;  // of its own energy that is heard: its weight, averaged with theirs
+    float weight = 0; // from 0 to 1: how much the path counts against its rivals
+    float share = 0; // the heard fraction of the path's energy: its weight, normalised among rivals
     Heard heard;
 
 private:
     enum class State : std::uint8_t {
         estimated,
         followed, // clear, and nearly tight
-        tight,    // thoroughly, and it has not moved since
+        tight,    // thoroughly tightened, and not moved since
         lost
     };
-    // How it stands to slim movers.
+    // Whether the path has been tested against slim movers, and if so, avoids or passes through
+    // them.
     enum class Slim : std::uint8_t { untested, clear, passing };
-    // The state of the bend beside one end, when the path was last tight.
+    // The pull and slack of the bend next to one end, when the path was last tightened.
     struct Tension {
         float pull = 0;
         float slack = 0;
@@ -121,7 +127,7 @@ private:
     State state_ = State::followed;
     Slim slim_ = Slim::untested;
     bool direct_ = false;
-    bool doorAtSource_ = false; // on the first leg
+    bool doorAtSource_ = false; // the first leg crosses a door
     bool doorAtListener_ = false;
     float length_ = 0;
     float turning_ = 0;
@@ -132,14 +138,14 @@ private:
     Bands passed_ = 1;
     std::uint64_t doors_ = 0;
 
-    // The part between the first bend and the last, which a move of an end leaves as it is.
+    // These describe the part between the first and last bends, which stays fixed as the ends move.
     double middleLength_ = 0;
     float middleTurning_ = 0;
-    Vec3f lastButOne_{0}; // that leg's direction
+    Vec3f lastButOne_{0}; // the direction of the second-to-last leg
     CarriedPoint firstBend_, lastBend_;
 
     Chain chain_;
-    std::uint64_t levelVersion_ = 0; // in which the chain is known to be clear
+    std::uint64_t levelVersion_ = 0; // the level version in which the chain is known to be clear
     Tension first_, last_;
     Bounds bounds_;
     CarriedPoint source_, listener_; // the chain's ends

@@ -5,18 +5,18 @@
 namespace earshot::detail {
 namespace {
 
-// Metres round a source in which it looks for a node: a room, then a hall, then a square.
+// The radii in metres that are searched in turn for a visible node: a room, a hall, a town square.
 constexpr std::array searchRadii{6.0, 18.0, 54.0};
-// Metres. The flood's way is always longer than the true path, so if it is shorter than the graph's
-// by this much, the graph has missed a way.
+// The flood's path is always longer than the true path. So if it beats the graph's path by this
+// many metres, the graph has missed a path.
 constexpr double floodWinsBy = 0.5;
-// Metres of detour from which diffraction has levelled off, so that even a way through voxels will
-// do.
+// Beyond this many metres of detour, diffraction has levelled off and a voxel path is good enough.
 constexpr float levelledOff = 8;
-// The share of path_max_length from which the slack in such a way could make it fade, or too long.
+// Beyond this fraction of path_max_length, a voxel path's slack could wrongly fade or cut the
+// sound.
 constexpr double safelyShort = 0.8;
-// Sliding that gains more than this, in metres and as a share of the length, has cut through
-// something.
+// If sliding saves more than this many metres plus this fraction of the length, the path has
+// probably cut through an obstacle.
 constexpr double mostSlideGain = 1.5;
 constexpr double mostSlideShare = 0.05;
 
@@ -25,8 +25,8 @@ constexpr double mostSlideShare = 0.05;
 void PathEstimator::gather(const SearchGraph& graph, const Vec3& source, double radius) {
     std::size_t count = 0;
     const auto within = static_cast<float>(radius * radius);
-    // With no branch for each node, since whether it is near cannot be predicted. Its distance is
-    // squared until the end.
+    // This loop is branchless, since whether a node is near is unpredictable. The distances stay
+    // squared until the end of the function.
     const auto add = [&](const NodeCell& cell) {
         buffer_.resize(std::max(buffer_.size(), count + cell.nodes.size()));
         const Vec3f fromCentre(source - cell.centre);
@@ -46,7 +46,7 @@ void PathEstimator::gather(const SearchGraph& graph, const Vec3& source, double 
         }
         return false;
     });
-    // These may be turned, so they are taken as balls.
+    // The cells of doors and moving bodies may be rotated, so test their bounding spheres.
     const double outer = radius + std::numbers::sqrt3 * NodeCell::size / 2;
     for (const NodeCell& cell : graph.placedCells()) {
         if (lengthSquared(cell.centre - source) < outer * outer) {
@@ -90,7 +90,8 @@ PathEstimator::Way PathEstimator::bestIn(const ShortestPathTree& tree, const Vec
             offer(tree.bestLabel(near.node), near.distance);
         }
     }
-    // The true first bend may be farther off, along the same way.
+    // The true first bend may be a later node on the same path, so skip ahead while nodes are
+    // visible.
     while (!std::isinf(best.cost) && tree.label(best.label).parent != ShortestPathTree::none) {
         const std::uint32_t parent = tree.label(best.label).parent;
         const EdgeNode& next = graph.node(tree.label(parent).node);
@@ -104,7 +105,7 @@ PathEstimator::Way PathEstimator::bestIn(const ShortestPathTree& tree, const Vec
 
 PathEstimator::Way PathEstimator::findWay(const SearchRequest& request) {
     const SearchSnapshot& snapshot = *request.origin.snapshot;
-    // With no doors, the wide tree has the loudest ways.
+    // With no doors, the wide tree has the loudest paths.
     const ShortestPathTree& widest = snapshot.wide() != nullptr && !snapshot.graph().hasDoors()
                                          ? *snapshot.wide()
                                          : snapshot.widest();
@@ -120,7 +121,7 @@ PathEstimator::Way PathEstimator::findWay(const SearchRequest& request) {
             break;
         }
     }
-    // The two trees that weigh doors differ in how far they go to avoid one.
+    // The two trees that charge for doors differ in how far they go to avoid a door, so try both.
     const ShortestPathTree* second =
         &widest == &snapshot.main() ? snapshot.wide() : &snapshot.main();
     if (best.tree != nullptr && second != nullptr && second->weighsDoors() &&
@@ -159,23 +160,22 @@ std::optional<PathEstimator::Estimate> PathEstimator::fromGraph(const SearchRequ
     if (!plausible) {
         chain_ = seed_.chain;
     }
-    // Otherwise a few centimetres matter, so it is pulled tight against the level, where that is
-    // easy.
+    // An untrusted guess may be audibly wrong, so tighten it against the level if that is cheap.
     PathShortener& shortener = request.shortener;
     shortener.collision.obstacles = request.context.solids();
     if (!trusted && passed == Bands(1)) {
         const std::size_t bends = chain_.size();
         const bool completed = plausible && shortener.complete(chain_);
         trusted = completed || clearAtNodes(request);
-        // A guess that is clear as it stands is tight already.
+        // A guess that needed no extra bends is already tight.
         if (trusted && !(completed && chain_.size() == bends)) {
             shortener.tighten(chain_, false);
         }
     }
     if (chain_.size() == 2) {
-        chain_ = seed_.chain; // it goes round a door's leaf, which tightening did not see
+        chain_ = seed_.chain; // the path goes around a door, which tightening ignored
     }
-    // What the way has paid beyond its doors was for narrow openings.
+    // Any cost beyond the doors' loss was for narrow openings.
     const float narrowing =
         way.cost > way.length
             ? std::max(0.F, std::log(passed[kilohertzBand] /
@@ -185,8 +185,8 @@ std::optional<PathEstimator::Estimate> PathEstimator::fromGraph(const SearchRequ
                     trusted};
 }
 
-// Makes chain_ a clear path past the seed's edges, by way of the places that its nodes are seen
-// from. If that cannot be done, it is the seed itself.
+// Makes chain_ a clear path that goes through the nodes' position()s, and then moves it onto their
+// edges. On failure, returns false and sets chain_ to the seed.
 bool PathEstimator::clearAtNodes(const SearchRequest& request) {
     chain_.assign(1, seed_.chain.front());
     seed_.appendNodes(0, chain_);
@@ -219,8 +219,7 @@ std::optional<PathEstimator::Estimate> PathEstimator::estimate(const SearchReque
     const SearchOrigin& origin = request.origin;
     const PathEnds& ends = request.ends;
     std::optional<Estimate> best = origin.snapshot ? fromGraph(request) : std::nullopt;
-    // The flood knows nothing of doors, so its way is no better for being shorter than one round
-    // them.
+    // The flood ignores doors, so a shorter flood path may be quieter than a path around them.
     if (!origin.flood || (best && origin.snapshot->graph().hasDoors())) {
         return best;
     }

@@ -1,6 +1,6 @@
-// A cheap answer for a quiet or a new source: the best way in the origin's search, with its bends
-// slid along their edges, but with no ray cast along it and no rivals. In deep shadow it is within
-// a decibel or so of the exact path, for a twentieth of the work.
+// Estimates a path cheaply for a quiet or new source. The estimate is the best path in the origin's
+// search, with its bends slid along their edges, and has no rivals. In deep shadow no ray tests it,
+// and it is within about a decibel of the exact path for a twentieth of the work.
 #pragma once
 
 #include "geometry/sight_tester.h"
@@ -8,14 +8,15 @@
 
 namespace earshot::detail {
 
-// Metres of detour. In a shallower shadow, a few centimetres more or less can be heard.
+// A detour of at least this many metres is a deep shadow. In a shallower shadow, an error of a few
+// centimetres is audible.
 inline constexpr float deepShadow = 1.5F;
 
 class PathEstimator {
 public:
     struct Estimate {
         Path path;
-        bool trusted; // it may stand in for the exact path for as long as the source is quiet
+        bool trusted; // the estimate may replace the exact path for as long as the source is quiet
     };
 
     std::optional<Estimate> estimate(const SearchRequest& request);
@@ -24,7 +25,7 @@ private:
     struct NearNode {
         std::uint32_t node;
         float distance;
-        Vec3f offset; // from the source to its position()
+        Vec3f offset; // from the source to the node's position()
         enum class Sight : std::uint8_t { untested, seen, hidden } sight;
     };
     struct Way {
@@ -43,7 +44,7 @@ private:
     std::optional<Estimate> fromFlood(const SearchRequest& request, const AirEntries& entries);
 
     Vector<NearNode> buffer_;
-    std::span<NearNode> near_; // its first part
+    std::span<NearNode> near_; // the part of buffer_ that is in use
     PathSeed seed_;
     Chain chain_;
     Vector<Vec3> corners_;

@@ -10,19 +10,19 @@ using Label = ShortestPathTree::Label;
 
 constexpr std::size_t mostCandidatesTried = 7;
 constexpr std::size_t mostTriedWithSeparateWays = 11;
-// Of the nodes on doors and moving bodies, a source tests these.
+// A source tests about this many of the nodes on doors and moving bodies.
 constexpr Reach placedNodesReach{400, 200};
-// Metres. Only a leg this long may end at a node that the source's own look did not reach.
+// Only a leg of at least this many metres may end at a node that the source's scan missed.
 constexpr float shortestFarLeg = 8;
-// A way through doors is worth trying only if it is this many metres shorter than the paths known.
+// A path through doors is tried only if it is this many metres shorter than the known paths.
 constexpr float leastGainThroughDoors = 0.05F;
 
-// Distances between unit vectors, which are about radians.
+// These thresholds are distances between unit directions, which approximate angles in radians.
 constexpr float sameArrival = 0.03F;
 constexpr float alikeArrival = 0.06F;
 constexpr float nearArrival = 0.15F;
 constexpr float sameSideArrival = 0.4F;
-// Metres for each such unit: room for the graph's rough directions.
+// Extra margin for the graph's rough directions, in metres per unit of distance between directions.
 constexpr float directionError = 0.2F;
 
 const Vec3& earOf(const PathEnds& ends) { return ends.reversed ? ends.source : ends.listener; }
@@ -38,7 +38,7 @@ Vec3f departureOf(const Chain& chain, const PathEnds& ends) {
                                                    : towards(chain[0].at, chain[1].at));
 }
 
-// Metres by which a way has grown, since the listener has moved on from where the search began.
+// Returns the metres by which a path has grown as the listener moved from the search's origin.
 float walkedOff(const SearchRequest& request, const ShortestPathTree& tree, std::uint32_t label) {
     const Vec3& lastNode = tree.lastLeg(tree.label(label)).from;
     return static_cast<float>(glm::distance(lastNode, request.listenerThen()) -
@@ -93,7 +93,7 @@ void PathFinder::collect(const SearchRequest& request, const ShortestPathTree& t
     leastCost_ = std::numeric_limits<float>::infinity();
     seeksSeparate_ = &tree == &request.origin.snapshot->main();
 
-    // The likeliest node goes first, so that few others need their labels or their doors.
+    // Try the likeliest node first. Its cost lets most others skip their labels and door tests.
     const auto hope = [&](const SeenNode& seen) {
         return tree.leastCost(seen.node) + seen.distance;
     };
@@ -124,7 +124,7 @@ void PathFinder::collect(const SearchRequest& request, const ShortestPathTree& t
             });
     }
 
-    // A way that its first node does not hold may go straight to the next, however far off that is.
+    // A path that does not wrap its first node may go straight to the second, however far that is.
     tested_.clear();
     for (std::size_t index = 0; index < candidates_.size();
          ++index) { // NOLINT(*-loop-convert): it grows
@@ -150,7 +150,8 @@ void PathFinder::collect(const SearchRequest& request, const ShortestPathTree& t
     sortItems(candidates_, {}, [](const Candidate& c) { return std::pair(c.cost, c.label); });
 }
 
-// Judged by the graph's rough lengths and directions, against the cheaper candidates.
+// Whether a candidate could be heard beside the cheaper candidates, judging by the graph's rough
+// lengths and directions.
 bool PathFinder::worthTrying(const SearchRequest& request, const ShortestPathTree& tree,
                              const Candidate& candidate) const {
     const Label& label = tree.label(candidate.label);
@@ -176,11 +177,13 @@ bool PathFinder::worthTrying(const SearchRequest& request, const ShortestPathTre
         }
         alike += apart < alikeArrival ? 1 : 0;
     }
-    // Ways that arrive alike differ at the source's end, where a listener's steps change nothing.
+    // Paths that arrive alike differ only at the source's end, which a moving listener cannot
+    // affect.
     return alike < (request.thorough || request.sourceMoves ? 3 : 1);
 }
 
-// Whether it arrives unlike the cheaper candidates, and its nodes all keep away from the paths.
+// Whether a candidate seems to share no opening with other paths: it arrives from a different
+// direction than the cheaper candidates, and none of its nodes is near a known path.
 bool PathFinder::seemsSeparate(const SearchRequest& request, const ShortestPathTree& tree,
                                const Candidate& candidate) const {
     const auto arrivesAlike = [&](const Candidate& other) {
@@ -189,7 +192,7 @@ bool PathFinder::seemsSeparate(const SearchRequest& request, const ShortestPathT
     if (!seeksSeparate_ || taken_.empty() || std::ranges::any_of(taken_, arrivesAlike)) {
         return false;
     }
-    const Vec3 carried = request.ends.source - source_; // by a vehicle, since the search
+    const Vec3 carried = request.ends.source - source_; // a vehicle's movement since the search
     for (std::uint32_t at = candidate.label; at != ShortestPathTree::none;
          at = tree.label(at).parent) {
         const EdgeNode& node = tree.graph().node(tree.label(at).node);
@@ -222,7 +225,7 @@ bool PathFinder::consider(const SearchRequest& request, const ShortestPathTree& 
     return !candidates_.empty();
 }
 
-// Settles which doors the seed goes through, and gives the share of energy that they pass.
+// Decides which doors the seed goes through, and returns the share of energy that they pass.
 float PathFinder::chooseDoors(const SearchRequest& request, const ShortestPathTree& tree,
                               const Candidate& candidate) {
     const PathContext& context = request.context;
@@ -238,7 +241,8 @@ float PathFinder::chooseDoors(const SearchRequest& request, const ShortestPathTr
     return doors.energy()[kilohertzBand];
 }
 
-// Most new candidates are a known path by other nodes, such as a lintel's for a jamb's.
+// Returns the known path that the seed would tighten into, if any. Most new candidates are a known
+// path through other nodes, such as a lintel's instead of a jamb's.
 const Path* PathFinder::besideSeed(const SearchRequest& request, const PathSummary& seed) const {
     if (request.thorough || request.ends.reversed) {
         return nullptr;
@@ -258,7 +262,7 @@ const Path* PathFinder::besideSeed(const SearchRequest& request, const PathSumma
     return nullptr;
 }
 
-// The same nodes can stand for a way through a door's leaf, and for one just round it.
+// The signature includes the loss, because the same nodes can lead through a door or around it.
 std::uint32_t PathFinder::signatureOf(const ShortestPathTree& tree, const Candidate& candidate) {
     const auto loss = static_cast<std::uint32_t>(
         -10 * std::log10(tree.passedBy(candidate.cost, candidate.length) + leastEnergy) + 0.5F);
@@ -285,7 +289,8 @@ void PathFinder::tryCandidate(const SearchRequest& request, const ShortestPathTr
         return {length + attempt.excess, Vec3f(towards(earOf(ends), pivot)), attempt.departure,
                 attempt.passed};
     };
-    // A way that was tried as a separate one, and has no path, turned out not to be.
+    // If the candidate was already tried as a separate path and has not survived, it is not
+    // separate.
     const bool separate = candidate.separate && (earlier == nullptr || !earlier->asSeparate);
     if (earlier != nullptr &&
         (std::isinf(earlier->excess) ||
@@ -320,7 +325,8 @@ void PathFinder::tryCandidate(const SearchRequest& request, const ShortestPathTr
     measure(chain_);
     const Vec3f arrival = summary(attempt).arrival;
     const Path* known = set.follows(chain_, arrival, request.thorough);
-    // The graph offers rivals a little before the edge that makes them one holds them.
+    // The graph offers a rival slightly before the path really wraps the edge that makes it
+    // distinct.
     const bool notYet =
         taken_.size() > 1 && !request.thorough && !ends.reversed &&
         chain_[chain_.size() - 2].edge.origin != seed_.chain[seed_.chain.size() - 2].edge.origin &&
@@ -344,8 +350,8 @@ void PathFinder::tryCandidate(const SearchRequest& request, const ShortestPathTr
     set.remember(attempt);
 }
 
-// A rival mostly starts as some path does, whose bends need not be found again. Puts that part in
-// chain_, and gives the number of nodes that it stands for.
+// A rival usually starts like a known path, whose bends can be reused. Copies the shared start into
+// chain_, and returns the number of the seed's nodes that it replaces.
 std::size_t PathFinder::branchOff(const SearchRequest& request, const Vec3f& arrival) {
     std::size_t most = 0;
     chain_.assign(1, Bend::loose(request.ends.source));
@@ -361,7 +367,7 @@ std::size_t PathFinder::branchOff(const SearchRequest& request, const Vec3f& arr
         std::ranges::any_of(paths, [&](const Path& path) {
             return usable(path) && glm::distance(path.arrival(), arrival) < sameArrival;
         })) {
-        return 0; // what is new about it is how it starts
+        return 0; // the candidate arrives like a known path, so its start must be what differs
     }
     for (const Path& path : paths) {
         const Chain& known = path.chain();
@@ -384,7 +390,8 @@ std::size_t PathFinder::branchOff(const SearchRequest& request, const Vec3f& arr
     return most;
 }
 
-// Makes chain_ a clear path past the nodes' edges. The guess in it may be one already.
+// Makes chain_ a clear path over the seed's edges, or returns false. On entry, chain_ holds a guess
+// that may already be clear.
 bool PathFinder::walkNodes(const SearchRequest& request, const Vec3& seenFrom,
                            const Vec3f& arrival) {
     const PathEnds& ends = request.ends;
@@ -417,7 +424,7 @@ bool PathFinder::walkNodes(const SearchRequest& request, const Vec3& seenFrom,
     return true;
 }
 
-// Gives the path that now stands for chain_, or null if that leaves the volume.
+// Tightens chain_ and adds it to the set. Returns the path, or null if it leaves the volume.
 const Path* PathFinder::addTightened(const SearchRequest& request) {
     request.shortener.tighten(chain_, request.thorough);
     Path path(chain_, request.context, request.ends, request.shortener.openings);

@@ -1,4 +1,6 @@
-// Turns the ways in a listener's searches into one source's exact paths.
+// Turns the rough paths in a listener's searches into one source's exact paths. Each label of a
+// node that the source sees is a candidate. The best candidates are tightened, unless they would
+// duplicate a known path or be inaudible beside it.
 #pragma once
 
 #include "geometry/sight_tester.h"
@@ -8,25 +10,24 @@ namespace earshot::detail {
 
 class PathFinder {
 public:
-    // Adds the best ways of a tree that the set lacks. `visible` is from at or near the source.
-    // False if the tree has no way for it at all.
+    // Adds the tree's best paths that the request's set lacks. `visible` must have been scanned at
+    // or near the source. Returns false if the tree has no path to the source.
     bool consider(const SearchRequest& request, const ShortestPathTree& tree,
                   const VisibleNodes& visible);
-    // Adds the way through the air's boxes.
+    // Adds the flood's path through the air's boxes.
     void considerFlood(const SearchRequest& request, const AirEntries& entries);
-    // For a result that will stand: looks harder for an open way that is shorter than all in the
-    // set.
+    // Searches harder for an open path shorter than any in the set. This is for a settled source.
     void improve(const SearchRequest& request, const ShortestPathTree& tree);
 
 private:
     // A label of a node that the source sees.
     struct Candidate {
-        float cost; // these two from the source
+        float cost; // the cost and length include the leg to the source
         float length;
         std::uint32_t label;
-        bool taut;             // its node holds it, or nearly does
-        bool slack;            // not quite
-        bool separate = false; // it seems to share no opening with those tried before it
+        bool taut;             // the path wraps the node's edge, within the node's tolerance
+        bool slack;            // the path does not strictly wrap that edge
+        bool separate = false; // the path seems to share no opening with earlier candidates
     };
 
     void collect(const SearchRequest& request, const ShortestPathTree& tree,
@@ -49,19 +50,19 @@ private:
     bool walkNodes(const SearchRequest& request, const Vec3& seenFrom, const Vec3f& arrival);
     const Path* addTightened(const SearchRequest& request);
 
-    // No way that costs this much can be heard beside the best.
+    // A path that costs this much is inaudible beside the best path.
     float costLimit() const { return leastCost_ + margin_; }
 
-    Vec3 source_{0}; // in the level of the search
+    Vec3 source_{0}; // the source's place in the level that was searched
     Vector<Candidate> candidates_;
     Vector<Candidate> taken_;
     float leastCost_ = 0;
     float margin_ = 0;
     bool seeksSeparate_ = false;
-    Vector<std::uint32_t> tested_; // nodes beyond those that the source is known to see
+    Vector<std::uint32_t> tested_; // extra nodes tested beyond the source's VisibleNodes
     Vector<std::uint64_t> cells_;
     PathSeed seed_;
-    Obstacles obstacles_; // to the seed
+    Obstacles obstacles_; // the obstacles that the seed must avoid
     Vector<ObjectId> passedDoors_;
     Vector<Vec3> corners_;
     Chain chain_;

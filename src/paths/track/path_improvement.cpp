@@ -1,6 +1,6 @@
-// The part of PathFinder that only a settled source pays for. A usual search looks at the nodes
-// near the source, and trusts the graph's lengths to choose between ways that arrive alike. This
-// one does neither.
+// PathFinder's extra search for a settled source. A routine search looks only at nodes near the
+// source, and trusts the graph's lengths to choose between paths that arrive alike. This search
+// considers every node, and compares tightened lengths.
 #include <numbers>
 
 #include "base/sort.h"
@@ -9,18 +9,18 @@
 namespace earshot::detail {
 namespace {
 
-// Shares of the shortest path known. A way that the graph makes far shorter cannot start in sight,
-// and one that it makes a little longer may only zigzag between its nodes.
+// These are fractions of the shortest known length. A far shorter graph path cannot start at a
+// visible node. A slightly longer one may only be zigzagging between its nodes.
 constexpr float leastShareWorthALook = 0.8F;
 constexpr float mostShareWorthALook = 1.02F;
 constexpr float shareWorthHaving = 0.998F;
-// A guess costs no ray, and tightening some hundreds.
+// A guess costs no rays, whereas tightening costs some hundreds.
 constexpr std::size_t mostWaysGuessed = 32;
 constexpr std::size_t mostWaysTightened = 6;
 
 } // namespace
 
-// Collects the open ways of `least` to `most` metres, however far off their first nodes are.
+// Collects the open paths of `least` to `most` metres, however distant their first nodes are.
 void PathFinder::collectWithin(const SearchRequest& request, const ShortestPathTree& tree,
                                float least, float most) {
     constexpr double cellDiagonal = std::numbers::sqrt3 * NodeCell::size;

@@ -3,22 +3,22 @@
 namespace earshot::detail {
 namespace {
 
-// Metres. A turn counts in full once it alone would make this detour.
+// A turn has full weight once it alone would cause a detour of this many metres.
 constexpr double fullTurnDetour = 0.04;
-// Metres along a path. Bends up to the first apart are in one opening, as in a thick wall, and
-// from the second in two.
+// Bends up to the first distance apart along a path (in metres) are in one opening, as in a thick
+// wall. From the second distance, they are in two openings.
 constexpr double oneOpeningWithin = 1;
 constexpr double twoOpeningsFrom = 2;
-// Metres. Paths that never part by the first are one way, and those that part by the second are
-// two.
+// Paths that stay within the first distance of each other (in metres) count as one. Paths that part
+// by the second distance count as two.
 constexpr double oneWayWithin = 0.3;
 constexpr double twoWaysFrom = 0.8;
-// Metres outside an opening's rectangle in which a path still passes it.
+// A path still counts as passing an opening this many metres outside its rectangle.
 constexpr double rimMargin = 0.05;
-// Metres. Shorter edges are facets of a curved surface.
+// Edges shorter than this many metres are facets of a curved surface.
 constexpr double finestDetail = 0.25;
 constexpr float leastArea = 1e-4F; // square metres
-// So many narrow bends have silenced a path already.
+// A path with this many narrow bends is already silent, so later bends are ignored.
 constexpr std::size_t mostNarrowBends = 32;
 
 double ramp(double value, double zeroAt, double oneAt) {
@@ -44,7 +44,7 @@ template <class Visit> void forTurns(const Chain& chain, const Visit& visit) {
     }
 }
 
-// A long leg's length if it stays as narrow as the opening at its end, as in a duct; or else 0.
+// Returns a long leg's length if it stays as narrow as the opening at its end, as in a duct, or 0.
 double lengthInDuct(const Level& level, const Obstacles& obstacles, const Segment& leg,
                     const Opening& opening) {
     constexpr double mostWidening = 1.5;
@@ -57,7 +57,8 @@ double lengthInDuct(const Level& level, const Obstacles& obstacles, const Segmen
                : 0;
 }
 
-// 1 if a chain passes through a bend's opening. One with no far side fades with distance.
+// Returns 1 if a chain passes through a bend's opening, and 0 if not. For an opening with no far
+// side, the result fades with distance from the edge.
 double passageThrough(const Opening& opening, const Bend& bend, const Chain& chain) {
     const Vec3 across(opening.across);
     const Vec3 normal = glm::cross(bend.edge.along, across);
@@ -93,10 +94,10 @@ float narrowingOf(const Level& level, const Way& way, OpeningFinder& finder) {
     std::size_t count = 0;
     Opening opening;
     double measuredAt = -infinity;
-    double inDucts = 0; // metres so far, which do not count between openings
+    double inDucts = 0; // metres of duct so far, which do not count as distance between openings
     std::size_t lastNarrow = 0;
     forTurns(chain, [&](std::size_t i, double travelled, double weight) {
-        // The many bends over a curved surface share a measure.
+        // The many bends over a curved surface share one measurement.
         if (chain[i].edge.length > finestDetail || travelled - measuredAt > finestDetail) {
             opening = finder.at(level, way.obstacles, chain, i);
             measuredAt = chain[i].edge.length > finestDetail ? -infinity : travelled;
@@ -117,7 +118,7 @@ float narrowingOf(const Level& level, const Way& way, OpeningFinder& finder) {
         return ramp(std::abs(a.travelled - b.travelled), twoOpeningsFrom, oneOpeningWithin);
     };
 
-    // The bends of one opening pool their turns, and the narrowest of them counts.
+    // The bends of one opening add their turns together, and only the greatest loss counts.
     std::array<double, mostNarrowBends> losses; // NOLINT(*-member-init)
     double total = 0;
     for (std::size_t i = 0; i < count; ++i) {

@@ -1,12 +1,13 @@
-// What the openings on a path do to it: narrow ones take energy, and shared ones make two paths
-// count once. An opening counts as far as the path turns there, so that a new bend makes no step.
+// Computes the effect of the openings along paths. A narrow opening loses energy, and two paths
+// through the same opening count as one. Each opening is weighted by how far the path turns there,
+// so the sound does not jump when a bend appears.
 #pragma once
 
 #include "paths/shorten/opening_finder.h"
 
 namespace earshot::detail {
 
-// Metres of detour from which an opening's size, and a second way, count in full.
+// From this many metres of detour, narrow openings and separate paths have their full effect.
 inline constexpr float fullDetour = 0.2F;
 
 // A path's chain, with the doors that it goes through.
@@ -15,10 +16,10 @@ struct Way {
     Obstacles obstacles;
 };
 
-// The natural logarithm of the factor by which its openings lower a path's energy.
+// Returns the natural logarithm of the factor by which a path's openings divide its energy.
 float narrowingOf(const Level& level, const Way& way, OpeningFinder& finder);
 
-// 1 for two paths that are separate ways, and 0 if they pass the same opening or run side by side.
+// Returns 1 for fully separate paths, down to 0 if they share an opening or run side by side.
 float separationOf(const Level& level, const Way& a, const Way& b, OpeningFinder& finder);
 
 } // namespace earshot::detail

@@ -3,7 +3,7 @@
 namespace earshot::detail {
 namespace {
 
-// The node on its edge as that lies now.
+// Returns the node moved to its edge's current pose.
 EdgeNode placedNow(EdgeNode node, const Level& then, const PathContext& context) {
     constexpr double sameEdge = 1e-3; // metres, or radians
     const Body* body = context.level->find(node.edge.body);
@@ -14,7 +14,7 @@ EdgeNode placedNow(EdgeNode node, const Level& then, const PathContext& context)
     }
     const std::optional<Edge> edge =
         body != nullptr ? node.edge.on(*body, context.settings.layers) : std::nullopt;
-    // The graph may be older than the search, and an edge of it somewhere else by then.
+    // The graph may be older than the search, so its edge may no longer match the body's.
     if (edge && lengthSquared(edge->origin - node.edge.origin) +
                         lengthSquared(edge->along - node.edge.along) <
                     sameEdge * sameEdge) {
@@ -63,7 +63,7 @@ void PathSeed::appendNodes(std::size_t first, Chain& path) const {
     }
 }
 
-// From the last, so that new bends do not shift those still to come.
+// Works backwards, so that inserted bends do not shift the remaining indices.
 void PathSeed::moveOntoEdges(std::size_t first, std::size_t at, Chain& path,
                              PathShortener& shortener) const {
     for (std::size_t i = nodes.size(); i > first; --i) {
@@ -92,8 +92,8 @@ void traceFlood(const SearchRequest& request, const AirEntries& entries, Vector<
     }
     corners.push_back(request.ends.listener);
 
-    // Most corners are only the seams between boxes. From each that is kept, leap to the farthest
-    // in sight, by doubling the leap and then halving it.
+    // Most corners are only portals between boxes. From each kept corner, skip to the farthest
+    // visible corner, found by doubling the step and then halving it.
     CollisionContext& collision = request.shortener.collision;
     collision.obstacles = request.context.solids();
     chain.assign(1, Bend::loose(corners[0]));

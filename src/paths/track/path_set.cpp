@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::size_t mostLivePaths = 6;
 constexpr std::size_t mostAttempts = 32;
-constexpr float attemptsServeFor = 4; // metres that the ends move
+constexpr float attemptsServeFor = 4; // an attempt expires after the ends move this many metres
 
 // Whether a chain passes each edge of a guess, close to where the guess does.
 bool passesEdgesOf(const Chain& guess, const Chain& chain) {
@@ -15,7 +15,7 @@ bool passesEdgesOf(const Chain& guess, const Chain& chain) {
     for (std::size_t i = 1; i + 1 < guess.size(); ++i) {
         const Bend& bend = guess[i];
         const auto seen = [&](const Vec3& point) {
-            // Along the edge, distances count for less.
+            // Scale down distances along the edge, where a larger offset is allowed.
             const Vec3 off = point - bend.at;
             return off -
                    bend.edge.along * (glm::dot(off, bend.edge.along) * (1 - nearEdge / nearPoint));
@@ -89,7 +89,7 @@ const Path* PathSet::findLive(std::uint32_t id) const {
 }
 
 const Path* PathSet::follows(const Chain& guess, const Vec3f& arrival, bool strictly) const {
-    // A guess is a little short, as it cuts the edges that the graph's nodes stand off from.
+    // A guess is slightly too short, because it cuts the small edges that nodes stand off from.
     const double length = lengthOf(guess);
     const double mostExcess = strictly ? 0.003 : 0.03 + 0.005 * length; // metres
     constexpr double rounding = 0.01;
@@ -169,7 +169,8 @@ void PathSet::setAside(Vector<Path>& earlier) {
 }
 
 void PathSet::inherit(Vector<Path>& earlier, bool keepRest) {
-    // The difference in direction, plus that in metres, which counts for less with an estimate.
+    // Paths are compared by the difference in direction plus the difference in length, in metres.
+    // Length counts for less if either path is an estimate.
     constexpr float mostUnlike = 0.2F;
     constexpr float estimateLengthShare = 0.05F;
     const bool replaced = !keepRest && std::ranges::any_of(paths, &Path::live);
@@ -255,7 +256,7 @@ bool PathSet::dominates(const PathSummary& way, bool separate, const PathEnds& e
 }
 
 void PathSet::prune(const PathEnds& ends, bool sourceMoves) {
-    // Of the energy: 27 dB down. A path through a door never quite fades by itself.
+    // This share of the energy is 27 dB down. A path through a door never fades to exactly 0.
     constexpr float unheardShare = 0.002F;
     for (Path& path : paths) {
         const auto silences = [&](const Path& other) {
@@ -298,7 +299,7 @@ void PathSet::age(const Vec3& listenerStep, double metres) {
         attempt.age += static_cast<float>(metres);
         attempt.pivot -= Vec3f(listenerStep);
     }
-    // A way that was blocked is worth another try sooner.
+    // A blocked candidate is worth retrying sooner.
     std::erase_if(attempts_, [](const Attempt& attempt) {
         return attempt.age > (std::isinf(attempt.excess) ? attemptsServeFor / 8 : attemptsServeFor);
     });

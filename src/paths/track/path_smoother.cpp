@@ -8,8 +8,8 @@ namespace {
 constexpr float silentEnergy = 1e-10F;
 constexpr float unlimited = 1e15F;
 
-// The limits are 0.9 dB, 2.6 degrees and 0.03 of blockage for each `stride`: 2 cm of movement, or
-// a sixtieth of a second.
+// The rate limits are 0.9 dB, 2.6 degrees and 0.03 of blockage per stride. A stride is 2 cm of
+// movement or a sixtieth of a second, whichever gives more strides.
 constexpr float logEnergyPerStride = 0.207F;
 constexpr float radiansPerStride = 0.045F;
 constexpr float blockagePerStride = 0.03F;
@@ -19,7 +19,7 @@ float stridesOf(const PathContext& context, float moved) {
     return std::max(moved / 0.02F, static_cast<float>(context.seconds) * 60);
 }
 
-// 1 for most of the way, and down to 0 as a path reaches the longest allowed.
+// Returns a gain that is 1 for most lengths, and fades to 0 as a path nears the maximum length.
 float fadeNearLimit(float length, float apart, float limit) {
     const float x = (limit - length) / std::max(1e-6F, std::min(0.15F * limit, limit - apart));
     return x >= 1 ? 1 : std::max(0.F, x) * x * (3 - 2 * x);
@@ -32,7 +32,8 @@ float wetShare(float ratio, float rolloff) {
     return rolloff == 1 ? ratio * ratio : std::pow(ratio, 2 * rolloff);
 }
 
-// The gain along the straight line. What the paths already carry round a small thing counts once.
+// Returns the gain along the straight line, without counting twice the energy that the paths
+// already carry around a small object.
 Bands throughWalls(const StraightLine& straight, const Bands& around) {
     if (straight.pastSmallThings == Bands(0)) {
         return straight.gains;
@@ -42,8 +43,8 @@ Bands throughWalls(const StraightLine& straight, const Bands& around) {
                                                  straight.ofWalls * straight.ofWalls * around));
 }
 
-// Turns a unit vector by about `most` radians, along the great circle so that it can turn right
-// round.
+// Turns a unit vector towards `to` by at most about `most` radians. The turn follows a great
+// circle, so it works for opposite vectors too.
 Vec3f turnedTowards(const Vec3f& from, const Vec3f& to, float most) {
     if (from == Vec3f(0) || glm::distance(from, to) <= most) {
         return to;
@@ -88,7 +89,7 @@ PathSmoother::Target PathSmoother::model(const PathSettings& settings, std::span
             if (settings.airLossPerMetre[bandCount - 1] > 0) {
                 dry = dry * gainsFromLoss(settings.airLossPerMetre * (2 * detour));
             }
-            // Reverb fills a shallow shadow, so it is diffracted only as far as the way is blocked.
+            // Reverb fills a shallow shadow, so its detour is scaled by the path's obstruction.
             wet =
                 dry * diffractedEnergy(detour * p, strength) * wetShare(ratio, settings.wetRolloff);
             dry = dry * diffractedEnergy(detour, strength) * (ratio * ratio);
@@ -112,7 +113,7 @@ PathSmoother::Target PathSmoother::model(const PathSettings& settings, std::span
 
 void PathSmoother::followWalls(const PathContext& context, std::span<Path> paths,
                                const StraightLine& straight, const Target& target) {
-    // Where the straight line is itself a path, it is heard once, as that path.
+    // When the straight line is itself a path, hand its energy to that path so it is heard once.
     const auto direct =
         std::ranges::find_if(paths, [](const Path& r) { return r.live() && r.direct(); });
     if (direct != paths.end() && !straight.crossesSolid &&
@@ -177,8 +178,7 @@ void PathSmoother::followDirections(const PathContext& context, std::span<Path> 
         Vec3f& heard = path.heard.direction;
         const float share = path.heard.share[kilohertzBand];
         held += sum(path.heard.share);
-        // One that is only fading out keeps its direction, or it would use up the turn that is
-        // allowed.
+        // A path that is fading out keeps its direction, so that it uses none of the allowed turn.
         if (path.weight == 0 && share > 0 && target.dry != Bands(0) && !atOnce) {
             continue;
         }
@@ -194,7 +194,7 @@ void PathSmoother::followDirections(const PathContext& context, std::span<Path> 
     }
     straight_ = ends.direction;
 
-    // With nothing left to take over, lost paths keep their shares while the level falls.
+    // With no new path to take over, lost paths keep their shares while the volume fades out.
     if (target.dry == Bands(0)) {
         for (Path& path : paths) {
             path.heard.share = dry_ == Bands(0) ? 0 : path.heard.share;
@@ -221,7 +221,7 @@ void PathSmoother::followDirections(const PathContext& context, std::span<Path> 
     steady_ = steady_ && there;
 }
 
-// The part of a large source that is in sight is heard directly, and the rest as a point is.
+// The visible part of a large source is heard directly, and the rest is heard like a point source.
 void PathSmoother::describe(std::span<const Path> paths, const StraightLine& straight,
                             const Ends& ends) {
     const float seen = straight.shareInSight;

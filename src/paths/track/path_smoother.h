@@ -1,7 +1,7 @@
-// From a source's paths and its straight line to what is heard.
+// Turns a source's paths and its straight line into the gains and directions that are heard.
 //
-// The model is continuous in the positions, but a path may be found late, or lost, on a rough
-// mesh, and sound changes very fast within centimetres of an edge. So what is heard follows the
+// The acoustic model is continuous in the positions. But on a rough mesh a path may be found late
+// or lost, and sound changes very fast within centimetres of an edge. So the output follows the
 // model at a limited rate, which ordinary movement does not reach.
 #pragma once
 
@@ -13,9 +13,11 @@ class PathSmoother {
 public:
     using Ends = HeardEnds;
 
-    void settle() { start_ = Start::settled; }  // the next result is the model's own
-    void fadeIn() { start_ = Start::fromRays; } // the rays' values have stood so far
-    // Something has opened or shut, which only smoothing_time slows.
+    // Makes the next result jump to the model's value.
+    void settle() { start_ = Start::settled; }
+    // Makes the next result fade in from the occlusion rays' values, which were in use until now.
+    void fadeIn() { start_ = Start::fromRays; }
+    // Lifts the rate limit for a change such as a door opening. Only smoothing_time then applies.
     void allowStep() { stepping_ = true; }
 
     Hearing& update(const PathContext& context, std::span<Path> paths, const StraightLine& straight,
@@ -44,7 +46,7 @@ private:
     bool stepping_ = false;
     bool steady_ = false;
     Bands through_ = 0; // gain
-    Bands dry_ = 0;     // energy that comes round
+    Bands dry_ = 0;     // the energy that arrives along paths
     Bands wet_ = 0;
     float occluded_ = 0;
     float obstructed_ = 0;

@@ -8,14 +8,14 @@
 namespace earshot::detail {
 namespace {
 
-// In units of about a ray's work: what a step costs before there is a measure of it.
+// The assumed cost of each step before it has been measured, in units of about one ray.
 constexpr std::uint32_t usualEstimate = 45;
 constexpr std::uint32_t usualColdSearch = 250;
 constexpr std::uint32_t usualFullSearch = 500;
 
-// A way that seems to carry this many times the energy, 3 dB more, is looked into at once.
+// A path that seems to carry this many times the energy (3 dB more) makes a search urgent.
 constexpr float worthSearching = 2;
-// Seconds. A first answer that comes this soon after a jump is still heard with no fade.
+// A first answer within this many seconds of a teleport is still applied without a fade.
 constexpr double settlesWithin = 0.1;
 
 PathEnds endsOf(const CarriedPoint& place, const SearchOrigin& origin, const RoutedSource& source) {
@@ -76,10 +76,11 @@ bool PathTracker::isTouched(const PathContext& context, const SearchOrigin& orig
     return false;
 }
 
-// The listener has jumped or passed through a surface, and its first, small search may stop short
-// of this source. Following would only lose the paths, so they stand until the next search.
+// Whether the origin's search may stop short of this source, as the small first search does after a
+// teleport or a move through a surface. Following would lose the paths, so they are kept as they
+// are until the next search.
 bool PathTracker::awaitsSearch(const SearchOrigin& origin) const {
-    constexpr float mostGrowth = 2; // of a path, from the other side of that surface
+    constexpr float mostGrowth = 2; // the factor by which a path may have lengthened
     return main_ && origin.snapshot &&
            mostGrowth * set_.paths[*main_].length() > origin.snapshot->widest().completeBelow();
 }
@@ -105,7 +106,7 @@ PathTracker::Demand PathTracker::demand(const PathContext& context, const Search
 
     behind_ = demand.follow > 0;
 
-    // Where there was no way at all, new maps are searched at once.
+    // An unreachable source searches new maps at once, in case a path has opened.
     const bool sealed = status_ == EARSHOT_PATH_UNREACHABLE;
     const bool mayHaveOpened =
         sealed && news &&
@@ -147,7 +148,7 @@ void PathTracker::takeSettings(const PathContext& context, const RoutedSource& s
     if (scopeVersion_ == context.scopeVersion && ignored_ == ignored) {
         return;
     }
-    // The layers, the volume or what it ignores may differ: as if the whole level had changed.
+    // The layers, volume or ignored objects may differ, so treat the whole level as changed.
     scopeVersion_ = context.scopeVersion;
     ignored_ = ignored;
     scheduler_.noteMoved(context.time);
@@ -176,7 +177,7 @@ PathEnds PathTracker::moveEnds(const PathContext& context, const SearchOrigin& o
 
 void PathTracker::coast(const PathContext& context, const SearchOrigin& origin,
                         const RoutedSource& source) {
-    // Its place in the air is taken to have moved as its position has.
+    // Assume that the source's place in the air has moved by as much as its position.
     const PathEnds ends =
         endsOf({endpoint_.place() + (source.position - endpoint_.position())}, origin, source);
     for (Path& path : set_.paths) {
@@ -191,7 +192,7 @@ void PathTracker::coast(const PathContext& context, const SearchOrigin& origin,
 PathTracker::Outcome PathTracker::update(const PathContext& context, const SearchOrigin& origin,
                                          const RoutedSource& source, Plan plan,
                                          PathScratch& scratch) {
-    // Aboard a vehicle, what both ends move together does not count.
+    // Aboard a vehicle, movement that both ends share does not count.
     const Vec3 carried = origin.endpoint.carried().carrier != 0
                              ? origin.endpoint.position() - originPosition_
                              : Vec3(0);
@@ -287,8 +288,9 @@ const Hearing& PathTracker::hear(const PathContext& context, const SearchOrigin&
     const Vec3 line =
         (source.position - origin.endpoint.position()) * (origin.isSound ? -1.0 : 1.0);
     const double distance = glm::length(line);
-    // Rays from before sight was lost or gained say nothing of the walls now. At the edge of a
-    // shadow the paths carry nearly all of the sound, so it can wait for the rays' next turn.
+    // Rays cast before line of sight was lost or gained no longer describe the walls, so ignore
+    // their gains. At the edge of a shadow the paths carry nearly all the sound until the next
+    // cast.
     sightChanged_ = sightChanged_ && !straight.current;
     const StraightLine unknown{.gains = 0,
                                .blockage = straight.blockage,
@@ -307,7 +309,7 @@ const Hearing& PathTracker::hear(const PathContext& context, const SearchOrigin&
     return hearing;
 }
 
-// Enough for loudnessOf().
+// Fills in only the fields that loudnessOf() reads.
 PathEnds PathTracker::roughEnds(const RoutedSource& source) const {
     PathEnds ends;
     ends.distance = apart_;

@@ -1,3 +1,6 @@
+// Tracks the paths between one source and one listener. In each update, demand() reports the work
+// that the tracker wants, update() follows, estimates or searches as the scheduler's Plan allows,
+// and hear() gives the smoothed result.
 #pragma once
 
 #include "paths/track/path_smoother.h"
@@ -7,34 +10,33 @@ namespace earshot::detail {
 
 // How much work a source's paths get in one update.
 enum class Service : std::uint8_t {
-    coast,   // no ray: its paths are measured to the new ends
-    economy, // it is served now and then, so a path that has been disturbed gives way to an
-             // estimate
+    coast, // the paths are remeasured to the new ends, with no rays
+    // As `full`, but for a source that is served rarely: an estimate replaces a disturbed path.
+    economy,
     full
 };
 
-// The paths between one source and one listener.
 class PathTracker {
 public:
-    // What it could do in this update, in units of about a ray's work; 0 for nothing.
+    // The work that the tracker wants in this update, in units of about one ray. 0 means none.
     struct Demand {
         std::uint32_t follow = 0;
         std::uint32_t search = 0;
-        bool first = false;    // it is new or has jumped, and has no answer yet
-        bool final = false;    // the search is the one that settles it
+        bool first = false;    // the source is new or has teleported, and has no answer yet
+        bool final = false;    // the search would give the source its settled result
         bool optional = false; // the search would only replace an estimate that is good enough
-        bool rough = false;    // it has no answer, or only one that may be audibly wrong
+        bool rough = false;    // the source has no answer, or one that may be audibly wrong
 
-        bool behindDoors = false; // it may become far louder at any moment
+        bool behindDoors = false; // the source may become far louder at any moment
 
         bool any() const { return follow > 0 || search > 0 || first; }
     };
     struct Plan {
         Service service = Service::full;
-        bool search = true;       // it runs the search that is due
-        bool searchIfLost = true; // or else a source that loses its last path takes an estimate
+        bool search = true;       // run the search if one is due
+        bool searchIfLost = true; // search on losing the last path; if false, estimate instead
     };
-    // For an answer with no search.
+    // The plan for an answer without a search.
     static constexpr Plan cheapPlan{Service::full, false, false};
     struct Outcome {
         std::uint32_t followWork = 0;
@@ -43,15 +45,16 @@ public:
         bool needsMapping = false;
     };
 
-    // The next update() settles it: new, started or teleported. See SearchScheduler for `turn`.
+    // Forgets all paths for a new, restarted or teleported source, so that the next update() gives
+    // an unsmoothed result. See SearchScheduler for `turn`.
     void reset(std::uint32_t turn, double time);
-    // The same, but for a source that is near where it was, whose paths are a good start.
+    // Like reset(), but keeps the paths as a starting point, for a source near its last position.
     void resettle();
 
-    // Something has changed in an update that it takes no part in.
+    // Records that something changed during an update that skipped this tracker.
     void noteBehind() { behind_ = true; }
 
-    // `sourceChanged`: it has moved, or its traits have.
+    // Set `sourceChanged` if the source has moved or its properties have changed.
     Demand demand(const PathContext& context, const SearchOrigin& origin,
                   const RoutedSource& source, bool sourceChanged);
     Outcome update(const PathContext& context, const SearchOrigin& origin,
@@ -59,34 +62,35 @@ public:
     // Call after each update() whose status is answered().
     const Hearing& hear(const PathContext& context, const SearchOrigin& origin,
                         const RoutedSource& source, const StraightLine& straight);
-    // With no demand either, update() and hear() would change nothing.
+    // If this is true and there is no demand, update() and hear() would change nothing.
     bool steady() const { return !answered(status_) || smoother_.steady(); }
 
-    // With no demand either, it will have none until the level, an end or the origin changes.
+    // If this is true and there is no demand, none arises until the level, an end or the origin
+    // changes.
     bool atRest(const SearchOrigin& origin) const { return steady() && scheduler_.atRest(origin); }
 
     std::int32_t status() const { return status_; } // EARSHOT_PATH_*
     bool estimated() const { return estimate_ != Estimate::none; }
     bool trusted() const { return estimate_ != Estimate::rough; }
-    // Whether its points are those of tight, clear paths between the ends as they are now.
+    // Whether points() gives tight, clear paths between the current ends.
     bool exact() const { return !estimated() && !behind_; }
-    // Roughly the share of the open sound's amplitude that its paths carry.
+    // Roughly the amplitude that the paths carry, relative to the same source in the open.
     float gain(const RoutedSource& source) const;
-    // Whether its main path goes only a little out of its way, past no door or narrow opening.
+    // Whether the main path has a detour under shortDetour, and passes no door or narrow opening.
     bool hasShortOpenPath() const;
     std::uint32_t pathCount() const;
-    // The points of a path, source first; path 0 carries most of the sound.
+    // Lists a path's points, source first. Path 0 carries most of the sound.
     void points(std::uint32_t path, Vector<Vec3>& out) const;
-    // The share of that path's energy that the size of its openings leaves.
+    // The share of a path's energy that its narrow openings pass.
     float keptByOpenings(std::uint32_t path) const { return heardPath(path).keptByOpenings(); }
 
-    // Starts to bring what update() and hear() read into the cache.
+    // Prefetches the memory that update() and hear() read.
     void prefetch() const;
 
 private:
     using Due = SearchScheduler::Due;
     enum class Estimate : std::uint8_t { none, rough, trusted };
-    // What one update() works with.
+    // The working state of one update().
     struct Step {
         SearchRequest request;
         Plan plan;
@@ -100,13 +104,13 @@ private:
         }
     };
 
-    // In units of about a ray's work: what a step costs beside its rays.
+    // The fixed cost of each step on top of its rays, in units of about one ray.
     static constexpr std::uint32_t workPerFollow = 3;
     static constexpr std::uint32_t workPerEstimate = 25;
     static constexpr std::uint32_t workPerSearch = 50;
-    // The weight of the latest measure in a running mean.
+    // The weight of the latest measurement in a running mean.
     static constexpr float latestShare = 0.25F;
-    // Seconds after a change to the level for which a new path is taken to be due to it.
+    // A path that appears within this many seconds of a change to the level is attributed to it.
     static constexpr double openedWithin = 0.5;
 
     void coast(const PathContext& context, const SearchOrigin& origin, const RoutedSource& source);
@@ -124,7 +128,7 @@ private:
     void search(Step& step, Due kind);
     bool estimate(Step& step, Estimate least);
     bool isTouched(const PathContext& context, const SearchOrigin& origin);
-    const Path& heardPath(std::uint32_t path) const; // under pathCount()
+    const Path& heardPath(std::uint32_t path) const; // `path` must be less than pathCount()
     PathEnds roughEnds(const RoutedSource& source) const;
     float mainLoudness(const PathEnds& ends) const;
     bool inDeepShadow() const { return main_ && set_.paths[*main_].detour(apart_) >= deepShadow; }
@@ -132,38 +136,39 @@ private:
                   bool inVolume);
     std::int32_t judge(const PathContext& context) const;
 
-    // What every update reads.
+    // The fields from here to smoother_ are read in every update, so they are kept together.
     struct Seen {
         std::uint64_t levelVersion = 0;
         std::uint64_t settingsVersion = 0;
         std::uint64_t originMoves = 0;
-        std::uint64_t originSearches = 0; // when it last took an estimate
-        std::uint64_t offersOf = 0;       // the origin's searches, when it last set offeredLouder_
+        // The origin's search count at the last estimate or search.
+        std::uint64_t originSearches = 0;
+        std::uint64_t offersOf = 0; // the origin's search count when offeredLouder_ was set
     } seen_;
     SearchScheduler scheduler_;
     PathSet set_;
     std::optional<std::size_t> main_;
     std::int32_t status_ = EARSHOT_PATH_OFF;
     Estimate estimate_ = Estimate::none;
-    bool behind_ = true;         // it has coasted since it was last served
-    bool offeredLouder_ = false; // the origin's search seems to have a louder way
-    bool sightChanged_ = false;  // since the occlusion rays were last cast
-    float followWork_ = 0;       // these two are running means
+    bool behind_ = true;         // the paths have not been followed since the last change
+    bool offeredLouder_ = false; // the origin's search seems to have a louder path
+    bool sightChanged_ = false;  // line of sight has changed since the occlusion rays were cast
+    float followWork_ = 0;       // this cost and the next are running means
     float searchWork_ = 0;
     float apart_ = 0;  // metres between the ends
-    float moved_ = 0;  // by both ends, in this update
-    Vec3 position_{0}; // the source's and the origin's, in the last update
+    float moved_ = 0;  // metres moved by both ends in this update
+    Vec3 position_{0}; // this position and the next are from the last update
     Vec3 originPosition_{0};
     double settledAt_ = 0;
     PathSmoother smoother_;
 
-    // What only a served update reads.
+    // The remaining fields are mostly read only in an update that casts rays.
     Endpoint endpoint_;
-    CarriedPoint estimatedAt_; // the source's place
-    CarriedPoint searchedFor_; // the listener's
+    CarriedPoint estimatedAt_; // the source's place at the last estimate
+    CarriedPoint searchedFor_; // the listener's place at the last search
     double sourceMovedAt_ = -infinity;
     std::uint64_t scopeVersion_ = 0;
-    std::uint64_t ignored_ = 0; // a hash
+    std::uint64_t ignored_ = 0; // a hash of the source's ignored objects
     SourceSearch search_;
 };
 

@@ -1,20 +1,20 @@
-// What a PathTracker does in an update in which it is served: follow, estimate or search.
+// The part of PathTracker that casts rays: following the paths, estimating, and searching.
 #include "paths/track/path_tracker.h"
 
 namespace earshot::detail {
 namespace {
 
-// Metres that a source moves before its estimate is made again.
+// An estimate is redone once its source has moved this many metres.
 constexpr double estimateServesWithin = 0.5;
-// Metres that a listener moves before the paths that a search found are in doubt.
+// The paths from a search may no longer be the best once the listener has moved this many metres.
 constexpr double searchServesWithin = 3;
-// Metres. A source this near may come into view through any gap, so its line of sight is always
-// tested.
+// A source within this many metres may come into view through any gap, so its line of sight is
+// always tested.
 constexpr float nearSource = 10;
 
 } // namespace
 
-// True if a path was lost.
+// Follows every live path to the current ends. Returns true if a path was lost.
 bool PathTracker::followPaths(Step& step) {
     const PathContext& context = step.request.context;
     const PathEnds& ends = step.request.ends;
@@ -36,7 +36,7 @@ bool PathTracker::followPaths(Step& step) {
         if (shut) {
             smoother_.allowStep();
         }
-        // There may be another way, or one round the door that it has come to cross.
+        // A heard path was lost or now crosses a door, so search soon for an alternative.
         if (path.weight > 0 && (!path.live() || (path.doors() != doors && path.doors() != 0))) {
             set_.forgetAttempts();
             scheduler_.hurry();
@@ -53,8 +53,8 @@ void PathTracker::lookStraight(Step& step) {
     if (set_.hasDirect() || shortener.collision.blocked(ends.source, ends.listener)) {
         return;
     }
-    // A slim mover on the line has been wrapped already, if there is a path that is nearly
-    // straight.
+    // If a slim mover blocks the line and a nearly straight path exists, that path already wraps
+    // it.
     const bool wrapped =
         context.level->hasSlimMovers() &&
         context.level->blocked(
@@ -89,7 +89,7 @@ void PathTracker::search(Step& step, Due kind) {
     const float shortestBefore = set_.shortestLength();
     search_.run(step.request, kind, sourceMovedAt_, step.scratch);
     if (context.level->hasSlimMovers()) {
-        followPaths(step); // the new paths have yet to wrap them
+        followPaths(step); // searches ignore slim movers, so wrap the new paths around them
     }
     constexpr float rounding = 0.01F; // metres
     if (set_.shortestLength() < shortestBefore - rounding && origin.mapsChangedAt > settledAt_ &&
@@ -108,7 +108,7 @@ void PathTracker::search(Step& step, Due kind) {
         usual ? latestShare * (static_cast<float>(step.outcome.searchWork) - searchWork_) : 0;
 }
 
-// Replaces its paths, unless there is no estimate as good as `least`.
+// Replaces the paths with an estimate. Returns false if there is no estimate as good as `least`.
 bool PathTracker::estimate(Step& step, Estimate least) {
     const SearchRequest& request = step.request;
     std::optional<PathEstimator::Estimate> found = step.scratch.estimator.estimate(request);
@@ -131,20 +131,20 @@ bool PathTracker::estimate(Step& step, Estimate least) {
     return true;
 }
 
-// Whether an estimate would be cheaper than following the paths, or nearer the truth.
+// Whether an estimate would be cheaper or more accurate than following the paths.
 bool PathTracker::isBetterEstimated(const SearchRequest& request) const {
     if (estimated() || !main_) {
         return false;
     }
-    // A door may have swung across it, or a fast listener have dragged it far from the best way.
+    // A door may have swung across the path, or a fast listener may have dragged it far off course.
     const Level& level = *request.context.level;
     return (inDeepShadow() && set_.paths[*main_].isTouched(level, ChangeKind::obstacle)) ||
            (seen_.originSearches != request.origin.searches && !set_.hasDirect() &&
             glm::distance(searchedFor_.in(level), request.ends.listener) > searchServesWithin);
 }
 
-// For a source that gets no search: whether it has only a stale estimate, or lacks a way
-// altogether.
+// Whether a source that gets no search needs a new estimate: its estimate is stale, it has no path,
+// or it is new and has only a direct path through a door.
 bool PathTracker::needsEstimate(const SearchRequest& request) const {
     const bool stale = seen_.originSearches != request.origin.searches ||
                        glm::distance(estimatedAt_.in(*request.context.level), endpoint_.place()) >
@@ -153,7 +153,7 @@ bool PathTracker::needsEstimate(const SearchRequest& request) const {
     return stale && (estimated() || isPathless() || lacksWayRound);
 }
 
-// It has no path, and no search has said that there is none.
+// Whether the source has no path, and no search has shown that none exists.
 bool PathTracker::isPathless() const {
     return std::isinf(set_.shortestLength()) &&
            search_.failure().value_or(EARSHOT_PATH_NOT_READY) == EARSHOT_PATH_NOT_READY;

@@ -8,21 +8,23 @@ namespace {
 // A path with this share of the loudest one's energy, 25 dB less, adds nothing that can be heard.
 constexpr float inaudibleShare = 0.003F;
 
-// Metres. Each way costs work, so a far sound's second way must be nearly as short as its first.
+// Each path costs work, so the margin for a separate path shrinks as the main path grows from
+// nearWay to farWay. All four values are in metres.
 constexpr float nearWay = 15;
 constexpr float farWay = 40;
 constexpr float nearSeparateMargin = 12;
 constexpr float farSeparateMargin = 2 * widestLengthMargin;
-// The last part of that margin, over which the way fades out.
+// A separate path fades out over this last fraction of the margin.
 constexpr float fadingShare = 0.4F;
 
-// What one path's doors and openings pass, against another's, up to 1. It scales how far the first
-// lowers the second, so that a path behind a shut door or a slit does not silence an open way.
+// Returns the ratio of the energy that two paths' doors and openings pass, up to 1. It scales how
+// much the first path suppresses the second, so a path through a shut door or a slit does not
+// silence an open path.
 float opennessRatio(float passed, float otherPassed) {
     return passed < otherPassed ? passed / otherPassed : 1;
 }
 
-// How two live paths stand to each other.
+// How a shorter path affects the weight of a longer path.
 struct Rivalry {
     Rivalry(const Path& shorter, const Path& longer, float separation, const PathEnds& ends) {
         const float detour = shorter.detour(ends.distance);
@@ -32,19 +34,19 @@ struct Rivalry {
         const float asOpen = opennessRatio(shorter.passedAtKilohertz(), longer.passedAtKilohertz());
         left = 1 - asOpen * std::min(1.F, excess / (allowed + 1e-9F));
         if (separation > 0) {
-            // A second way grows from nothing as open sight is lost.
+            // A separate path fades in as the open line of sight is lost.
             const float hidden = std::max(std::min(1.F, detour / fullDetour), 1 - asOpen);
             const float spare = 1 - excess / separateMarginOf(shorter.length());
             separate = separation * hidden * std::clamp(spare / fadingShare, 0.F, 1.F);
         }
     }
 
-    float left = 1;     // of the longer one's weight, if they count once
-    float separate = 0; // how far their energies add up instead
+    float left = 1;     // the weight left to the longer path, if the two count once
+    float separate = 0; // from 0 to 1: how far their energies add instead
 };
 
-// Paths that count once are averaged, as one sound that may go either way. Where their doors
-// differ, that leaves about the louder.
+// Normalises a path's weight so that rivals are averaged. If their doors pass different amounts,
+// the result is close to the louder path alone.
 float shareOfWeight(const Path& path, std::span<const Path> paths, const Separations& separations,
                     const PathEnds& ends) {
     const float passed = path.passedAtKilohertz();
@@ -80,8 +82,7 @@ float separateMarginOf(float length) {
 float loudnessOf(float length, float passed, const PathEnds& ends) {
     const float detour = std::max(0.F, length - static_cast<float>(ends.distance));
     const float gain = ends.attenuation != nullptr ? ends.attenuation->gain(length) : 1;
-    // The small terms break ties where a door or the distance model leaves nothing: the shortest
-    // wins.
+    // The small terms make the shortest path win when a door or the distance model gives silence.
     return (passed + 1e-18F) * diffractedEnergyAt(bandHertz[kilohertzBand], detour) *
            (gain * gain + 1e-9F) / (1 + 1e-3F * detour);
 }
@@ -123,13 +124,13 @@ std::optional<std::size_t> weigh(std::span<Path> paths, const Separations& separ
 bool dominates(const Path& path, const PathSummary& summary, bool separate, const PathEnds& ends,
                bool sourceMoves) {
     const PathSummary own = PathSummary::of(path);
-    // A cone may make a faint way the loudest.
+    // A cone may make a faint path the loudest.
     if ((summary.passed < own.passed || (separate && !ends.directional)) &&
         loudnessOf(summary.length, summary.passed, ends) <
             inaudibleShare * loudnessOf(own.length, own.passed, ends)) {
         return true;
     }
-    // A step by the listener changes the difference in length by at most `apart` times itself.
+    // A step by the listener changes the difference in length by at most `apart` times the step.
     constexpr float step = 0.3F; // metres, between searches
     constexpr float rounding = 0.004F;
     constexpr float asOpen = 0.9F;

@@ -1,6 +1,7 @@
-// How the paths of one sound share it. Separate ways add their energies. Paths through one opening
-// count once: the longer counts for less the more it is longer, and the nearer its direction is to
-// the shorter one's, so no path takes over with a jump.
+// Weighs the paths of one source against each other. Separate paths, which share no opening, add
+// their energies. Paths through the same opening are rivals, and count once. The longer rival's
+// weight falls as its extra length grows and as its direction nears the shorter path's, so the
+// sound never jumps from one path to another.
 #pragma once
 
 #include "paths/search/shortest_path_tree.h"
@@ -8,17 +9,17 @@
 
 namespace earshot::detail {
 
-// A path as its rivals see it.
+// The properties by which paths are compared.
 struct PathSummary {
     float length;
     Vec3f arrival;
     Vec3f departure; // 0 unless the source has a cone
-    float passed;    // by its doors and openings, at 1 kHz
+    float passed;    // the share of energy that the doors and openings pass at 1 kHz
 
     static PathSummary of(const Path& path) {
         return {path.length(), path.arrival(), path.departure(), path.passedAtKilohertz()};
     }
-    // About the radians between their directions, at the end where they differ more.
+    // Returns roughly the angle in radians between two paths, at the end where they differ more.
     float apartFrom(const PathSummary& other) const {
         const Vec3f a = arrival - other.arrival;
         const Vec3f d = departure - other.departure;
@@ -29,7 +30,7 @@ struct PathSummary {
     }
 };
 
-// The pairs of paths that are separate ways, and how far each is: see separationOf().
+// Stores the separationOf() each pair of paths for which it is above 0.
 class Separations {
 public:
     void clear() { pairs_.clear(); }
@@ -46,13 +47,13 @@ private:
     Vector<Entry> pairs_;
 };
 
-// How much longer than a path its rival may be, for each unit between their directions. It is 0
-// in line of sight, so that rivals grow from nothing as sight is lost.
+// Returns how many metres longer a rival may be, per unit of distance between the two directions.
+// The margin is 0 with a line of sight, so rivals fade in as the line of sight is lost.
 inline float lengthMarginOf(float detour) {
     return detour > 0 ? widestLengthMargin * std::sqrt(detour / (detour + 1)) : 0;
 }
 
-// Metres by which a separate way may be longer than a path of this length, and still be heard.
+// Returns how many metres longer than `length` a separate path may be and still be heard.
 float separateMarginOf(float length);
 
 // Doors that pass this share of the energy, or more, are as good as open.
@@ -62,14 +63,14 @@ inline bool isAsOpen(const Path& path, float passed) {
     return path.live() && path.passed()[kilohertzBand] >= nearlyOpen * passed;
 }
 
-// Roughly a path's energy at 1 kHz, by the source's own distance model. Never 0.
+// Returns a path's rough energy at 1 kHz under the source's distance model. The result is never 0.
 float loudnessOf(float length, float passed, const PathEnds& ends);
 
-// Sets each path's weight and share, and gives the index of the main one, or none if none is live.
+// Sets each path's weight and share, and returns the main path's index, if any path is live.
 std::optional<std::size_t> weigh(std::span<Path> paths, const Separations& separations,
                                  const PathEnds& ends);
 
-// Whether a live path leaves the summary nothing now, nor is likely to before the next search.
+// Whether a live path silences the summarised path, and is likely to until the next search.
 bool dominates(const Path& path, const PathSummary& summary, bool separate, const PathEnds& ends,
                bool sourceMoves);
 

@@ -3,7 +3,7 @@
 namespace earshot::detail {
 namespace {
 
-// Seconds for which things must have stood still before a final search.
+// A final search waits until everything has been still for this many seconds.
 constexpr double finalAfter = 0.1;
 
 } // namespace

@@ -1,35 +1,37 @@
+// Decides when one source looks in its listener's searches for new paths. Sources take turns within
+// each search period, and each gets a final search once everything has stopped moving.
 #pragma once
 
 #include "paths/search/search_origin.h"
 
 namespace earshot::detail {
 
-// Decides when one source looks at its listener's searches for new paths.
 class SearchScheduler {
 public:
     enum class Due : std::uint8_t {
         no,
-        routine, // it keeps its paths, and adds any that are better
-        first,   // it is new or has jumped
-        // Its ends and the level stand still, so it searches from nothing, as a new source would.
-        // That is what makes a settled result independent of the way there.
+        routine, // the source keeps its paths, and adds any that are better
+        first,   // the source is new or has teleported
+        // The ends and the level are still, so the source searches from scratch, as a new source
+        // would. This makes a settled result independent of earlier movement.
         final
     };
 
-    // `turn` spreads the sources' searches over the period: any number that differs between them.
+    // `turn` is any number that differs between sources, and spreads their searches over the
+    // period.
     void reset(std::uint32_t turn);
     void restart() { state_ = State::fresh; }
     void noteMoved(double time);
-    // It has lost a path, or has none that can be trusted: it need not wait for its turn.
+    // Lets the source search before its turn, because it has lost a path or has no reliable path.
     void hurry() { hurried_ = true; }
     void noteSearched(const PathContext& context, const SearchOrigin& origin, Due kind);
-    // Its paths have been replaced by an estimate.
+    // Records that an estimate has replaced the source's paths.
     void noteEstimated() { state_ = State::moved; }
-    // There is nothing to search for, until something moves.
+    // Records that there is nothing to search for until something moves.
     void noteIdle(const SearchOrigin& origin);
 
     Due due(const PathContext& context, const SearchOrigin& origin) const;
-    // Nothing will be due until an end moves, or the origin has another search.
+    // Whether no search will be due until an end moves or the origin has a new search.
     bool atRest(const SearchOrigin& origin) const {
         return !hurried_ && searches_ == origin.searches && state_ == State::settled;
     }
@@ -39,8 +41,8 @@ public:
 private:
     enum class State : std::uint8_t {
         fresh,
-        moved,       // an end or the maps have moved since it last searched from nothing
-        provisional, // only doors and moving things have
+        moved,       // an end or the maps have changed since the last search from scratch
+        provisional, // only doors and moving bodies have changed since then
         settled
     };
 
@@ -48,10 +50,10 @@ private:
 
     State state_ = State::fresh;
     bool hurried_ = false;
-    float phase_ = 0; // of its turn in the period, 0 to 1
+    float phase_ = 0; // from 0 to 1: when in the period the source's turn comes
     double movedAt_ = -infinity;
     double searchedAt_ = -infinity;
-    std::uint64_t searches_ = 0; // the origin's, when it last searched
+    std::uint64_t searches_ = 0; // the origin's search count at the source's last search
 };
 
 } // namespace earshot::detail

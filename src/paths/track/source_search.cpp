@@ -5,15 +5,16 @@ namespace {
 
 constexpr Reach firstLook{400, 200};
 constexpr Reach nextLook{0, 0};
-// Metres that a source may move before it looks for nodes again, and before it starts from nothing.
+// A source reuses its visible nodes until it has moved the first distance, in metres. Beyond the
+// second distance, it scans from scratch instead of updating them.
 constexpr double lookServesWithin = 0.5;
 constexpr double lookStartsWithin = 3;
 constexpr std::size_t fewestToSpreadFrom = 4;
-// Metres by which a way through a node may be shorter or longer than the shortest path, and still
-// be worth a moving source's ray. One that is far shorter cannot be in sight.
+// A moving source casts a ray to a node only if the path through it is at most this many metres
+// shorter or longer than the shortest path. A far shorter path cannot start at a visible node.
 constexpr float mostShorter = 1.5F;
-constexpr float mostLonger = ShortestPathTree::error + 1; // than a separate way may be
-// Seconds after its last move for which a source counts as moving, and looks only roughly.
+constexpr float mostLonger = ShortestPathTree::error + 1; // added to separateMarginOf()
+// For this many seconds after its last move, a source counts as moving, and scans only roughly.
 constexpr double movingFor = 0.5;
 constexpr double glancingFor = 0.1;
 
@@ -52,7 +53,7 @@ void SourceSearch::look(const SearchRequest& request, bool exactly,
         return;
     }
     glanced_ = nearby && visible_.seen().size() >= fewestToSpreadFrom;
-    // A moving source soon looks again, so it need not know of nodes that lead nowhere useful.
+    // A moving source soon scans again, so it can skip the nodes that give no useful path now.
     const float shortest = request.set.shortestLength();
     const bool choosy = glanced_ && !std::isinf(shortest) && !graph.hasMovers() &&
                         std::ranges::none_of(request.set.paths, &Path::doors);
@@ -107,7 +108,7 @@ double SourceSearch::floodLength(const SearchRequest& request) {
     return flood.length(source, entries_) + glm::distance(flood.origin(), request.ends.listener);
 }
 
-// The air answers where the edge graph has nothing, or misses a way, and says why there is none.
+// Tries the flood's path if the edge graph gave none or a longer one. With no path, records why.
 void SourceSearch::searchAir(const SearchRequest& request, PathFinder& finder) {
     const SearchOrigin& origin = request.origin;
     const double length = floodLength(request);
@@ -135,7 +136,7 @@ void SourceSearch::noteFailure(const SearchRequest& request, double length) {
                length > context.settings.maxLength) {
         failure_ = EARSHOT_PATH_TOO_LONG;
     } else if (length < infinity) {
-        failure_ = EARSHOT_PATH_UNREACHABLE; // something that moves is in the way
+        failure_ = EARSHOT_PATH_UNREACHABLE; // a moving body blocks the flood's path
     } else {
         if (!inSolid_) {
             inSolid_ = isInsideSolid(*context.level, context.solids(), request.ends.source);
@@ -183,7 +184,7 @@ void SourceSearch::run(SearchRequest request, SearchScheduler::Due kind, double 
         }
     }
 
-    // The ears of a sound are places in a row, each of which starts from the paths of the last.
+    // A sound query's far ends are handled in a row, each starting from the previous end's paths.
     const double stillFor = origin.isSound ? glancingFor : context.time - sourceMovedAt;
     request.sourceMoves = stillFor < movingFor && !origin.isSound && !final;
     request.thorough = final || (kind == SearchScheduler::Due::first && !origin.isSound) ||
@@ -197,7 +198,7 @@ void SourceSearch::run(SearchRequest request, SearchScheduler::Due kind, double 
     if (origin.flood && !set.hasDirect()) {
         searchAir(request, scratch.finder);
     }
-    // A first search is not repeated if the listener's own was from where it stands.
+    // A first search is also final if the listener's searches are up to date, so improve it too.
     const bool stands = final || (kind == SearchScheduler::Due::first && origin.upToDate);
     if (stands && origin.snapshot && !origin.isSound && !set.hasDirect()) {
         scratch.finder.improve(request, origin.snapshot->main());
@@ -205,7 +206,7 @@ void SourceSearch::run(SearchRequest request, SearchScheduler::Due kind, double 
     set.measureSeparations(context, scratch.shortener.openings);
     set.prune(ends, request.sourceMoves);
     if (fromNothing) {
-        // A search that is behind a moving door may lack a way that is there.
+        // A search that lags behind a moving door may miss a real path, so keep the earlier paths.
         set.inherit(scratch.earlier, !origin.upToDate);
     }
     source_ = ends.carriedSource;

@@ -1,3 +1,5 @@
+// One source's exact search for paths. The search finds the nodes that the source sees, has
+// PathFinder tighten the best paths through them, and falls back on the flood's path.
 #pragma once
 
 #include "paths/track/path_estimator.h"
@@ -16,27 +18,27 @@ struct PathScratch {
     Vector<Path> earlier;
 };
 
-// One far end's exact search for paths, and what it keeps from one search to the next.
+// Keeps the visible nodes and the entries into the air from one search to the next.
 class SourceSearch {
 public:
     void reset();
-    // The flood's way is worth another try, and any failure may no longer hold.
+    // Forgets any failure, and allows the flood's path to be tried again.
     void retry();
 
     // `sourceMovedAt` is the time at which the far end last moved.
     void run(SearchRequest request, SearchScheduler::Due kind, double sourceMovedAt,
              PathScratch& scratch);
-    // For a far end with no path and no estimate: notes why, if the flood can tell.
+    // Sets failure() for a source with no path and no estimate, if the flood shows the reason.
     void explain(const SearchRequest& request);
 
     // An EARSHOT_PATH_* that says why the last search found nothing, if that is known.
     std::optional<std::int32_t> failure() const { return failure_; }
-    // The loudnessOf() the best way through the nodes that it last saw, with no ray cast; 0 if
-    // unknown.
+    // Returns the loudnessOf() the best path through the last visible nodes, or 0 if that is
+    // unknown. This casts no ray.
     float loudestOffer(const SearchOrigin& origin, const PathEnds& ends) const;
-    // Whether it would have to look for its nodes from nothing.
+    // Whether the visible nodes would have to be scanned from scratch.
     bool isCold(const SearchOrigin& origin) const;
-    // Whether the flood's way to it was just found to lead through air that is not mapped.
+    // Whether the flood's path was found to cross unmapped air since the last call.
     bool takeNeedsMapping() { return std::exchange(needsMapping_, false); }
 
 private:
@@ -47,19 +49,19 @@ private:
     void noteFailure(const SearchRequest& request, double length);
 
     VisibleNodes visible_;
-    bool glanced_ = false; // visible_ was made quickly, from an earlier one
+    bool glanced_ = false; // visible_ was updated quickly from an earlier scan
     std::optional<std::int32_t> failure_;
     bool needsMapping_ = false;
 
-    // As of the last search.
+    // The ends and the time of the last search.
     CarriedPoint source_, listener_;
     double time_ = -infinity;
     std::uint64_t triedFlood_ = 0;
     std::optional<bool> inSolid_;
 
     AirEntries entries_;
-    Vec3 entered_{0};                // the place that they are for
-    std::uint64_t entriesFlood_ = 0; // and the flood; 0 for none
+    Vec3 entered_{0};                // the place that entries_ was found for
+    std::uint64_t entriesFlood_ = 0; // the flood that entries_ was found in; 0 for none
 };
 
 } // namespace earshot::detail
