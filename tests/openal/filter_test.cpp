@@ -46,7 +46,7 @@ protected:
         high = hear(5000).both();
     }
 
-    // Holds what is heard to the manual's table, given the gains that it should have.
+    // Holds what is heard to the manual's tolerances, given the gains that it should have.
     void expectGains(const float* gains) {
         const double heard500 = decibels(hear(500).both() / low);
         const double heard5000 = decibels(hear(5000).both() / high);

@@ -1,4 +1,4 @@
-// A recording's own file, which a scene names: a line for each call. docs/recording.md lists them.
+// A recording's own file, which a scene names: a line for each call. docs/scene-file.md lists them.
 // It is not JSON, since a minute of play can hold a million poses.
 #pragma once
 
