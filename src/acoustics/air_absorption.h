@@ -1,3 +1,4 @@
+// The absorption of sound by air in each band, by ISO 9613-1.
 #pragma once
 
 #include "base/bands.h"

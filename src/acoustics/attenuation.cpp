@@ -19,7 +19,7 @@ float curveGain(const Vector<EarshotCurvePoint>& points, float distance) {
     return std::max(0.F, before.gain + (after->gain - before.gain) * along);
 }
 
-// For a distance beyond minDistance, with no stop at maxDistance.
+// The model's formula at a distance beyond minDistance, without clamping at maxDistance.
 double formulaGain(const Attenuation& of, double distance) {
     const double near = of.minDistance;
     const double rolloff = of.rolloff;
@@ -39,7 +39,7 @@ double silencedGain(const Attenuation& of, double distance) {
         return 0;
     }
     const double floor = formulaGain(of, of.maxDistance);
-    if (floor > 1 - 1e-9) { // no rolloff, so no curve to bend
+    if (floor > 1 - 1e-9) { // no rolloff, so fade linearly
         return (of.maxDistance - distance) / (double{of.maxDistance} - of.minDistance);
     }
     return (formulaGain(of, distance) - floor) / (1 - floor);

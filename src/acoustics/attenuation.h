@@ -1,3 +1,4 @@
+// How a source's gain falls with distance and with the angle from its axis.
 #pragma once
 
 #include <cmath>
@@ -32,18 +33,19 @@ struct Cone {
 
     bool omnidirectional() const { return inner >= 360; }
     float gain(float degreesOffAxis) const;
-    // For sound that leaves in a direction. Both are unit vectors.
+    // The gain of sound that leaves in the direction `leaving`. Both arguments are unit vectors.
     float gain(const Vec3f& axis, const Vec3f& leaving) const {
         return gain(glm::degrees(std::acos(std::clamp(glm::dot(axis, leaving), -1.F, 1.F))));
     }
 };
 
-// A distance gain as the reverb feels it.
+// The distance gain of the reverb send: the dry distance gain to the power of `wetRolloff`.
 inline float wetGain(float gain, float wetRolloff) {
     if (wetRolloff == 0.5F) {
         return std::sqrt(gain);
     }
-    // 0 stays 0 at any power, or a source beyond its range would still fill the reverb.
+    // A gain of 0 stays 0 even to the power of 0, or a source out of range would still feed the
+    // reverb.
     return wetRolloff == 1 || gain == 0 ? gain : std::pow(gain, wetRolloff);
 }
 

@@ -1,3 +1,4 @@
+// The table of built-in materials. presets.cpp names the sources of its figures.
 #pragma once
 
 #include <span>

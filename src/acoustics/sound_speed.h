@@ -1,3 +1,4 @@
+// The speed of sound in air at 20 degrees Celsius.
 #pragma once
 
 namespace earshot::detail {

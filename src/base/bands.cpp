@@ -9,7 +9,8 @@ Bands gainsFromLoss(const Bands& decibels) {
     constexpr float octavesPerDecibel = 0.16609640474F;
     constexpr float silence = 300;
     return eachBand(decibels, decibels, [](float loss, float) {
-        // 2^-x as a power of two times a Taylor series over what is left, which is under a half.
+        // Computes 2^-x as a whole power of two times a Taylor series for the remainder, which is
+        // within a half.
         const float x = (loss < silence ? loss : silence) * octavesPerDecibel;
         const auto whole = static_cast<std::int32_t>(x + 0.5F); // NOLINT(*-incorrect-roundings)
         const float r = (static_cast<float>(whole) - x) * 0.69314718056F;

@@ -1,3 +1,4 @@
+// Arithmetic on values that have one float for each of the eight octave bands, from 63 Hz to 8 kHz.
 #pragma once
 
 #include <algorithm>
@@ -35,8 +36,8 @@ template <class Operation> inline Bands eachBand(const Bands& a, const Bands& b,
     return out;
 }
 
-// The same, for an operation that works on a whole SIMD vector too. The web build is optimised for
-// size, where the compiler would leave the loop as it is.
+// Like eachBand(), for an operation that also works on a whole SIMD vector. The web build is
+// optimised for size, so its compiler would not vectorise the loop.
 template <class Operation> inline Bands allBands(const Bands& a, const Bands& b, Operation apply) {
 #ifdef __wasm_simd128__
     using Lanes = float __attribute__((vector_size(sizeof(Bands))));

@@ -1,3 +1,6 @@
+// A priority queue of indices, keyed by a cost in metres, for a search whose costs only rise. It
+// returns a whole bucket at a time, so that the caller can prefetch. Buckets are 6 cm wide up to
+// 256 m, and widen beyond.
 #pragma once
 
 #include <algorithm>
@@ -9,8 +12,6 @@
 
 namespace earshot::detail {
 
-// Indices by a cost in metres, for a search whose costs only rise. It hands them out a bucket at a
-// time, which lets the caller prefetch. Buckets are 6 cm wide up to 256 m, and widen beyond.
 class BucketQueue {
 public:
     void push(float cost, std::uint32_t index) {
@@ -27,7 +28,8 @@ public:
         heads_[bucket] = at;
     }
 
-    // The cheapest bucket, in no order; empty if there is none. It lasts until the next call.
+    // Removes the cheapest bucket and returns its indices in no order, or an empty span if the
+    // queue is empty. The span lasts until the next call.
     std::span<const std::uint32_t> pop() {
         popped_.clear();
         for (; next_ < heads_.size() && popped_.empty(); ++next_) {
@@ -40,7 +42,7 @@ public:
         return popped_;
     }
 
-    // No index that was in the last bucket, or is still here, has a lower cost.
+    // A lower bound on the cost of every index that is queued or was in the last popped bucket.
     float floor() const {
         const auto bucket = static_cast<std::uint32_t>(next_ > 0 ? next_ - 1 : 0);
         return std::bit_cast<float>(std::bit_cast<std::uint32_t>(base) + (bucket << shift)) - base;
@@ -51,7 +53,7 @@ private:
     static constexpr unsigned shift = 11;
     static constexpr std::uint32_t none = ~0U;
 
-    // Positive floats sort as their bits do.
+    // Positive floats sort in the same order as their bits, so the top bits can name the bucket.
     static std::size_t bucketOf(float cost) {
         return (std::bit_cast<std::uint32_t>(cost + base) - std::bit_cast<std::uint32_t>(base)) >>
                shift;
@@ -63,7 +65,7 @@ private:
     };
     Vector<std::uint32_t> heads_;
     Vector<Entry> entries_;
-    std::uint32_t unused_ = none; // the head of the list of entries that have been popped
+    std::uint32_t unused_ = none; // the head of the free list of entries
 
     Vector<std::uint32_t> popped_;
     std::size_t next_ = 0;

@@ -1,3 +1,4 @@
+// Union-find with path halving. The root of each set is its least member.
 #pragma once
 
 #include <numeric>
@@ -24,10 +25,10 @@ public:
         parents_[a < b ? b : a] = a < b ? a : b;
     }
 
-    // By member: the least member of its set.
+    // Returns, for each member, the least member of its set.
     Vector<std::uint32_t> labels() && {
         for (std::uint32_t& parent : parents_) {
-            parent = parents_[parent]; // a parent comes before its children, so it is done already
+            parent = parents_[parent]; // a parent has a lower index, so its label is final
         }
         return std::move(parents_);
     }

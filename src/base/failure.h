@@ -1,4 +1,5 @@
-// A refusal on its way to the C boundary, which turns it into a status and a message.
+// The exception by which the library reports an error. The C boundary catches it, and turns it into
+// a status and a message for the host.
 #pragma once
 
 #include <array>

@@ -1,3 +1,5 @@
+// A reference to a callable, valid for the length of a call. Unlike std::function, it never
+// allocates.
 #pragma once
 
 #include <type_traits>
@@ -5,7 +7,6 @@
 
 namespace earshot::detail {
 
-// A callable borrowed for the length of a call: unlike std::function, it never allocates.
 template <class Signature> class FunctionRef;
 
 template <class Result, class... Arguments> class FunctionRef<Result(Arguments...)> {

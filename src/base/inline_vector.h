@@ -1,3 +1,5 @@
+// A vector with a fixed capacity, which never allocates. Copies and comparisons touch only the
+// items in use.
 #pragma once
 
 #include <algorithm>
@@ -7,8 +9,6 @@
 
 namespace earshot::detail {
 
-// A vector with a fixed capacity, which never allocates. Copies and comparisons touch only the
-// items in use.
 template <class T, std::size_t Capacity> class InlineVector {
 public:
     static constexpr std::size_t capacity = Capacity;

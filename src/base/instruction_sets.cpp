@@ -28,7 +28,7 @@ InstructionSet detectInstructionSet() {
     const bool avx2 =
         systemSavesAvx && has(basic[2], 12) && has(extended[1], 5) && has(extended[1], 8);
 #else
-    __builtin_cpu_init(); // a host may make a world in a static constructor
+    __builtin_cpu_init(); // needed if the host creates a world in a static constructor
     const bool sse4 = __builtin_cpu_supports("sse4.2");
     const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
                       __builtin_cpu_supports("bmi2");

@@ -1,4 +1,4 @@
-// Which SIMD instructions this processor has.
+// Detects which SIMD instructions this processor has, and picks the matching version of a function.
 #pragma once
 
 #include <cstdint>
@@ -16,10 +16,10 @@ namespace earshot::detail {
 enum class InstructionSet : std::uint8_t { baseline, sse4, avx2 };
 
 InstructionSet bestInstructionSet();
-// For tests: what is made from now on uses no better set than this.
+// For tests: objects that are created after this call use no better set than `most`.
 void limitInstructionSet(InstructionSet most);
 
-// A version that was not compiled is null.
+// Returns the fastest version that this processor can run. Pass null for one that was not compiled.
 template <class Pointer>
 Pointer fastestOf(Pointer baseline, std::type_identity_t<Pointer> sse4,
                   std::type_identity_t<Pointer> avx2) {

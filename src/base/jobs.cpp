@@ -13,10 +13,10 @@ namespace earshot::detail {
 namespace {
 
 constexpr std::size_t backgroundThreadCount = 2;
-// A helper's last run ends within microseconds, which is less than a sleep and a wake-up cost.
+// A helper thread finishes its last run within microseconds, so spinning is cheaper than sleeping.
 constexpr int spinsBeforeSleep = 200;
 
-// One parallelFor under way. It lives on the caller's stack.
+// The state of one parallelFor() call, which lives on the caller's stack.
 struct Loop {
     std::size_t count;
     std::size_t grain;
@@ -86,10 +86,10 @@ struct Jobs::Shared {
     std::atomic<unsigned> helping{0};
     std::array<Queue, 4> lanes; // a task stays in its lane until it is done
     std::size_t nextLane = 0;
-    const Task* awaited = nullptr; // finish() takes its remaining steps
+    const Task* awaited = nullptr; // the task that finish() runs; other threads leave it alone
     Vector<std::thread> helpers, background;
     std::size_t idleBackground = 0;
-    unsigned helpersAtHost = 0; // submitted, and not yet returned
+    unsigned helpersAtHost = 0; // jobs submitted to the host that have not yet returned
     unsigned tasksAtHost = 0;
 
     void help(Lock& lock) {
@@ -109,7 +109,8 @@ struct Jobs::Shared {
         workEnded.notify_all();
     }
 
-    // Gives the task, if this ended it. Let go of it outside the lock: it may hold a whole level.
+    // Runs one step, and returns the task if that step ended it. Release the task outside the lock,
+    // because it may hold the last reference to a whole level.
     std::shared_ptr<Task> step(Task& task, Lock& lock) {
         task.running_ = true;
         lock.unlock();
@@ -190,7 +191,8 @@ struct Jobs::Shared {
     static void runTaskForHost(void* job) {
         auto& self = *static_cast<Shared*>(job);
         Lock lock(self.mutex);
-        // There is a job for each task, so each job ends one, though not always its own.
+        // One job is submitted for each task, so each job runs until some task ends, not always its
+        // own.
         while (self.takeTurn(lock) == Turn::stepped) {
         }
         --self.tasksAtHost;
@@ -214,7 +216,8 @@ struct Jobs::Shared {
             loopOpened.notify_all();
             return;
         }
-        // Helpers that the host has not yet started will serve this loop instead.
+        // Helper jobs from earlier loops that the host has not yet started will join this loop, so
+        // submit only the shortfall.
         const unsigned missing = wanted - std::min(wanted, helpersAtHost);
         helpersAtHost += missing;
         lock.unlock();
@@ -254,7 +257,7 @@ Jobs::~Jobs() {
             thread.join();
         }
     }
-    // A paused task's steps refer to the task, so they must go before it does.
+    // A paused coroutine refers to its task, so destroy the coroutine first.
     for (Shared::Queue& queue : shared.lanes) {
         for (const auto& task : queue) {
             task->steps_ = Steps();
@@ -305,7 +308,7 @@ void Jobs::finish(Task& task) {
     shared_->awaited = &task;
     shared_->workEnded.wait(lock, [&] { return !task.running_; });
     while (!task.done()) {
-        shared_->step(task, lock); // the caller still holds the task
+        shared_->step(task, lock); // the caller's reference keeps the task alive
     }
     shared_->awaited = nullptr;
 }

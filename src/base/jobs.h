@@ -1,4 +1,5 @@
-// Work on other threads: the host's, if it gave a job system, or else our own.
+// Runs parallel loops and background tasks, on the host's job system if it gave one, or else on the
+// library's own threads.
 #pragma once
 
 #include <atomic>
@@ -11,8 +12,8 @@
 
 namespace earshot::detail {
 
-// Lanes take turns, a step each, so that no kind of work can starve another. Within a lane, the
-// oldest task goes first.
+// A lane is a queue of tasks. The lanes take turns, a step each, so that no kind of work can starve
+// another. Within a lane, the oldest task goes first.
 enum class Lane : std::uint8_t { listeners, mapping, queries, reflections };
 
 // One piece of background work.
@@ -22,16 +23,16 @@ public:
     virtual ~Task() = default;
 
     bool done() const { return done_.load(std::memory_order_acquire); }
-    // It takes no further step, and its results mean nothing.
+    // A cancelled task takes no further step, and its results must not be used.
     void cancel() { cancelled_.store(true, std::memory_order_relaxed); }
-    // These are for a task that is done.
+    // Call these three only once the task is done.
     bool failed() const { return failure_ != nullptr; }
     void rethrowFailure() const {
         if (failure_) {
             std::rethrow_exception(failure_);
         }
     }
-    double seconds() const { return seconds_; } // that its steps took
+    double seconds() const { return seconds_; } // the total time that the steps took
 
 protected:
     virtual Steps run() = 0;
@@ -39,7 +40,7 @@ protected:
 private:
     friend class Jobs;
 
-    // False once it has ended, for whatever reason.
+    // Runs one step. Returns false once the task has finished, failed or been cancelled.
     bool step() noexcept;
 
     Lane lane_;
@@ -56,22 +57,23 @@ class Jobs {
 public:
     // Unless `inBackground`, tasks advance only in runTasks() and finish().
     Jobs(Heap& heap, unsigned threads, EarshotSubmitFn submit, void* user, bool inBackground);
-    ~Jobs(); // drops every task at the end of its step
+    ~Jobs(); // drops each task once its current step has ended
     Jobs(const Jobs&) = delete;
     Jobs& operator=(const Jobs&) = delete;
 
     unsigned threads() const;
 
     // Calls work(begin, end, worker) over [0, count) in runs of `grain`, on this thread (worker 0)
-    // and any others that turn up (worker < threads()). Rethrows the first exception. Only for the
-    // thread that holds the world, and never nested.
+    // and on any helper threads that join in (worker < threads()). Rethrows the first exception.
+    // Only the thread that is using the world may call this, and calls must not nest.
     void parallelFor(std::size_t count, std::size_t grain,
                      FunctionRef<void(std::size_t, std::size_t, unsigned)> work);
 
     void start(const std::shared_ptr<Task>& task);
-    // Returns once the task is done, running it here if no thread has taken it, started or not.
+    // Returns once the task is done. This thread runs its remaining steps, even if start() was
+    // never called.
     void finish(Task& task);
-    // Takes steps on this thread for about so long, and at least one if any task waits.
+    // Runs tasks on this thread for about `seconds`, and for at least one step if any task waits.
     void runTasks(double seconds);
 
 private:

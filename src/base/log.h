@@ -1,3 +1,4 @@
+// Sends warnings to the host's log callback, if it gave one.
 #pragma once
 
 #include <earshot/world.h>

@@ -1,3 +1,4 @@
+// A direct-mapped cache for the results of a pure function.
 #pragma once
 
 #include <bit>

@@ -8,11 +8,11 @@
 namespace earshot::detail {
 namespace {
 
-// Sits just before the bytes that are handed out.
+// This header is stored just before the bytes that allocateBytes() returns.
 struct BlockHeader {
     Heap* heap;
-    std::uint64_t bytes : 48; // the whole block's
-    std::uint64_t lead : 16;  // from the block's start to the bytes handed out
+    std::uint64_t bytes : 48; // the size of the whole block
+    std::uint64_t lead : 16;  // the offset of the returned bytes within the block
 };
 
 constexpr std::size_t headerRoom = 16;
@@ -36,7 +36,8 @@ void* allocateBytes(std::size_t bytes, std::size_t alignment) {
     }
     Heap* heap = currentHeap;
     alignment = std::max(alignment, headerRoom);
-    // malloc promises less alignment than the hook, so its blocks need room to slide.
+    // Unlike the host's hook, malloc takes no alignment, so its blocks need room to be aligned by
+    // hand.
     const std::size_t slack =
         hasHooks(heap) || alignment <= alignof(std::max_align_t) ? 0 : alignment;
     const std::size_t total = bytes + alignment + slack;

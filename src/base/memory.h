@@ -1,5 +1,5 @@
-// Containers that draw on the host's allocator. Each API call and job names its world's heap for
-// the thread, and each block remembers its heap, so no container has to carry one.
+// Containers that use the host's allocator. Each API call and job sets its world's heap as the
+// thread's current one, and each block records its heap, so no container has to store a heap.
 #pragma once
 
 #include <atomic>
@@ -14,7 +14,7 @@
 
 namespace earshot::detail {
 
-// Must outlive every block taken from it.
+// The host's allocator, and the bytes in use. A heap must outlive every block taken from it.
 struct Heap {
     EarshotAllocateFn allocate = nullptr;
     EarshotFreeFn free = nullptr;
@@ -22,7 +22,7 @@ struct Heap {
     std::atomic<std::int64_t> bytes{0};
 };
 
-// While one lives, this thread allocates from its heap; with none, from the C runtime.
+// Makes this thread allocate from `heap` until the scope ends. With no scope, it uses malloc.
 class HeapScope {
 public:
     explicit HeapScope(Heap* heap);

@@ -1,10 +1,11 @@
+// A portable hint to load memory into the cache before it is needed.
 #pragma once
 
 #include <cstddef>
 
 namespace earshot::detail {
 
-// Starts to bring memory into the cache.
+// Prefetches every cache line of a range. Does nothing unless the compiler is GCC or Clang.
 inline void prefetch([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t bytes) {
 #ifdef __GNUC__
     constexpr std::size_t cacheLine = 64;
@@ -14,7 +15,7 @@ inline void prefetch([[maybe_unused]] const void* start, [[maybe_unused]] std::s
     if (bytes > 1) {
         __builtin_prefetch(static_cast<const char*>(start) + bytes - 1);
     }
-    // GCC takes a function that only prefetches for one with no effect, and drops the calls to it.
+    // Without this, GCC decides that the function has no effect, and drops the calls to it.
     asm volatile("");
 #endif
 }

@@ -1,10 +1,10 @@
-// The instruction sets that Highway compiles for. Include this before any of its headers.
-// Only its headers are used, so that the library has nothing of it to link on any platform.
+// Chooses the instruction sets that the Highway SIMD library compiles for. Include this before any
+// Highway header. Earshot uses only Highway's headers, so no platform has to link Highway.
 #pragma once
 
 #include "base/instruction_sets.h"
 
-// Its assertions would call into its library.
+// Highway's assertions would call into its compiled library, so turn them off.
 #ifndef HWY_IS_DEBUG_BUILD
 #define HWY_IS_DEBUG_BUILD 0
 #endif
@@ -14,7 +14,7 @@
 #define HWY_COMPILE_ONLY_STATIC
 #endif
 
-// Vectors are kept in arrays, which the scalable sets cannot do.
+// The kernels keep vectors in arrays, which the scalable instruction sets do not allow.
 #ifndef HWY_DISABLED_TARGETS
 #define HWY_DISABLED_TARGETS                                                                       \
     (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | (HWY_AVX2 - 1) | HWY_SSSE3)

@@ -12,11 +12,11 @@
 
 namespace earshot::detail {
 
-// Moves one item to its sorted place, with the lesser ones before it, and gives that place. The
-// item is chosen by a hash, so that no natural order of the input is slow.
+// Moves a pivot to its sorted position, with the lesser items before it, and returns that position.
+// A hash chooses the pivot, so that no natural order of the input is slow.
 template <class T, class Before>
 std::size_t splitAtPivot(std::span<T> items, const Before& before) {
-    const std::uint64_t share = scramble(items.size()) >> 33U; // of 2^31
+    const std::uint64_t share = scramble(items.size()) >> 33U; // a fraction of 2^31
     const auto chosen = static_cast<std::size_t>(share * (items.size() - 1) >> 31U);
     std::swap(items[0], items[1 + chosen]);
     std::size_t low = 0;
@@ -41,7 +41,7 @@ template <class T, class Before> void quicksort(std::span<T> items, const Before
     constexpr std::size_t fewItems = 16;
     while (items.size() > fewItems) {
         const std::size_t pivot = splitAtPivot(items, before);
-        // Recursing into the smaller side alone bounds the stack.
+        // Recursing only into the smaller side keeps the stack depth logarithmic.
         std::span<T> smaller = items.first(pivot);
         items = items.subspan(pivot + 1);
         if (smaller.size() > items.size()) {

@@ -1,4 +1,5 @@
-// Long work that can pause, so that it can share a thread, or be dropped halfway.
+// Coroutines for long work that pauses between steps, so that it can share a thread or be
+// cancelled.
 #pragma once
 
 #include <coroutine>
@@ -31,7 +32,7 @@ public:
         }
     }
 
-    // Takes one step, and rethrows what that threw. False once the work has ended.
+    // Runs one step, and rethrows any exception from it. Returns false once the work has ended.
     bool next();
     void finish() {
         while (next()) {
@@ -44,7 +45,7 @@ private:
     std::coroutine_handle<Promise> handle_;
 };
 
-// The language fixes these names.
+// C++ requires these member names of a coroutine's promise type.
 struct Steps::Promise {
     Steps inner;
     std::exception_ptr failure;
@@ -83,7 +84,7 @@ inline bool Steps::next() {
     return !handle_.done();
 }
 
-// Counts work, and says when a step has had enough of it.
+// Counts units of work. add() returns true once in every `perStep` units, when it is time to pause.
 class StepCounter {
 public:
     explicit StepCounter(std::size_t perStep) : perStep_(perStep) {}

@@ -1,3 +1,4 @@
+// Measures elapsed time on the steady clock.
 #pragma once
 
 #include <chrono>
@@ -6,7 +7,7 @@ namespace earshot::detail {
 
 class Stopwatch {
 public:
-    // Seconds since the last lap, or since it was made.
+    // Returns the seconds since the last lap, or since construction.
     double lap() {
         const Clock::time_point before = start_;
         start_ = Clock::now();

@@ -1,4 +1,5 @@
-// Inside the library everything is in metres, Y up, right-handed, and positions are doubles.
+// Vectors and axis-aligned boxes. Inside the library everything is in metres, Y up and
+// right-handed, and positions are doubles.
 #pragma once
 
 #include <algorithm>
@@ -64,7 +65,7 @@ struct Bounds {
     double distanceTo(const Vec3& point) const { return glm::distance(nearest(point), point); }
     Vec3 centre() const { return (min + max) / 2.0; }
 
-    // By separating axes, which needs no division.
+    // Whether a segment touches the box. The test uses separating axes, which needs no division.
     bool touchedBy(const Vec3& from, const Vec3& to) const {
         if (!overlaps(spanning(from, to))) {
             return false;

@@ -21,7 +21,8 @@ Bounds transformed(const Bounds& bounds, const Mat3& linear, const Vec3& shift) 
     return out;
 }
 
-// Gershgorin's bound, which is exact for the inverse of a rotation times a scale.
+// Bounds how much a matrix lengthens a vector, by Gershgorin's theorem. The bound is exact for the
+// inverse of a rotation times a scale.
 double greatestStretch(const Mat3& matrix) {
     const Mat3 square = matrix * glm::transpose(matrix);
     double greatestSum = 0;
@@ -32,8 +33,8 @@ double greatestStretch(const Mat3& matrix) {
 }
 
 bool isSlim(const Body& body) {
-    // Metres: a person or a post. A slab as narrow as this may be a door's leaf, and close its
-    // doorway.
+    // Metres. `widest` fits a person or a post. A thin slab of that width may be a door that closes
+    // its doorway, so slabs have a lower limit.
     constexpr double widest = 0.8;
     constexpr double leafWidth = 0.55;
     constexpr double leafThickness = 0.15;
@@ -79,7 +80,7 @@ std::shared_ptr<const Surfaces> surfacesOf(const Body& body, const Vector<Materi
 }
 
 std::shared_ptr<const MeshPart> passablePartOf(const Body& body, const Body* before) {
-    // A door's faces are passable or nothing at all, so its whole tree serves.
+    // A door has no solid faces to leave out, so the mesh's own tree will do.
     if (!body.has(Role::passable) || body.hasOnly(Role::passable) || body.door) {
         return nullptr;
     }

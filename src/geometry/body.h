@@ -1,3 +1,5 @@
+// A body is an immutable copy of one object in the level: its mesh, transform and materials, with
+// the values that ray casts derive from them. A slot is an index into its materials.
 #pragma once
 
 #include "acoustics/material.h"
@@ -8,17 +10,18 @@ namespace earshot::detail {
 
 using ObjectId = std::uint64_t;
 
-// Its front is the side that (b - a) x (c - a) points to, mirrored objects included.
+// A triangle's front is the side that (b - a) x (c - a) points to, even on a mirrored object.
 using Triangle = std::array<Vec3, 3>;
 
-// What a face is to a path.
+// How a face affects paths.
 enum class Role : std::uint8_t {
-    none,    // no obstacle, a door at openness 1, or on an object for rays only
+    none,    // no obstruction, a fully open door, or a face of a rays-only object
     solid,   // paths go round it
     passable // a door, or a passable material: paths may go through it
 };
 
-// A segment in the frame of a body's tree. It starts near the body, where floats are fine enough.
+// A segment in the frame of a body's ray tree. The ray starts near the body, so that floats are
+// precise enough.
 struct BodyRay {
     TreeRay ray;
     double skipped; // the share of the segment that comes before the ray
@@ -26,10 +29,10 @@ struct BodyRay {
     double along(float t) const { return skipped + (1 - skipped) * t; }
 };
 
-// Below this, 100 dB down, a gain is silence.
+// A gain below this, which is 100 dB down, counts as silence.
 inline constexpr float inaudibleGain = 0.999e-5F;
 
-// Below this, a product of energies is 0, before it can become denormal.
+// A product of energies below this is set to 0, so that it never becomes denormal.
 inline constexpr float leastEnergy = 1e-24F;
 
 inline Bands withoutInaudible(const Bands& gains, float least = inaudibleGain) {
@@ -38,15 +41,16 @@ inline Bands withoutInaudible(const Bands& gains, float least = inaudibleGain) {
 
 Bands sheetGains(const Material& material);
 
-// Through a solid, by the mass law. A thickness or a depth of 0 leaves the sheet's gains.
+// The gains through `depth` metres of a solid, by the mass law, given the gains `sheet` at
+// `thickness`. If either length is 0, the result is `sheet`.
 inline Bands gainsAtDepth(const Bands& sheet, float thickness, float depth) {
     return thickness > 0 && depth > 0 ? min(sheet * std::min(thickness / depth, 1e12F), 1) : sheet;
 }
 
-// The most that can be left of a sound after some crossings, however thin their solids. Passable
-// faces are left out.
+// An upper bound on the sound that is left after some crossings, however thin their solids are. It
+// lets a ray stop early. Passable faces do not count.
 struct Remainder {
-    float gain = 1; // of the loudest band
+    float gain = 1; // in the loudest band
     float value = 0;
 
     void add(const Remainder& other) {
@@ -56,7 +60,8 @@ struct Remainder {
     bool silent() const { return gain < inaudibleGain && value >= 1; }
 };
 
-// What an object's materials give, by slot. Its bodies share this for as long as it only moves.
+// The values derived from an object's materials, by slot. Successive bodies of an object share them
+// for as long as the object only moves.
 struct Surfaces {
     Vector<Material> materials;
     Vector<Role> roles;
@@ -64,7 +69,7 @@ struct Surfaces {
     Vector<Remainder> remainders;
 };
 
-// Metres: the side of the largest square that a face is as large as half of.
+// The size of a face in metres, low for a sliver. For half of a square, it is the square's side.
 double breadthOf(const Triangle& face);
 
 // An enabled object. A change to the object makes a new Body.
@@ -80,15 +85,16 @@ struct Body {
     std::uint32_t layerBit = 1;
     float openness = 0;
     bool door = false;
-    // It moved lately, so it is left out of the level's maps. An object that is added, enabled or
-    // moved just once is not moving; one that soon moves again is, until it has rested.
+    // The body moved recently, so the level's maps leave it out. An object that is added, enabled
+    // or moved just once does not count as moving. One that soon moves again does, until it has
+    // rested.
     bool moving = false;
-    // Too narrow to close an opening, as a person or a post is. While it moves, searches leave it
-    // out, and paths wrap it where they meet it.
+    // The body is too narrow to close an opening, like a person or a post. While it moves, searches
+    // ignore it, and paths bend round it where they meet it.
     bool slim = false;
 
     Role role(std::uint32_t face) const { return roles[mesh->slot(face)]; }
-    Triangle triangle(std::uint32_t face) const; // in the world
+    Triangle triangle(std::uint32_t face) const; // in world coordinates
     bool isBroad(std::uint32_t face, double side) const {
         return breadthOf(triangle(face)) >= side;
     }
@@ -107,24 +113,24 @@ struct Body {
     }
 
     bool raysOnly = false;
-    std::uint64_t version = 0;    // of the level that it was made for
-    double movedAt = -infinity;   // these two by the builder's clock
-    double changedAt = -infinity; // being added does not count
+    std::uint64_t version = 0;    // the level version that this body was made for
+    double movedAt = -infinity;   // seconds, by LevelBuilder's clock
+    double changedAt = -infinity; // likewise; being added is not a change
 
-    // The rest is worked out by derive(), which borrows what it can from the body's last state.
+    // Computes the members below, and reuses what it can from the object's previous body.
     void derive(const Vector<Material>& bySlot, const Body* before);
 
     std::shared_ptr<const Surfaces> surfaces; // holds what the spans point to
-    std::span<const Bands> gains;             // by slot: through one sheet, shut
-    std::span<const Remainder> remainders;    // by slot
-    std::uint8_t roleSet{};                   // a bit for each role that some face has
+    std::span<const Bands> gains; // by slot: the gains through one sheet, ignoring openness
+    std::span<const Remainder> remainders; // by slot
+    std::uint8_t roleSet{};                // a bit for each role that some face has
     Mat3 inverse{1};
     Mat3 intoTree{1};
     Vec3 treeOrigin{0};
     bool upright = true; // `linear` and `intoTree` are the identity
     bool mirrored = false;
-    double stretch = 1;   // the most that `inverse` lengthens anything
-    double tolerance = 0; // points nearer than this may be one, given the mesh's rounding
+    double stretch = 1;   // the largest factor by which `inverse` lengthens a vector
+    double tolerance = 0; // metres within which the mesh's rounding may merge two points
     std::shared_ptr<const MeshPart> passablePart; // if only some faces are passable
     Bounds passableBounds;
 

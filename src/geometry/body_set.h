@@ -1,11 +1,12 @@
-// A fixed set of bodies, with a tree for each group that a search may want alone.
+// An immutable set of bodies, with a tree of their bounds for each group, so that a query can skip
+// whole groups.
 #pragma once
 
 #include "geometry/body.h"
 
 namespace earshot::detail {
 
-// A body with both solid and passable faces is in two groups.
+// A body with both solid and passable faces is in two groups. `unseen` bodies have neither kind.
 enum class Group : std::uint8_t { resting, moving, slim, passable, unseen };
 inline constexpr std::size_t groupCount = 5;
 

@@ -15,7 +15,7 @@ Bounds boundsOfItems(Items items) {
     return bounds;
 }
 
-// At the median, along the axis on which the centres spread most.
+// Splits the items at the median, along the axis on which their centres spread most.
 std::array<Items, 2> halve(Items items) {
     const std::size_t half = (items.size() + 1) / 2;
     if (items.size() > 2) {
@@ -45,7 +45,7 @@ BoundsTree::BoundsTree(Vector<Item> items) : bounds_(boundsOfItems(items)) {
     const double padding = 1e-3 + 1e-6 * glm::distance(bounds_.min, bounds_.max);
     root_ = build(items, padding);
 
-    // Building has put neighbours together.
+    // build() has sorted nearby items together, so a run of items can share a bit.
     slabs_ = Slabs(bounds_);
     for (std::size_t place = 0; place < items.size(); ++place) {
         items[place].bounds = items[place].bounds.grown(padding);

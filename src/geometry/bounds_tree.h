@@ -1,5 +1,6 @@
-// A four-way tree of boxes. Nodes are floats about the tree's centre, padded for their rounding, so
-// a search may visit a box that it just misses but never skips one that it touches.
+// A bounding volume hierarchy of boxes, with four children to a node. Nodes hold floats relative to
+// the tree's centre, padded for rounding, so a search may visit a box that it just misses but never
+// skips one that it touches.
 #pragma once
 
 #include <array>
@@ -11,7 +12,8 @@
 
 namespace earshot::detail {
 
-// The share of a segment that lies well before some bounds: 1 or more if it misses them.
+// The share of a segment that comes before it is within a centimetre of `bounds`, or 1 if it misses
+// them.
 inline double shareBefore(const Bounds& bounds, const Vec3& from, const Vec3& to) {
     if (bounds.contains(from)) {
         return 0;
@@ -47,12 +49,14 @@ public:
 
     bool empty() const { return root_ == nothing; }
 
-    // These call visit(index) until it returns true. A lone item is visited untested.
+    // Both overloads call visit(index) until it returns true. In a tree of one item, that item may
+    // be visited without a test.
     template <class Visit> bool any(const Segment& segment, const Visit& visit) const {
         if (nodes_.empty()) {
             return !empty() && visit(root_ & ~leafBit);
         }
-        // Most segments pass no box, or a few, which are quicker to try one by one.
+        // Most segments are near only a few boxes, and testing those directly beats walking the
+        // tree.
         const std::uint64_t near = slabs_.touching(Bounds::spanning(segment.from, segment.to));
         if (near == 0) {
             return false;
@@ -125,13 +129,14 @@ private:
         return bits == 0;
     }
 
-    // By value, unlike std::min and std::max, so that the loops over lanes vectorise.
+    // Unlike std::min and std::max, these take values, so that the loops over lanes vectorise.
     static float lesser(float a, float b) { return a < b ? a : b; }
     static float greater(float a, float b) { return a > b ? a : b; }
 
     template <class Overlap, class Visit>
     bool walk(const Overlap& overlap, const Visit& visit) const {
-        // Median splits keep the depth to 16, and each level leaves at most three waiting.
+        // Median splits limit the depth to 16, and each level leaves at most three nodes on the
+        // stack.
         std::array<std::uint32_t, 64> waiting; // NOLINT(*-member-init)
         std::size_t count = 0;
         waiting[count++] = root_;
@@ -165,7 +170,7 @@ private:
     std::uint32_t root_ = nothing;
     Vector<Node> nodes_;
     Slabs slabs_;      // a bit for each item, or for each run of neighbours if there are many
-    Vector<Item> few_; // by bit, unless there are many
+    Vector<Item> few_; // the items by their bit in slabs_; empty if there are more than 64
     Bounds bounds_;
     Vec3 centre_{0};
 };

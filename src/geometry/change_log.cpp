@@ -5,9 +5,11 @@
 namespace earshot::detail {
 namespace {
 
-// So many changes are a level being loaded, and nearly everything near them is new anyway.
+// More changes than this mean that a level is being loaded. Nearly everything near them is new
+// anyway, so they are merged into one box for each kind.
 constexpr std::size_t mostEntries = 8192;
-// Looking through more versions with many changes costs more than the rays that it might save.
+// A query that meets more than this many versions with many changes just reports a change, because
+// searching them would cost more than the rays that it might save.
 constexpr std::size_t mostBusyVersions = 3;
 constexpr std::size_t manyChanges = 64;
 

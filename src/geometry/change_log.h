@@ -1,4 +1,5 @@
-// Where the latest versions of the level differ, so that only work near a change is done again.
+// Records the bounds of each change in the latest versions of the level, so that only work near a
+// change has to be done again.
 #pragma once
 
 #include <array>
@@ -9,15 +10,16 @@
 
 namespace earshot::detail {
 
-// In rising order: whoever cares about one kind also cares about those after it.
+// The kinds are in rising order: code that cares about one kind also cares about those after it.
 enum class ChangeKind : std::uint8_t {
-    raysOnly,  // paths do not see it
-    slimMover, // paths wrap it, but searches do not see it
+    raysOnly,  // only rays are affected, not paths
+    slimMover, // paths bend round the body, but searches ignore it
     obstacle,  // a door, a material or a large moving thing
     mapped     // solid faces at rest, which the maps are made from
 };
 
-// Immutable. It remembers a fixed number of versions, and takes anything older to have changed.
+// A log is immutable. It keeps a fixed number of versions, and assumes that everything has changed
+// since any older one.
 class ChangeLog {
 public:
     // Metres: the most that a segment's `margin` may be.
@@ -28,14 +30,15 @@ public:
         ChangeKind kind;
     };
 
-    // The log of the next version.
+    // Returns the log of the next version, whose changes are `entries`.
     ChangeLog with(Vector<Entry> entries) const;
     std::uint64_t version() const { return version_; }
 
-    // False only if nothing of kind `least` or above has changed there since an earlier version.
+    // These return false only if nothing of kind `least` or above has changed in the region, or
+    // near the segment, since version `since`.
     bool touch(const Bounds& region, std::uint64_t since, ChangeKind least) const;
     bool touch(const Segment& segment, double margin, std::uint64_t since, ChangeKind least) const;
-    // Visits each such change, or all of space if the version is forgotten.
+    // Visits the bounds of each such change, or all of space if version `since` is no longer kept.
     void forEachSince(std::uint64_t since, ChangeKind least,
                       FunctionRef<void(const Bounds&)> visit) const;
 
@@ -47,8 +50,8 @@ private:
     struct Version {
         Vector<Entry> entries;
         BoundsTree tree;                       // of the entries, grown by widestMargin
-        std::array<Bounds, kindCount> extents; // of each kind and those above it, grown likewise
-        std::array<std::size_t, kindCount> counts{}; // likewise
+        std::array<Bounds, kindCount> extents; // the bounds of each kind and above, grown likewise
+        std::array<std::size_t, kindCount> counts{}; // the entries of each kind and above
     };
 
     bool remembers(std::uint64_t since) const {

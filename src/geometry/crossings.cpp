@@ -5,7 +5,7 @@
 namespace earshot::detail {
 namespace {
 
-// One segment's way through one body.
+// Walks along one segment through one body, and pairs its hits into crossings.
 class Walk {
 public:
     Walk(const Body& body, const Segment& segment, const BodyRay& local, bool passableOnly,
@@ -31,7 +31,8 @@ public:
                 stride /= 2;
                 continue;
             }
-            // Where two solids touch, the first is left before the second is entered.
+            // Front faces sort a little later, so where two solids touch, the ray leaves the first
+            // before it enters the second.
             const std::span<FaceHit> hits = hits_.sorted(tie_);
             if (occluders != nullptr && openCount_ == 0 && areLikeWalls(hits)) {
                 visit_({&body_, 0, 0, hits[0].slot, hits[0].slot, hits[0].face, hits[1].face,
@@ -49,7 +50,8 @@ public:
     }
 
 private:
-    // The usual case: in and out of one solid after another, all with the same loss.
+    // Detects the usual case, which needs no pairing: the ray enters and leaves one solid after
+    // another, and all have the same loss.
     bool areLikeWalls(std::span<const FaceHit> hits) const {
         if (hits.empty() || hits.size() % 2 != 0) {
             return false;
@@ -80,7 +82,7 @@ private:
         }
     }
 
-    // The faces round an edge or a vertex may all report it.
+    // Every face round an edge or a vertex may report the same hit, so keep only the first.
     std::size_t dropSeamRepeats(std::span<FaceHit> hits) const {
         std::size_t kept = 0;
         for (const FaceHit hit : hits) {
@@ -95,8 +97,9 @@ private:
         return kept;
     }
 
-    // A back face, first in `hits`, and the next front face are a double-sided sheet if they are at
-    // one place. A little apart they are an inside-out wall, unless that front face is needed.
+    // Tries to pair the back face that starts `hits` with the next front face. At one place, they
+    // are a double-sided sheet. A little apart, they are an inside-out wall, provided that
+    // backsAllPair().
     bool takeLaterFront(std::span<FaceHit> hits) {
         const FaceHit back = hits.front();
         const auto front = std::ranges::find_if(hits, &FaceHit::front);
@@ -113,7 +116,8 @@ private:
     }
 
     // Whether each back face either closes a solid or has a front face of its own soon after it.
-    // A row of inside-out walls does. The shell of a room with a crate just inside it does not.
+    // That holds for a row of inside-out walls, but not for the shell of a room with a crate just
+    // inside it.
     bool backsAllPair(std::span<const FaceHit> hits) const {
         std::size_t open = 0;
         std::size_t taken = 0; // front faces up to this index belong to inside-out walls
@@ -135,7 +139,8 @@ private:
         return true;
     }
 
-    // Faces that are about parallel are measured straight across, and others along the ray.
+    // Whether two faces are near enough to be one inside-out wall. The gap is measured straight
+    // across if they are about parallel, and otherwise along the ray.
     bool areOneWall(const FaceHit& back, const FaceHit& front) const {
         constexpr double leastParallel = 0.98; // a cosine: 11 degrees
         const double apart = (front.t - back.t - tie_) * length_;
@@ -180,7 +185,8 @@ private:
         emit(hit, hit, inside ? toEnd : 0);
     }
 
-    // Whether the next face behind this one is a back face that lies past the segment's end.
+    // Whether the next face of the same material behind `lone` faces away, and so closes a solid
+    // beyond the segment's end.
     bool closedBeyondEnd(const FaceHit& lone) const {
         const TreeRay& ray = local_.ray;
         const TreeRay inwards{ray.origin + ray.direction * lone.t,
@@ -205,9 +211,9 @@ private:
     VisitCrossing visit_;
     FaceHits hits_;
     float length_; // of the ray, in metres
-    float tie_;    // hits nearer than this in t are at one place
+    float tie_;    // hits whose t differs by less than this are at one place
     std::size_t openCount_ = 0;
-    std::array<FaceHit, 32> open_; // front faces that wait for their back
+    std::array<FaceHit, 32> open_; // front faces that still wait for their back face
 };
 
 } // namespace

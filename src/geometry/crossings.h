@@ -1,4 +1,5 @@
-// From the faces that a segment hits in one body to the solids and sheets that it crosses.
+// Pairs up the faces that a segment hits in one body, to find the solids and sheets that it
+// crosses. A solid is a front face and a later back face. A sheet is a surface with no thickness.
 #pragma once
 
 #include "geometry/face_hits.h"
@@ -6,28 +7,29 @@
 namespace earshot::detail {
 
 // Levels and positions are full of round numbers, so rays often run exactly along a seam or a
-// floor. This moves one by a twentieth of a millimetre, upwards and in no round direction.
+// floor. This shifts a segment by a twentieth of a millimetre, upwards and off every axis.
 inline Segment offSeams(const Vec3& from, const Vec3& to) {
     const Vec3 nudge(1.73e-5, 3.71e-5, 2.59e-5);
     return {from + nudge, to + nudge};
 }
 
-// Metres. Two faces that look at each other across no more than this are taken for a wall that was
-// exported inside out, at whatever slant a ray meets them. Across more, they are a room's sides.
+// Metres. Two faces that face each other across no more than this count as a wall that was exported
+// inside out, at whatever angle a ray meets them. Faces further apart are the sides of a room.
 inline constexpr double thickestInsideOutWall = 0.5;
 
-// One solid or sheet. Plain data, so that arrays of it cost nothing to set up.
+// One solid or sheet that a segment crosses. It has no initialisers, so arrays of it cost nothing
+// to set up.
 struct Crossing {
     const Body* body;
     float along;          // where it begins: 0 at the segment's start, 1 at its end
     float depth;          // metres through it; 0 for a sheet
-    std::uint16_t inSlot; // where the two sides differ, the heavier counts
+    std::uint16_t inSlot; // if the two sides differ, the greater loss counts
     std::uint16_t outSlot;
     std::uint32_t inFace; // the same as `outFace` for a lone sheet
     std::uint32_t outFace;
-    std::uint32_t times; // it stands for this many that are alike but for their places
+    std::uint32_t times; // how many identical crossings this one stands for
 
-    // Both allow for a door's openness.
+    // The gains and the obstruction value of the crossing. Both allow for a door's openness.
     Bands gains() const;
     float value() const;
     bool passable() const {
@@ -37,11 +39,11 @@ struct Crossing {
 
 using VisitCrossing = FunctionRef<void(const Crossing&)>;
 
-// Visits crossings in no set order. Given `occluders`, it may instead fill them in and return true,
-// and may visit one crossing for several.
+// Visits the crossings in no set order. With `occluders`, it may merge identical crossings into one
+// visit. It may also find that the ray is silent, fill in `occluders`, and return true at once.
 bool forCrossings(const Body& body, const Segment& segment, OccluderCache* occluders,
                   VisitCrossing visit);
-// As if the body had only its passable faces.
+// Visits the crossings as if the body had only its passable faces.
 void forPassableCrossings(const Body& body, const Segment& segment, VisitCrossing visit);
 
 } // namespace earshot::detail

@@ -3,7 +3,8 @@
 namespace earshot::detail {
 namespace {
 
-// By the nearer end's height over the face's plane, which holds at grazing angles too.
+// Whether an end of the segment lies on the face. The test uses the nearer end's height above the
+// face's plane, which also works at grazing angles.
 bool touchesAnEnd(const Body& body, const BodyRay& local, const TreeHit& hit) {
     const Vec3 normal = Vec3(hit.normal) * body.intoTree;
     const double height = double{std::min(local.skipped > 0 ? 1 : hit.t, 1 - hit.t)} *
@@ -15,15 +16,16 @@ bool touchesAnEnd(const Body& body, const BodyRay& local, const TreeHit& hit) {
 
 FaceHits::Outcome FaceHits::gather(float begin, float end, OccluderCache* occluders) {
     count_ = 0;
-    // Each front face is a crossing of its own, whatever it is paired with. One on an edge may be
-    // a repeat. The choice is by index, since a branch on it would be mispredicted half the time.
+    // Each front face is a crossing of its own, whatever it is paired with, so it counts towards
+    // `sure`. A hit on an edge may be a repeat, so it does not. Other hits go to a dummy entry,
+    // because a branch would be mispredicted half the time.
     std::array<Remainder, 2> remainders;
     Remainder& sure = remainders[1];
     sure = occluders != nullptr ? occluders->start : Remainder{};
     const auto nearEnd = static_cast<float>(2 * body_.tolerance * body_.stretch);
     const bool everyFace =
         body_.hasOnly(Role::passable) || (!passableOnly_ && body_.hasOnly(Role::solid));
-    // Copies, so that each hit need not go through three pointers for them.
+    // The lambda captures copies, so that each hit need not follow three pointers to read them.
     const auto keep = [&, begin, end, nearEnd, everyFace, direction = local_.ray.direction,
                        slots = body_.mesh->slotsOfFaces(),
                        left = body_.remainders.data()](const TreeHit& hit) {
@@ -58,7 +60,7 @@ FaceHits::Outcome FaceHits::gather(float begin, float end, OccluderCache* occlud
 void FaceHits::note(OccluderCache& occluders) const {
     occluders.reset();
     Remainder noted = occluders.start;
-    // Last first, since the last hit tipped the balance.
+    // Start with the last hit, because that is the one that made the ray silent.
     for (std::size_t index = count_; index-- > 0 && !noted.silent();) {
         const FaceHit& hit = hits_[index];
         if (hit.front && !hit.onEdge && occluders.add(body_, hit.face)) {
@@ -71,8 +73,9 @@ void FaceHits::note(OccluderCache& occluders) const {
 }
 
 std::span<FaceHit> FaceHits::sorted(float frontDelay) {
-    // Counting what comes before each hit takes no branch, and beats std::sort on so few. The low
-    // bits of a key are its index, which breaks ties; the rest is t, to one part in 2^23.
+    // A hit's rank is the number of smaller keys. Counting them needs no branch, and beats
+    // std::sort on so few. A key holds t to one part in 2^23, and the index in its low bits to
+    // break ties.
     constexpr std::size_t block = 8;
     std::array<std::int32_t, capacity + block> keys; // NOLINT(*-member-init)
     for (std::size_t index = 0; index < count_; ++index) {

@@ -1,4 +1,5 @@
-// The faces that a segment hits in one body, before they are paired into crossings.
+// Gathers and sorts the faces that a segment hits in one body, before they are paired into
+// crossings.
 #pragma once
 
 #include "geometry/occluder_cache.h"
@@ -13,7 +14,7 @@ struct FaceHit {
     bool onEdge;
 };
 
-// Leaves out faces that are no obstacle, and those that the segment only starts or ends on.
+// The hits exclude faces that are no obstacle, and faces that the segment only starts or ends on.
 class FaceHits {
 public:
     enum class Outcome : std::uint8_t { complete, full, silent };
@@ -21,10 +22,11 @@ public:
     FaceHits(const Body& body, const BodyRay& local, bool passableOnly) // NOLINT(*-member-init)
         : body_(body), local_(local), passableOnly_(passableOnly) {}
 
-    // Finds those with t in [begin, end), in any order. Given `occluders`, it stops once it is sure
-    // of silence, a value of 1 and a face that is not passable, and notes which faces did it.
+    // Finds the hits with t in [begin, end), in any order. With `occluders`, it stops as soon as
+    // faces that are not passable must silence the ray and bring its value to 1, and stores those
+    // faces there.
     Outcome gather(float begin, float end, OccluderCache* occluders);
-    // In order along the segment, with front faces taken to lie `frontDelay` further on.
+    // Returns the hits in order of t, with `frontDelay` added to the t of each front face.
     std::span<FaceHit> sorted(float frontDelay);
 
     const RayTree& tree() const { return body_.tree(passableOnly_ ? Role::passable : Role::solid); }

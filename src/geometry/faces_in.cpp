@@ -3,7 +3,7 @@
 namespace earshot::detail {
 namespace {
 
-// By separating axes: the box's own, the triangle's normal, and the normals of its sides.
+// Tests by separating axes: the box's own, the triangle's normal, and the normals of its sides.
 bool touches(const Triangle& triangle, const Bounds& box) {
     const auto& [a, b, c] = triangle;
     if (box.contains(a)) {

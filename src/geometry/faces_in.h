@@ -1,3 +1,4 @@
+// Finds the faces in a box that the level's maps are made from, by a separating-axis test.
 #pragma once
 
 #include "geometry/level.h"

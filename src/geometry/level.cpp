@@ -8,7 +8,7 @@ namespace {
 constexpr std::array everyGroup{Group::resting, Group::moving, Group::slim, Group::passable,
                                 Group::unseen};
 
-// A body that is in two groups is visited with its solid faces.
+// A body that is in two groups is visited only in the group of its solid faces.
 bool isRepeat(Group group, const Body& body) {
     return group == Group::passable && body.has(Role::solid);
 }

@@ -1,6 +1,6 @@
-// The level at one moment. A Level is immutable, so any number of threads can search an old one
-// while the game moves on. Segments go into each mesh's frame in doubles before they become floats,
-// so precision does not depend on the distance from the origin.
+// An immutable snapshot of the level's geometry, and the ray casts against it. Any number of
+// threads can search an old Level while the game moves on. Segments go into each mesh's frame in
+// doubles before they become floats, so precision does not depend on the distance from the origin.
 #pragma once
 
 #include <optional>
@@ -14,17 +14,17 @@ namespace earshot::detail {
 struct Obstacles {
     std::uint32_t layers = ~0U;
     bool resting = true; // solid faces of bodies at rest
-    bool moving = true;  // of moving bodies that are not slim
-    bool slim = true;    // of moving bodies that are
+    bool moving = true;  // solid faces of moving bodies that are not slim
+    bool slim = true;    // solid faces of moving bodies that are slim
     bool doors = false;  // passable faces, except on the bodies in `passed`
     std::span<const ObjectId> passed{};
     std::span<const ObjectId> ignored{};
 
-    // What the level's maps are made from.
+    // The faces that the level's maps are made from.
     static Obstacles mapped(std::uint32_t layers) {
         return {.layers = layers, .moving = false, .slim = false};
     }
-    // What a search must go round.
+    // The faces that a search must go round.
     static Obstacles searched(std::uint32_t layers) { return {.layers = layers, .slim = false}; }
 };
 
@@ -43,25 +43,26 @@ struct DoorCrossing {
 
 class Level {
 public:
-    // Rises with every change.
+    // The version rises with every change.
     std::uint64_t version() const { return version_; }
-    // Rises when solid faces at rest come, go or move: what the air is made from.
+    // This version rises only when solid faces at rest, which the maps are made from, appear, go or
+    // move.
     std::uint64_t restingVersion() const { return restingVersion_; }
-    // Where the latest versions differ.
+    // Says where the latest versions differ.
     const ChangeLog& changes() const { return changes_; }
 
     void forEachBody(FunctionRef<void(const std::shared_ptr<const Body>&)> visit) const;
     void forBodiesNear(const Bounds& region, FunctionRef<void(const Body&)> visit) const;
     const Body* find(ObjectId id) const;
     bool hasPassableFaces() const { return passableBodies_ > 0; }
-    bool hasMovingSolids() const { return recent_.holds(Group::moving); } // slim ones aside
+    bool hasMovingSolids() const { return recent_.holds(Group::moving); } // slim ones excluded
     bool hasSlimMovers() const { return recent_.holds(Group::slim); }
     // Visits at least every body with obstacles in a region, until `visit` returns true. The role
-    // says which of its faces those are.
+    // says which of the body's faces are the obstacles.
     bool anyObstacleNear(const Bounds& region, const Obstacles& obstacles,
                          FunctionRef<bool(const Body&, Role)> visit) const;
 
-    // These test the whole segment, with no margin at its ends; faces stop it from either side.
+    // These two test the whole segment, with no margin at its ends. A face blocks from either side.
     bool blocked(const Vec3& from, const Vec3& to, const Obstacles& obstacles) const;
     std::optional<Hit> firstHit(const Vec3& from, const Vec3& to, const Obstacles& obstacles) const;
     // Visits at least every obstacle within `radius` of a point, through the ray trees.
@@ -69,7 +70,7 @@ public:
                       FunctionRef<void(const Body&, std::uint32_t)> visit) const;
 
     bool hasPassableNear(const Bounds& region) const;
-    // These look only at passable faces, so they are cheap where the segment meets none.
+    // These two test only passable faces, so they are cheap where the segment meets none.
     void forDoorCrossings(const Vec3& from, const Vec3& to, std::uint32_t layers,
                           std::span<const ObjectId> ignored,
                           FunctionRef<void(const DoorCrossing&)> visit) const;
@@ -87,8 +88,9 @@ private:
     bool anyObstacle(const Obstacles& obstacles, const Search& search, const Visit& visit) const;
     bool replaced(std::size_t index) const { return !replaced_.empty() && replaced_[index]; }
 
-    // Most bodies are in a set that many versions share. Those that changed since it was made are
-    // marked as replaced, and are in a small set that each version makes anew.
+    // Most bodies are in `settled_`, which many versions share. A body that has changed since that
+    // set was made is marked in `replaced_`, and its new state is in `recent_`, a small set that
+    // each version rebuilds.
     std::shared_ptr<const BodySet> settled_ = makeShared<BodySet>();
     Vector<bool> replaced_;
     BodySet recent_;

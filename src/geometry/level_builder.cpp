@@ -7,12 +7,15 @@
 namespace earshot::detail {
 namespace {
 
-// Seconds. A character stands still for a moment all the time, and is not worth mapping for that.
+// Seconds within which a second move makes a body count as moving. Slim bodies get longer, here and
+// in restsAfter(), because characters often pause and are not worth mapping each time.
 double movesAgainWithin(const Body& body) { return body.slim ? 3 : 0.5; }
 double restsAfter(const Body& body) { return (body.slim ? 3 : 0.25) - 1e-9; }
-// Longer time steps act as this, which is more than any rule here looks back.
+// Seconds. Longer time steps are clamped to this, which exceeds every other time limit in this
+// file.
 constexpr double longestStep = 4;
-// A body that changed this lately will probably change again.
+// Seconds. A body that changed this recently will probably change again, so it stays in the recent
+// set.
 constexpr double livelyFor = 1;
 
 bool describes(const ObjectState& state, const Body& body) {
@@ -142,7 +145,8 @@ std::size_t LevelBuilder::arrange(Level& next, std::span<const Change> changes, 
         }
         if (change.before != nullptr &&
             (!change.after || change.after->mesh != change.before->mesh)) {
-            // The settled set may be all that keeps this mesh's memory in use.
+            // The settled set may hold the last reference to the old mesh, so count its memory as
+            // waste.
             waste += 1 + change.before->mesh->faces().size() / 4;
         }
         if (change.after) {
@@ -176,7 +180,7 @@ std::size_t LevelBuilder::arrange(Level& next, std::span<const Change> changes, 
 }
 
 const std::shared_ptr<const Level>& LevelBuilder::commit(double seconds) {
-    // A huge step would cost the clock its precision.
+    // Clamp the step, because a huge one would cost the clock its precision.
     const double now = clock_ + std::min(seconds, longestStep);
     const Vector<Change> changes = gatherChanges(now);
     if (!changes.empty()) {
@@ -202,7 +206,8 @@ const std::shared_ptr<const Level>& LevelBuilder::commit(double seconds) {
         level_ = std::move(next);
     }
     if (!pending_.empty()) {
-        // Clearing would keep the buckets of a whole level's load, and sweep them in each update.
+        // clear() would keep the buckets from loading a whole level, and every update would sweep
+        // them.
         pending_ = HashMap<ObjectId, ObjectState>();
     }
     clock_ = now;

@@ -1,4 +1,5 @@
-// The mutable side of the level: it gathers changes, and makes one immutable Level an update.
+// Gathers the changes to objects, and makes at most one new immutable Level from them in each
+// update.
 #pragma once
 
 #include "geometry/level.h"
@@ -20,15 +21,15 @@ struct ObjectState {
 
 class LevelBuilder {
 public:
-    // Adds an enabled object, or replaces it. Setting what it already is changes nothing.
+    // Adds an enabled object, or replaces it. Setting the same state again changes nothing.
     void set(ObjectId id, ObjectState state);
-    // For an object that is destroyed or disabled. An unknown id is ignored.
+    // Call when an object is destroyed or disabled. An unknown id is ignored.
     void remove(ObjectId id);
 
-    // Once an update, with its time step, whether or not anything was set. Gives the same pointer
-    // as before if nothing changed. If it throws, the changes wait for the next call.
+    // Call once in each update with its time step, even if nothing was set. Returns the same
+    // pointer as before if nothing changed. If it throws, the changes wait for the next call.
     const std::shared_ptr<const Level>& commit(double seconds);
-    // As last committed: at first, an empty level.
+    // The level as last committed, which is empty at first.
     const std::shared_ptr<const Level>& level() const { return level_; }
 
 private:
@@ -40,13 +41,14 @@ private:
 
     Vector<Change> gatherChanges(double now) const;
     static void record(const Change& change, Vector<ChangeLog::Entry>& entries);
-    // Returns the new waste.
+    // Divides the bodies between the settled and the recent set of `next`. Returns the new waste_.
     std::size_t arrange(Level& next, std::span<const Change> changes, double now) const;
 
-    HashMap<ObjectId, ObjectState> pending_; // with no mesh: removed
+    HashMap<ObjectId, ObjectState> pending_; // a state with no mesh means removal
     std::shared_ptr<const Level> level_ = makeShared<Level>();
     double clock_ = 0;
-    // What it has cost, in bodies, not to make the settled set anew.
+    // The cost so far, in bodies, of not rebuilding the settled set. It is rebuilt once this
+    // reaches its size.
     std::size_t waste_ = 0;
 };
 

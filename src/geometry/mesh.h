@@ -1,10 +1,11 @@
+// Triangles in their own frame, with their ray tree.
 #pragma once
 
 #include "geometry/bvh/tree_frame.h"
 
 namespace earshot::detail {
 
-// Triangles in their own frame, with their ray tree. Immutable, and shared by objects and threads.
+// A mesh is immutable, so objects and threads can share it.
 class Mesh {
 public:
     using Face = RayTree::Face;
@@ -18,7 +19,8 @@ public:
     std::span<const Vec3f> vertices() const { return {vertices_.data(), vertices_.size() - 1}; }
     std::span<const Face> faces() const { return faces_; }
     std::span<const std::uint16_t> slots() const { return slots_; }
-    // Where all faces have one slot, they all read the same entry, which stays in the cache.
+    // Looks up a face's slot. If all faces have the same slot, the mask is 0, so they all read one
+    // entry that stays in the cache.
     struct Slots {
         const std::uint16_t* entries;
         std::uint32_t mask;
@@ -45,7 +47,7 @@ public:
     }
 
 private:
-    Vector<Vec3f> vertices_; // and one spare, since Embree reads past the end
+    Vector<Vec3f> vertices_; // with one spare at the end, because Embree reads past the last
     Vector<Face> faces_;
     Vector<std::uint16_t> slots_;
     Vector<std::uint16_t> usedSlots_;
@@ -55,7 +57,7 @@ private:
     RayTree tree_;
 };
 
-// A tree over a few of a mesh's faces, so that a search for them does not meet the rest.
+// A ray tree over some of a mesh's faces, so that a ray cast for them need not test the rest.
 class MeshPart {
 public:
     MeshPart(std::shared_ptr<const Mesh> mesh, Vector<std::uint32_t> faces);

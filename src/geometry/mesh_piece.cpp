@@ -25,7 +25,7 @@ void MeshPiece::crossEdge(std::uint32_t face, std::size_t edge, std::size_t most
     if (from == to) {
         return;
     }
-    // Neighbours that agree run along their edge in opposite directions.
+    // Neighbours with the same winding run along their shared edge in opposite directions.
     bool agrees = false;
     bool disagrees = false;
     const auto consider = [&](std::uint32_t other) {

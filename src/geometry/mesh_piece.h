@@ -1,5 +1,5 @@
-// Some faces of a mesh that share edges, found by spreading from one of them. It tells whether
-// their winding can be trusted, and needs no table of how the whole mesh joins.
+// A connected set of a mesh's faces, found by a flood fill across shared edges from one face. It
+// tells whether their winding can be trusted, and needs no adjacency table for the whole mesh.
 #pragma once
 
 #include "geometry/body.h"
@@ -8,20 +8,20 @@ namespace earshot::detail {
 
 class MeshPiece {
 public:
-    // Enough for a box, or a slab with a few corners.
+    // This many faces are enough for a box, or for a slab with a few more corners.
     static constexpr std::size_t capacity = 48;
 
-    // Takes up to `most` faces, nearest the first.
+    // Gathers up to `most` faces, breadth first from `first`.
     MeshPiece(const Body& body, std::uint32_t first, std::size_t most = capacity);
 
-    // Two neighbours disagree about which side is the front.
+    // Whether two neighbouring faces disagree about which side is the front.
     bool mixed() const { return mixed_; }
-    // All of it was found, and it has no open edge.
+    // Whether the whole piece was found, and has no open edge.
     bool closed() const { return closed_; }
     bool has(const Body& body, std::uint32_t face) const;
-    // Metres from its nearest corner to its farthest, along a unit vector.
+    // The piece's extent along a unit vector, in metres.
     double extentAlong(const Vec3& direction) const;
-    // For a closed piece, however it is wound.
+    // Whether a closed piece contains the point, however its faces are wound.
     bool encloses(const Vec3& point) const;
 
 private:

@@ -2,10 +2,11 @@
 
 namespace earshot::detail {
 
-// How far the ray's ends can move while it still passes through the front of each face: the least
-// distance from its line to an edge's, and from its ends to a face's plane. Below 0 if it does not.
+// For each face, how far the ray's ends can move while the ray still passes through its front. That
+// is the least distance from the ray's line to an edge's line, or from an end to the face's plane.
+// It is negative if the ray does not pass through.
 OccluderCache::Slacks OccluderCache::slacksOf(const TreeRay& ray) const {
-    // The floor keeps a degenerate face from giving 0 / 0.
+    // The small constant keeps a degenerate face from giving 0 / 0.
     const auto size = [](const Vec3f& v) { return std::sqrt(glm::dot(v, v) + 1e-30F); };
     Slacks slacks{};
     for (std::size_t lane = 0; lane < slacks.size(); ++lane) {

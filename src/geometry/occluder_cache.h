@@ -1,16 +1,16 @@
+// Remembers the front faces that last silenced a ray. They usually still do, and testing them is
+// far cheaper than searching the tree. A stale cache costs time, but changes no result.
 #pragma once
 
 #include "geometry/body.h"
 
 namespace earshot::detail {
 
-// The front faces that last silenced a ray. They usually still do, and testing them is far cheaper
-// than a search. A stale list costs time, but changes no result.
 class OccluderCache {
 public:
     static constexpr std::size_t capacity = 8;
 
-    // What a ray has to lose before it is silent.
+    // The gain and value that the ray starts with, before any crossing.
     Remainder start;
 
     bool empty() const { return count_ == 0; }
@@ -20,14 +20,15 @@ public:
         count_ = 0;
         slack_ = 0;
     }
-    // All must be of one body. False if there is no room.
+    // Every face must belong to the same body. Returns false if the cache is full.
     bool add(const Body& body, std::uint32_t face);
-    // True only if the ray is sure to be silent. `body` is the one that body() names, as it is now.
-    // A face that it takes in place of another is `breadth` metres broad, by Body::isBroad().
+    // Returns true only if the ray is sure to be silent. `body` is the current state of the one
+    // that body() names. A face that the ray has left may be swapped for a neighbour, if that is at
+    // least `breadth` metres broad by Body::isBroad().
     bool silence(const Body& body, const TreeRay& ray, double breadth);
 
 private:
-    // A vector in each lane, laid out so that loops over the lanes become SIMD.
+    // One vector for each cached face, laid out so that loops over the lanes become SIMD.
     struct Lanes {
         std::array<float, capacity> x, y, z;
 
@@ -43,11 +44,12 @@ private:
     ObjectId body_ = 0;
     std::uint64_t bodyVersion_ = 0;
     std::uint32_t count_ = 0;
-    // When last tested, they silenced any ray with its ends this near to those of `tested_`.
+    // The cached faces silence any ray whose ends are within this distance of those of `tested_`.
     float slack_ = 0;
     TreeRay tested_{};
     std::array<std::uint32_t, capacity> faces_{};
-    // Copied, because fetching them from all over a large mesh costs more than testing them.
+    // The corners are copied, because fetching them from all over a large mesh costs more than
+    // testing them.
     std::array<Lanes, 3> corners_{};
 };
 

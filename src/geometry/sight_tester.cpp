@@ -3,7 +3,7 @@
 namespace earshot::detail {
 namespace {
 
-// Metres. Shadows are this much too small, so that rounding never hides what a ray would see.
+// Metres by which shadows are shrunk, so that rounding never hides what a ray would see.
 constexpr float shadowMargin = 1e-3F;
 // Steradians, roughly. A smaller face is unlikely to hide anything else.
 constexpr double leastShadow = 0.004;

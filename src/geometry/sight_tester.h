@@ -1,3 +1,5 @@
+// Tests many lines of sight from one point. Indoors, a few large faces hide nearly everything, so
+// the tester remembers the faces that have stopped its rays, and casts no ray into their shadows.
 #pragma once
 
 #include <array>
@@ -6,16 +8,14 @@
 
 namespace earshot::detail {
 
-// Tests many lines of sight from one point. Indoors, a few large faces hide nearly everything, so
-// it remembers the faces that have stopped its rays, and casts no ray into their shadows.
 class SightTester {
 public:
     SightTester(const Level& level, const Obstacles& obstacles, const Vec3& origin)
         : level_(level), obstacles_(obstacles), origin_(origin) {}
 
     bool sees(const Vec3& target) { return !inShadow(Vec3f(target - origin_)) && cast(target); }
-    // The two halves of that, for a caller with something to do between. `offset` is from the
-    // origin.
+    // These are the two halves of sees(), for a caller that has work to do between them. `offset`
+    // is the target relative to the origin.
     bool inShadow(const Vec3f& offset) const;
     bool cast(const Vec3& target);
     std::uint32_t rays() const { return rays_; }
@@ -24,14 +24,16 @@ private:
     static constexpr std::size_t lanes = 8;
     static constexpr std::size_t capacity = 4 * lanes;
 
-    // Planes through the origin, laid out so that loops over the lanes become SIMD.
+    // The normals of planes, relative to the origin, laid out so that loops over the lanes become
+    // SIMD.
     struct Normals {
         std::array<float, lanes> x{}, y{}, z{};
         float dot(std::size_t lane, const Vec3f& v) const {
             return x[lane] * v.x + y[lane] * v.y + z[lane] * v.z;
         }
     };
-    // A point is in a face's shadow if it is above 0 on three sides, and above 1 on the fourth.
+    // A point is in a face's shadow if its dot product is above 0 with the normals of the shadow's
+    // three sides, and above 1 with the scaled normal of the face itself.
     using Shadows = std::array<Normals, 4>;
 
     const Level& level_;

@@ -1,3 +1,6 @@
+// Tells in six lookups which of 64 boxes a region may touch. Space is cut into slabs along each
+// axis. Each slab has one bit mask of the boxes that begin in or before it, and one of those that
+// end in or after it.
 #pragma once
 
 #include <array>
@@ -7,8 +10,6 @@
 
 namespace earshot::detail {
 
-// Tells in six lookups which of 64 boxes a region may touch. Space is cut into slabs along each
-// axis, and each slab has a bit for every box that has begun by then, and for every one yet to end.
 class Slabs {
 public:
     static constexpr std::size_t bits = 64;
@@ -46,7 +47,7 @@ private:
     static constexpr int count = 32;
 
     int slabOf(const Vec3& point, int axis) const {
-        // In this form it takes no branch, and turns NaN into a number.
+        // Clamping in this form needs no branch, and turns NaN into a number.
         const double above = point[axis] > all_.min[axis] ? point[axis] : all_.min[axis];
         const double within = above < all_.max[axis] ? above : all_.max[axis];
         return static_cast<int>((within - all_.min[axis]) * perMetre_[axis]);

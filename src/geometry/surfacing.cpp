@@ -10,14 +10,14 @@ namespace {
 
 // Metres.
 constexpr double farthestLook = 1000;
-constexpr double exactlyOn = 2e-5; // nearer a face than this, rounding decides the side
-constexpr double smallestRoom = 2; // across; a narrower space is more likely a solid
-// So many faces that are wound at random all agree less than once in a thousand times.
+constexpr double exactlyOn = 2e-5; // nearer to a face than this, the side is only rounding
+constexpr double smallestRoom = 2; // the width below which a space is more likely a solid
+// If this many faces were wound at random, they would all agree less than once in a thousand times.
 constexpr std::size_t facesToTrust = 12;
-// The least height of a floor's unit normal: a slope of 60 degrees.
+// The least y of a floor's unit normal, which is a slope of 60 degrees.
 constexpr double leastFloorRise = 0.5;
 
-// Six ways to look. They are skewed, so that none runs along a wall that is square to the axes.
+// Rays go in six directions, which are skewed so that none runs along an axis-aligned wall.
 constexpr std::size_t lookCount = 6;
 Vec3 lookRay(std::size_t way) {
     static constexpr std::array<std::array<double, 3>, 3> directions{
@@ -48,12 +48,12 @@ struct NearFace {
     std::uint32_t face;
 };
 
-// Ties go by face, since the order of the visits differs between the ray tracers.
+// Ties are broken by face, because the two ray tracers visit faces in different orders.
 bool isNearer(const NearFace& a, const NearFace& b) {
     return std::tie(a.distance, a.face, a.body->id) < std::tie(b.distance, b.face, b.body->id);
 }
 
-// The nearest few, nearest first.
+// The few faces nearest to a point, nearest first.
 struct NearSurfaces {
     std::array<NearFace, 8> surfaces{};
     std::size_t count = 0;
@@ -78,7 +78,8 @@ struct NearSurfaces {
     }
     std::span<const NearFace> all() const { return {surfaces.data(), count}; }
 
-    // The underside of a wall lies back to back with the floor, and its front is no way to the air.
+    // The nearest face that no other lies against. The underside of a wall touches the floor, for
+    // example, so there is no air in front of it.
     const NearFace& nearestExposed() const {
         const auto exposed = std::ranges::find_if(all(), [&](const NearFace& surface) {
             return std::ranges::none_of(all(), [&](const NearFace& other) {
@@ -89,8 +90,8 @@ struct NearSurfaces {
     }
 };
 
-// Whether a point is in a closed wall or slab that a face belongs to, however that is wound. Only
-// its thinness tells it from a room.
+// Whether a point is inside a closed wall or slab that `surface` belongs to, however that is wound.
+// Only its thinness tells a slab from a room.
 bool isInSlab(const Level& level, const Obstacles& obstacles, const NearFace& surface,
               const Vec3& point) {
     const Vec3 inwards =
@@ -103,7 +104,8 @@ bool isInSlab(const Level& level, const Obstacles& obstacles, const NearFace& su
     return piece.closed() && piece.extentAlong(inwards) <= thickest && piece.encloses(point);
 }
 
-// A room has things standing in it. The inside of a solid has none.
+// Whether every horizontal ray from the point hits `piece`. That suggests the inside of a solid,
+// because a room would have things standing in it.
 bool seesOnly(const Level& level, const Obstacles& obstacles, const MeshPiece& piece,
               const Vec3& point) {
     constexpr int bearings = 12;
@@ -118,8 +120,8 @@ bool seesOnly(const Level& level, const Obstacles& obstacles, const MeshPiece& p
     return true;
 }
 
-// For a point exactly on a face. The air is in front, unless the space on each side suggests that
-// it is behind, and the face's winding is in doubt.
+// Chooses the side of a face that a point exactly on it belongs to. The air is in front, unless the
+// free space on each side suggests otherwise and the face's winding is in doubt.
 bool airIsBehind(const Level& level, const Obstacles& obstacles, const NearFace& surface) {
     const auto beside = [&](double side) {
         return surface.point + surface.front * (side * surfaceClearance);
@@ -146,7 +148,7 @@ bool airIsBehind(const Level& level, const Obstacles& obstacles, const NearFace&
     if (!piece.mixed()) {
         return isInSlab(level, obstacles, surface, beside(1));
     }
-    // Thick ground looks like a room from within, but an empty one.
+    // From inside, thick ground looks like a room, except that it is empty.
     const Vec3 middle = surface.point + surface.front * (underside ? before / 2 : -behind / 2);
     const bool onGround = std::abs(surface.front.y) > leastFloorRise &&
                           (underside ? behind : before) == infinity &&
@@ -166,7 +168,7 @@ bool isInsideSolid(const Level& level, const Obstacles& obstacles, const Vec3& p
         if (!hit) {
             return false;
         }
-        // A double-sided face, or two solids that touch, say nothing either way.
+        // A double-sided face, or two solids that touch, count as neither front nor back.
         bool back = false;
         bool front = false;
         const auto count = [&](const Vec3& normal) {

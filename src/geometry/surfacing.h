@@ -1,4 +1,5 @@
-// Which side of a surface a point is on, and how one that is on or just under it reaches the air.
+// Tells whether a point is inside a solid, and moves a point that is on or just under a surface
+// into the air. It uses rays and nearby faces, and copes with meshes that are wound wrongly.
 #pragma once
 
 #include "geometry/level.h"
@@ -21,7 +22,7 @@ Vec3 offSurfaces(const Level& level, const Obstacles& obstacles, Vec3 point, boo
 
 struct Surfaced {
     Vec3 place{0};
-    bool sunken = false; // it came out of a solid, and not merely off one
+    bool sunken = false; // the point was inside a solid, not merely touching one
 };
 
 // The nearest place in the air to a point that is on a surface, or up to `depth` metres under one.

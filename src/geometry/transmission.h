@@ -1,4 +1,5 @@
-// What a straight ray loses to the solids and sheets that it crosses.
+// Computes what a straight ray loses to the solids and sheets that it crosses, as the product of
+// their gains and the sum of their obstruction values.
 #pragma once
 
 #include "geometry/level.h"
@@ -6,15 +7,15 @@
 
 namespace earshot::detail {
 
-// A larger limit than this is no limit.
+// A `maxHits` above this counts as no limit.
 inline constexpr std::uint32_t greatestHitLimit = 256;
 
 // Which crossings count.
 struct RayFilter {
     std::uint32_t layers = ~0U;
-    std::uint32_t maxHits = 0; // those nearest the ray's start; 0: all
+    std::uint32_t maxHits = 0; // only this many count, nearest the ray's start first; 0: all
     std::span<const ObjectId> ignored;
-    bool valueOnly = false; // its gains are left at 0, so it can stop as soon as its value is 1
+    bool valueOnly = false; // gains are left at 0, so the ray can stop once its value is 1
 
     bool admits(const Body& body) const {
         return (body.layerBit & layers) != 0 && !isAmong(body.id, ignored);
@@ -36,14 +37,15 @@ struct Transmission {
 
 inline constexpr Transmission silenced{0, 1, true};
 
-// From the source's end to the listener's. Allocates nothing.
+// `from` is the source's end, and `to` the listener's. This allocates nothing.
 Transmission transmit(const Level& level, const Vec3& from, const Vec3& to,
                       const RayFilter& filter);
-// The same, but faster for a ray that is cast again and again, and keeps its `occluders`.
+// This overload is faster for a ray that is cast in every update and keeps its `occluders`.
 Transmission transmit(const Level& level, const Vec3& from, const Vec3& to, const RayFilter& filter,
                       OccluderCache& occluders);
 
-// Whether a segment still passes all the faces in a cache, which OccluderCache::silence() may swap.
+// Whether a segment still passes through all the cached faces. See OccluderCache::silence(), which
+// may swap some of them.
 bool stillSilence(OccluderCache& occluders, const Level& level, const Segment& segment,
                   const RayFilter& filter, double breadth);
 
@@ -51,7 +53,8 @@ struct FaceOnRay {
     const Body* body;
     std::uint32_t face;
     double along; // 0 at the segment's start, 1 at its end
-    // A front face, clear of its edges and of the ends: no other such face shares the crossing.
+    // The hit is on a front face, clear of its edges and of the segment's ends. No two such hits
+    // belong to the same crossing.
     bool sureCrossing;
 };
 

@@ -1,11 +1,11 @@
+// The state that all ray trees of one world share. Create it with makeShared. The heap may be null,
+// and must outlive the device. Each ray tracer defines the constructor, in embree/ or in portable/.
 #pragma once
 
 #include "base/memory.h"
 
 namespace earshot::detail {
 
-// What the ray trees of one world share. Make it with makeShared; the heap, which may be null, must
-// outlive it. Each ray tracer defines it, in embree/ or in portable/.
 class RayDevice {
 public:
     explicit RayDevice(Heap* heap);

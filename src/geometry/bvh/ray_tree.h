@@ -1,6 +1,6 @@
-// A bounding volume hierarchy over some triangles, in floats, in the tree's own frame. Embree or
-// the portable ray tracer stands behind it, whichever was linked. Neither lets a ray through a
-// seam.
+// A bounding volume hierarchy over some triangles, in floats, in the tree's own frame. Either
+// Embree or the portable ray tracer implements it, whichever was linked. Neither lets a ray slip
+// between two triangles that share an edge.
 #pragma once
 
 #include <array>
@@ -13,7 +13,8 @@
 
 namespace earshot::detail {
 
-// The points origin + t direction, for t from `begin` to `end`. Finite, and never of length 0.
+// The points origin + t * direction, for t from `begin` to `end`. Both vectors must be finite, and
+// the direction must not be zero.
 struct TreeRay {
     Vec3f origin;
     Vec3f direction;
@@ -28,7 +29,7 @@ struct TreeHit {
     std::uint32_t face;
     float t;
     Vec3f normal; // (b - a) x (c - a)
-    bool onEdge;  // so a neighbouring face may report the same point
+    bool onEdge;  // if so, a neighbouring face may report the same point
 };
 
 class RayTree {
@@ -41,9 +42,9 @@ public:
     RayTree(std::shared_ptr<RayDevice> device, std::span<const Vec3f> vertices,
             std::span<const Face> faces, std::span<const std::uint32_t> names = {});
 
-    // Offers hits in any order until one is accepted. With no `accept`, any is.
+    // Passes hits to `accept` in any order until it returns true. A null `accept` takes any hit.
     bool anyHit(const TreeRay& ray, const Accept* accept = nullptr) const;
-    // Of hits at the same t, it gives the face with the lowest index.
+    // Returns the nearest accepted hit. A tie goes to the face with the lowest index.
     std::optional<TreeHit> firstHit(const TreeRay& ray, const Accept* accept = nullptr) const;
     // Visits the faces whose bounding boxes come within `radius` of a point, once each. Their order
     // differs between the ray tracers, so no result may depend on it.
@@ -54,7 +55,7 @@ public:
             return false;
         });
     }
-    // The same, until `visit` returns true.
+    // Like forFacesNear(), but stops once `visit` returns true.
     bool anyFaceNear(const Vec3& point, double radius,
                      FunctionRef<bool(std::uint32_t)> visit) const {
         constexpr double largest = 1e18; // its square fits a float
@@ -69,7 +70,7 @@ public:
     const std::shared_ptr<RayDevice>& device() const { return device_; }
 
 private:
-    // `radius` is finite, and has room for the rounding of `centre`.
+    // `radius` must be finite, and must already allow for the rounding of `centre`.
     bool anyFaceInBall(const Vec3f& centre, float radius,
                        FunctionRef<bool(std::uint32_t)> visit) const;
 

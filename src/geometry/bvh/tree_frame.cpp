@@ -17,7 +17,7 @@ Vec3 originFor(const Bounds& bounds) {
 // Two sides of a face, from its first corner.
 using Sides = std::array<Vec3, 2>;
 
-// Rays meet large faces most, and they are few.
+// Returns the faces that are larger than average. They are few, but rays meet them most.
 Vector<Sides> largerFaces(std::span<const Vec3f> vertices, Faces faces) {
     const auto sidesOf = [&](const RayTree::Face& face) {
         const Vec3 first(vertices[face[0]]);
@@ -37,7 +37,8 @@ Vector<Sides> largerFaces(std::span<const Vec3f> vertices, Faces faces) {
     return larger;
 }
 
-// About one axis, by the mean bearing of the normals. Bearings a quarter turn apart are alike.
+// The rotation about one axis that best aligns the faces with the other two. It uses the mean
+// bearing of the normals, modulo a quarter turn.
 Mat3 squaringTurn(std::span<const Sides> faces, int axis) {
     const int x = (axis + 1) % 3;
     const int y = (axis + 2) % 3;
@@ -57,7 +58,7 @@ Mat3 squaringTurn(std::span<const Sides> faces, int axis) {
     return turn;
 }
 
-// Of the faces' boxes: how likely a ray is to meet them.
+// The surface area of the faces' boxes after `turn`, which measures how often rays meet them.
 double boxArea(std::span<const Sides> faces, const Mat3& turn) {
     double area = 0;
     for (const Sides& sides : faces) {
@@ -73,7 +74,8 @@ double boxArea(std::span<const Sides> faces, const Mat3& turn) {
 
 TreeFrame TreeFrame::fitting(std::span<const Vec3f> vertices, Faces faces, const Bounds& bounds) {
     constexpr std::size_t fewFaces = 256;
-    constexpr double worthACopy = 0.75; // of the vertices
+    // The area must shrink to this share to justify a copy of the vertices.
+    constexpr double worthACopy = 0.75;
     TreeFrame frame{bounds.empty() ? Vec3(0) : originFor(bounds)};
     if (faces.size() <= fewFaces) {
         return frame;

@@ -1,12 +1,12 @@
+// Chooses the frame in which a mesh's ray tree is built. The frame is moved if the mesh is far from
+// its own origin, where floats would be too coarse. It is rotated if most faces are aligned with
+// other axes than the mesh's, because axis-aligned boxes fit a slanting wall badly.
 #pragma once
 
 #include "geometry/bvh/ray_tree.h"
 
 namespace earshot::detail {
 
-// Where a mesh's ray tree lies in the mesh's own frame. It is moved if the mesh is far from its own
-// origin, where a ray in floats would be too coarse. It is turned if most faces are square to other
-// axes than the mesh's, since a tree's boxes fit a slanting wall badly.
 struct TreeFrame {
     Vec3 origin{0};
     Mat3 turn{1};

@@ -1,9 +1,9 @@
-// One ray against one triangle, as in Woop, Benthin and Wald 2013, "Watertight ray/triangle
-// intersection". Corners are projected along the ray, and two triangles that share an edge then do
-// the very same sums for it, so a ray cannot miss both.
+// Tests one ray against one triangle, as in Woop, Benthin and Wald 2013, "Watertight ray/triangle
+// intersection". Corners are projected along the ray, so two triangles that share an edge do
+// exactly the same arithmetic for it, and a ray cannot miss both.
 //
-// Routes aim many rays at edges. Both ray tracers settle those here, so that they nearly always
-// agree. They differ only where Embree itself offers no face.
+// Paths aim many rays at edges. Both ray tracers decide those cases here, so they nearly always
+// agree. They differ only where Embree reports no candidate face at all.
 #pragma once
 
 #include "geometry/bvh/ray_tree.h"
@@ -17,7 +17,7 @@ public:
     // The ray runs mostly along the axis `z`. The other two are sheared so that it runs exactly
     // along it, through (0, 0).
     int x, y, z;
-    Vec3f origin; // in that order of the axes
+    Vec3f origin; // with its components in the order x, y, z
     float shearX, shearY;
 
     explicit TriangleTest(const TreeRay& ray) : ray_(ray) { // NOLINT(*-member-init)
@@ -30,13 +30,13 @@ public:
         shearY = part(ray.direction, y) / part(ray.direction, z);
     }
 
-    // Sets all of the hit but its face.
+    // Returns whether the ray hits the triangle. If so, every field of `hit` but `face` is set.
     bool hits(const Corners& corners, TreeHit& hit) const {
         return meetsPlane(corners, hit) && passesWithin(corners, hit);
     }
 
 private:
-    // GLM's own subscript is a switch.
+    // GLM's operator[] is a switch statement, so index the memory directly.
     static float part(const Vec3f& vector, int axis) { return (&vector.x)[axis]; }
 
     bool meetsPlane(const Corners& corners, TreeHit& hit) const {
@@ -44,7 +44,8 @@ private:
         const Vec3 normal = glm::cross(Vec3(corners[1]) - first, Vec3(corners[2]) - first);
         const double toPlane =
             glm::dot(first - Vec3(ray_.origin), normal) / glm::dot(Vec3(ray_.direction), normal);
-        // A ray that nearly lies in the plane could otherwise meet it far outside the triangle.
+        // Clamp t to the triangle's extent, because a ray that nearly lies in the plane could
+        // otherwise meet it far outside the triangle.
         const double a = part(corners[0], z), b = part(corners[1], z), c = part(corners[2], z);
         const double one = (std::min(a, std::min(b, c)) - origin.z) / part(ray_.direction, z);
         const double other = (std::max(a, std::max(b, c)) - origin.z) / part(ray_.direction, z);
@@ -53,7 +54,8 @@ private:
         return std::isfinite(toPlane) && hit.t >= ray_.begin && hit.t <= ray_.end;
     }
 
-    // Projects in floats, as the SIMD test does, and goes on in doubles, where products are exact.
+    // Projects in floats to match the SIMD test, then continues in doubles, where the products are
+    // exact.
     bool passesWithin(const Corners& corners, TreeHit& hit) const {
         std::array<double, 3> xs; // NOLINT(*-member-init)
         std::array<double, 3> ys; // NOLINT(*-member-init)
@@ -68,7 +70,7 @@ private:
         };
         const double u = side(1, 2), v = side(2, 0), w = side(0, 1);
         const double whole = u + v + w;
-        // The least barycentric coordinate, times the whole squared.
+        // This is the least barycentric coordinate times `whole` squared, which avoids a division.
         const double least = std::min(u * whole, std::min(v * whole, w * whole));
         hit.onEdge = least < TreeHit::edgeWidth * whole * whole;
         return least >= 0 && whole != 0;

@@ -1,5 +1,6 @@
-// An Embree device that builds on the calling thread alone, and counts its memory into the heap's
-// bytes. An Embree that is built on TBB applies that one thread to all users of the same TBB.
+// Creates an Embree device that builds only on the calling thread, and adds its memory to the
+// heap's count. If Embree was built with TBB, that limit of one thread applies to every user of the
+// same TBB.
 #include "geometry/bvh/ray_device.h"
 
 #include "geometry/bvh/embree/rtcore.h"

@@ -1,4 +1,4 @@
-// RayTree, as an Embree scene.
+// Implements RayTree as an Embree scene.
 #include "geometry/bvh/ray_tree.h"
 
 #include <exception>
@@ -30,20 +30,21 @@ struct EmbreeTree {
     std::array<Vec3f, 3> cornersOf(std::uint32_t face) const {
         return {vertices[faces[face][0]], vertices[faces[face][1]], vertices[faces[face][2]]};
     }
-    // Visits each face of the leaves that a ball touches, by its index here and not its name.
+    // Visits each face in the leaves that a ball touches. `visit` gets the index into `faces`, not
+    // the one from `names`.
     bool anyFaceInLeavesNear(const Vec3f& centre, float radius,
                              FunctionRef<bool(std::uint32_t)> visit) const;
-    // Embree takes a ray that passes just beside a face for a hit, where TriangleTest does not.
-    // This visits the faces that such a ray may pass through instead.
+    // Embree reports a hit for a ray that just misses a face, but TriangleTest does not. This
+    // visits the nearby faces that such a ray may hit instead.
     bool anyFaceBeside(const TreeRay& ray, std::uint32_t face, float t,
                        FunctionRef<bool(std::uint32_t)> visit) const {
-        constexpr float rounding = 1e-5F; // of the largest coordinates, with room to spare
+        constexpr float rounding = 1e-5F; // relative to the largest coordinates, with a margin
         const auto [a, b, c] = cornersOf(face);
         const Vec3f reach = glm::abs(ray.origin) + glm::abs(a) + glm::abs(b) + glm::abs(c);
         return anyFaceInLeavesNear(ray.origin + t * ray.direction, rounding * glm::length(reach),
                                    visit);
     }
-    // Whether TriangleTest also stops the ray, at that face or at one beside it.
+    // Whether TriangleTest agrees that the ray hits `face` or a face beside it.
     bool confirms(const TreeRay& ray, std::uint32_t face, float t) const {
         const TriangleTest test(ray);
         const auto hits = [&](std::uint32_t each) {
@@ -62,7 +63,7 @@ struct EmbreeTree {
 
 bool EmbreeTree::anyFaceInLeavesNear(const Vec3f& centre, float radius,
                                      FunctionRef<bool(std::uint32_t)> visit) const {
-    // Embree's C interface would swallow an exception, so it is carried round.
+    // Embree's C interface would swallow an exception, so the callback stores it to be rethrown.
     struct Visitor {
         FunctionRef<bool(std::uint32_t)> visit;
         std::exception_ptr failure;
@@ -96,8 +97,8 @@ RTCRay toEmbree(const TreeRay& ray) {
     return {from.x, from.y, from.z, ray.begin, along.x, along.y, along.z, 0, ray.end, ~0U, 0, 0};
 }
 
-// One query, in the form that either version of Embree takes. `Filter` takes a hit and its t, and
-// says whether the hit counts. The t that it leaves is how far Embree goes on looking.
+// One ray query, for either version of Embree. `Filter` takes a hit and a reference to its t, and
+// returns whether the hit counts. Embree goes on looking as far as the t that the filter leaves.
 template <class Filter> struct Query : EmbreeContext {
     const Filter& counts;
 
@@ -185,9 +186,9 @@ bool RayTree::anyHit(const TreeRay& ray, const Accept* accept) const {
 }
 
 std::optional<TreeHit> RayTree::firstHit(const TreeRay& ray, const Accept* accept) const {
-    // Embree looks this much past each hit, for another that its own rounding puts just behind. Its
-    // manual promises only that a filter may lower t. Should it ignore this, it settles ties
-    // itself.
+    // Embree is told to look this factor past each hit, in case its rounding puts a nearer hit just
+    // behind. Its manual promises only that a filter may lower t. If Embree ignores a raised t, it
+    // breaks such ties itself.
     constexpr float slack = 1.0001F;
     const EmbreeTree& tree = EmbreeTree::in(tree_);
     const TriangleTest test(ray);

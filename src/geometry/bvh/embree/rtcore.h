@@ -1,4 +1,4 @@
-// Embree 3 or 4, and its errors as exceptions.
+// Includes Embree 3 or 4, and turns its errors into exceptions.
 #pragma once
 
 #include <new>

@@ -1,4 +1,4 @@
-// RayTree, with no library behind it. All its memory comes from the host's allocator.
+// Implements RayTree without Embree. All its memory comes from the host's allocator.
 #include "geometry/bvh/ray_tree.h"
 
 #include "geometry/bvh/portable/traversal.h"

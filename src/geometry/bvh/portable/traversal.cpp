@@ -26,7 +26,7 @@ constexpr NodeTag nodeTag;
 constexpr LeafTag leafTag;
 constexpr std::size_t nodeLanes = hn::MaxLanes(nodeTag);
 constexpr std::size_t leafLanes = hn::MaxLanes(leafTag);
-// Each level leaves at most all but one of a node's children waiting.
+// Each level of the tree leaves all but one of a node's children on the stack, at most.
 constexpr std::size_t stackSize = WideTree::maxDepth * (WideTree::nodeWidth - 1) + 1;
 
 template <class Tag> HWY_INLINE unsigned bitsOf(Tag tag, hn::Mask<Tag> mask) {
@@ -35,7 +35,7 @@ template <class Tag> HWY_INLINE unsigned bitsOf(Tag tag, hn::Mask<Tag> mask) {
     return bytes[0];
 }
 
-// Clears the lowest bit that is set, and gives its place.
+// Clears the lowest set bit, and returns its index.
 HWY_INLINE std::size_t takeBit(unsigned& bits) {
     const std::size_t place = hwy::Num0BitsBelowLS1Bit_Nonzero32(bits);
     bits &= bits - 1;
@@ -46,13 +46,14 @@ HWY_INLINE float largestOf(const Vec3f& sizes) {
     return std::max(sizes.x, std::max(sizes.y, sizes.z));
 }
 
-// A ray against the boxes of a node's children, by the slab test.
+// Tests a ray against the boxes of a node's children, by the slab method.
 class BoxTest {
 public:
     HWY_INLINE explicit BoxTest(const TreeRay& ray)
         : begin_(hn::Set(nodeTag, ray.begin)), end_(hn::Set(nodeTag, ray.end)) {
         const float pad = WideTree::rounding * largestOf(glm::abs(ray.origin));
-        // A component of 0 would give 0 times infinity. This is far within the padding.
+        // A direction component of 0 would give 0 times infinity, so each has a least size. The
+        // error is far smaller than the padding.
         const float least = std::max(0x1p-26F * largestOf(glm::abs(ray.direction)), 1e-20F);
         setAxis(0, ray.origin.x, ray.direction.x, pad, least);
         setAxis(1, ray.origin.y, ray.direction.y, pad, least);
@@ -103,13 +104,13 @@ private:
     std::size_t entryPlane_[3], exitPlane_[3];
 };
 
-// A ray against a leaf's triangles: the projection of TriangleTest for them all at once, and then
-// that test itself for the few that are left.
+// Tests a ray against a leaf's triangles. It projects them all at once as TriangleTest does, and
+// then runs TriangleTest itself on the few candidates.
 class LeafTest {
 public:
     HWY_INLINE explicit LeafTest(const TreeRay& ray) : test_(ray) {}
 
-    // A bit for each triangle that may cover (0, 0). None that does is left out.
+    // Returns a bit for each triangle whose projection may cover (0, 0), with no false negatives.
     HWY_INLINE unsigned candidates(const Leaf& leaf) const {
         unsigned found = 0;
         for (std::size_t lane = 0; lane < WideTree::leafWidth; lane += leafLanes) {
@@ -204,10 +205,10 @@ bool anyHit(const WideTree& tree, const TreeRay& ray, const RayTree::Accept* acc
     return anyLeaf(tree, BoxTest(ray), visitor);
 }
 
-// Children that a ray has yet to enter, with the nearest of each node's on top.
+// A stack of the children that a ray has yet to enter. Each node's nearest child is on top.
 class NearestFirst {
 public:
-    // Pushes the children in `met`, but for the nearest, which it gives.
+    // Pushes the children in `met` except the nearest, which it returns.
     HWY_INLINE std::uint32_t pushAllButNearest(const Node& node, unsigned met,
                                                const float* entries) {
         std::size_t slot = takeBit(met);
@@ -228,7 +229,7 @@ public:
         return nearest.child;
     }
 
-    // Skips those that the ray enters after `end`. False when none is left.
+    // Pops the next child that the ray enters by `end`. Returns false when none is left.
     HWY_INLINE bool pop(float end, std::uint32_t& child) {
         while (count_ > 0) {
             if (const Waiting& next = stack_[--count_]; next.entry <= end) {
@@ -282,13 +283,13 @@ std::optional<TreeHit> firstHit(const WideTree& tree, const TreeRay& ray,
     }
 }
 
-// A ball against the boxes of a node's children, and against those of a leaf's triangles.
+// Tests a ball against the boxes of a node's children, and against those of a leaf's triangles.
 struct BallTest {
     std::array<float, 3> centre;
     float radiusSquared;
     FunctionRef<bool(std::uint32_t)> visit;
 
-    // From the centre to the range [low, high] on one axis, squared.
+    // The squared distance from the centre to the range [low, high] on one axis.
     template <class Tag>
     HWY_INLINE hn::Vec<Tag> gapSquared(Tag tag, std::size_t axis, hn::Vec<Tag> low,
                                        hn::Vec<Tag> high) const {
@@ -322,7 +323,7 @@ struct BallTest {
                 sum = hn::Add(sum, gapSquared(leafTag, axis, hn::Min(a, hn::Min(b, c)),
                                               hn::Max(a, hn::Max(b, c))));
             }
-            // Min and Max may drop the mark of an unused triangle, which is not equal to itself.
+            // An unused triangle has NaN corners. Min and Max may drop a NaN, so test for it here.
             const auto mark = hn::Load(leafTag, &leaf.corners[0][0][lane]);
             const auto within = hn::Le(sum, hn::Set(leafTag, radiusSquared));
             met |= bitsOf(leafTag, hn::And(within, hn::Eq(mark, mark))) << lane;

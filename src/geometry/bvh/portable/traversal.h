@@ -1,3 +1,4 @@
+// Ray and ball queries on a WideTree, in the fastest instruction set that the processor has.
 #pragma once
 
 #include "geometry/bvh/portable/wide_tree.h"

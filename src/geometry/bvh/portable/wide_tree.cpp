@@ -43,11 +43,11 @@ FloatBox paddedBoxOf(std::span<const Vec3f> vertices, const RayTree::Face& face)
             {{high.x + pad, high.y + pad, high.z + pad, 0}}};
 }
 
-// Some faces that lie side by side in the builder's arrays.
+// A run of consecutive faces in the builder's arrays.
 struct FaceRange {
     std::uint32_t begin = 0, end = 0;
     FloatBox box;
-    FloatBox centres; // doubled
+    FloatBox centres; // the bounds of the faces' centres, times two
 
     std::uint32_t size() const { return end - begin; }
     bool fitsLeaf() const { return size() <= WideTree::leafWidth; }
@@ -67,7 +67,8 @@ public:
           start_(range.centres.min) {
         for (std::size_t axis = 0; axis < 3; ++axis) {
             const float extent = range.centres.max[axis] - start_[axis];
-            // Just under the count, so that the greatest centre falls in the last bin.
+            // The scale is just under the bin count, so that the greatest centre falls in the last
+            // bin.
             scale_[axis] = extent > 1e-30F ? 0.99F * static_cast<float>(count_) / extent : 0;
         }
     }
@@ -94,7 +95,7 @@ public:
         }
     }
 
-    // Gives the root.
+    // Builds the nodes, and returns the root.
     std::uint32_t build(Vector<WideTree::Node>& nodes) {
         const std::uint32_t root =
             addChild(measured(0, static_cast<std::uint32_t>(boxes_.size())), 0, nodes);
@@ -111,7 +112,7 @@ public:
 
 private:
     using Halves = std::array<FaceRange, 2>;
-    // Below this depth ranges are cut in the middle, which ends any mesh within the depth limit.
+    // From this depth on, ranges are cut in half, so that any mesh fits within maxDepth.
     static constexpr std::size_t deepestHeuristic = WideTree::maxDepth - 32;
 
     struct Bin {
@@ -122,14 +123,15 @@ private:
             box.add(other.box);
             faces += other.faces;
         }
-        // A leaf costs the same however few of its places are used.
+        // A leaf costs the same however few triangles it holds.
         float cost() const {
             const std::size_t leaves = (faces + WideTree::leafWidth - 1) / WideTree::leafWidth;
             return box.halfArea() * static_cast<float>(static_cast<std::int32_t>(leaves));
         }
     };
 
-    // The faces in the bins before `bin` go to one side. With `bin` 0, no plane parts them.
+    // The faces in the bins before `bin` go to the first half. A `bin` of 0 means that no cut was
+    // found.
     struct Cut {
         std::size_t axis = 0;
         int bin = 0;
@@ -199,7 +201,7 @@ private:
             return WideTree::leafBit | static_cast<std::uint32_t>(leafStarts_.size() - 1);
         }
         assert(depth < WideTree::maxDepth);
-        // They stay in the order of their faces, so that the leaves come in that order too.
+        // Children stay in the order of their faces, so that the leaves come in that order too.
         std::array<FaceRange, WideTree::nodeWidth> children{range};
         std::size_t count = 1;
         for (; count < children.size(); ++count) {
@@ -233,7 +235,7 @@ private:
 
     Vector<FloatBox> boxes_;
     Vector<std::uint32_t> order_;      // the face that each of boxes_ is for
-    Vector<std::uint32_t> leafStarts_; // in order_, and then its end
+    Vector<std::uint32_t> leafStarts_; // where each leaf starts in order_, and then the end
     std::array<std::array<Bin, Binning::mostBins>, 3> bins_;
 };
 

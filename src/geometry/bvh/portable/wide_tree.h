@@ -9,12 +9,12 @@ namespace earshot::detail {
 struct WideTree {
     static constexpr std::size_t nodeWidth = 8;
     static constexpr std::size_t leafWidth = 4;
-    // Levels of nodes. The builder keeps to it, and it sets the size of a traversal's stack.
+    // The most levels of nodes that the builder makes. This sets the size of a traversal's stack.
     static constexpr std::size_t maxDepth = 48;
-    // A child is the index of a node, or with this bit that of a leaf.
+    // A child is the index of a node, or of a leaf if this bit is set.
     static constexpr std::uint32_t leafBit = 1U << 31U;
-    // Rounding moves a ray against a triangle by less than this share of their largest coordinates.
-    // Boxes and rays are each grown by their part of that, so no box hides a hit from a ray.
+    // The rounding error between a ray and a triangle is less than this share of their largest
+    // coordinates. Boxes and rays are each padded by their own part of it, so no box hides a hit.
     static constexpr float rounding = 0x1p-20F;
 
     // An unused child has a box from infinity to minus infinity, which nothing meets.
@@ -24,7 +24,7 @@ struct WideTree {
         std::array<std::uint32_t, nodeWidth> children;
     };
 
-    // An unused triangle has corners that are not a number, which fail every comparison.
+    // An unused triangle has NaN corners, which fail every comparison.
     struct alignas(32) Leaf {
         using Corner = std::array<std::array<float, leafWidth>, 3>; // x, y and z of each triangle
         std::array<Corner, 3> corners;
