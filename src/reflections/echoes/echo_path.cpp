@@ -10,23 +10,23 @@ namespace {
 // The samples lie on rings. Radii are in Fresnel radii at 1 kHz.
 struct FresnelRing {
     double radius;
-    float inner, outer; // the part of the zone that it stands for
+    float inner, outer; // the radii of the part of the zone that the ring stands for
 };
 constexpr float endlessRadius = 100;
 constexpr std::array<FresnelRing, 3> fresnelRings{
     {{0.6, 0.4F, 0.9F}, {0.25, 0, 0.4F}, {1.3, 0.9F, endlessRadius}}};
 constexpr std::size_t samplesPerRing = 3;
-// Most paths that are tried do not exist, and are given up once this many samples have failed.
+// Most candidate echoes do not exist, so give one up if this many samples fail before any succeeds.
 constexpr std::size_t hopelessAfter = 4;
 
 struct FresnelSample {
-    double along, across; // the plane of incidence
+    double along, across; // relative to the plane of incidence
     Bands weight;
 };
 using FresnelSamples = std::array<FresnelSample, fresnelRings.size() * samplesPerRing>;
 
-// A plate of area S gives S / r^2 of an endless mirror's amplitude while it is small, where r is
-// the Fresnel radius, and an edge gives half. Weights of exp(-pi x^2 / r^2) give both.
+// A small plate of area S gives S / r^2 of an infinite mirror's amplitude, where r is the Fresnel
+// radius, and an edge gives half. Weights of exp(-pi x^2 / r^2) reproduce both.
 FresnelSamples makeFresnelSamples() {
     const auto beyond = [](float radius) {
         return eachBand(bandHertz, radius, [](float hertz, float x) {
@@ -37,9 +37,9 @@ FresnelSamples makeFresnelSamples() {
     for (std::size_t index = 0; index < samples.size(); ++index) {
         const std::size_t ringIndex = index / samplesPerRing;
         const FresnelRing& ring = fresnelRings[ringIndex];
-        // Each ring is turned against the one before, and all against the plane of incidence, so
-        // that an edge passes the samples one at a time.
-        constexpr double ringTurn = 0.45;  // of the angle between two samples
+        // Each ring is rotated from the one before, and all from the plane of incidence, so that a
+        // moving edge crosses the samples one at a time.
+        constexpr double ringTurn = 0.45;  // as a share of the angle between two samples
         constexpr double firstAngle = 0.3; // radians
         const double turns =
             (static_cast<double>(index) + ringTurn * static_cast<double>(ringIndex)) /
@@ -51,12 +51,14 @@ FresnelSamples makeFresnelSamples() {
     return samples;
 }
 
-// The Fresnel zone at 1 kHz on a mirror: an ellipse, drawn out along the way at a low angle.
+// The Fresnel zone at 1 kHz on a mirror. It is an ellipse, stretched along the path at grazing
+// angles.
 struct FresnelZone {
     Vec3 centre{0}, along{0}, across{0};
 
     FresnelZone() = default;
-    // `from` is the point before, and `travelled` and `length` are along the whole path.
+    // `from` is the path's previous point. `travelled` is the metres of path up to `point`, out of
+    // `length` in all.
     FresnelZone(const MirrorPlane& plane, const Vec3& from, const Vec3& point, double travelled,
                 double length)
         : centre(point) {
@@ -77,7 +79,7 @@ struct FresnelZone {
     }
 };
 
-// Follows one sample from the listener, by way of its mirrors, to the source.
+// Follows one sample from the listener, off each of its mirrors, to the source.
 class EchoRay {
 public:
     EchoRay(const SurfaceTracer& tracer, const MirrorSet& mirrors, const Vec3& listener)
@@ -93,7 +95,7 @@ public:
             return false;
         }
         const Vec3 end = aim + (aim - place_) * std::min(reliefOf(plane, listener_) / height, 1.0);
-        // A door may be the mirror, or only in the way.
+        // A door may be the mirror itself, or only an obstacle in front of it.
         std::optional<Hit> hit = level_.firstHit(place_, end, obstacles_);
         const bool pastDoor =
             hit && hit->body->role(hit->face) == Role::passable && !isOn(mirror, *hit, end);
@@ -147,7 +149,7 @@ private:
     Bands energy_ = 1;
 };
 
-// Where the line to an image crosses its plane. Null unless it goes from the front to the back.
+// Where the line from `from` to `image` crosses the plane, if it crosses from front to back.
 std::optional<Vec3> crossingOf(const MirrorPlane& plane, const Vec3& from, const Vec3& image) {
     const double above = plane.height(from);
     const double below = -plane.height(image);
@@ -222,8 +224,8 @@ Bands EchoPath::strength(const SurfaceTracer& tracer, const MirrorSet& mirrors) 
         bool open = true;
         for (std::size_t index = 0; index < count && open; ++index) {
             Vec3 aim = zones[index].at(samples[tried]);
-            // In a right-angled corner, the part of the zone behind the other wall is that of the
-            // other order of bounces, which is the same echo.
+            // In a right-angled corner, the part of the zone behind the other wall belongs to the
+            // opposite order of bounces. That is the same echo, so reflect the sample back in.
             if (folds && met[1 - index]->plane().height(aim) < 0) {
                 aim = met[1 - index]->plane().image(aim);
             }

@@ -1,4 +1,5 @@
-// The way of one echo, by the image-source method, and how much of it the level lets through.
+// Finds the path of one echo by the image-source method, and casts rays to see how much of the echo
+// the level lets through.
 #pragma once
 
 #include "reflections/echoes/mirror.h"
@@ -10,11 +11,13 @@ struct Bounces {
     const Mirror* last = nullptr;
     const Mirror* earlier = nullptr; // null for one bounce
 
-    // The two orders of a right-angled corner give one image, and so one echo with one id.
+    // Whether the two mirrors are at right angles. Both orders of bounce then give the same image,
+    // and so count as one echo with one id.
     bool rightAngled() const;
     std::uint32_t id() const;
     Vec3 image(const Vec3& source) const;
-    // The direction in which sound leaves the source, if it reaches the listener going `arriving`.
+    // The direction in which sound leaves the source, if it reaches the listener in the direction
+    // `arriving`.
     Vec3 leaving(const Vec3& arriving) const;
 };
 
@@ -25,13 +28,13 @@ struct EchoPath {
     Vec3 source{0};
     double length = 0;
 
-    // Null if the planes, taken as endless, give no such echo.
+    // Returns no path if even infinite planes would give no such echo.
     static std::optional<EchoPath> between(const Vec3& listener, const Bounces& bounces,
                                            const Vec3& source);
 
-    // Its amplitude against that of perfect, endless mirrors. It comes from a few paths across the
-    // Fresnel zone, which is wider the lower the band, so it fades at a surface's end, for a small
-    // surface, and behind an obstacle. The tracer is in the world's coordinates.
+    // The echo's amplitude relative to perfect, infinite mirrors. It is sampled by a few rays
+    // across the Fresnel zone, which is wider in lower bands. So an echo fades at the edge of a
+    // surface, on a small surface, and behind an obstacle. `tracer` must use world coordinates.
     Bands strength(const SurfaceTracer& tracer, const MirrorSet& mirrors) const;
 };
 

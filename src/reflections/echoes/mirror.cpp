@@ -6,7 +6,7 @@
 namespace earshot::detail {
 namespace {
 
-// Enough to find a house front 20 m wide from 100 m away.
+// This many rays are enough to find a house front 20 m wide from 100 m away.
 constexpr std::uint32_t mirrorProbeRays = 512;
 
 bool samePlane(const MirrorPlane& a, const MirrorPlane& b) {
@@ -104,7 +104,8 @@ void MirrorSet::look(const SurfaceTracer& tracer, const Vec3& listener, bool mov
             facet.support += liesOn(facet.plane, other.plane, listener) ? other.weight : 0;
         }
         if (moving && facet.known != nullptr) {
-            // A far surface that this probe happened to miss stays, if there is room.
+            // Favour the current mirrors. A far one that these rays happened to miss stays, if
+            // there is room.
             constexpr float favour = 2;
             constexpr float missed = 0.25F;
             facet.support = favour * facet.support + missed;

@@ -1,4 +1,5 @@
-// The flat surfaces that fill most of a listener's view. Echoes are looked for in these alone.
+// Finds mirrors: the flat surfaces that fill most of a listener's view. Rays are cast in all
+// directions, and their hits are grouped by plane. Only mirrors give echoes.
 #pragma once
 
 #include "reflections/zones/surface_tracer.h"
@@ -21,7 +22,7 @@ public:
 
     std::uint16_t id() const { return id_; } // never 0
     const MirrorPlane& plane() const { return plane_; }
-    // Goes along with its body, so that the walls of a vehicle stay put for those aboard.
+    // Moves the plane with its body, so that a vehicle's walls stay put for a listener aboard.
     void follow(const Level& level);
 
 private:
@@ -29,27 +30,28 @@ private:
     ObjectId body_;
     MirrorPlane inMesh_;
     MirrorPlane plane_;
-    std::uint64_t version_ = 0; // of the level that `plane_` is for
+    std::uint64_t version_ = 0; // the level version that `plane_` is for
 };
 
-// Whether a face counts as part of a mirror. The further the listener is, the more relief is
-// allowed, so that a rough cliff is one mirror from across the valley.
+// Whether a face counts as part of a mirror. The further away the listener is, the further the face
+// may be from the plane, so that a rough cliff is one mirror from across the valley.
 bool liesOn(const MirrorPlane& mirror, const MirrorPlane& face, const Vec3& listener);
-// Metres that such a face may be from the plane.
+// The metres by which such a face may be off the mirror's plane.
 double reliefOf(const MirrorPlane& mirror, const Vec3& listener);
 
 class MirrorSet {
 public:
     static constexpr std::size_t most = 12;
 
-    // While the listener moves, the mirrors that it has are favoured, so that echoes do not come
-    // and go. At rest the set depends on the place alone.
+    // Finds the mirrors again. While the listener moves, the current mirrors are favoured, so that
+    // echoes do not come and go. At rest, the set depends only on the listener's position.
     void look(const SurfaceTracer& tracer, const Vec3& listener, bool moving);
     void follow(const Level& level);
 
-    // Largest first.
+    // The mirrors, largest first.
     std::span<const std::shared_ptr<Mirror>> all() const { return mirrors_; }
-    // The largest that a face lies on, or null. No face is heard through two mirrors.
+    // The largest mirror that a face lies on, or null. This keeps a face from echoing in two
+    // mirrors.
     const Mirror* owning(const MirrorPlane& face, const Vec3& listener) const;
 
 private:
@@ -58,8 +60,8 @@ private:
         MirrorPlane plane;
         const Body* body;
         std::shared_ptr<Mirror> known;
-        float weight = 0;  // hits, each times the share that it reflects as a mirror does
-        float support = 0; // with that of the facets that lie on it
+        float weight = 0;  // the hits, each weighted by its specular reflectance
+        float support = 0; // the total weight of the facets that lie on this one
     };
 
     void probe(const SurfaceTracer& tracer, const Vec3& listener);

@@ -5,9 +5,9 @@
 namespace earshot::detail {
 namespace {
 
-// Every path of one bounce may be tried with rays, and this many of the shortest of two.
+// Rays may test every path with one bounce, but only this many of the most promising with two.
 constexpr std::size_t mostDoubleBounces = 12;
-// Of a perfect mirror's amplitude: 40 dB less.
+// An echo below this share of a perfect mirror's amplitude, 40 dB down, is dropped.
 constexpr float faintestEcho = 0.01F;
 
 float echoConeGain(const EchoEnds& ends, const Bounces& bounces, const Vec3& image) {
@@ -20,14 +20,14 @@ float echoConeGain(const EchoEnds& ends, const Bounces& bounces, const Vec3& ima
 
 float spreadingOver(double length) { return static_cast<float>(1 / std::max(length, 1.0)); }
 
-// What echoes are ranked by.
+// Echoes are ranked by their mean gain from 500 Hz to 2 kHz.
 float loudnessOf(const Bands& gains) {
     return (gains[kilohertzBand - 1] + gains[kilohertzBand] + gains[kilohertzBand + 1]) / 3;
 }
 
 struct EchoCandidate {
     float loudness = 0;
-    std::uint8_t last = 0, earlier = 0; // mirrors, and the same for one bounce
+    std::uint8_t last = 0, earlier = 0; // indices of mirrors; equal for one bounce
     Bands strength = 0;
 };
 
@@ -41,7 +41,7 @@ void SourceEchoes::choose(const SurfaceTracer& tracer, const MirrorSet& mirrors,
                                  {all[last].get(), earlier != last ? all[earlier].get() : nullptr},
                                  ends.source);
     };
-    // The most that each could have, and its mirrors.
+    // Each candidate is an upper bound on an echo's loudness, and the indices of its two mirrors.
     std::array<std::tuple<float, std::uint8_t, std::uint8_t>, MirrorSet::most * MirrorSet::most>
         candidates;
     std::size_t count = 0;
@@ -58,7 +58,7 @@ void SourceEchoes::choose(const SurfaceTracer& tracer, const MirrorSet& mirrors,
     const std::span possible(candidates.data(), count);
     sortItems(possible, std::greater{});
 
-    // Loudest first, with one more place for the echo that is being ranked.
+    // The best echoes so far, loudest first, with a spare entry for the one that is being ranked.
     std::array<EchoCandidate, EARSHOT_MAX_ECHOES + 1> best{};
     std::size_t doubleBounces = 0;
     for (const auto& [atMost, last, earlier] : possible) {
@@ -98,7 +98,7 @@ void SourceEchoes::choose(const SurfaceTracer& tracer, const MirrorSet& mirrors,
 }
 
 void SourceEchoes::Track::aimAt(const Bands& target) {
-    // One that is already on its way there keeps its pace, so that a fade does end.
+    // Restart the fade only for a new target, or it would never end.
     if (target != to) {
         from = strength();
         to = target;

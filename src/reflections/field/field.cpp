@@ -6,17 +6,19 @@
 namespace earshot::detail {
 namespace {
 
-// From what leaves a square metre all round a point, to energy against the open field at 1 m.
+// Converts the energy leaving each square metre of the surfaces round a point to the energy at that
+// point, relative to the open field at 1 m.
 constexpr float energyPerRadiosity = 16 * std::numbers::pi_v<float>;
 
-// The surveys take over as the sky that both ends see grows between these shares.
+// The surveys take over from the zones as the share of sky that both ends see rises between these
+// values.
 constexpr float indoorSky = 0.05F;
 constexpr float outdoorSky = 0.2F;
 
-// 130 dB under the source's own energy at 1 m. Below this a band is silent.
+// A band below this energy, 130 dB under the source's own at 1 m, is silent.
 constexpr float faintestEnergy = 1e-13F;
 
-// The mean flight of parts that each have a length and an energy.
+// Averages the lengths of several flights, weighted by their energy.
 class FlightMean {
 public:
     void add(float length, float energy) {
@@ -61,7 +63,7 @@ MutualSight Field::sightOf(const SurfaceTracer& tracer, const Survey& source) co
         std::uint64_t bits = 0;
         for (const Survey::Hit& hit : survey.hits) {
             const Vec3 there = survey.origin + Vec3(hit.offset);
-            // A surface that faces away counts for nothing, so it needs no ray.
+            // A surface that faces away contributes nothing, so it needs no ray.
             const bool seen =
                 glm::dot(point - there, Vec3(hit.normal)) <= 0 || tracer.sees(there, point);
             bits |= std::uint64_t{seen ? 1U : 0U} << hit.ray;
@@ -91,8 +93,9 @@ Field::Sum Field::fromZones(const Probe& probe, float firstWeight) const {
             total.mirrored * flight.kept(airLossPerMetre)};
 }
 
-// The hits of both surveys are samples of one integral, and are weighed by Veach's balance
-// heuristic. Each end's own are dense just where the integrand peaks, on the ground beside it.
+// The hits of both surveys are samples of one integral, and are weighted by Veach's balance
+// heuristic. Each end's hits are densest on the ground beside it, which is where the integrand
+// peaks.
 Field::Sum Field::fromSurveys(const Survey& source, const MutualSight& sight) const {
     const Vec3f toSource(source.origin - listener.origin);
     Sum total;
@@ -154,8 +157,9 @@ Reverb Field::read(const Survey& source, const Probe& probe, const MutualSight& 
         total.moments.heading() / std::max(reverb.energy[kilohertzBand], faintestEnergy);
     reverb.onset = onsetOf(total.moments);
 
-    // Surfaces with no zones matter as far as they enclose the source. A few are mere slivers.
-    // The surveys need no zones, and where they are used they give nearly all of the sound.
+    // Surfaces with no zones matter only as far as they enclose the source, and a small share is
+    // ignored as slivers. Where the surveys are used they give nearly all of the sound, and need no
+    // zones.
     constexpr float slivers = 0.05F;
     const float enclosed = (1 - source.sky) * (1 - source.sky);
     reverb.unmapped = std::max(probe.unmapped - slivers, 0.F) / (1 - slivers) * enclosed *

@@ -1,5 +1,6 @@
-// The sound on every zone if the listener were to make it. Paths are reversible, so any source
-// reads from it what the listener hears of that source. Immutable.
+// The sound energy on every zone, solved as if the listener were the source. Sound paths are
+// reversible, so any source can read its reverb at the listener from this one solution. A Field is
+// immutable.
 #pragma once
 
 #include "reflections/field/probe.h"
@@ -7,30 +8,32 @@
 
 namespace earshot::detail {
 
-// Which hits of two surveys the other one's origin sees: a bit for each ray.
+// For the source's and the listener's surveys, a bit for each ray whose hit the other end can see.
 struct MutualSight {
     std::uint64_t ofSource = 0;
     std::uint64_t ofListener = 0;
 };
 
 struct Field {
-    // Whether the first bounce is worked out from the two surveys. Outdoors it is nearly all that
-    // there is, and zones are too coarse for it.
+    // Whether the first bounce is computed from the two surveys. Outdoors that bounce is nearly all
+    // of the reverb, and zones are too coarse for it.
     bool usesSurveys(const Survey& source) const { return surveyWeight(source) > 0; }
     MutualSight sightOf(const SurfaceTracer& tracer, const Survey& source) const;
 
-    // Its heading is in the map's coordinates.
+    // Returns a source's reverb, with the heading in the map's coordinates.
     Reverb read(const Survey& source, const Probe& probe, const MutualSight& sight) const;
 
-    // The most energy at 1 kHz that a source would have beside a zone so far from the listener.
+    // The most energy at 1 kHz that a source would have beside any zone more than `metres` from the
+    // listener.
     float loudestBeyond(double metres) const;
 
     std::shared_ptr<const ZoneGraph> graph;
     Bands airLossPerMetre = 0;
     Survey listener;
-    // What leaves each square metre of a zone: after two bounces or more, and after one.
+    // The energy that leaves each square metre of a zone: `later` after two bounces or more, and
+    // `first` after one.
     Vector<Moments> later;
-    Vector<std::uint32_t> firstIndex; // by zone; ZoneGraph::none for one out of sight
+    Vector<std::uint32_t> firstIndex; // by zone, into `first`; `none` if out of sight
     Vector<Moments> first;
 
 private:

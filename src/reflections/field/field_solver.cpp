@@ -7,22 +7,23 @@
 namespace earshot::detail {
 namespace {
 
-// Successive over-relaxation: each step goes this many times as far as it should. A live room then
-// fills in about a quarter of the sweeps.
+// Successive over-relaxation multiplies each correction by this factor. A reverberant room then
+// converges in about a quarter of the sweeps.
 constexpr float overRelaxation = 1.6F;
 // A solve ends when no zone changes by more than this share in a sweep.
 constexpr float settledChange = 1e-3F;
 // Every zone that sound can reach keeps this much, 200 dB down, so that no sum becomes denormal.
 constexpr float leastRadiosity = 1e-20F;
-// A zone with less than this holds up no solve. Beside it, a source would be 113 dB down.
+// A zone with less energy than this always counts as settled. A source beside it would be 113 dB
+// down.
 constexpr float audibleRadiosity = 1e-13F;
 
 // A round sweeps the nearest zones twice, the middle ones once, and the next few of the rest.
 constexpr std::size_t nearZones = 256;
 constexpr std::size_t middleZones = 768;
 constexpr std::size_t farZonesPerRound = 1024;
-constexpr double reorderedAfter = 2;    // metres
-constexpr std::size_t workPerZone = 12; // in links
+constexpr double reorderedAfter = 2;    // metres that the origin moves before a new sort
+constexpr std::size_t workPerZone = 12; // the fixed cost of relaxing a zone, in links
 constexpr std::size_t solverWorkPerStep = 150'000;
 
 } // namespace
@@ -86,7 +87,7 @@ void FieldSolver::setOrigin(const Vec3& origin, std::span<const ProbeHit> hits,
             const float length = std::max(glm::length(hit.offset), 1e-9F);
             Moments ray = Moments::of(1, hit.offset / length);
             ray.fly(flightOf(length), keptByAir(airLossPerMetre_, length));
-            // Until the loop below, this is what meets the zone.
+            // Until the loop below, `reflected` holds the energy that arrives at the zone.
             directOf(hit.zone).reflected.add(ray,
                                              1 / (static_cast<float>(rays) * graph[hit.zone].area));
         }
@@ -107,7 +108,7 @@ void FieldSolver::setOrigin(const Vec3& origin, std::span<const ProbeHit> hits,
         !std::ranges::all_of(direct_, [&](const Direct& each) { return reached_[each.zone]; })) {
         findOrder(origin);
     }
-    // Only a whole turn that starts after this can show that it has converged.
+    // Only a whole cycle that starts after this change can show convergence.
     settled_ = nextFar_ == 0;
     converged_ = false;
 }
@@ -141,7 +142,8 @@ void FieldSolver::findOrder(const Vec3& origin) {
     orderedFrom_ = origin;
 }
 
-// Returns whether the zone had settled.
+// Updates one zone, with `boost` as the over-relaxation factor. Returns whether it had already
+// settled.
 bool FieldSolver::relax(std::uint32_t zone, float boost) {
     const ZoneGraph& graph = *graph_;
     const Zone& surface = *graph[zone].zone;
@@ -156,7 +158,8 @@ bool FieldSolver::relax(std::uint32_t zone, float boost) {
     sums_.addWalls(graph.wallLinks(zone), meeting_.data(), next);
     work_ += workPerZone + graph.airLinks(zone).size() + graph.wallLinks(zone).size();
 
-    // The highest moment is the last to settle. These loops count, so that they vectorise.
+    // Test the highest moment, which is the last to settle. These loops count rather than exit
+    // early, so that they vectorise.
     Moments& now = leaving_[zone];
     constexpr std::size_t last = Moments::headingAt - bandCount;
     int unsettled = 0;
@@ -165,7 +168,7 @@ bool FieldSolver::relax(std::uint32_t zone, float boost) {
         const float allowed = next.values[band] > audibleRadiosity ? settledChange * wanted : 1;
         unsettled += std::abs(wanted - now.values[last + band]) > allowed ? 1 : 0;
     }
-    // Going too far on a steep fall would pass 0.
+    // Over-relaxing a steep fall could make the energy negative, so take a plain step there.
     int steep = 0;
     for (std::size_t index = 0; index < Moments::headingAt; ++index) {
         steep += 2 * next.values[index] < now.values[index] ? 1 : 0;
@@ -205,7 +208,7 @@ Steps FieldSolver::solve(std::size_t work) {
         }
     }
     if (!converged_) {
-        // Over-relaxed values swing about their mean until they settle. A plain sweep evens that.
+        // Over-relaxed values oscillate until they settle. One plain sweep damps the oscillation.
         co_yield sweep(0, near, 1);
     }
 }

@@ -3,46 +3,51 @@
 namespace earshot::detail {
 namespace {
 
-// Metres round the listener that are mapped. In a closed space the map goes further, as far as the
-// walls in view and then a step at a time, while the sound near its edge is within 40 dB of the
-// source's own at 1 m. It shrinks again once that is 46 dB.
+// The map usually covers `usualRange` metres round the listener. In a closed space it extends to
+// the walls in view, and then grows a step at a time while the sound near its edge is within 40 dB
+// of the source's own at 1 m. It shrinks again once that sound is 46 dB down.
 constexpr double usualRange = 64;
 constexpr double rangeStep = 16;
 constexpr float closedSky = 0.2F;
 constexpr float carriedEnergy = 1e-4F, lostEnergy = 2.5e-5F;
-// Metres a second. Over this the listener would outrun tiles that were not coarse.
+// Metres a second. A faster listener would outrun fine tiles, so it gets coarse ones.
 constexpr double hurriedSpeed = 8;
 // Metres. After a shorter jump the last solution is still the best start.
 constexpr double shortJump = 1;
-// Metres. The first pass after a jump builds no further tiles, so that near sounds ring soon.
+// Metres. The first pass after a jump builds only tiles this near, so that near sounds get their
+// reverb soon.
 constexpr double firstRange = 6;
 // Metres that the listener walks before the tiles that it needs are listed again.
 constexpr double replannedAfter = 1;
-// Metres. A listener that moves less is at rest, as one aboard a vehicle is.
+// Metres. A listener that moves less in the map's frame is at rest, which allows for rounding
+// aboard a vehicle.
 constexpr double stillWithin = 1e-3;
 
-// Rays for building tiles: how many a second brings, and how many can be saved for a sudden change.
+// The budget of rays for building tiles: how many are added each second, and how many can be saved
+// up for a sudden change.
 constexpr double tileRaysPerSecond = 300'000;
 constexpr double mostSavedRays = 1'000'000;
-// People who stop and start change the reverb little, and would use all of those rays for ever.
+// Tiles in which only slim bodies have changed have a smaller budget of their own. People who stop
+// and start change the reverb little, and would otherwise use up the main budget.
 constexpr double minorRaysPerSecond = 30'000;
 constexpr double mostSavedMinorRays = 300'000;
-// How many one pass may cast, while the listener waits for its answer.
+// The most rays for tiles in one pass, which bounds how long the listener waits for its answer.
 constexpr std::size_t tileRaysPerPass = 100'000;
 constexpr std::size_t tileRaysPerLoadingPass = 250'000;
 
 // What one pass may spend on the solve, in links, and on the sources, in rays.
 constexpr std::size_t solveWork = 300'000;
 constexpr std::size_t sourceRays = 8000;
-// Times both, while the field settles after a jump. The limit ends that in a level that never
-// rests.
+// Both budgets are multiplied by this factor while the field settles after a jump. The limit on
+// passes ends that stage in a level that never stops changing.
 constexpr std::size_t settlingFactor = 8;
 constexpr std::uint32_t mostSettlingPasses = 40;
 
 } // namespace
 
 std::uint32_t originRays(const Survey& survey) {
-    // Its error is in every source's reverb, so it gets more than a source.
+    // The origin's sampling error affects every source's reverb, so it gets more rays than a
+    // source.
     constexpr std::uint32_t factor = 4;
     constexpr std::uint32_t most = 4096;
     return std::min(factor * survey.raysNeeded(), most);
@@ -59,7 +64,7 @@ Steps FieldTracker::lookRound(const SurfaceTracer& tracer, Vec3 place) {
             seenTiles_.push_back(key);
         }
     }
-    // The survey's rays are few, so a glimpse of far hills through a window seldom counts.
+    // The survey has few rays, so a glimpse of far hills through a window seldom widens the range.
     if (survey_.sky < closedSky) {
         constexpr double cornersBeyond = 4; // times the root mean square of the distances
         range_ = std::clamp(cornersBeyond * std::sqrt(survey_.squareDistance), usualRange,
@@ -67,11 +72,11 @@ Steps FieldTracker::lookRound(const SurfaceTracer& tracer, Vec3 place) {
     }
 }
 
-// Returns whether the map should grow.
+// Adjusts carriedRange_ to how far the sound carries. Returns whether the map should grow.
 bool FieldTracker::fitRange() {
     const double range = std::max(range_, carriedRange_);
     const bool closed = survey_.sky < closedSky;
-    // The edge itself takes sound away, so the level is judged a step inside it.
+    // Sound is lost at the map's edge, so its loudness is measured one step inside the edge.
     if (closed && range < SurfaceTracer::skyDistance &&
         field_->loudestBeyond(range - rangeStep) > carriedEnergy) {
         carriedRange_ = std::min(range + rangeStep, SurfaceTracer::skyDistance);
@@ -105,7 +110,7 @@ Steps FieldTracker::buildTiles(const SurfaceTracer& tracer, const FieldRequest& 
         return isFree(job) || savingsFor(job) > 0;
     };
 
-    // Each tile leads to more, so the plan is made again after a few.
+    // Each new tile may reveal more, so the plan is made again after a few jobs.
     constexpr std::size_t jobsPerPlan = 8;
     bool mapped = false;
     for (bool built = true; built;) {

@@ -18,8 +18,8 @@ struct FieldRequest {
     std::size_t memory = 0;     // bytes
     double time = 0;            // seconds
     Vec3 origin{0};             // the listener, in the air
-    bool jumped = false;        // or it is new
-    bool deterministic = false; // nothing goes on meanwhile, so a long pass holds nothing up
+    bool jumped = false;        // the listener has teleported, or is new
+    bool deterministic = false; // the caller waits for the pass, so its work need not be sliced
     Vector<FieldSource> sources;
 };
 
@@ -28,12 +28,12 @@ struct FieldAnswer {
     MapCarrier carrier;
     Vector<SourceReverb> changed; // with headings in the world's axes
     bool unfinished = false;      // another pass would do more, even if nothing moves
-    bool loading = false;         // and it should start at once
-    float progress = 0;           // of loading, from 0 to 1
+    bool loading = false; // the field is still loading, so the next pass should start at once
+    float progress = 0;   // of loading, from 0 to 1
     std::uint32_t omittedTiles = 0;
 };
 
-// How many rays a point that the field is solved from should get.
+// The number of rays for the probe at a field's origin.
 std::uint32_t originRays(const Survey& survey);
 
 class FieldTracker {
@@ -41,7 +41,8 @@ public:
     Steps run(const FieldRequest& request, FieldAnswer& answer);
 
 private:
-    // After a jump the map, then the field and the probes, get all the work that they can use.
+    // After a jump, `mapping` builds tiles with a larger budget, and `settling` does the same for
+    // the solve and the probes. `following` is the steady state.
     enum class Stage : std::uint8_t { mapping, settling, following };
 
     Steps lookRound(const SurfaceTracer& tracer, Vec3 place);
@@ -60,14 +61,14 @@ private:
     Survey survey_; // the listener's
     Vector<ProbeHit> hits_;
     Vector<TileKey> seenTiles_;
-    double range_ = 0;        // metres, by what the listener sees
-    double carriedRange_ = 0; // more than that, by how far its sound carries; or 0
+    double range_ = 0;        // metres to map, judged by what the listener sees
+    double carriedRange_ = 0; // metres to map if the sound carries further than range_; else 0
     bool hurried_ = false;
 
     std::uint64_t levelVersion_ = 0;
     std::size_t memory_ = 0;
     double time_ = 0;
-    double savedRays_ = 0;      // for building tiles; it may be in debt
+    double savedRays_ = 0;      // the rays available for building tiles; may be negative
     double savedMinorRays_ = 0; // the same, for minor jobs
     std::size_t tilesWanted_ = 0;
     std::uint32_t settlingPasses_ = 0;

@@ -5,7 +5,7 @@
 namespace earshot::detail {
 namespace {
 
-// 6 ln 10: the time constants in which energy falls 60 dB.
+// Energy falls by 60 dB in this many time constants, which is 6 ln 10.
 constexpr float constantsPerDecay = 13.8155F;
 constexpr float faintest = 1e-30F;
 
@@ -26,15 +26,18 @@ Spread spreadOf(const Moments& moments) {
 
 } // namespace
 
-// For one exponential decay, the deviation and the tail both equal its time constant. Sound that
-// builds up through several rooms has a deviation above its tail, and T30 lies between the two. A
-// slow decay under a fast one has a tail above its deviation; T30 then follows the slow one, whose
-// constant nears two thirds of the tail as its share gets small. Once that share is lost under
-// the 35 dB that T30 spans, as a far cliff's is under the ground's, the fast one is left.
+// For a single exponential decay, the deviation and the tail both equal its time constant. Sound
+// that builds up through several rooms has a deviation above its tail, and T30 lies between the
+// two.
+//
+// A slow decay under a fast one has a tail above its deviation. T30 then follows the slow decay,
+// whose constant nears two thirds of the tail as its share gets small. Once that share is below the
+// 35 dB that T30 spans, like a far cliff's echo under the ground's, T30 follows the fast decay
+// again.
 Bands decayTimesOf(const Moments& moments) {
     const Spread spread = spreadOf(moments);
     const Bands& deviation = spread.deviation;
-    constexpr float leastTail = 0.1F; // of the deviation, for sound that comes in one burst
+    constexpr float leastTail = 0.1F; // a share of the deviation, for sound that comes in one burst
     const Bands tail = max(spread.tail, leastTail * deviation);
     const Bands constant = eachBand(deviation, tail, [](float sigma, float tau) {
         if (tau <= sigma) {

@@ -1,5 +1,5 @@
-// Sound energy that is spread out in time, kept as its first few moments. They add, and a delay
-// maps them to new ones, so a decay time needs no impulse response.
+// Describes how sound energy is spread over time by its first few statistical moments. Moments can
+// be added and delayed directly, so a decay time needs no impulse response.
 #pragma once
 
 #include <cstring>
@@ -9,7 +9,8 @@
 
 namespace earshot::detail {
 
-// The mean length of some flights in metres, then the mean square and the mean cube.
+// A flight is a straight trip from one bounce to the next. This holds the mean length of some
+// flights in metres, then the mean square and the mean cube.
 using Flight = std::array<float, 3>;
 
 inline Flight flightOf(float length) { return {length, length * length, length * length * length}; }
@@ -22,7 +23,7 @@ struct alignas(16) Moments {
 
     std::array<float, headingAt + 4> values{};
 
-    // Energy that has not travelled yet.
+    // The moments of energy that has not travelled yet.
     static Moments of(const Bands& energy, const Vec3f& direction) {
         Moments made;
         made.set(0, energy);
@@ -64,7 +65,7 @@ struct alignas(16) Moments {
         }
     }
 
-    // Takes it through one more flight, of which `kept` arrives.
+    // Delays the energy by one more flight, of which the share `kept` arrives.
     void fly(const Flight& flight, const Bands& kept) {
         const auto [mean, square, cube] = flight;
         for (std::size_t band = 0; band < bandCount; ++band) {
@@ -82,7 +83,7 @@ struct alignas(16) Moments {
     }
 };
 
-// The share of energy that some metres of air leave.
+// The share of energy that is left after `metres` of air.
 inline Bands keptByAir(const Bands& lossPerMetre, float metres) {
     return gainsFromLoss(lossPerMetre * (2 * metres));
 }
@@ -92,7 +93,7 @@ inline constexpr float longestDecayTime = 60;
 
 // The time that each band takes to fall 60 dB, as T30 would measure it; 0 for a silent band.
 Bands decayTimesOf(const Moments& moments);
-// Seconds before which next to nothing of it arrives.
+// The seconds before which almost none of the energy arrives.
 float onsetOf(const Moments& moments);
 
 } // namespace earshot::detail

@@ -16,7 +16,8 @@ constexpr std::uint32_t probeRaysPerStep = 2048;
 constexpr float rayFootprint = 0.4F;
 constexpr float fewestProbeRays = 256;
 constexpr float mostProbeRays = 2048;
-// Metres. Outdoors there may be a house with an open window about this far off, between the rays.
+// Metres. A ray to the sky counts as this long, because outdoors a house with an open window may
+// stand about this far off, between the rays.
 constexpr float skyReach = 16;
 
 Vec3f offsetOf(const SurfaceHit& hit, const Vec3& direction) {
@@ -30,8 +31,8 @@ std::uint32_t zoneOf(const SurfaceTracer& tracer, const ZoneGraph& graph, const 
     return zone ? part->firstZone + *zone : ZoneGraph::none;
 }
 
-// A car has left its zones behind before they are built. Its sound is not lost, so a ray that meets
-// it goes on as from a mirror.
+// A moving body such as a car has left its zones behind before they are built. So that its sound is
+// not lost, a ray that hits it is reflected on as by a mirror.
 void bounceOffMover(const SurfaceTracer& tracer, const ZoneGraph& graph, const Vec3& origin,
                     ProbeHit& hit) {
     const Vec3 direction = unitOr(Vec3(hit.offset), Vec3(0, 1, 0));
@@ -85,7 +86,7 @@ Bands Survey::decayTimes(const Bands& airLossPerMetre) const {
 std::uint32_t Survey::raysNeeded() const {
     const float square = (1 - sky) * squareDistance + sky * skyReach * skyReach;
     const float sphere = 4 * std::numbers::pi_v<float> * square;
-    // In steps, so that the same rays are cast as a point moves about.
+    // Round down to a power of two, so that the same directions are cast as a point moves about.
     return std::bit_floor(static_cast<std::uint32_t>(
         std::clamp(sphere / rayFootprint, fewestProbeRays, mostProbeRays)));
 }

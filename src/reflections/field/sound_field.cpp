@@ -5,7 +5,7 @@ namespace {
 
 // A map covers a sound if it has zones for all but this share of what the sound's rays meet.
 constexpr double mostUncovered = 0.1;
-// The bounds on the work that nobody waits for: links in the solve, and rays for each ear.
+// The limits on a request that is not deterministic: links in the solve, and rays for each ear.
 constexpr std::size_t boundedSolve = 1'500'000;
 constexpr std::uint32_t boundedEarRays = 96;
 
@@ -65,7 +65,8 @@ Reverb SoundField::estimate() const {
     return {.decayTime = survey_.decayTimes(request_.airLossPerMetre), .unmapped = 1};
 }
 
-// The field's own heading is at the sound's end, so an ear's comes from the surfaces that it sees.
+// The field's headings are directions at the sound, so an ear's heading is computed from the
+// surfaces that the ear sees.
 Vec3f SoundField::headingOf(std::span<const ProbeHit> hits) const {
     Vec3f heading(0);
     float energy = 0;

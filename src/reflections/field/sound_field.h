@@ -8,18 +8,18 @@ namespace earshot::detail {
 
 class SoundField {
 public:
-    // A listener's zones. They serve if they cover the sound's surroundings.
+    // A listener's zones, which are reused if they cover the sound's surroundings.
     struct Map {
         std::shared_ptr<const ZoneGraph> graph; // may be null
         MapCarrier carrier;
     };
 
-    // The request's `origin` is the sound. If it is `deterministic`, the field is solved until it
-    // settles, on a map of its own if need be. Otherwise the work is bounded.
+    // The request's `origin` is the sound's position. A `deterministic` request is solved until it
+    // converges, on a new map if `map` does not cover it. Otherwise the work is bounded.
     SoundField(FieldRequest request, std::span<const ObjectId> ignored, Map map);
 
     Steps solve();
-    // These two follow solve(). Any thread may call them.
+    // Call these two after solve(), from any thread.
     Reverb at(const Vec3& ear) const;
     Reverb estimate() const;
 
@@ -30,7 +30,7 @@ private:
     FieldRequest request_;
     std::span<const ObjectId> ignored_;
     Map map_;
-    Survey survey_; // the sound's
+    Survey survey_; // taken at the sound
     std::shared_ptr<const Field> field_;
 };
 

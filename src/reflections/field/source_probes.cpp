@@ -6,22 +6,24 @@
 namespace earshot::detail {
 namespace {
 
-// Metres. A source that moves less than this is at rest, as one aboard a vehicle is.
+// Metres. A source that moves less in the map's frame is at rest, which allows for rounding aboard
+// a vehicle.
 constexpr double restingMove = 1e-3;
-// A moving source keeps its probe for this far, and for more the further it is from the listener.
+// A stride is the metres that a moving source goes before it needs a new probe. It grows with the
+// distance from the listener.
 constexpr double shortestStride = 0.05;
 constexpr double stridePerMetre = 0.03;
 constexpr double longestStride = 0.5;
 
-// Of the rays that it would need at rest, a new or moving source gets one in this many, unless it
-// is among the first few.
+// A new or moving source gets its full number of rays divided by `roughDivisor`, unless it is among
+// the first `loudClaims` to be served.
 constexpr std::uint32_t roughDivisor = 4;
 constexpr std::size_t loudClaims = 4;
 
 // How badly a source needs rays, where 1 is for having moved one stride.
 constexpr float needOfFirstProbe = 100;
 constexpr float needOfRefining = 0.25F;
-constexpr float needOfNewTiles = 2; // for all that it sees
+constexpr float needOfNewTiles = 2; // if every tile that the source sees has changed
 
 constexpr std::size_t sourceRaysPerStep = 2048;
 constexpr std::size_t readingsPerStep = 1024;
@@ -77,7 +79,8 @@ void SourceProbes::takeIn(const Context& context, std::span<const FieldSource> s
         state.moving =
             glm::distance(std::exchange(state.position, position), position) > restingMove;
         state.changed = context.fieldChanged;
-        // A ray that met nothing has no tile to tell of a change.
+        // A ray that hit nothing has no tile to report a change, so any change to resting solids
+        // outdates a probe that sees the sky.
         state.outdated = state.outdated || depthChanged || state.ignored != source.ignored ||
                          (state.seesSky && context.restingSolidsChanged);
         if (context.obstaclesChanged) {
@@ -147,7 +150,7 @@ void SourceProbes::testSight(const Context& context, const FieldSource& source) 
     if (context.field.usesSurveys(state.survey)) {
         state.sight = context.field.sightOf(context.tracer.ignoring(source.ignored), state.survey);
         state.sightFrom = context.field.listener.origin;
-        // These rays are long ones.
+        // These rays are long, so each counts double.
         rays_ += 2 * (state.survey.hits.size() + context.field.listener.hits.size());
     }
 }

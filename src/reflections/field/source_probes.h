@@ -1,4 +1,5 @@
-// The probes of one listener's sources, and which of them to cast again.
+// Keeps a probe for each of one listener's sources, and spends a budget of rays on casting again
+// those that are most out of date, weighted by loudness.
 #pragma once
 
 #include "reflections/field/field.h"
@@ -9,7 +10,7 @@ inline constexpr std::size_t unlimitedWork = ~std::size_t{0};
 
 struct FieldSource {
     std::uint32_t slot;
-    std::uint32_t epoch; // changes when it is another sound, or has jumped
+    std::uint32_t epoch; // changes when the source starts another sound, or jumps
     Vec3 position;       // in the world
     float loudness;      // its amplitude at the listener, times its priority
     Vector<ObjectId> ignored;
@@ -21,11 +22,12 @@ struct SourceReverb {
     Reverb reverb;
 };
 
-// Where the sound of a point that is on or just under a surface starts, in the map's coordinates.
+// Where a source's rays start, in the map's coordinates. A position on or just under a surface is
+// lifted into the air.
 Vec3 soundingPlace(const SurfaceTracer& tracer, const Vec3& position, double surfaceDepth);
 
-// With few rays and no probe to keep, for a sound that has just started. Unless it `testsSight`,
-// its first bounce outdoors is heard only if it is `inSight`.
+// The options for reading the field with a few rays and no stored probe, for a sound that has just
+// started. Without `testsSight`, the first bounce outdoors is heard only if `inSight` is set.
 struct QuickReading {
     std::uint32_t rays;
     bool testsSight;
@@ -40,10 +42,10 @@ public:
         const SurfaceTracer& tracer;
         const Field& field;
         bool fieldChanged;
-        bool obstaclesChanged; // these two anywhere in the listener's reach
+        bool obstaclesChanged; // this and the next: anywhere within the listener's reach
         bool restingSolidsChanged;
         double surfaceDepth;
-        std::size_t rays; // that it may cast, give or take a probe
+        std::size_t rays; // the budget, which may be overrun by one probe
     };
 
     // Call whenever the graph changes.
@@ -54,32 +56,32 @@ public:
                  Vector<SourceReverb>& changed);
     // Whether another update would improve some source, even if nothing moves.
     bool unfinished() const { return unfinished_; }
-    // Whether the last one ran out of rays.
+    // Whether the last update ran out of rays.
     bool behind() const { return behind_; }
 
 private:
     struct State {
         std::uint32_t epoch = 0;
-        std::uint64_t seenIn = 0; // the number of an update
-        Vec3 position{0};         // these two in the map: as of that update,
-        Vec3 probedAt{0};         // and of its probe
+        std::uint64_t seenIn = 0; // the last update that listed this source
+        Vec3 position{0};         // in the map's coordinates, as of that update
+        Vec3 probedAt{0};         // likewise, as of the last probe
         bool moving = false;
         bool changed = false;
         bool seesSky = false;
         bool outdated = false; // a probe from the same place might find something else now
         Vector<ObjectId> ignored;
         float stale = 0; // the share of its probe that fell on tiles that have changed since
-        std::uint32_t waited = 0; // updates
+        std::uint32_t waited = 0; // updates spent waiting for rays
         Survey survey;
         Probe probe;
         MutualSight sight;
-        std::optional<Vec3> sightFrom; // the listener's place, when that was found
+        std::optional<Vec3> sightFrom; // the listener's position when `sight` was found
     };
 
     struct Claim {
         float rank; // the greatest goes first
         std::uint32_t index;
-        bool probes; // or else it only tests its sight
+        bool probes; // false: the source needs only testSight()
     };
 
     void takeIn(const Context& context, std::span<const FieldSource> sources);

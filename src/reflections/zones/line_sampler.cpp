@@ -7,14 +7,17 @@
 namespace earshot::detail {
 namespace {
 
-// A set has one line a square metre in each direction, and half of those meet a given surface.
+// In each direction, a set has one line per square metre. A square metre of surface meets half a
+// line of each direction on average, hence the 2.
 constexpr int directionsPerSet = 2 * static_cast<int>(LineSampler::samplesPerSquareMetre);
 constexpr int directionsPerStep = 4;
 
-// Metres beyond the tile within which a line finds every face, so as to see walls whole.
+// Metres beyond the tile within which a line finds every face, so that it sees both sides of a
+// wall.
 constexpr double lineMargin = 0.5;
-// Metres. Across more than this, back faces may be the sides of a room that was modelled inside
-// out, so what lies between them counts as air. If it is rock after all, no sound gets there.
+// Metres. Back faces further apart than this may be the sides of a room that was modelled inside
+// out, so the space between them counts as air. If it is solid after all, no sound gets there
+// anyway.
 constexpr double thickestSolid = 1.2;
 constexpr float parallelCosine = 0.95F;
 
@@ -24,8 +27,8 @@ double randomShare(std::uint64_t seed) {
     return static_cast<double>(scramble(scramble(seed + 1)) >> 11U) * 0x1p-53;
 }
 
-// A Fibonacci spiral over half of the sphere, since a line serves both ways. Each set's spiral has
-// an axis of its own.
+// The directions form a Fibonacci spiral over half of the sphere, because a line serves both of its
+// directions. Each set's spiral has its own axis.
 Vec3 lineDirection(int lineSet, int index) {
     const auto about = [](const Vec3& axis, double cosine, double turns) {
         const double angle = 2 * std::numbers::pi * turns;
@@ -66,7 +69,7 @@ Steps LineSampler::addLineSet(std::uint8_t lineSet) {
 // The lines of one direction pass through a square lattice at right angles to it.
 void LineSampler::addLines(const Vec3& direction, std::uint64_t seed) {
     direction_ = direction;
-    // A lattice that lined up with floors and walls would meet them in rows.
+    // Rotate the lattice, because one that lined up with floors and walls would hit them in rows.
     const Vec3 level = perpendicular(direction);
     const Vec3 across = glm::normalize(level + glm::cross(direction, level) / std::numbers::phi);
     const Vec3 up = glm::cross(direction, across);
@@ -75,7 +78,7 @@ void LineSampler::addLines(const Vec3& direction, std::uint64_t seed) {
                          across * fractionOf(glm::dot(centre, across) + randomShare(seed)) -
                          up * fractionOf(glm::dot(centre, up) + randomShare(seed + 1));
     const Vec3 inverse = 1.0 / direction;
-    constexpr int reach = Tile::side; // more than half of the tile's diagonal, and the offset
+    constexpr int reach = Tile::side; // over half of the tile's diagonal, plus the offset
     for (int row = -reach; row <= reach; ++row) {
         for (int column = -reach; column <= reach; ++column) {
             const Vec3 through = nearest + across * double(column) + up * double(row);
@@ -118,7 +121,8 @@ void LineSampler::addLine(const Vec3& entry, double length) {
 
 // Adds the far end of each flight that leaves the traced stretch from a surface of the tile.
 void LineSampler::extendPast(double length) {
-    // Metres. A sample stands off its surface, so it may be in the tile where its face is not.
+    // Metres. A sample lies a little off its surface, so it may be inside the tile when its face is
+    // not.
     constexpr double inner = lineMargin / 2;
     const bool openBefore = hits_.front().distance > inner;
     const bool openAfter = hits_.back().distance < length - inner;
@@ -145,7 +149,8 @@ bool LineSampler::hasSolidBehind(const SurfaceHit& hit) {
     tracer_.allHits(start_ + direction_ * hit.distance + inward * skin, inward, thickestSolid,
                     behind_);
     ++rays_;
-    // Solids may touch or overlap, and a sheet may have a face on each side.
+    // Count the depth of nesting, because solids may touch or overlap, and a sheet may have a face
+    // on each side.
     int depth = 1;
     for (std::size_t index = 0; index < behind_.size(); ++index) {
         depth += behind_[index].entering() ? 1 : -1;
@@ -169,7 +174,7 @@ void LineSampler::findSolids() {
     for (std::size_t gap = 1; gap < count; ++gap) {
         const SurfaceHit& a = hits_[gap - 1];
         const SurfaceHit& b = hits_[gap];
-        // The usual wall needs no further ray.
+        // A plain wall, with a front face and then a parallel back face, needs no further ray.
         const bool plainWall = a.entering() && !b.entering() && !isSeam(gap - 1) &&
                                !isSeam(gap + 1) && areSlab(a, b, thickestSolid);
         solid_[gap] = isSeam(gap) || plainWall || (a.entering() && hasSolidBehind(a)) ||
@@ -222,7 +227,8 @@ std::pair<LineSampler::End, LineSampler::End> LineSampler::addFlight(std::size_t
     return {ends[0], ends[1]};
 }
 
-// Two faces of one body that look opposite ways are one solid. Any other face is a sheet.
+// Records what passes through `faces`. Two faces of one body that face in opposite directions are
+// one solid, and any other face is a sheet.
 void LineSampler::addWall(const End& before, const End& after, std::span<SurfaceHit> faces) {
     const bool fromBefore = before.sample != SurfaceSample::elsewhere;
     if (!fromBefore && after.sample == SurfaceSample::elsewhere) {
@@ -241,7 +247,8 @@ void LineSampler::addWall(const End& before, const End& after, std::span<Surface
             behind_.erase(partner);
         }
     }
-    // Reflectance allows for a wall of the usual thickness, and a thinner one must not make energy.
+    // Reflectance assumes a wall of the material's own thickness. Limit what a thinner wall passes,
+    // so that it creates no energy.
     passing = min(passing, 1 - max(faces.front().reflectance(), faces.back().reflectance()));
     if (greatest(passing) > 0) {
         const End& near = fromBefore ? before : after;

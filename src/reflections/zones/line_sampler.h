@@ -1,7 +1,7 @@
-// Samples a tile's surfaces with lines that are spread evenly over all places and directions
-// (Sbert's "global lines"). Each stretch of air between two surfaces is then one flight of sound
-// by Lambert's law, in both directions, so counting them gives areas and links with no look at a
-// triangle's size. The lines are fixed in space, so two tiles find the same flights between them.
+// Samples a tile's surfaces with lines that are spread evenly over all positions and directions
+// (Sbert's "global lines"). Each stretch of air between two surfaces is then one flight of sound by
+// Lambert's law, in both directions. Counting the flights gives areas and links, whatever the size
+// of the triangles. The lines are fixed in space, so two tiles find the same flights between them.
 #pragma once
 
 #include "base/steps.h"
@@ -38,7 +38,7 @@ struct WallSample {
 
 class LineSampler {
 public:
-    // Each set of lines meets each square metre of surface so many times, on average.
+    // Each set of lines hits each square metre of surface this many times, on average.
     static constexpr float samplesPerSquareMetre = 16;
 
     LineSampler(const SurfaceTracer& tracer, const TileKey& key)
@@ -71,7 +71,7 @@ private:
     std::size_t rays_ = 0;
     std::uint8_t lineSet_ = 0;
 
-    // The line under way. Gap i lies before hit i, and there is one more after the last.
+    // The line being traced. Gap i lies before hit i, and there is one more gap after the last hit.
     Vec3 start_{0};
     Vec3 direction_{0};
     Vector<SurfaceHit> hits_;

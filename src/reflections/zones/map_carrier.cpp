@@ -7,8 +7,8 @@
 namespace earshot::detail {
 namespace {
 
-// The host marks no vehicles. A listener is aboard when most of what is round it moves. One who
-// stands on a moving crate in a hall is not.
+// The host does not mark vehicles, so a listener counts as aboard when most of the surfaces round
+// it move. A listener on a moving crate in a hall is therefore not aboard.
 const Body* vehicleRound(const Level& level, std::uint32_t layers, const Vec3& listener) {
     if (!level.hasMovingSolids()) {
         return nullptr;

@@ -1,3 +1,5 @@
+// Generates directions that each stand for an equal share of the sphere. They form a Fibonacci
+// spiral, about an axis that no floor or wall is likely to share.
 #pragma once
 
 #include <cstdint>
@@ -6,15 +8,13 @@
 
 namespace earshot::detail {
 
-// Directions that each stand for an equal share of the sphere: a Fibonacci spiral, about an axis
-// that no floor or wall is likely to share.
 class SphereDirections {
 public:
     explicit SphereDirections(std::uint32_t count) : step_(2.0 / count), height_(1 + step_ / 2) {}
 
-    // Call it at most `count` times.
+    // Call this at most `count` times.
     Vec3 next() {
-        // Of the golden angle.
+        // These are the cosine and sine of the golden angle.
         constexpr double cosine = -0.7373688780783197;
         constexpr double sine = 0.6754902942615238;
         const Vec3 axis = Vec3(2, 6, 3) / 7.0;

@@ -20,7 +20,7 @@ double SurfaceHit::standOff() const {
 Bands SurfaceHit::reflectance() const {
     // A closed room that lost nothing would ring for ever.
     constexpr float leastAbsorption = 0.005F;
-    // What passes a light wall cannot come back as well.
+    // Energy that passes through a light wall cannot also be reflected.
     const Bands& passing = body->gains[slot];
     const Bands lost = max(max(material().absorption, passing * passing), leastAbsorption);
     return (1 - lost) * (1 - body->openness);
@@ -39,7 +39,8 @@ bool SurfaceTracer::reflects(const Body& body) const {
 }
 
 std::optional<SurfaceHit> SurfaceTracer::firstHit(const Vec3& from, const Vec3& direction) const {
-    // Metres. Most rays end within this, and a short one passes the bounds of fewer bodies.
+    // Metres. Most rays end within this, so a short ray is tried first: it passes the bounds of
+    // fewer bodies.
     constexpr double near = 16;
     const Vec3 start = frame_.toWorld(from);
     const Vec3 heading = frame_.turn * direction;
@@ -70,7 +71,8 @@ void SurfaceTracer::allHits(const Vec3& from, const Vec3& direction, double leng
             if (body.roles[slot] == Role::none) {
                 return false;
             }
-            // The tracer's C interface cannot pass on an exception, so nothing is allocated here.
+            // Embree's C interface cannot pass on an exception, so stop rather than allocate. The
+            // loop below grows the vector and tries again.
             if (hits.size() == hits.capacity()) {
                 return true;
             }

@@ -1,11 +1,11 @@
-// Rays against the surfaces that reflect sound, in the coordinates of a map of zones.
+// Casts rays against the surfaces that reflect sound, in the coordinates of a map of zones.
 #pragma once
 
 #include "geometry/level.h"
 
 namespace earshot::detail {
 
-// Where a map lies in the world. It goes along with the vehicle that its listener is aboard.
+// Where a map lies in the world. The frame moves with the vehicle that its listener is aboard.
 struct MapFrame {
     Mat3 turn{1};
     Vec3 shift{0};
@@ -30,13 +30,13 @@ struct SurfaceHit {
     // could pass another surface.
     double standOff() const;
     const Material& material() const { return body->materials[slot]; }
-    // The share of energy that it reflects.
+    // The share of energy that the face reflects.
     Bands reflectance() const;
 };
 
 class SurfaceTracer {
 public:
-    // Metres. What meets nothing within this is lost to the sky.
+    // Metres. A ray that hits nothing within this distance is lost to the sky.
     static constexpr double skyDistance = 250;
 
     SurfaceTracer(const Level& level, std::uint32_t layers, const MapFrame& frame)
@@ -47,7 +47,8 @@ public:
     const Level& level() const { return *level_; }
     const MapFrame& frame() const { return frame_; }
     const Obstacles& obstacles() const { return obstacles_; }
-    // People and other slim things that move are left out: they would only keep the map busy.
+    // People and other slim bodies do not reflect while they move, because they would keep tiles
+    // rebuilding.
     bool reflects(const Body& body) const;
 
     bool sees(const Vec3& from, const Vec3& to) const {
@@ -55,7 +56,7 @@ public:
     }
     // Directions are unit vectors.
     std::optional<SurfaceHit> firstHit(const Vec3& from, const Vec3& direction) const;
-    // In order along the ray. Of faces at one place, those that the ray leaves by come first.
+    // Lists the hits in order along the ray. Of faces at one place, back faces come first.
     void allHits(const Vec3& from, const Vec3& direction, double length,
                  Vector<SurfaceHit>& hits) const;
 

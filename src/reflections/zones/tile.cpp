@@ -9,8 +9,8 @@ namespace {
 
 constexpr std::uint16_t facingCount = 6;
 
-// Metres that a body may move and still count as where it was. A host works out the poses of a
-// vehicle's parts with its own rounding.
+// Metres that a body may move and still count as unmoved. This allows for the host's rounding in
+// the poses of a vehicle's parts.
 constexpr double unnoticedMove = 0.005;
 
 float surfaceWithin(const Bounds& body, const Bounds& region) {
@@ -26,7 +26,7 @@ float shareChanged(const Tile::Content& a, const Tile::Content& b) {
         a.surfaces->roles != b.surfaces->roles) {
         return 1;
     }
-    // Metres: the furthest that it has moved, at its middle or a metre from there.
+    // `moved` is the most metres that the body has moved, at its middle or a metre from there.
     double moved = glm::distance(a.middle, b.middle);
     for (int axis = 0; axis < 3; ++axis) {
         moved = std::max(moved, glm::distance(a.linear[axis], b.linear[axis]) /
@@ -55,7 +55,8 @@ std::optional<ZoneIndex> Tile::zoneIn(const SurfaceTracer& tracer, const Vec3& p
     const Vec3 corner = cornerOf(key);
     const auto first = static_cast<std::uint16_t>(cell - cell % facingCount);
     const auto begin = std::ranges::lower_bound(patches, first, {}, &Patch::cell);
-    // A sliver that no line met has no patch of its own, and goes with any other in its cube.
+    // A sliver that no line hit has no patch of its own, so fall back on a patch of any facing in
+    // the same cubic metre.
     for (const bool sameFacing : {true, false}) {
         for (auto patch = begin; patch != patches.end() && patch->cell < first + facingCount;
              ++patch) {

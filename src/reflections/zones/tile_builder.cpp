@@ -5,8 +5,8 @@
 namespace earshot::detail {
 namespace {
 
-// A small opening is met by few lines, so a tile takes as many sets as it can for about this many
-// samples. One with little surface in it then gets more.
+// Few lines pass through a small opening, so a tile uses as many sets of lines as fit in about this
+// many samples. A tile with little surface therefore gets more sets.
 constexpr std::size_t samplesPerTile = 32'000;
 constexpr std::size_t fewestLineSets = 2;
 constexpr std::size_t mostLineSets = 10;
@@ -20,17 +20,17 @@ float areaPerSample(std::uint8_t lineSets) {
 
 } // namespace
 
-// Judged by what the first set found.
+// Chooses the number of sets of lines from what the first set found.
 std::uint8_t TileBuilder::lineSetsWanted() const {
     const std::size_t count = sampler_.samples.size();
     const auto landed = static_cast<std::size_t>(std::ranges::count_if(
         sampler_.samples, [](const auto& sample) { return sample.other != SurfaceSample::sky; }));
-    // Open ground passes next to nothing on, so more lines would tell nothing.
+    // On open ground almost every flight goes to the sky, so more lines would add nothing.
     constexpr std::size_t openGround = 20;
     if (landed * openGround <= count) {
         return 1;
     }
-    // A line that meets nothing has its cost too.
+    // A line that hits nothing still costs a ray.
     const std::size_t cost = count + sampler_.rays() / 4;
     return static_cast<std::uint8_t>(
         std::clamp(samplesPerTile / cost, fewestLineSets, mostLineSets));
@@ -42,7 +42,7 @@ std::size_t TileBuilder::neighbourAt(const TileKey& key) {
         const Tile* other = key == tile_.key ? &tile_ : findTile_(key);
         Gathered& gathered = gathered_.emplace_back();
         gathered.tile = other;
-        // Whichever of the two is built later then finds the same links.
+        // Use only the sets that both tiles have, so that either would find the same links.
         gathered.lineSets = other != nullptr ? std::min(other->lineSets, tile_.lineSets) : 0;
         Tile::Neighbour& neighbour = tile_.neighbours.emplace_back();
         neighbour.key = key;
@@ -136,7 +136,7 @@ Steps TileBuilder::run() {
     neighbourAt(tile_.key);
     StepCounter counter(linksPerStep);
     for (std::uint32_t index = 0; index < samples.size(); ++index) {
-        // A flight within the tile has two samples, and is taken at the first.
+        // A flight within the tile has two samples, so link it only at the first.
         if (const SurfaceSample& sample = samples[index];
             sample.other != SurfaceSample::sky && sample.other > index) {
             link(zoning, index, sample.other, sample.point + sample.away * sample.length,

@@ -11,7 +11,7 @@ public:
     // Null for a tile that is not built.
     using FindTile = FunctionRef<const Tile*(const TileKey&)>;
 
-    // The tile has its key, its serial and whether it is coarse.
+    // `tile` must already have its `key`, `serial` and `coarse` set.
     TileBuilder(const SurfaceTracer& tracer, FindTile findTile, Tile& tile)
         : tracer_(tracer), findTile_(findTile), tile_(tile), sampler_(tracer, tile.key) {}
 
@@ -22,7 +22,7 @@ private:
     // The links to one neighbour, while they are gathered.
     struct Gathered {
         const Tile* tile = nullptr;
-        std::uint8_t lineSets = 0;          // that both have
+        std::uint8_t lineSets = 0;          // the sets of lines that both tiles have
         Vector<std::uint32_t> leaving, air; // a near and a far zone for each flight
         Vector<std::pair<std::uint32_t, const Bands*>> walls;
     };
@@ -38,7 +38,7 @@ private:
     Tile& tile_;
     LineSampler sampler_;
     HashMap<TileKey, std::size_t, TileKeyHash> indices_;
-    Vector<Gathered> gathered_; // as the tile's neighbours
+    Vector<Gathered> gathered_; // parallel to the tile's `neighbours`
     std::size_t rays_ = 0;
 };
 

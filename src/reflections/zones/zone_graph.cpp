@@ -16,7 +16,7 @@ const ZoneGraph::Part* ZoneGraph::find(const TileKey& key) const {
     return entry != indices_.end() ? &parts_[entry->second] : nullptr;
 }
 
-// Calls visit(zone, from, link) both ways round, for each link that a tile holds.
+// Calls visit(zone, from, link) in both directions, for each link that a tile holds.
 template <class Visit> void ZoneGraph::forLinksOf(const Part& part, const Visit& visit) const {
     for (const Tile::Neighbour& neighbour : part.tile->neighbours) {
         const Part* other = neighbour.serial != 0 ? find(neighbour.key) : nullptr;
@@ -47,7 +47,8 @@ Steps ZoneGraph::assemble(Vector<std::shared_ptr<const Tile>> tiles) {
     }
     nodes_.emplace_back();
 
-    // Each row's end is counted first. Filling it from there backwards leaves its start.
+    // The first pass finds where each zone's links end. The second fills them in backwards, which
+    // leaves each index at the start.
     StepCounter counter(tilesPerStep);
     for (const Part& part : parts_) {
         forLinksOf(part, [&](std::uint32_t zone, std::uint32_t, const auto& link) {
@@ -74,7 +75,8 @@ Steps ZoneGraph::assemble(Vector<std::shared_ptr<const Tile>> tiles) {
     for (Node& node : nodes_) {
         node.firstAir = airCount += node.firstAir;
         node.firstWall = wallCount += node.firstWall;
-        // Its links may all have gone with a change next door.
+        // A change in the next tile may have removed all of a zone's links, so keep at least half
+        // of its measured area.
         node.area = node.zone != nullptr ? std::max(node.area, node.zone->area / 2) : 0;
     }
     air_.resize(airCount);

@@ -1,4 +1,5 @@
-// The zones of all built tiles under one numbering, with each zone's links in a row. Immutable.
+// The zones of all built tiles under one numbering, with each zone's links stored together, as in a
+// compressed sparse row matrix. A graph is immutable once it is assembled.
 #pragma once
 
 #include "base/steps.h"
@@ -10,12 +11,12 @@ class ZoneGraph {
 public:
     static constexpr std::uint32_t none = ~0U;
 
-    // Of the sound that meets a zone, `share` times what leaves each square metre of another.
+    // A zone receives `share` times the energy that leaves each square metre of zone `from`.
     struct Air {
         std::uint32_t from;
         float share;
     };
-    // Of the sound that leaves a zone, `share` times what meets one on the wall's far side.
+    // A zone emits `share` times the energy that arrives at zone `from`, on the wall's far side.
     struct Wall {
         std::uint32_t from;
         Bands share;
@@ -23,8 +24,8 @@ public:
     struct Node {
         const Zone* zone;
         Vec3 place;
-        // Square metres: the sum of its links and of what it loses, so that sampling neither makes
-        // nor destroys energy.
+        // Square metres. This is the sum of the zone's links and losses rather than its measured
+        // area, so that sampling errors neither create nor destroy energy.
         float area;
         std::uint32_t firstAir, firstWall;
     };
@@ -48,10 +49,10 @@ public:
     // Null for a tile that is not built.
     const Part* find(const TileKey& key) const;
 
-    // For each zone here, the one that stands in its place in another graph, or `none`.
+    // For each zone here, returns the zone at the same place in `other`, or `none`.
     Vector<std::uint32_t> matchIn(const ZoneGraph& other, const SurfaceTracer& tracer) const;
 
-    // What a zone and a link cost in all, with the solver's memory and an older graph's.
+    // The bytes that a tile costs in all, including the solver's arrays and an older graph.
     static std::size_t bytesFor(const Tile& tile);
 
 private:
@@ -59,7 +60,7 @@ private:
 
     Vector<Part> parts_;
     HashMap<TileKey, std::uint32_t, TileKeyHash> indices_;
-    Vector<Node> nodes_ = Vector<Node>(1); // and one more, where the last zone's links end
+    Vector<Node> nodes_ = Vector<Node>(1); // with an extra node that ends the last zone's links
     Vector<Air> air_;
     Vector<Wall> walls_;
 };

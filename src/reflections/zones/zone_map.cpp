@@ -6,19 +6,19 @@
 namespace earshot::detail {
 namespace {
 
-// Metres. Further tiles get one set of lines.
+// Metres. Tiles further away than this are coarse: they get one set of lines.
 constexpr double fineWithin = 32;
 constexpr double keptBeyondRange = 24;
 
-// Seconds. A tile whose surfaces have kept changing for this long is built coarsely, and so more
-// often, until they have rested.
+// Seconds. A tile whose surfaces have kept changing for `restlessAfter` is built coarse, which
+// allows more rebuilds, until they have been still for `restedAfter`.
 constexpr double restlessAfter = 0.5;
 constexpr double restedAfter = 0.3;
-// Square metres: a change of this size is as urgent as any.
+// Square metres. A change of this size or more has the highest urgency.
 constexpr float largeChange = 4;
 // Metres that are added to each distance, so that the listener's own tile does not take every turn.
 constexpr double rankMargin = 4;
-// Seconds for which a change is taken to have waited already.
+// Seconds that are added to each change's waiting time, so that a new change has some urgency.
 constexpr double headStart = 0.5;
 
 double distanceToTile(const TileKey& key, const Vec3& point) {
@@ -63,9 +63,8 @@ bool ZoneMap::noteChanges(const SurfaceTracer& tracer, double time) {
     return found;
 }
 
-// A surface that comes or goes also breaks or makes the links between other tiles that pass it.
-// Such a tile is found by the lines that it shares with this one, which are no longer those that it
-// counted.
+// A surface that appears or goes also breaks or makes links between other tiles. Such a tile is
+// found by counting the lines that it shares with the rebuilt one: its own count no longer matches.
 void ZoneMap::noteNewLinks(const Tile& tile, const Tile* before, bool minor, double time) {
     const auto compare = [&](const Tile::Neighbour& neighbour) {
         const auto entry = entries_.find(neighbour.key);
@@ -74,7 +73,7 @@ void ZoneMap::noteNewLinks(const Tile& tile, const Tile* before, bool minor, dou
         }
         const auto [fewer, more] = std::minmax(
             {linesBetween(tile, neighbour.key), linesBetween(*entry->second.tile, tile.key)});
-        // Rounding lets the two ends disagree about a few.
+        // Rounding lets the two tiles disagree about a few lines.
         constexpr std::uint32_t fewLines = 3;
         constexpr std::uint32_t oneIn = 50;
         if (Entry& other = entry->second; more - fewer > fewLines + more / oneIn) {
@@ -96,7 +95,7 @@ std::optional<ZoneMap::Job> ZoneMap::renewalOf(const Entry& entry, const Focus& 
     const bool restless = focus.time - entry.changedAt <= restedAfter &&
                           entry.changedAt - entry.changingSince > restlessAfter;
     const bool coarse = distance > fineWithin || restless || focus.hurried;
-    // A neighbour's change leaves most of the tile right.
+    // A neighbour's change leaves most of this tile valid, so it counts for less.
     const float stale = entry.changedArea + entry.linkedArea / largeChange;
     if (stale > 0) {
         const double urgency = std::sqrt(std::min(stale / largeChange, 1.F)) *
@@ -106,14 +105,15 @@ std::optional<ZoneMap::Job> ZoneMap::renewalOf(const Entry& entry, const Focus& 
                    true,     entry.minorChange && entry.minorLinks};
     }
     if (entry.tile->coarse && distance <= fineWithin) {
-        // It may have to wait, but stays listed so that the map does not seem finished.
+        // Refining the tile may have to wait, but the job stays listed so that the map does not
+        // seem finished.
         return Job{key, false, distance,
                    restless || focus.hurried ? infinity : 2 * (distance + rankMargin), true};
     }
     return std::nullopt;
 }
 
-// The nearest tiles get the memory.
+// Drops the furthest tiles and their jobs when the map is over its memory budget.
 void ZoneMap::fitMemory(const Focus& focus, Vector<Job>& jobs) {
     Vector<std::pair<double, const Entry*>> built;
     std::size_t bytes = 0;

@@ -1,4 +1,5 @@
-// The tiles round one listener: which to build, which to build again, and which to drop.
+// Holds the tiles round one listener, and decides which to build, rebuild and drop. The map spreads
+// from the tiles in sight along their links, and the nearest tiles go first.
 #pragma once
 
 #include "reflections/zones/zone_graph.h"
@@ -13,7 +14,7 @@ public:
         std::span<const TileKey> seen; // tiles in sight, from which the map spreads along links
         std::size_t memory = 0;        // bytes
         double time = 0;               // seconds
-        bool hurried = false;          // all new tiles are coarse, and stay so for now
+        bool hurried = false; // the listener is moving fast, so tiles are built coarse for now
     };
 
     struct Job {
@@ -22,13 +23,13 @@ public:
         double distance;
         double rank;        // the least goes first
         bool renews;        // the tile is built already
-        bool minor = false; // for a change of slim bodies alone
+        bool minor = false; // only slim bodies have changed
     };
 
     // Marks the tiles that the level no longer matches, and says whether it found any.
     bool noteChanges(const SurfaceTracer& tracer, double time);
-    // Drops the tiles that are too far away, and lists what is to be built, the most urgent first.
-    // A tile that is built may add to the list.
+    // Drops the tiles that are too far away, and lists those to build, the most urgent first.
+    // Building a tile may add more to the next plan.
     Vector<Job> plan(const Focus& focus);
     Steps build(const SurfaceTracer& tracer, Job job, double time);
 
@@ -37,15 +38,15 @@ public:
     Vector<std::shared_ptr<const Tile>> tiles() const;
     std::size_t tileCount() const { return entries_.size(); }
     std::size_t raysCast() const { return rays_; }
-    // Tiles in range that the last plan left out for lack of memory.
+    // The number of tiles in range that the last plan left out for lack of memory.
     std::uint32_t omitted() const { return omitted_; }
 
 private:
     struct Entry {
         std::shared_ptr<const Tile> tile;
         std::size_t bytes = 0;
-        float changedArea = 0; // square metres of its own surfaces
-        float linkedArea = 0;  // of links that a neighbour's change has made or broken
+        float changedArea = 0; // square metres of the tile's own surfaces that have changed
+        float linkedArea = 0; // square metres of links that a neighbour's change has made or broken
         bool minorChange = true, minorLinks = true; // those areas are due to slim bodies alone
         double staleSince = 0;
         double changedAt = -infinity;

@@ -11,21 +11,23 @@ namespace {
 constexpr int leadersPerCell = 6;
 constexpr float leaderLift = 0.3F; // metres off its surface
 
-// Metres. A flight counts as no longer than this in a patch's view, or the few that pass a doorway
-// would outweigh the room.
+// Metres. A flight counts as no longer than this in a patch's view, or the few flights through a
+// doorway would outweigh the room.
 constexpr float longestView = 10;
 constexpr float skyView = 4;
 constexpr float shortestFreePath = 1.5F;
-// How far apart the patches of a zone may be. The first two are in free paths.
+// How far apart the features of a zone's patches may be. The first two are in mean free paths.
 constexpr float viewRadius = 0.4F;
 constexpr float positionRadius = 1.3F;
 constexpr float reflectanceRadius = 0.25F;
-// Square metres. A smaller zone is dissolved, if its patches have others within a wider radius.
+// Square metres. A smaller zone is dissolved, and its patches join other zones whose feature
+// distance is under `dissolvedWithin`.
 constexpr float smallestZone = 2;
 constexpr float dissolvedWithin = 6;
-// One that cannot be is dropped, if more than this share of its flights end behind a face.
+// A patch that finds no other zone is dropped, if more than this share of its flights end behind a
+// face.
 constexpr float buriedShare = 0.25F;
-// A patch tests its sight of so many of the nearest clusters.
+// A patch tests its line of sight to at most this many of the nearest clusters.
 constexpr std::size_t clustersTried = 4;
 
 constexpr std::size_t zoningRaysPerStep = 4000;
@@ -56,7 +58,7 @@ bool Zoning::sees(const Vec3f& from, const Vec3f& to) {
     return tracer_.sees(corner_ + Vec3(from), corner_ + Vec3(to));
 }
 
-// Shares out the samples of one cell.
+// Divides the samples of one cell into patches.
 void Zoning::makePatches(std::span<std::uint32_t> members) {
     for (int made = 0; made < leadersPerCell && !members.empty(); ++made) {
         Vec3f middle(0);
@@ -64,8 +66,8 @@ void Zoning::makePatches(std::span<std::uint32_t> members) {
             middle += samples_[member].point;
         }
         middle /= static_cast<float>(members.size());
-        // A leader lies on a sample's own flight, which is known to be in the air. A steep one
-        // gives it a good view.
+        // A leader lies on a sample's own flight, which is known to be in the air. A flight near
+        // the surface's normal gives it the best view.
         const auto lifted = [&](std::uint32_t member) {
             const SurfaceSample& sample = samples_[member];
             const float room = sample.other == SurfaceSample::sky ? leaderLift : sample.length / 2;
@@ -115,7 +117,8 @@ void Zoning::findFeatures() {
             twice.view = once[patchOf_[sample.other]].view;
             twice.freePath = once[patchOf_[sample.other]].freePath;
         } else if (sample.other == SurfaceSample::elsewhere) {
-            // The far patch is another tile's. It looks back this way.
+            // The far patch is in another tile, so assume that its view is the middle of this
+            // flight.
             twice.view = (twice.view + sample.point + sample.away * (reachOf(sample) / 2)) / 2.F;
         }
         features_[patchOf_[index]].add(twice);
@@ -125,7 +128,7 @@ void Zoning::findFeatures() {
     }
 }
 
-// The patches of a zone must be in one body of air, or it would carry sound through a wall.
+// A patch must see a cluster's leader to join it, or the zone would carry sound through a wall.
 std::optional<ZoneIndex> Zoning::nearestCluster(std::uint32_t patch, float within) {
     candidates_.clear();
     for (std::size_t index = 0; index < clusters_.size(); ++index) {
@@ -173,7 +176,7 @@ Steps Zoning::makeClusters() {
         ZoneIndex& zone = tile_.patches[patch].zone;
         const Features& own = clusters_[zone].mean;
         const float within = own.count > 0 ? own.distanceTo(features_[patch]) : dissolvedWithin;
-        // Where walls and floors meet, some flights inside them pass for air.
+        // Where walls and floors meet, some flights inside them are mistaken for air.
         const bool buried = own.count == 0 && features_[patch].behindFaces > buriedShare;
         zone = nearestCluster(patch, within).value_or(buried ? noZone : zone);
         if (counter.add()) {

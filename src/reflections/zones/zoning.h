@@ -1,4 +1,5 @@
-// Groups a tile's samples into patches, and the patches into zones.
+// Groups a tile's samples into patches, and clusters the patches into zones by their position, view
+// and reflectance. tile.h defines these terms.
 #pragma once
 
 #include "reflections/zones/line_sampler.h"
@@ -9,7 +10,7 @@ class Zoning {
 public:
     static constexpr ZoneIndex noZone = 0xFFFF;
 
-    // `sampleArea`: the square metres that each sample stands for.
+    // `sampleArea` is the square metres that each sample stands for.
     Zoning(const SurfaceTracer& tracer, std::span<const SurfaceSample> samples, float sampleArea,
            Tile& tile)
         : tracer_(tracer), samples_(samples), sampleArea_(sampleArea), tile_(tile),
@@ -17,7 +18,7 @@ public:
 
     // Fills in the tile's patches and zones. Patches inside solids have `noZone`.
     Steps run();
-    // `noZone` for a sample inside a solid, or in a cranny that no leader sees.
+    // Returns `noZone` for a sample inside a solid, or in a crevice that no leader sees.
     ZoneIndex zoneOf(std::uint32_t sample) const {
         return patchOf_[sample] != noPatch ? tile_.patches[patchOf_[sample]].zone : noZone;
     }
@@ -26,25 +27,26 @@ public:
 private:
     static constexpr std::uint32_t noPatch = ~0U;
 
-    // What tells patches apart, as a mean over samples.
+    // The values that patches are clustered by, each a mean over samples.
     struct Features {
         Vec3f position{0};
-        // Where its flights lead, averaged twice. That is near the middle of its room, so it
-        // differs sharply between the two sides of a doorway, and little within a room.
+        // The mean end point of the patch's flights, averaged again over the patches where they
+        // land. That point is near the middle of the room, so it differs sharply across a doorway
+        // and little within a room.
         Vec3f view{0};
         float freePath = 0;    // metres, averaged likewise
-        float reflectance = 0; // of all bands
-        float behindFaces = 0; // the share of its flights
+        float reflectance = 0; // the mean over all bands
+        float behindFaces = 0; // the share of flights that end on the back of a face
         float count = 0;
 
         void add(const Features& other);
-        // Below 1 for two that belong in one zone.
+        // The distance is below 1 for two patches that belong in one zone.
         float distanceTo(const Features& other) const;
     };
 
     struct Cluster {
         Features mean;
-        std::uint32_t largest; // a patch
+        std::uint32_t largest; // the index of the cluster's largest patch
     };
 
     bool sees(const Vec3f& from, const Vec3f& to);
