@@ -188,14 +188,16 @@ void World::takeInListeners(double seconds, bool restart) {
         }
         listener.rayEnd.moveTo(*geometry.level(), view.position);
     });
-    // A query can ask for reflections too, and they start from the listener's place in the air.
+    // Reflections start from the listener's place in the air, which its search finds. A query can
+    // turn them on with no source that uses pathing.
     anyPaths_ = anyPaths_ || anyReflections_;
     paths.update(geometry.level(), seenSettings_.paths, seconds, anyPaths_ || airWanted_,
                  {positions.data(), count});
     if (!anyPaths_) {
         return;
     }
-    // The search stands even while no routed source plays, so that the next one need not wait.
+    // Keep the searches up to date even while no source with pathing plays, so that the next such
+    // source need not wait.
     listeners.forEach([&](std::uint64_t, Listener& listener) { placeSearch(listener); });
 }
 
@@ -204,7 +206,8 @@ void World::placeSearch(Listener& listener) {
     if (fresh) {
         listener.search = makeShared<ListenerSearch>();
     }
-    // Otherwise a source says for itself, an update later, that its way needs mapping.
+    // In a deterministic world, check at once whether a new source's path needs more mapping.
+    // Otherwise the source reports that itself, an update later.
     if (routedSourceStarted_ && def.deterministic != 0) {
         listener.search->checkGoals();
     }
@@ -221,7 +224,8 @@ void World::placeSearch(Listener& listener) {
     });
 }
 
-// The field stands even while no such source plays, so that the next one rings at once.
+// The field is kept up to date even while no source with reflections plays, so that the next such
+// source has its reverb at once.
 void World::updateReflections(const UpdateContext& context, EarshotStats& stats) {
     listeners.forEach([&](std::uint64_t, Listener& listener) {
         if (listener.echoing == nullptr) {
@@ -261,7 +265,7 @@ void World::update(double seconds) {
     stats.routes_seconds = stage.lap();
 
     const Level& level = *geometry.level();
-    // The host's own level may change at any time.
+    // The level in the host's physics engine may change at any time without notice.
     const bool levelChanged = level.version() != levelBefore || physics().enabled();
     const UpdateContext context{level,        paths.context(), seenSettings_, host,
                                 sources_,     playing_,        updateCount_,  seconds,

@@ -1,3 +1,5 @@
+// World owns everything that the host has created. Its update() takes in the host's changes, and
+// then runs the rays, paths and reflections.
 #pragma once
 
 #include "paths/path_system.h"
@@ -28,15 +30,15 @@ struct PathArrays {
     Vector<float> angles;
 };
 
-// Everything in one world. The API checks arguments, and sets the public members; update() takes
-// them in, and results are read only from what it took in.
+// The API checks arguments and sets the public members. update() takes them in, and results are
+// read only from what it took in.
 class World {
 public:
     World(Heap& heap, const EarshotWorldDef& worldDef, const Settings& firstSettings);
 
     std::uint64_t addSource(Source source);
     void setSource(std::uint64_t id, Source source);
-    // These two say whether anything changed.
+    // These two return whether anything changed.
     bool moveSource(std::uint64_t id, const Pose& pose, bool jump);
     bool playSource(std::uint64_t id, bool playing);
     void removeSource(std::uint64_t id);
@@ -48,20 +50,22 @@ public:
     void update(double seconds);
     std::uint64_t updateCount() const { return updateCount_; }
     const Settings& seenSettings() const { return seenSettings_; }
-    // The highest priority first.
+    // The environments as of the last update, the highest priority first.
     std::span<const SeenEnvironment> seenEnvironments() const { return seenEnvironments_; }
     HostPhysics& physics() { return propagation_.physics; }
     PathScratch& scratch() { return propagation_.scratch(); }
     const EarshotStats& stats() const { return stats_; }
-    // Whoever asks is waiting for the air, so this has it mapped even with no routed source.
+    // A host that asks for progress is waiting for the maps, so this also starts mapping, even if
+    // no source uses pathing.
     PathStats progress() const;
-    // Has the listeners' reverb mapped from the next update on, even with no source that uses it.
+    // Starts mapping the listeners' zones from the next update on, even if no source has
+    // reflections.
     void wantReflections() const { anyReflections_ = true; }
 
     const EarshotWorldDef def;
     const std::uint16_t tag = nextWorldTag();
     Conventions host;
-    Jobs jobs; // before all that its tasks may use
+    Jobs jobs; // declared before the members that start tasks, so it outlives them
     GeometryStore geometry;
     PathSystem paths;
     Settings settings;
@@ -84,11 +88,11 @@ private:
     Pool<Source> sources_{tag, Kind::source};
     ChangeList sourceChanges_;
     Vector<std::uint32_t> playing_;    // slots, in no order: an update looks at no other source
-    bool routedSourceStarted_ = false; // in this update
+    bool routedSourceStarted_ = false; // a source with pathing started or jumped in this update
     bool anyAnchors_ = false;          // these three stay set, since such sources come and go
     bool anyPaths_ = false;
     mutable bool anyReflections_ = false;
-    Vector<std::uint32_t> changedReflecting_; // slots that play, have reflections and just changed
+    Vector<std::uint32_t> changedReflecting_; // changed slots that play and have reflections
     mutable bool airWanted_ = false;
 
     Settings seenSettings_;

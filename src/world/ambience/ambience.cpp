@@ -1,29 +1,31 @@
-// Finding and following an Ambience's parts. What is heard of them is in ambience_hearing.cpp.
+// Finds and follows an Ambience's parts. ambience_hearing.cpp works out how they sound.
 #include "world/ambience/ambience.h"
 
 namespace earshot::detail {
 namespace {
 
-// In units of about a ray's work: what following usually costs, and the least that a search does.
+// The usual cost of following the parts, and the least cost of a search, in units of about one ray.
 constexpr std::uint32_t usualAreaFollow = 4;
 constexpr std::uint32_t leastSearchWork = 50;
 
-// Metres that a listener walks between searches: at least, and at most. In between, it spends this
-// much work on them for each metre, so that an intricate level costs no more than a plain one.
+// The least and the most metres that a listener walks between searches. Within those limits,
+// searches cost `searchWorkPerMetre`, so that an intricate level costs no more than a plain one.
 constexpr double leastSearchSpacing = 0.4;
 constexpr double mostSearchSpacing = 2;
 constexpr double searchWorkPerMetre = 500;
-// Seconds between searches: at least, and while the listener walks. A listener that has stood for
-// the first has stopped.
+// The least seconds between searches, and the seconds between them while the listener walks. A
+// listener that has not moved for `leastSearchInterval` counts as stopped.
 constexpr double leastSearchInterval = 0.1;
 constexpr double walkingSearchInterval = 0.25;
-// A part whose edge gives under this share of what it last gave, 1 dB less, is lost.
+// A part is lost if its loudness falls below this share of its last value, which is 1 dB less.
 constexpr float keptShare = 0.8F;
-// A part that keeps this share of its energy in the open, 3 dB less, is at the edge of a shadow.
+// A part with at least this share of the energy that it would have in the open, 3 dB less, is at
+// the edge of a shadow.
 constexpr float nearlyInSight = 0.5F;
-// Metres. A part that is found this near an old one goes on with its paths.
+// Metres. A part that is found this near to an old one takes over the old one's paths.
 constexpr double samePartWithin = 3;
-// Metres beyond surface_depth by which a buried part, lifted onto its floor, may be off the shape.
+// Metres. A buried part that was lifted onto its floor may lie outside the shape by surface_depth
+// plus this.
 constexpr double liftMargin = 0.02;
 
 Vec3 placeOf(const Ambience::Scene& scene) {
@@ -88,14 +90,14 @@ void Ambience::noteBehind() {
     }
 }
 
-// Whether it has, in a way that the last search may not have seen.
+// Whether the level has had a change that the last search may not have seen.
 bool Ambience::hasLevelChanged(const Scene& scene) const {
     const SearchOrigin* origin = scene.origin;
     return origin != nullptr ? origin->changedAt > lastSearch_.time - origin->searchPeriod
                              : lastSearch_.levelVersion != scene.context.level->version();
 }
 
-// Whether another search might find anything else.
+// Whether another search might find different parts.
 bool Ambience::isStale(const Scene& scene) const {
     const PathContext& context = scene.context;
     if (fresh_ || inSight_) {
@@ -208,7 +210,7 @@ void Ambience::takeParts(const Scene& scene, AreaView& view,
     if (scene.origin == nullptr) {
         return;
     }
-    // Each goes on from the old part that is nearest, if it can.
+    // Each found part takes over from the nearest old part, if it can.
     const auto gap = [&](const Part& part, std::size_t index) {
         return part.live && index < found.size()
                    ? std::min(samePartWithin,
@@ -244,13 +246,14 @@ void Ambience::findParts(const Scene& scene, AreaView& view, PartFinder& finder,
     const SearchOrigin& origin = *scene.origin;
     std::array<PartFinder::Found, 2> found;
     std::size_t count = 0;
-    // A search from before something moved may lack an edge that still serves. One that is up to
-    // date decides alone, so that the result does not depend on the way there.
+    // A listener's search from before something moved may lack an edge that is still valid, so
+    // offer the current parts as candidates. An up-to-date search decides alone, so that the result
+    // does not depend on how the listener got here.
     for (const Part& part : parts_) {
         const Vec3& point = part.place.world;
         if (!origin.upToDate && part.live && part.heard.loudness > 0 &&
             view.sounds(point, view.ear())) {
-            // One that is slipping out of sight gives way to any that is about as loud.
+            // A part that is slipping out of sight yields to any other that is about as loud.
             const bool slipping =
                 !part.edge && part.heard.loudness > nearlyInSight * view.loudness(point, 0);
             const float loudness = part.heard.loudness * (slipping ? keptShare : 1);
@@ -264,14 +267,14 @@ void Ambience::findParts(const Scene& scene, AreaView& view, PartFinder& finder,
     lastSearch_.valid = result.complete;
     count = result.parts.size();
     std::ranges::copy(result.parts, found.begin());
-    // A hidden part's loudness is a guess until it has a route, and a poor one beside a moving
+    // A hidden part's loudness is a guess until it has a path, and a poor guess beside a moving
     // door. So the part that it would replace stays too, and the louder of the two is heard.
     if (count == 1 && proven.part.loudness > 0 && !found[0].edge &&
         found[0].part.point != proven.part.point && levelChanged) {
         found[count++] = proven;
     }
 
-    // Where the graph has nothing, the voxels may still have a way to a part near by.
+    // Where the graph finds nothing, the voxels may still have a path to a nearby part.
     const EdgeGraph::Coverage* coverage =
         origin.snapshot ? &origin.snapshot->graph().fixed().coverage : nullptr;
     const bool gaps = coverage == nullptr || coverage->hills || !coverage->linked;
@@ -281,7 +284,8 @@ void Ambience::findParts(const Scene& scene, AreaView& view, PartFinder& finder,
         if (const Part* old = loudestPart(); count == 0 && old != nullptr && !origin.upToDate &&
                                              scene.traits.outdoors &&
                                              old->tracker.status() == EARSHOT_PATH_UNREACHABLE) {
-            // The room is still sealed. Keeping the part saves a new search to prove that.
+            // The room is still sealed. Keeping the old part saves the search that would prove this
+            // again.
             found[count++] = {{old->place.world}, {}};
         } else if (byLine || nearestSounds_) {
             found[count++] = {{byLine ? line->point : view.nearest()}, {}};
@@ -364,7 +368,8 @@ PathTracker::Outcome Ambience::update(const Scene& scene, PathTracker::Plan plan
             follow(scene, view, inSight);
         }
         followWork = std::exchange(view.work, 0);
-        // It does not wait for its turn as sight is lost, which may be all at once.
+        // When the nearest point goes out of sight, search without waiting for a turn, because the
+        // loss may be sudden.
         if (!inSight_ && (searches || (wasInSight && scene.context.time - lastSearch_.time >=
                                                          leastSearchInterval))) {
             changedAt_ = wasInSight && moved_ == 0 ? scene.context.time : changedAt_;
@@ -376,7 +381,7 @@ PathTracker::Outcome Ambience::update(const Scene& scene, PathTracker::Plan plan
         levelVersion_ = scene.context.level->version();
         graphRevision_ = graphRevisionOf(scene);
     } else if (Part& part = parts_[loudest_]; behind_ && inSight_ && part.live) {
-        part.place.world = view.nearest(); // it is taken to stay in sight until its turn comes
+        part.place.world = view.nearest(); // assumed to stay in sight until the next test
     }
     const std::uint32_t searchWork = std::exchange(view.work, 0);
     PathTracker::Outcome outcome = track(scene, view, plan, scratch);

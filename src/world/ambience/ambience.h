@@ -1,8 +1,9 @@
-// An area as one listener hears it: from whichever of its parts is loudest.
+// An ambience is a source with an area. One listener hears it from its loudest *part*, which is a
+// point of the area.
 //
-// While the nearest point sounds and is in plain sight, that is the one. Otherwise it searches for
-// the loudest part and for one rival, a few times a second, and has a PathTracker follow each as a
-// point source. A StraightPart gives what passes the walls.
+// While the nearest point sounds and is in plain sight, that point is the loudest part. Otherwise
+// the ambience searches a few times a second for the loudest part and one rival, and a PathTracker
+// follows each as a point source. A StraightPart gives the sound that passes through walls.
 #pragma once
 
 #include "paths/track/path_tracker.h"
@@ -20,24 +21,25 @@ struct PairScratch {
     Vector<Vec3> route;
 };
 
-// It is driven as a PathTracker is.
+// The update drives an Ambience like a PathTracker, through demand(), update() and hear().
 class Ambience {
 public:
-    // What a step works with. Without pathing there is no origin, and only straight lines count.
+    // The inputs of one step. Without pathing, `origin` is null and only straight lines count.
     struct Scene {
         const PathContext& context;
         const SearchOrigin* origin;
         const SourceTraits& traits;
         const Placement& at;
         Vec3 ear;             // the listener's position
-        bool hurried = false; // a search may leave some of its work to the next
+        bool hurried = false; // a search may leave some of its work to the next search
     };
-    // What narrow openings take from a part, beyond what its route has paid for them.
+    // The loss to narrow openings that a part's path does not already include.
     struct UnpaidLoss {
         float kept = 1;    // the share of its energy that is left
-        float settled = 1; // the energy at 1 kHz that its main route then has, against the open
+        float settled = 1; // the main path's resulting energy at 1 kHz, relative to the open
 
-        // For paths that carry this energy now. A route that is still fading in loses less.
+        // The share to keep when the paths now carry `energy`. A path that is still fading in loses
+        // less.
         float keptOf(float energy) const {
             return kept < 1 && energy > settled ? std::max(kept, settled / energy) : 1;
         }
@@ -46,58 +48,59 @@ public:
     struct Part {
         bool live = false;
         CarriedPoint place;
-        std::optional<EdgeCandidate> edge; // if the point moves with the listener, to stay in sight
-        float loudness = 0;                // as its edge last gave it
-        AreaPart heard;                    // as its paths last gave it
-        std::uint32_t serial = 0;          // keeps its arrivals apart from those of other parts
+        std::optional<EdgeCandidate> edge; // set if the point moves to stay in sight
+        float loudness = 0;                // as last estimated from the edge
+        AreaPart heard;                    // as last given by the paths
+        std::uint32_t serial = 0; // keeps the ids of its arrivals apart from those of other parts
         UnpaidLoss unpaid;
         PathTracker::Demand demand;
         PathTracker tracker;
     };
 
-    // Whether a source needs one.
+    // Whether a source needs an Ambience.
     static bool serves(const SourceTraits& traits) {
         return traits.area && (traits.pathing || traits.outdoors);
     }
 
-    // The next update() settles it. See SearchScheduler for `turn`.
+    // Starts afresh, so that the next update() is not smoothed. See SearchScheduler for `turn`.
     void reset(std::uint32_t turn);
-    // The same for another ear, with the area unchanged: it keeps the nodes that see the area.
+    // Like reset(), for another listener of the same area. It keeps the nodes that see the area.
     void resettle();
-    // The area has changed, or what it ignores. Its nearest point has moved this many metres.
+    // Call when the area or the objects that it ignores have changed. Its nearest point has moved
+    // `shift` metres.
     void noteReshaped(double shift);
-    // Something has changed in an update that it takes no part in.
+    // Call when something changes in an update that this ambience skips.
     void noteBehind();
 
     PathTracker::Demand demand(const Scene& scene, bool sourceChanged);
     PathTracker::Outcome update(const Scene& scene, PathTracker::Plan plan, PairScratch& scratch);
     // Call after each update(). `rays` and `centre` are from the nearest point.
     const Hearing& hear(const Scene& scene, const StraightLine& centre, const Blockage& rays);
-    // Under a roof those rays find nothing, so this adds what hides the open sky to their
-    // occlusion.
+    // An outdoor source's rays start from the nearest point even under a roof, where they find
+    // nothing. This raises their occlusion to include what hides the open sky.
     void raiseToHeard(const Scene& scene, Blockage& rays) const;
     bool steady() const;
     bool atRest(const Scene& scene) const;
 
     std::int32_t status() const; // EARSHOT_PATH_*, of the loudest part
     bool isNearestInSight() const { return inSight_; }
-    // Null if there is none.
+    // Returns null if no part is live.
     const Part* loudestPart() const { return parts_[loudest_].live ? &parts_[loudest_] : nullptr; }
     std::span<const Part> parts() const { return parts_; }
-    // Roughly the share of the nearest point's open amplitude that its paths carry.
+    // Roughly the amplitude that the paths carry, relative to the nearest point in the open.
     float gain(const Scene& scene) const;
 
     static RoutedSource routedFrom(const SourceTraits& traits, const Part& part);
 
 private:
-    // Where it was and what it had, when it last searched for its parts.
+    // The state at the last search for parts.
     struct LastSearch {
         Vec3 ear{0};
         double time = -infinity;
         std::uint64_t originSearches = 0;
         std::uint64_t levelVersion = 0;
         std::uint64_t settingsVersion = 0;
-        bool valid = false; // none of its parts has been lost since
+        bool valid = false; // no part has been lost since
         std::uint32_t work = 0;
     };
     struct Straight;
@@ -120,13 +123,13 @@ private:
     bool fresh_ = true;
     bool routed_ = false;
     bool behind_ = true;
-    bool inSight_ = false; // its nearest point sounds, and nothing hides it
+    bool inSight_ = false; // the nearest point sounds, and nothing hides it
     bool nearestSounds_ = true;
-    float nearestKept_ = 1; // of its energy, if it is in sight through narrow openings
+    float nearestKept_ = 1; // the share of the nearest point's energy that narrow openings leave
     std::uint32_t turn_ = 0;
     std::uint32_t serial_ = 0;
     std::size_t loudest_ = 0;
-    float moved_ = 0; // metres, since it was last heard
+    float moved_ = 0; // metres moved since the last hear()
     Vec3 ear_{0};
     double earMovedAt_ = -infinity;
     double changedAt_ = -infinity; // when a search last followed a change to the level

@@ -1,4 +1,4 @@
-// What is heard of an Ambience's parts. Each band is as loud as its loudest part, and the parts
+// Mixes an Ambience's parts into what is heard. Each band is as loud as its loudest part, and parts
 // that are nearly as loud share the direction.
 #include "paths/track/path_weights.h"
 #include "world/ambience/ambience.h"
@@ -7,14 +7,15 @@
 namespace earshot::detail {
 namespace {
 
-// Metres over which a part closes round the listener, so that stepping into it is no jump.
+// Metres within which a part's sound spreads to surround the listener, so that stepping into the
+// area causes no jump.
 constexpr float partEmbrace = 1;
-// Seconds after a change to the level for which a change of the sound is taken to be due to it.
+// Seconds. A change in the sound this soon after a change to the level is taken to be caused by it.
 constexpr double stepsWithin = 0.5;
-// A part's arrivals keep their own ids in this many bits.
+// An arrival's id keeps this many low bits, and the part's serial number goes above them.
 constexpr unsigned arrivalIdBits = 20;
 
-// A point's open gains against those of the nearest point.
+// A point's gains in the open, relative to those of the nearest point.
 struct OpenGains {
     Bands dry = 1;
     Bands wet = 1;
@@ -38,7 +39,7 @@ Bands energiesOf(const Bands& gains) { return withoutInaudible(gains * gains, le
 
 } // namespace
 
-// What comes along a straight line.
+// The sound that comes along a straight line.
 struct Ambience::Straight {
     Bands dry = 0; // energy
     Bands wet = 0;
@@ -61,7 +62,8 @@ Ambience::Straight Ambience::straightOf(const Scene& scene, const StraightLine& 
         best.crossesSolid = centre.crossesSolid;
     }
     const std::optional<StraightPart::Line>& line = straight_.line();
-    // Without pathing, an area that is under open sky is heard by its rays, like any other.
+    // Without pathing, an area whose nearest point sounds is heard by its rays, like any other
+    // source.
     if (!line || (nearestSounds_ && !routed_)) {
         return best;
     }
@@ -76,7 +78,8 @@ Ambience::Straight Ambience::straightOf(const Scene& scene, const StraightLine& 
     return best;
 }
 
-// A route that bends deeply at an opening has paid for it, and one that runs straight has not.
+// Sets part.unpaid. A path that bends sharply at an opening already includes the opening's loss,
+// but a path that runs straight through does not.
 void Ambience::measureOpenings(const Scene& scene, AreaView& view, Part& part,
                                Vector<Vec3>& route) {
     part.tracker.points(0, route);
@@ -101,13 +104,14 @@ void Ambience::measureOpenings(const Scene& scene, AreaView& view, Part& part,
                    open > 0 ? due * view.loudness(route.front(), length) / open : 0};
 }
 
-// Leaves the ways' energies in their shares.
+// Adds the parts' paths to `mix`. Each entry's `share` is left as an energy, which hear()
+// normalises.
 void Ambience::mixParts(const Scene& scene, float blockage, AmbienceMix& mix) {
     struct Heard {
         const Hearing* hearing = nullptr;
         Bands perEnergy = 0;
         float loudness = 0;
-        float kept = 1; // by narrow openings
+        float kept = 1; // the share of energy that narrow openings leave
     };
     std::array<Heard, 2> heard;
     for (std::size_t index = 0; index < parts_.size(); ++index) {
@@ -116,7 +120,8 @@ void Ambience::mixParts(const Scene& scene, float blockage, AmbienceMix& mix) {
         if (!part.live || !answered(part.tracker.status())) {
             continue;
         }
-        // What passes the walls is the straight part's.
+        // Pass gains of 0 for the straight line, because the StraightPart accounts for what passes
+        // through walls.
         const Hearing& own =
             part.tracker.hear(scene.context, *scene.origin, routedFrom(scene.traits, part),
                               {.gains = 0, .blockage = blockage});
@@ -142,7 +147,7 @@ void Ambience::mixParts(const Scene& scene, float blockage, AmbienceMix& mix) {
     if (main.hearing == nullptr) {
         return;
     }
-    // As on a route, what an opening takes counts as occlusion.
+    // As on any path, the loss to an opening counts as occlusion.
     const float passes = std::sqrt(main.kept);
     mix.occlusion = std::lerp(1.F, main.hearing->occlusion, passes);
     mix.obstruction = main.hearing->obstruction * passes;
@@ -174,7 +179,7 @@ const Hearing& Ambience::hear(const Scene& scene, const StraightLine& centre,
     mix.obstruction = nearestSounds_ ? rays.obstruction : 0;
     mixParts(scene, straight.blockage, mix);
 
-    // As for a point, what the walls stop comes round them.
+    // As for a point source, the paths carry only the share of the sound that the walls stop.
     const auto total = [&](const Bands& walls, const Bands& around) {
         return straight.crossesSolid ? walls + (1.F - walls) * around : max(walls, around);
     };

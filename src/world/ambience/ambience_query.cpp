@@ -9,8 +9,8 @@ void AmbienceQuery::settle(const Ambience::Scene& scene) {
 
 Steps AmbienceQuery::searchGraph() {
     const PathContext& context = attempt_.context;
-    // No way counts beyond the fade, but one to an area node a little farther may pass an edge that
-    // does.
+    // No path longer than the fade distance is heard, but the path to an area node a little further
+    // off may pass an edge within it.
     SearchScope scope;
     scope.reach = traits_.area->fadeDistance + 2 * NodeCell::size;
     const std::shared_ptr<SearchSnapshot> snapshot =

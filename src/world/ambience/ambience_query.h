@@ -1,5 +1,5 @@
-// What listeners at some places would settle on hearing of an area. Each ear is the origin of a
-// search of its own, unless the area's nearest point is in plain sight.
+// Answers a hearing query for an area, with the settled result at each ear. Each ear needs a search
+// of its own, unless the area's nearest point is in plain sight.
 #pragma once
 
 #include "paths/query/query_search.h"

@@ -5,8 +5,8 @@
 namespace earshot::detail {
 namespace {
 
-// The limits for each stride, which is 2 cm of movement or a sixtieth of a second: 0.9 dB, 2.6
-// degrees, 0.03 of blockage, and a twelfth of the sound passing from one arrival to another.
+// A stride is 2 cm of movement or a sixtieth of a second. Each allows a change of 0.9 dB, 2.6
+// degrees and 0.03 of blockage, and lets a twelfth of the sound pass from one arrival to another.
 constexpr float strideMetres = 0.02F;
 constexpr float stridesPerSecond = 60;
 constexpr float mostLogEnergy = 0.207F;
@@ -15,7 +15,7 @@ constexpr float mostBlockage = 0.03F;
 constexpr float mostHandedOver = 0.08F;
 // A change by this factor of energy, 3 dB, is too large to come from the listener's movement.
 constexpr float steppedBy = 2;
-// A rising level starts from 30 dB under its goal, and a falling one ends at 100 dB under 1.
+// A rising energy starts from 30 dB under its goal. Below -100 dB, an energy snaps to its goal.
 constexpr float risesFrom = 1e-3F;
 constexpr float fallsTo = 1e-10F;
 constexpr float anyFactor = 1e15F;
@@ -80,7 +80,7 @@ void AmbienceSmoother::follow(const PathContext& context, const AmbienceMix& tar
     heard_.occlusion = std::lerp(heard_.occlusion, target.occlusion, blockagePace);
     heard_.obstruction = std::lerp(heard_.obstruction, target.obstruction, blockagePace);
 
-    // With nothing left to take over, the old ways stand while the level falls.
+    // If the target is silent, the old arrivals stay as they are while the level falls.
     float pace = heard_.dry == Bands(0) || wasSilent ? 1 : 0;
     if (pace == 0 && target.dry != Bands(0)) {
         float handed = 0;
@@ -113,7 +113,7 @@ void AmbienceSmoother::describe(Hearing& hearing) const {
     hearing.obstruction = heard_.obstruction;
     hearing.heading = heard_.heading;
 
-    // The strongest ways are the arrivals.
+    // Keep only the strongest arrivals.
     std::array<const AmbienceMix::Way*, AmbienceMix::mostWays> kept{};
     std::size_t count = 0;
     float travelled = 0;

@@ -1,13 +1,12 @@
-// An ambience's parts are found only now and then, and one may give way to another on the far side
-// of the listener. So what is heard follows their mix at a limited rate, as it does a source's
-// paths.
+// Limits how fast an ambience's sound changes. Its parts are found only now and then, and one may
+// be replaced by another on the far side of the listener, which would otherwise be heard as a jump.
 #pragma once
 
 #include "paths/search/path_context.h"
 
 namespace earshot::detail {
 
-// What an ambience sounds like, against its nearest point in the open.
+// What an ambience sounds like, relative to its nearest point in the open.
 struct AmbienceMix {
     struct Way {
         std::uint32_t id = 0;
@@ -16,7 +15,7 @@ struct AmbienceMix {
         Bands share = 0; // of the dry energy, once the mix is normalised
     };
 
-    // The straight line, and the arrivals of two parts.
+    // There is room for the straight line and the arrivals of two parts.
     static constexpr std::size_t mostWays = 1 + 2 * EARSHOT_MAX_ARRIVALS;
 
     std::span<Way> held() { return {ways.data(), wayCount}; }
@@ -33,13 +32,13 @@ struct AmbienceMix {
 
 class AmbienceSmoother {
 public:
-    void settle() { settled_ = true; } // the next result is the mix itself
+    void settle() { settled_ = true; } // the next follow() takes its target at once
 
-    // `moved` is in metres. With `mayStep`, something may have opened or shut, which only
-    // smoothing_time slows.
+    // `moved` is in metres. `mayStep` says that something may have opened or shut, so a large
+    // change is limited only by smoothing_time.
     void follow(const PathContext& context, const AmbienceMix& target, float moved, bool mayStep);
     bool steady() const { return steady_; }
-    // Fills in all but the path's length and obstruction.
+    // Fills in everything but `pathLength` and `pathObstruction`.
     void describe(Hearing& hearing) const;
 
 private:

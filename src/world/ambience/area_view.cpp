@@ -8,14 +8,15 @@
 namespace earshot::detail {
 namespace {
 
-// Metres over the top of the shape. A hangar's roof is lower, and a sky dome is higher.
+// Metres above the top of the shape at which the sky begins. A hangar's roof is lower, and a sky
+// dome is higher.
 constexpr double skyHeadroom = 50;
 // Metres kept from a surface, so that a ray does not end on it.
 constexpr double surfaceMargin = 0.01;
-// A face whose unit normal is more upright than this is a floor.
+// A face is a floor if the y of its unit normal is larger than this.
 constexpr double floorNormal = 0.7;
-// The search for open sky: its first interval in metres, how fast they grow, and the metres to
-// which it then finds the edge of the roof.
+// The search for open sky starts with a step of `firstSkyStep` metres, and multiplies the distance
+// by `skyStepGrowth`. It then finds the roof's edge to within `skyPrecision` metres.
 constexpr double firstSkyStep = 0.5;
 constexpr double skyStepGrowth = 3;
 constexpr double skyPrecision = 0.05;
@@ -60,7 +61,7 @@ float AreaView::loudness(const Vec3& point, double length) const {
     return gain * gain * (strength == 1 ? energy : std::pow(energy, strength));
 }
 
-// At best the way goes on outwards, and keeps the detour that it has.
+// In the best case the path goes on straight away from the listener, and adds no more detour.
 float AreaView::loudnessPast(const Vec3& place, double length) const {
     const double beyond = glm::distance(place, shape().nearest(place));
     return loudness(place + unitOr(place - ear_, Vec3(0)) * beyond, length + beyond);

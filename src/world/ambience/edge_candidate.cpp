@@ -6,15 +6,15 @@ namespace {
 // Metres. Nodes lie about a metre apart, and a span keeps clear of the corners at its edge's ends.
 constexpr double spanReach = 0.75;
 constexpr double spanEndMargin = 0.1;
-// Metres from the shape at which a line has met it, and from a wall at which a search stops.
+// Metres. A line this near to the shape has met it, and a search stops this far short of a wall.
 constexpr double aimPrecision = 0.01;
-// A line that closes on the shape more slowly than this, in metres a metre, is taken to miss it.
+// A line that nears the shape by less than this many metres per metre is taken to miss it.
 constexpr double leastClosing = 0.02;
-// A part that needs no bend is the loudest, unless it keeps under this share of the nearest one's
-// fade.
+// A part that needs no bend is taken as the loudest, unless its distance gain is under this share
+// of the nearest point's.
 constexpr float fadeWorthABend = 0.8F;
 
-// The way from the listener up to one point of an edge.
+// The path from the listener as far as one point of an edge.
 class WayIn {
 public:
     WayIn(const AreaView& view, const EdgeCandidate& edge, const Vec3& target)
@@ -23,10 +23,10 @@ public:
           length_((edge.approach ? edge.approach->length : 0) + glm::distance(before_, at_)) {}
 
     const Vec3& at() const { return at_; }
-    // Going on this way adds nothing to the detour.
+    // The direction in which the path can go on with no more detour.
     Vec3 outwards() const { return unitOr(at_ - view_.ear(), Vec3(0)); }
     Vec3 straightOn() const { return unitOr(at_ - before_, Vec3(0)); }
-    // Metres that it can go on before the fade ends, or the shape does.
+    // The metres that the path can go on before the sound has faded out or the shape ends.
     double left() const {
         const Bounds& bounds = view_.shape().bounds;
         const Vec3 farthest = glm::max(glm::abs(bounds.min - at_), glm::abs(bounds.max - at_));
@@ -36,8 +36,8 @@ public:
         return view_.loudness(point, length_ + glm::distance(at_, point));
     }
 
-    // The loudest point of the shape, if nothing else is in the way. It is among those nearest to
-    // the line that goes on outwards: a farther one bends less, and fades more.
+    // The loudest point of the shape, ignoring other obstacles. It is among the points nearest to
+    // the line along outwards(), where going further means less bend but more fade.
     Vec3 aim() const {
         const Shape& shape = view_.shape();
         const Vec3 way = outwards();
@@ -68,7 +68,8 @@ private:
         return view_.fade(length_ + glm::distance(at_, point));
     }
 
-    // By golden section, over the logarithm of the distance along the line.
+    // Finds the best trade between bend and fade by golden-section search, over the logarithm of
+    // the distance along the line.
     Vec3 bestTrade() const {
         constexpr double golden = 0.618034;
         constexpr int steps = 8;
@@ -98,19 +99,20 @@ private:
     double length_;
 };
 
-// The first point under open sky that lies on from a covered one.
+// The first point under open sky along the direction `way`, within `left` metres and before any
+// solid.
 std::optional<Vec3> skyBeyond(AreaView& view, const Vec3& from, const Vec3& way, double left) {
     const double free = left * view.clearShare(from, from + way * left, false) - aimPrecision;
     return free > 0 ? view.firstUnderSky(from, from + way * free) : std::nullopt;
 }
 
-// The point of the shape over or under another that is nearest to a height. Areas often reach under
-// the ground, where a line that slopes down would meet them.
+// The point of the shape that is nearest to `point` once that is moved to `height`. Areas often
+// reach under the ground, and a line that slopes down would otherwise meet them there.
 Vec3 levelledWith(const Shape& shape, const Vec3& point, double height) {
     return shape.nearest({point.x, height, point.z});
 }
 
-// A point that sounds and that the edge sees: the one aimed at, or the next best.
+// Returns a point that sounds and that the edge sees: `aimed` if possible, or else the next best.
 std::optional<Vec3> soundingPoint(AreaView& view, const WayIn& way, const Vec3& aimed, bool bent) {
     const std::array choices{aimed, levelledWith(view.shape(), aimed, way.at().y),
                              view.shape().nearest(way.at())};
@@ -128,7 +130,7 @@ std::optional<Vec3> soundingPoint(AreaView& view, const WayIn& way, const Vec3& 
 }
 
 std::optional<AreaPart> partBeyond(const EdgeCandidate& edge, AreaView& view, float least) {
-    // The place on the span and the point of the shape each depend on the other.
+    // The point on the span and the point of the shape depend on each other, so aim twice.
     const Vec3 before = edge.approach ? edge.approach->before : view.ear();
     const Vec3 first = WayIn(view, edge, view.shape().nearest(edge.span.nearest(before))).aim();
     const WayIn way(view, edge, levelledWith(view.shape(), first, before.y));
@@ -192,7 +194,7 @@ Vec3 EdgeSpan::atHeightOf(const Vec3& to) const {
 }
 
 Vec3 EdgeSpan::between(const Vec3& from, const Vec3& to) const {
-    // Unfolded about the span, the way is straight.
+    // The shortest path is straight once it is unfolded about the span.
     const double start = glm::dot(from - point, along);
     const double end = glm::dot(to - point, along);
     const double in = glm::distance(from, point + along * start);

@@ -1,6 +1,6 @@
-// Where an area's loudest parts lie. A part in sight is nearest where the line to it grazes an
-// edge, and a hidden one is loudest where its way runs on past its last edge. So each is found from
-// an edge.
+// Finds the loudest part of an area that is heard past one edge. A part in sight is nearest where
+// the line to it grazes an edge, and a hidden part is loudest where its path runs straight on past
+// its last edge. So both kinds are found from edges.
 #pragma once
 
 #include "paths/graph/edge_node.h"
@@ -12,20 +12,21 @@ namespace earshot::detail {
 struct EdgeSpan {
     Vec3 point{0};
     Vec3 along{0};  // a unit vector
-    double low = 0; // metres along it
+    double low = 0; // the ends, in metres from `point`
     double high = 0;
 
-    // The stretch that a node stands for, and the whole of its edge.
+    // beside() gives the stretch that a node stands for, and allAlong() the whole of its edge.
     static EdgeSpan beside(const EdgeNode& node);
     static EdgeSpan allAlong(const EdgeNode& node);
-    // An edge may run on past a small opening, and a bend must not slide along it into the wall.
+    // Like beside(), but no longer than the node's opening. An edge may run on past a small
+    // opening, and a bend must not slide along it into the wall.
     static EdgeSpan forBend(const EdgeNode& node);
 
     Vec3 at(double metres) const { return point + along * std::clamp(metres, low, high); }
     Vec3 nearest(const Vec3& to) const { return at(glm::dot(to - point, along)); }
-    // The nearest point that is under or over it, and as high as the given one.
+    // The point of the span that is horizontally nearest to `to`, moved to the height of `to`.
     Vec3 atHeightOf(const Vec3& to) const;
-    // Where the way from one point to another by the span is shortest.
+    // The point of the span that makes the path between `from` and `to` shortest.
     Vec3 between(const Vec3& from, const Vec3& to) const;
 };
 
@@ -33,32 +34,32 @@ struct EdgeSpan {
 struct AreaPart {
     Vec3 point{0};
     float loudness = 0; // roughly its energy at 1 kHz
-    Vec3 arrival{0};    // the unit vector from the listener along its way
+    Vec3 arrival{0};    // the unit vector from the listener along the part's path
     Vec3 via{0};        // beside the edge that it was found from, if any
 };
 
 struct EdgeCandidate {
     enum class Kind : std::uint8_t {
-        beyond,    // the part lies past the span, as through a door
-        sameHeight // it lies under or over the span, level with the listener, as at a porch's edge
+        beyond,    // the part lies past the span, as through a doorway
+        sameHeight // the part is under or over the span at ear height, as at a porch's edge
     };
-    // The rest of the way, for a span that the listener does not see.
+    // The path from the span to the listener, if the listener does not see the span.
     struct Approach {
         Vec3 before;       // the bend next to the span
-        Vec3 seenFrom;     // in the air beside that
+        Vec3 seenFrom;     // a point in the air beside that bend
         Vec3 last;         // the bend next to the listener
-        double length;     // from `before` to the listener
-        float passed;      // by its doors, as far as the span
-        float keptAtBends; // by the narrowest opening that it bends at
+        double length;     // metres from `before` to the listener
+        float passed;      // the share of energy that the doors up to the span pass
+        float keptAtBends; // the share that the narrowest opening at a bend leaves
     };
 
     Kind kind = Kind::beyond;
     EdgeSpan span;
     std::optional<Approach> approach;
 
-    // About the most that its part's loudness can be, with no ray.
+    // An approximate upper bound on the loudness of this edge's part, found without rays.
     float upperBound(const AreaView& view) const;
-    // Its loudest part, unless that is no louder than `least`.
+    // Returns the loudest part past this edge, if it is louder than `least`.
     std::optional<AreaPart> part(AreaView& view, float least) const;
 };
 

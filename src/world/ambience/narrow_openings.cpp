@@ -5,21 +5,25 @@
 namespace earshot::detail {
 namespace {
 
-// Metres from some node of its rim within which a way passes a narrow opening.
+// Metres. A path through a narrow opening passes at least this near to some node on its rim.
 constexpr double rimReach = 1.3;
-// Metres along its edge that a node's measure of a door's gap holds for: nodes are a metre apart.
+// Metres along an edge for which a node's measurement of a door's gap holds. Nodes are a metre
+// apart.
 constexpr float doorGapReach = 0.75F;
-// An edge whose unit vector rises more than this is a jamb.
+// An edge is a jamb rather than a lintel if the y of its unit vector is larger than this.
 constexpr float steepestLintel = 0.5F;
-// Metres. Nodes lie at round numbers, where a slice might run through vertices.
+// Metres by which a measurement is shifted along its edge. Nodes lie at round numbers, where the
+// slice through the opening might run through vertices.
 constexpr double offVertices = 0.0013;
-// Metres before an opening over which its loss falls to nothing, so that passing it is no jump.
+// An opening's loss fades to nothing over this many metres as the listener nears it, so that
+// walking through causes no jump.
 constexpr double lossEndsOver = 1;
-// Metres along a way. As for a route, rims up to the first apart are of one opening, as in a thick
-// wall, and from the second of two.
+// Metres along a path. Rims within the first distance belong to one opening, as in a thick wall,
+// and rims beyond the second to two. Ordinary paths use the same rule.
 constexpr double sameOpeningWithin = 1;
 constexpr double otherOpeningFrom = 2;
-// Metres. A part may lie in the very plane of its opening, so the way starts this far behind it.
+// Metres. A part may lie exactly in the plane of its opening, so the path starts this far behind
+// the part.
 constexpr double behindPart = 0.02;
 // Square metres. No opening counts as smaller.
 constexpr float leastOpeningArea = 1e-4F;
@@ -33,12 +37,13 @@ bool crossesDoor(const NarrowOpenings::Request& request, const Vec3& from, const
 
 // Where a leg crosses the plane of an opening.
 struct PlaneCrossing {
-    double share;  // of the leg that comes before it
+    double share;  // the share of the leg that comes before the plane
     double across; // metres from the rim
     double along;
 };
 
-// The leg's ends are measured from the rim. None if it passes behind the rim, or past an end.
+// `from` and `to` are relative to the rim. There is no crossing if the leg passes behind the rim,
+// or past an end of the opening.
 std::optional<PlaneCrossing> crossingOf(const Opening& opening, const Vec3& along, const Vec3& from,
                                         const Vec3& to) {
     const Vec3 across(opening.across);
@@ -91,11 +96,11 @@ std::span<NarrowOpenings::Rim> NarrowOpenings::rimsOf(const PathContext& context
     }
     kept.centre = nodes.centre;
     kept.levelVersion = level.version();
-    kept.revision = graph.history.revision(); // last, in case memory runs out
+    kept.revision = graph.history.revision(); // set last, in case memory runs out above
     return kept.rims;
 }
 
-// `shift` is in metres along the rim's edge.
+// Measures the opening at `shift` metres along the rim's edge.
 Opening NarrowOpenings::measure(const Request& request, const Rim& rim, double shift) {
     const PathContext& context = request.context;
     const EdgeNode& node = context.nav.graph->nodes[rim.node];
@@ -109,7 +114,8 @@ Opening NarrowOpenings::measure(const Request& request, const Rim& rim, double s
         return request.finder.narrowestAt(*context.level, context.settings.layers, node.edge,
                                           bend.t);
     }
-    // A straight path that grazes the edge meets whatever lies out from it.
+    // Measure with a straight path that grazes the edge, which finds whatever lies opposite the
+    // edge.
     const Vec3 across(node.across);
     probe_.assign({Bend::loose(bend.at - across), bend, Bend::loose(bend.at + across)});
     Obstacles obstacles = context.solids();
@@ -120,7 +126,7 @@ Opening NarrowOpenings::measure(const Request& request, const Rim& rim, double s
     return opening;
 }
 
-// None unless the leg goes through the rim's opening.
+// Returns a passage only if the leg goes through the rim's opening.
 std::optional<NarrowOpenings::Passage> NarrowOpenings::passageOf(const Request& request, Rim& rim,
                                                                  const Vec3& from, const Vec3& to) {
     if (!rim.measured) {
@@ -138,7 +144,7 @@ std::optional<NarrowOpenings::Passage> NarrowOpenings::passageOf(const Request& 
     if (rim.besideDoor && std::abs(rim.along.y) < steepestLintel && crossing->across < moverReach) {
         opening = measure(request, rim, crossing->along);
     }
-    // A way through a door does not pay for the gap beside it too.
+    // A path through the door itself does not also lose energy to the gap beside it.
     if (crossing->across >= opening.width || (rim.besideDoor && crossesDoor(request, from, to))) {
         return std::nullopt;
     }
@@ -146,7 +152,7 @@ std::optional<NarrowOpenings::Passage> NarrowOpenings::passageOf(const Request& 
                    std::log(wideOpening / std::max(opening.area, leastOpeningArea))};
 }
 
-// `toListener` is from the leg's end.
+// `toListener` is the metres of path from the leg's end to the listener.
 void NarrowOpenings::addPassages(const Request& request, const Vec3& from, const Vec3& to,
                                  double toListener) {
     const EdgeGraph& graph = *request.context.nav.graph;
@@ -187,7 +193,7 @@ float NarrowOpenings::keptAlong(const Request& request, std::span<const Vec3> wa
         toListener += glm::distance(from, way[end]);
     }
 
-    // Of the rims of one opening, the narrowest counts.
+    // Of the rims of one opening, only the one with the narrowest measurement counts.
     sortItems(passages_, {},
               [](const Passage& passage) { return std::pair(-passage.loss, passage.toListener); });
     double total = 0;

@@ -7,38 +7,41 @@
 namespace earshot::detail {
 namespace {
 
-// An edge on the way of the loudest part is tried only if its upper bound is 0.1 dB more.
+// An edge is tried only if its upper bound beats the loudness that it must exceed by this factor,
+// 0.1 dB.
 constexpr float worthTrying = 1.025F;
 
-// How far it searches for nodes in sight.
+// How far from the listener the finder looks for nodes in sight.
 constexpr Reach sightReach{200, 100};
-// It takes this many area nodes, and then the least hidden one in so many more cells.
+// The finder takes the first `nearAreaNodes` area nodes, and then the node with the least detour in
+// each of `farAreaCells` more cells.
 constexpr std::size_t nearAreaNodes = 96;
 constexpr std::size_t farAreaCells = 48;
-// In choosing those, a metre from the area counts as this many from the listener, since the nodes
-// nearest to the area have the ways that lead all the way there.
+// When cells are ranked, a metre from the area counts as this many metres from the listener,
+// because the nodes nearest to the area have the paths that lead right to it.
 constexpr double areaDistanceWeight = 4;
-// The rays that a hurried search spends on cells that it has not seen.
+// The most rays that a hurried search spends on cells whose area nodes are not yet cached.
 constexpr std::uint32_t hurriedAreaNodeRays = 1500;
 // The most edges that one search tries: those in sight, and those round corners.
 constexpr std::size_t mostTriedInSight = 128;
 constexpr std::size_t mostTriedHidden = 48;
-// An edge whose unit vector rises more than this is no edge of a roof.
+// An edge cannot be the edge of a roof if the y of its unit vector is larger than this.
 constexpr double steepestEaves = 0.9;
 
-// Metres that the listener may have walked since its search, and the search's own error.
+// Metres allowed for the listener's walk since its search, and for the search's own error.
 constexpr double searchLag = 1;
 
 // Metres from its edge at which a bend is taken to lie, which is inside the narrowest slit.
 constexpr double bendClearance = 0.005;
 
-// For counting work in units of about a ray.
+// These convert edges and candidates to work, in units of about one ray.
 constexpr std::uint32_t workPerEdge = 2;
 constexpr std::uint32_t candidatesPerWork = 2;
 
 constexpr std::uint32_t noLabel = ShortestPathTree::none;
 
-// A node where it is now, since a vehicle moves on while its search stands.
+// Returns a node at its current position, because a vehicle moves on while the search is still in
+// use.
 EdgeNode nodeNow(const SearchGraph& graph, std::uint32_t index, const Level& level) {
     const EdgeNode& node = graph.node(index);
     if (index < graph.fixedCount() || &graph.level() == &level) {
@@ -53,7 +56,8 @@ EdgeNode nodeNow(const SearchGraph& graph, std::uint32_t index, const Level& lev
     return node.moved(turn, now->position - turn * then->position);
 }
 
-// A ray or two, which cost less than trying an edge, and rule out most of those indoors.
+// A quick test of whether the area may be visible past a node. Its one or two rays cost less than
+// trying the edge, and rule out most edges indoors.
 bool mayOpenOnArea(AreaView& view, const EdgeNode& node) {
     const Vec3 at = EdgeSpan::beside(node).nearest(view.ear());
     const double gap = glm::distance(at, view.shape().nearest(at));
@@ -61,7 +65,8 @@ bool mayOpenOnArea(AreaView& view, const EdgeNode& node) {
            VisibleAreaNodes::seesArea(view, node);
 }
 
-// What the doors on a way pass now, since one may have shut while the search stands.
+// The share of energy that the doors on a path pass now, because one may have shut since the
+// search.
 float passedNow(const AreaView& view, const ShortestPathTree& tree, std::uint32_t label) {
     float passed = 1;
     while (label != noLabel && tree.weighsDoors()) {
@@ -74,7 +79,7 @@ float passedNow(const AreaView& view, const ShortestPathTree& tree, std::uint32_
     return passed;
 }
 
-// The last leg is measured to where the listener is now.
+// The length of a path, with its last leg measured to where the listener is now.
 double lengthNow(const AreaView& view, const ShortestPathTree& tree,
                  const ShortestPathTree::Label& way, const Vec3& origin) {
     const Vec3& last = tree.lastLeg(way).from;
@@ -83,7 +88,7 @@ double lengthNow(const AreaView& view, const ShortestPathTree& tree,
 
 } // namespace
 
-// What a part that arrives this way must exceed, to matter.
+// The loudness that a part from the direction `arrival` must exceed to matter.
 float PartFinder::leastFor(const Vec3& arrival) const {
     if (found_.empty()) {
         return 0;
@@ -119,9 +124,10 @@ void PartFinder::tryEdge(AreaView& view, const EdgeCandidate& edge, float least)
     way_.push_back(view.ear());
     float kept = view.keptAlong(way_);
     if (edge.approach) {
-        // A way by the graph's nodes may cut through the wall beside an opening that it bends at.
+        // A path through the graph's nodes may cut through the wall beside an opening that it bends
+        // at, and so miss the opening. Fall back on the loss recorded at its bends.
         kept = kept < 1 ? kept : edge.approach->keptAtBends;
-        kept = std::min(1.F, kept / edge.approach->passed); // the search has charged for some
+        kept = std::min(1.F, kept / edge.approach->passed); // the search already included some loss
     }
     part->loudness *= kept;
     if (part->loudness > least) {
@@ -129,7 +135,7 @@ void PartFinder::tryEdge(AreaView& view, const EdgeCandidate& edge, float least)
     }
 }
 
-// It may be in sight through a narrow opening, and still be the loudest.
+// Tries the nearest point, which may be the loudest even when it is seen through a narrow opening.
 void PartFinder::tryNearest(AreaView& view) {
     const Vec3& ear = view.ear();
     const std::optional<Vec3> point =
@@ -139,7 +145,8 @@ void PartFinder::tryNearest(AreaView& view) {
     }
 }
 
-// Another arm of a concave shape may be in plain sight, with no edge near the line to it.
+// Tries the sides of a polygon. Another arm of a concave shape may be in plain sight, with no edge
+// near the line to it.
 void PartFinder::trySides(AreaView& view) {
     const Vector<Vec3>& corners = view.shape().corners;
     const Vec3 ear(view.ear().x, 0, view.ear().z);
@@ -147,7 +154,7 @@ void PartFinder::trySides(AreaView& view) {
         const Vec3& from = corners[index];
         const Vec3& to = corners[(index + 1) % corners.size()];
         const Vec3& next = corners[(index + 2) % corners.size()];
-        // Only where the outline is nearer than on either hand.
+        // Try a side only where the outline's distance from the listener has a local minimum.
         if (glm::dot(ear - from, to - from) > 0 &&
             (glm::dot(ear - to, from - to) > 0 || glm::dot(ear - to, next - to) <= 0)) {
             const EdgeSpan side{from, unitOr(to - from, Vec3(0)), 0, glm::distance(from, to)};
@@ -157,7 +164,7 @@ void PartFinder::trySides(AreaView& view) {
     }
 }
 
-// False if it has been gathered already.
+// Queues a node as a candidate. Returns false if this search has already gathered it.
 bool PartFinder::gather(const AreaView& view, const ShortestPathTree& tree, std::uint32_t label) {
     const ShortestPathTree::Label& way = tree.label(label);
     if (std::exchange(gatheredIn_[&tree == main_ ? 0 : 1][way.node], searchNumber_) ==
@@ -207,7 +214,8 @@ void PartFinder::gatherEaves(const AreaView& view, const ShortestPathTree& tree,
     }
     const Vec3 under(node.point.x, view.ear().y, node.point.z);
     const double byThatPoint = glm::distance(view.ear(), under) + glm::distance(under, node.point);
-    // Were that point in sight, the way to the node would be no longer than by it.
+    // If `under` were in sight, the path to the node would be no longer than the one through
+    // `under`.
     if (tree.label(label).length <= byThatPoint + searchLag) {
         const Vec3 nearest = EdgeSpan::allAlong(node).atHeightOf(view.ear());
         candidates_.push_back(
@@ -215,7 +223,7 @@ void PartFinder::gatherEaves(const AreaView& view, const ShortestPathTree& tree,
     }
 }
 
-// Gathers an area node, and those on its ways. False if no way reaches it.
+// Gathers an area node, and the nodes on its paths. Returns false if no path reaches it.
 bool PartFinder::gatherWays(const AreaView& view, const SearchSnapshot& snapshot,
                             std::uint32_t node) {
     bool reached = false;
@@ -288,7 +296,7 @@ bool PartFinder::gatherAreaNodes(AreaView& view, const SearchSnapshot& snapshot,
     return true;
 }
 
-// Doors and moving bodies get new nodes in every search, so their area nodes are not kept.
+// Doors and moving bodies get new nodes in every search, so their area nodes are not cached.
 std::span<const std::uint32_t>
 PartFinder::placedAreaNodes(AreaView& view, const SearchSnapshot& snapshot, const NodeCell& cell) {
     placed_.clear();
@@ -312,7 +320,8 @@ EdgeCandidate PartFinder::edgeOf(const AreaView& view, const QueuedNode& candida
     if (way.parent == noLabel) {
         return edge;
     }
-    // Nodes only sample their edges, so the bends are slid along them, in a sweep each way.
+    // Nodes only sample their edges, so slide the bends along the edges to shorten the path, in one
+    // sweep forwards and one back.
     Vec3 standOff(0);
     float gapDecibels = 0;
     spans_.assign(1, edge.span);
@@ -430,7 +439,8 @@ PartFinder::Result PartFinder::find(AreaView& view, const SearchSnapshot* snapsh
     main_ = &snapshot->main();
     origin_ = snapshot->origin().world;
     const bool complete = gatherAreaNodes(view, *snapshot, areaNodes, hurried);
-    // Open sky begins at an edge, which has area nodes. A shape may be seen far from any.
+    // Inside an outdoor area, open sky begins at an edge, which has area nodes. Otherwise the shape
+    // may be seen past an edge that is far from any area node.
     if (!view.traits().outdoors || view.nearest() != view.ear()) {
         gatherInSight(view, *snapshot);
     }

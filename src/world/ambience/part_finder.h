@@ -1,6 +1,7 @@
-// Finds the loudest parts of an area in the listener's standing search. The edges worth trying are
-// at the nodes that the listener sees, and on the ways to the nodes that see the area. They are
-// tried from the highest upper bound down, until none can matter.
+// Finds the loudest parts of an area, using the listener's latest search of the edge graph. The
+// edges worth trying are at the nodes that the listener sees, and on the paths to the nodes that
+// see the area. They are tried in falling order of an upper bound on their loudness, until none can
+// matter.
 #pragma once
 
 #include "paths/search/search_snapshot.h"
@@ -14,21 +15,21 @@ class PartFinder {
 public:
     struct Found {
         AreaPart part;
-        std::optional<EdgeCandidate> edge; // if the part moves with the listener, to stay in sight
+        std::optional<EdgeCandidate> edge; // set if the part moves to stay in sight
     };
     struct Result {
-        std::span<const Found> parts; // the loudest, and its strongest rival; until the next call
-        bool complete;                // if not, it left some area nodes for another search
+        std::span<const Found> parts; // the loudest and its best rival; valid until the next call
+        bool complete;                // false: some area nodes were left for the next search
     };
 
-    // `snapshot` may be null. With `hurried`, it limits the rays that it spends on finding area
-    // nodes. The `known` parts stand unless it finds better.
+    // `snapshot` may be null. `hurried` limits the rays that are spent on finding area nodes. The
+    // `known` parts are kept unless better ones are found.
     Result find(AreaView& view, const SearchSnapshot* snapshot, VisibleAreaNodes& areaNodes,
                 std::span<const Found> known, bool hurried);
 
 private:
     struct QueuedNode {
-        float upperBound; // about the most that its part's loudness can be
+        float upperBound; // an approximate bound on its part's loudness
         EdgeCandidate::Kind kind;
         const ShortestPathTree* tree;
         std::uint32_t label;
@@ -54,16 +55,17 @@ private:
     float ideal_ = 0;
     Vector<Found> found_; // the loudest first
     Vector<QueuedNode> candidates_;
-    // By node, for the main tree and then the wide one: the search that last gathered it.
+    // For each node, the number of the last search that gathered it: first in the main tree, then
+    // in the wide one.
     std::array<Vector<std::uint32_t>, 2> gatheredIn_;
     const ShortestPathTree* main_ = nullptr;
-    Vec3 origin_{0}; // of the search
+    Vec3 origin_{0}; // where the listener's search started
     std::uint32_t searchNumber_ = 0;
     Vector<std::uint64_t> cells_;
     Vector<std::uint32_t> placed_;
     Vector<EdgeSpan> spans_;
     Vector<Vec3> bends_;
-    Vector<Vec3> standOffs_; // by bend: a little way out from its edge
+    Vector<Vec3> standOffs_; // by bend: a small offset out from its edge
     Vector<Vec3> way_;
 };
 

@@ -3,10 +3,10 @@
 namespace earshot::detail {
 namespace {
 
-// A rival counts for nothing with under this share of the loudest part's energy: 6 dB less.
+// A rival has no weight with under this share of the loudest part's energy, which is 6 dB less.
 constexpr float leastRivalShare = 0.25F;
-// The distances between two unit vectors from which they begin to count as separate ways, and
-// count so in full: about 30 and 60 degrees.
+// The distances between two unit vectors at which they begin to count as separate directions, and
+// at which they count fully: about 30 and 60 degrees.
 constexpr double sameWay = 0.5;
 constexpr double separateWay = 1;
 

@@ -21,12 +21,12 @@ constexpr std::array spokeLengths{1.0, 3.0, 9.0};
 constexpr double pastSurface = 0.02;
 // A spoke gives up after this many surfaces: the two sides of sixteen walls.
 constexpr int mostSurfaces = 32;
-// A spoke with under this share of the best one's energy, 20 dB less, is given up.
+// A spoke is given up once it has under this share of the best spoke's energy, 20 dB less.
 constexpr float leastSpokeShare = 0.01F;
 // A spoke that falls to this share in one step, 1 dB less, has met something, such as a lintel.
 constexpr float blockedSpokeShare = 0.8F;
 
-// A line counts as this many rays, since it goes on through all that it meets.
+// A line counts as this many rays of work, because it goes on through every surface.
 constexpr std::uint32_t workPerLine = 3;
 
 StraightLinePart lineFrom(AreaView& view, const Vec3& point) {
@@ -41,7 +41,7 @@ StraightLinePart lineFrom(AreaView& view, const Vec3& point) {
     return {point, through, sum(gains * gains)};
 }
 
-// Goes from one surface to the next, until it finds open sky between two.
+// Steps from one surface to the next along a spoke, until it finds open sky between two.
 std::optional<StraightLinePart> lineToSky(AreaView& view, const Vec3& way, float least) {
     const Bounds& bounds = view.shape().bounds;
     const double reach =

@@ -1,6 +1,6 @@
-// The part of an area that is loudest along a straight line, through whatever lies on it. The
-// source's rays start from the nearest point, which may be in a rock or under a roof, so this
-// searches along a few spokes from there.
+// Finds the part of an area that is loudest along a straight line, through any walls on that line.
+// The source's rays start from the nearest point, which may be in a rock or under a roof, so this
+// searches from there in a few directions, called spokes.
 #pragma once
 
 #include "geometry/transmission.h"
@@ -18,13 +18,14 @@ public:
 
     // Tries every spoke.
     void find(AreaView& view);
-    // Tries only the one that was best, unless something has come in its way.
+    // Tries only the spoke that was best, unless an obstacle has made it much quieter.
     void follow(AreaView& view);
     void clear() { line_.reset(); }
 
-    // It may be silent. There is none if no spoke meets a part that sounds.
+    // The best line, which may be silent. There is none if no spoke meets a part that sounds.
     const std::optional<Line>& line() const { return line_; }
-    // The mean direction of the spokes, by their energy. Rain on all sides of a hut has none.
+    // The mean direction of the spokes' lines, weighted by energy. It is zero for rain on all sides
+    // of a hut.
     const Vec3f& heading() const { return heading_; }
 
 private:

@@ -21,7 +21,7 @@ std::span<const std::uint32_t> VisibleAreaNodes::of(const EdgeGraph& graph, std:
     const std::uint64_t revision = graph.history.revision();
     if (!kept.revision || kept.centre != nodes.centre ||
         (*kept.revision != revision && isTouched(*kept.revision))) {
-        kept.revision.reset(); // in case memory runs out
+        kept.revision.reset(); // stays unset if memory runs out below
         kept.nodes.clear();
         for (const std::uint32_t node : nodes.nodes) {
             if (seesArea(mapped, graph.nodes[node])) {

@@ -1,6 +1,6 @@
-// The nodes of the edge graph that see a part of an area that sounds: "area nodes" for short. Every
-// way from the area passes one, or a node near one. They do not depend on the listener, so they are
-// kept, and a listener deep in a building does not test the same nodes at every search.
+// Caches the *area nodes*: the nodes of the edge graph that see a sounding part of an area. Every
+// path from the area passes through or near one. They do not depend on the listener, so a listener
+// deep in a building need not test the same nodes at every search.
 #pragma once
 
 #include "paths/graph/edge_graph.h"
@@ -12,19 +12,21 @@ class VisibleAreaNodes {
 public:
     static bool seesArea(AreaView& view, const EdgeNode& node);
 
-    // Those of one cell. `mapped` sees only what the graph was made from.
+    // Returns the area nodes of one cell. `mapped` must see only the faces that the graph was made
+    // from.
     std::span<const std::uint32_t> of(const EdgeGraph& graph, std::uint32_t cell, AreaView& mapped);
-    // For when the area has changed, or what counts as an obstacle.
+    // Call when the area or the set of obstacles has changed.
     void forget() { cells_.clear(); }
 
 private:
     struct Cell {
         Vec3 centre{0};
-        std::optional<std::uint64_t> revision; // of the latest graph that it is known to hold for
+        // The latest graph revision that `nodes` is valid for.
+        std::optional<std::uint64_t> revision;
         Vector<std::uint32_t> nodes;
     };
 
-    Vector<Cell> cells_; // as in the graph
+    Vector<Cell> cells_; // parallel to the graph's cells
 };
 
 } // namespace earshot::detail

@@ -1,3 +1,5 @@
+// Collects the lines, boxes and labels of a debug drawing. It takes the library's coordinates, and
+// stores the host's.
 #pragma once
 
 #include <earshot/debug.h>
@@ -6,12 +8,11 @@
 
 namespace earshot::detail {
 
-// Gathers a debug drawing: it takes our coordinates, and keeps the host's.
 class DebugDrawList {
 public:
-    // Keeps the memory.
+    // Empties the list, but keeps its memory.
     void restart(const Conventions& host);
-    // For all that follows.
+    // Sets the kind and the colour of everything that is added next.
     void use(std::uint32_t kind, EarshotColor color);
 
     void line(const Vec3& from, const Vec3& to);
@@ -20,7 +21,7 @@ public:
     void cross(const Vec3& centre, double half);
     void sphere(const Vec3& centre, double radius);
     void outline(const Shape& shape);
-    // The two texts, joined. `name` may be null.
+    // Adds a label whose text is `name` followed by `rest`. `name` may be null.
     void label(const Vec3& position, const char* name, const char* rest);
 
     EarshotDebugDrawing finish();
@@ -32,7 +33,7 @@ private:
     Vector<EarshotDebugLine> lines_;
     Vector<EarshotDebugBox> boxes_;
     Vector<EarshotDebugLabel> labels_;
-    String texts_; // each ends with a zero
+    String texts_; // the labels' texts in order, each ending with a zero
 };
 
 } // namespace earshot::detail

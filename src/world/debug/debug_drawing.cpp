@@ -34,7 +34,7 @@ template <class... Values> std::array<char, 96> printed(const char* format, Valu
     return text;
 }
 
-// Why a source that wants a path has none.
+// The label that says why a source has no path, or null if nothing is wrong.
 const char* pathTrouble(std::int32_t status) {
     switch (status) {
     case EARSHOT_PATH_UNREACHABLE:
@@ -153,7 +153,7 @@ private:
         }
     }
 
-    // The points that an ambience sounds from, where they are not its nearest.
+    // Draws the parts that an ambience sounds from, unless they are at its nearest point.
     void drawParts(const Pair& pair) {
         for (const Ambience::Part& part : pair.ambience->parts()) {
             if (part.live && glm::distance(part.place.world, pair.placement.position) > 0.1) {
@@ -168,7 +168,7 @@ private:
         for (std::uint32_t path = 0; path < tracker.pathCount(); ++path) {
             drawList_.use(EARSHOT_DRAW_ROUTES, main && path == 0 ? mainPathColor : rivalPathColor);
             tracker.points(path, points_);
-            if (!tracker.exact()) { // its ends have moved on
+            if (!tracker.exact()) { // the stored ends may be out of date
                 points_.front() = from;
                 points_.back() = ear_;
             }
@@ -189,7 +189,8 @@ private:
         }
     }
 
-    // With its length unless that is 0, and with what its openings cost if that would show.
+    // Labels a path with its length, unless that is 0, and with its loss to openings, unless that
+    // rounds to 0.
     void labelPath(const Vec3& at, double length, float keptByOpenings) {
         constexpr double leastLoss = 0.05; // dB
         const double loss = -10 * std::log10(std::max(keptByOpenings, leastEnergy));

@@ -1,4 +1,4 @@
-// Draws what the last update left.
+// Draws the sources, rays, paths and maps as the last update left them.
 #pragma once
 
 #include "world/debug/debug_draw_list.h"

@@ -48,7 +48,7 @@ void drawZones(const Level& level, const Listener& listener, double range,
     for (std::uint32_t zone = 0; zone < graph.size(); ++zone) {
         loudest = std::max(loudest, field.later[zone][0][kilohertzBand]);
     }
-    // Each cubic metre's part of a zone is joined to the zone's place, which makes a star.
+    // Each zone is drawn as a star, with a line from its position to each of its patches.
     for (const ZoneGraph::Part& part : graph.parts()) {
         const Vec3 corner = Tile::cornerOf(part.tile->key);
         for (const Tile::Patch& patch : part.tile->patches) {

@@ -7,7 +7,7 @@
 namespace earshot::detail {
 
 void drawEchoes(const Listener& listener, std::uint32_t slot, DebugDrawList& drawList);
-// `range`: metres from the listener.
+// Draws the zones within `range` metres of the listener.
 void drawZones(const Level& level, const Listener& listener, double range, DebugDrawList& drawList);
 
 } // namespace earshot::detail

@@ -6,7 +6,8 @@
 
 namespace earshot::detail {
 
-// The ball goes with the sources, and its spokes with the rays. `pair` is null if it does not play.
+// The ball is drawn with EARSHOT_DRAW_SOURCES, and its spokes with EARSHOT_DRAW_RAYS. `pair` is
+// null if the source is not playing.
 void drawSize(const SourceTraits& traits, const Vec3& position, const Pair* pair,
               std::uint32_t flags, DebugDrawList& drawList);
 

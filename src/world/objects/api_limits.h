@@ -6,8 +6,8 @@
 namespace earshot::detail::limits {
 
 inline constexpr double coordinate = 1e7; // metres from the first origin, along any axis
-inline constexpr double length = 1e9;     // metres; longer ones act as this
-inline constexpr double timeStep = 3600;  // seconds; longer ones act as this
+inline constexpr double length = 1e9;     // metres; longer lengths are clamped to this
+inline constexpr double timeStep = 3600;  // seconds; longer steps are clamped to this
 inline constexpr double gain = 1e6;
 inline constexpr double environmentPriority = 1e6; // and its negative
 inline constexpr double curveGain = 1e3;

@@ -53,7 +53,7 @@ Mat3 Conventions::rotation(const EarshotQuat& host) const {
 }
 
 Vec3 Conventions::meshScale(const EarshotVec3& host) const {
-    return glm::matrixCompMult(toYUp_, toYUp_) * vectorOf(host); // reordered, with its own signs
+    return glm::matrixCompMult(toYUp_, toYUp_) * vectorOf(host); // reordered, with its signs kept
 }
 
 Mat3 Conventions::meshToWorld(const EarshotQuat& rotation, const EarshotVec3& scale) const {

@@ -1,4 +1,4 @@
-// Between the host's units, axes and origin, and ours.
+// Converts between the host's units, axes and origin and the library's.
 #pragma once
 
 #include <utility>
@@ -12,7 +12,8 @@ namespace earshot::detail {
 
 inline Vec3 vectorOf(const EarshotVec3& v) { return {v.x, v.y, v.z}; }
 
-// Our position, and the rotation as the host gave it: few sources ever need theirs as a matrix.
+// The position is in the library's coordinates. The rotation stays as the host gave it, because few
+// sources ever need theirs as a matrix.
 struct Pose {
     Vec3 position{0};
     EarshotQuat rotation{0, 0, 0, 1};
@@ -50,20 +51,22 @@ public:
     }
     void hostBounds(const Bounds& bounds, EarshotVec3& min, EarshotVec3& max) const;
 
-    // A point from its two coordinates across the up axis and its height, and back.
+    // These convert to and from plan coordinates: the host's two horizontal coordinates, and then
+    // its height.
     EarshotVec3 fromPlan(const Vec3& plan) const;
     Vec3 toPlan(const EarshotVec3& host) const;
 
-    // Turns our vectors as the host's rotation turns its own.
+    // Converts the host's rotation to a matrix in the library's axes.
     Mat3 rotation(const EarshotQuat& host) const;
 
-    // Rays and routes round differently in each order of a mesh's axes. So meshes are held with Y
-    // up, in the host's units and handedness, and a Z-up world gives a Y-up one's very results.
+    // Rays and paths round differently for each order of a mesh's axes. So meshes are stored with Y
+    // up, in the host's units and handedness, and a Z-up world gives exactly the results of a Y-up
+    // one.
     bool turnsMeshes() const { return zUp_; }
     Vec3f meshPoint(const Vec3f& host) const { return glm::mat3(toYUp_) * host; }
     Vec3f hostMeshPoint(const Vec3f& point) const { return point * glm::mat3(toYUp_); }
     Vec3 meshScale(const EarshotVec3& host) const;
-    // From a mesh as it is held to our offsets.
+    // The matrix from a stored mesh's coordinates to offsets in the library's.
     Mat3 meshToWorld(const EarshotQuat& rotation, const EarshotVec3& scale) const;
 
     void shiftOrigin(const EarshotVec3& origin) { origin_ += vectorOf(origin); }
@@ -74,10 +77,10 @@ private:
 
     Mat3 axes_{1}; // takes the host's right, up and behind to X, Y and Z
     glm::mat3 shortAxes_{1};
-    // The two steps of axes_: a turn that puts Y up, and then a mirror for the left hand.
+    // axes_ is the product of a rotation that puts Y up and a mirror for a left-handed host.
     Mat3 toYUp_{1}, mirror_{1};
     double units_ = 1;
-    Vec3 origin_{0}; // the host's, from its first one, in its own numbers
+    Vec3 origin_{0}; // the host's current origin relative to its first, in host coordinates
     bool zUp_ = false;
 };
 

@@ -5,7 +5,8 @@
 namespace earshot::detail {
 namespace {
 
-// A change of units or origin and back is not exact, and must not count as a move.
+// A position that is converted to the host's units or origin and back is not exact, and that must
+// not count as a move.
 Pose withoutRounding(Pose pose, const Pose& before) {
     if (lengthSquared(pose.position - before.position) < 1e-14) {
         pose.position = before.position;

@@ -50,12 +50,12 @@ public:
     const Pool<Object>& objects() const { return objects_; }
     std::uint64_t addObject(Object object);
     void setObject(std::uint64_t id, Object object);
-    // These two say whether anything changed.
+    // These two return whether anything changed.
     bool moveObject(std::uint64_t id, const Pose& pose);
     bool openObject(std::uint64_t id, float openness);
     void removeObject(std::uint64_t id);
 
-    // Whether any object had changed.
+    // Applies the waiting changes to the level. Returns whether any object had changed.
     bool commit(const Conventions& host, double seconds);
     const std::shared_ptr<const Level>& level() const { return builder_.level(); }
 
@@ -63,7 +63,7 @@ private:
     void noteUsersOf(std::uint64_t material);
     ObjectState stateOf(const Object& object, const Conventions& host) const;
 
-    // Held to touch meshes_ or to change materials_, which addMesh() reads.
+    // Lock this to use meshes_, or to add to or remove from materials_, which addMesh() reads.
     mutable std::mutex loading_;
     std::shared_ptr<RayDevice> device_;
     Pool<MaterialEntry> materials_;

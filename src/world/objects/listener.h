@@ -1,3 +1,4 @@
+// A listener: what the host last set, what the last update saw, and its state for each source.
 #pragma once
 
 #include "paths/search/listener_search.h"
@@ -8,22 +9,22 @@ namespace earshot::detail {
 class Echoing;
 class Reverberation;
 
-// Where results are heard from, and which way is left.
+// The position and orientation that results are heard from.
 struct Viewpoint {
     Vec3 position{0};
     glm::mat3 facing{1};
-    std::optional<Vec3f> fromCamera; // the way from a third-person camera to `position`
+    std::optional<Vec3f> fromCamera; // the offset from a third-person camera to `position`
 };
 
 struct Listener {
-    // As the host last set it.
+    // These are as the host last set them.
     Pose pose;
     Pose camera;
     bool thirdPerson = false;
     Name name;
     bool jumped = true;
 
-    // As the last update saw it.
+    // These are as the last update saw them.
     bool seen = false;
     std::uint64_t id = 0;
     bool moved = false;
@@ -32,14 +33,15 @@ struct Listener {
     Viewpoint viewpoint;
     RayEnd rayEnd;
     float energy = 0;       // the sum of the squares of its pairs' loudness
-    float energyBefore = 0; // in the last update
+    float energyBefore = 0; // `energy` in the previous update
     float loudReach = 0;    // metres: the longest path of a loud pair
     std::shared_ptr<ListenerSearch> search;
     std::shared_ptr<Reverberation> reverberation; // null until some source has reflections
     std::shared_ptr<Echoing> echoing;             // likewise
     Vector<Pair> pairs;                           // by the source's slot
 
-    // A camera that is inside a wall hears from its last place in the air. It needs `search`.
+    // The listener's position for paths. A listener inside a wall hears from its last place in the
+    // air. `search` must not be null.
     Vec3 placeInAir() const { return search->origin().endpoint.place(); }
 };
 

@@ -1,3 +1,5 @@
+// An optional name for debugging. Unlike a String's, its text keeps its address when the owner
+// moves.
 #pragma once
 
 #include <cstring>
@@ -6,7 +8,6 @@
 
 namespace earshot::detail {
 
-// An optional label. Unlike a String's, its text stays put when its owner moves.
 class Name {
 public:
     Name() = default;

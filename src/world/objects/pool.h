@@ -1,5 +1,5 @@
-// Things that the host names by id. An id is, from the top: the world's tag, the slot's generation,
-// the kind of thing, and the slot's index.
+// Stores the things that the host names by id, in reusable slots. From its top bits down, an id
+// holds the world's tag, the slot's generation, the kind of thing, and the slot's index.
 #pragma once
 
 #include <optional>
@@ -28,15 +28,16 @@ inline constexpr unsigned tagShift = 48;
 static_assert(limits::things < (1U << kindShift));
 
 inline std::uint32_t slotOf(std::uint64_t id) { return id & ((1U << kindShift) - 1); }
-// The same in every run, however many worlds came before.
+// Removes the world's tag, which leaves an id that is the same in every run, however many worlds
+// came before.
 inline std::uint64_t untagged(std::uint64_t id) {
     return id & ((std::uint64_t{1} << tagShift) - 1);
 }
 
-// Differs between any 65,536 worlds made in a row.
+// Returns a tag that repeats only after 65,536 worlds.
 std::uint16_t nextWorldTag();
 const char* nameOf(Kind kind);
-// Says what is wrong with an id that a pool, whose ids begin like `prefix`, does not hold.
+// Throws a Failure that says why `id` is not in the pool whose ids begin with `prefix`.
 [[noreturn]] void refuseId(std::uint64_t id, std::uint64_t prefix);
 
 template <class T> class Pool {
@@ -45,7 +46,7 @@ public:
         : prefix_(std::uint64_t{worldTag} << tagShift | std::uint64_t(kind) << kindShift),
           limit_(limit), kind_(kind) {}
 
-    // Things move in memory when this is called.
+    // Adding may move the other things in memory.
     std::uint64_t add(T thing) {
         if (free_ == none) {
             grow();
@@ -147,14 +148,15 @@ private:
 // cannot fail halfway.
 class ChangeList {
 public:
-    // Call before a thing is added to a pool that holds `count`.
+    // Call before adding a thing to a pool that already holds `count`.
     void makeRoom(std::size_t count) {
         if (ids_.capacity() <= ids_.size() + count) {
             ids_.reserve(2 * (ids_.size() + count + 1));
         }
     }
 
-    // `noted` is the thing's own flag, which whoever drains the list clears.
+    // `noted` is the thing's own flag, which prevents duplicates. The code that drains the list
+    // clears it.
     void note(std::uint64_t id, bool& noted) {
         if (!noted) {
             noted = true;

@@ -1,10 +1,10 @@
+// The world's settings and volume, after checking and conversion to metres.
 #pragma once
 
 #include "paths/hearing.h"
 
 namespace earshot::detail {
 
-// The world's settings and volume, in metres.
 struct Settings {
     float maxDistance = 500;
     float syncDistance = 10;

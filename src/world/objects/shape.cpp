@@ -3,7 +3,8 @@
 namespace earshot::detail {
 namespace {
 
-// For a point at height 0. Inside is by the even-odd rule, so either winding will do.
+// The nearest point of a polygon to a point at height 0. The even-odd rule decides what is inside,
+// so either winding will do.
 Vec3 nearestInPlan(const Vector<Vec3>& corners, const Vec3& point) {
     bool inside = false;
     double least = infinity;

@@ -1,3 +1,4 @@
+// Boxes, spheres and upright polygonal prisms, with the nearest point and the fade outside them.
 #pragma once
 
 #include <earshot/sources.h>
@@ -22,7 +23,8 @@ struct Shape {
     float fadeAt(const Vec3& point) const;
 };
 
-// A shape as a `_get` call hands it out, which depends on where the host's origin is now.
+// Holds the EarshotShape that a `_get` call returns. It is rebuilt each time, because the host's
+// origin may have moved.
 class ShapeDescription {
 public:
     const EarshotShape* of(const Shape& shape, const Conventions& host);

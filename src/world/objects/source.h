@@ -1,3 +1,4 @@
+// A source: what the host last set, and the view of it that the last update saw.
 #pragma once
 
 #include "acoustics/attenuation.h"
@@ -7,13 +8,13 @@
 
 namespace earshot::detail {
 
-// All about a source but its pose and whether it plays. A change makes a new one, so that results
-// can go on reading the one that the last update saw.
+// Everything about a source except its pose and whether it plays. A change makes a new
+// SourceTraits, so that results can go on reading the one that the last update saw.
 struct SourceTraits {
     float gain = 1;
     float priority = 1;
-    std::int32_t rayMode = EARSHOT_OCCLUSION_IGNORE; // pathing has already turned on a ray
-    bool pathing = false;                            // reflections have already turned it on
+    std::int32_t rayMode = EARSHOT_OCCLUSION_IGNORE; // never IGNORE with pathing
+    bool pathing = false;                            // also set for a source with reflections
     bool reflections = false;
     bool outdoors = false;      // only the parts of its area under open sky sound
     float radius = 0;           // metres
@@ -21,7 +22,7 @@ struct SourceTraits {
     float wetScale = 1;         // times its wet gain
 
     Cone cone;
-    Attenuation attenuation; // an area's is its fade
+    Attenuation attenuation; // for an area, a linear fade over its fade distance
     std::uint32_t layers = ~0U;
     std::uint32_t maxHits = 0;
     float sensitivity = 0;
@@ -31,7 +32,8 @@ struct SourceTraits {
     std::uint64_t anchor = 0;
     std::optional<Pose> anchorPose;
 
-    // What earshot_source_get hands out. Ids of objects that have gone are dropped from it then.
+    // The values that earshot_source_get returns. That call also drops the ids of destroyed
+    // objects.
     struct Given {
         std::int32_t occlusionMode = EARSHOT_OCCLUSION_IGNORE;
         bool pathing = false;
@@ -49,13 +51,13 @@ struct SourceTraits {
 // A source as an update saw it.
 struct SourceView {
     bool playing = false;
-    // The last updates in which it changed at all; in which it was new, started or teleported; in
-    // which what its rays mean changed; and in which its area did.
+    // The numbers of the last updates in which the source changed at all; was new, started or
+    // teleported; changed the settings of its rays; and changed its area.
     std::uint64_t changedAt = 0, settledAt = 0, refilteredAt = 0, reshapedAt = 0;
     std::shared_ptr<const SourceTraits> traits; // null until an update has seen it
     Pose pose;
     Vec3f forward{0, 0, -1};     // kept only for a cone
-    std::optional<Pose> carrier; // of the probes, if not the source itself
+    std::optional<Pose> carrier; // the anchor that the probes move with, if any
 };
 
 // A source as the host last set it.

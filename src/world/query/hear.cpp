@@ -8,7 +8,7 @@
 namespace earshot::detail {
 namespace {
 
-// Ears whose rays one thread, or one step, casts in a row.
+// The number of ears whose rays one thread, or one step, casts in a row.
 constexpr std::size_t earsPerRun = 16;
 
 SoundField::Map mapNearest(const World& world, const Vec3& place) {
@@ -100,7 +100,8 @@ Steps HearQuery::findReverbs(Attempt& attempt) {
     Vector<Reverb> reverbs(ears_.size(), field.estimate());
     const auto read = [&](std::size_t begin, std::size_t end) {
         for (std::size_t ear = begin; ear < end; ++ear) {
-            // An area sounds from a different point for each ear, and the field is for one.
+            // An area sounds from a different point for each ear, but the field was solved for only
+            // one point.
             if (heard_[ear].end != unrouted && heard_[ear].placement.position == origin()) {
                 reverbs[ear] = field.at(ears_[ear]);
             }
@@ -115,7 +116,8 @@ Steps HearQuery::run(Attempt& attempt) {
         castRays(*attempt.context.level, begin, end);
     };
     co_yield forEachEar(attempt, ears_.size(), cast);
-    // A second attempt only has more of the air, which reverb does not use.
+    // A later attempt differs only in having more air mapped, which reverb does not use, so find
+    // the reverbs once.
     if (source_.playing && source_.traits->reflections && reverbs_.size() < ears_.size()) {
         co_yield findReverbs(attempt);
     }

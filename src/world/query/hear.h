@@ -1,4 +1,5 @@
-// Who hears a sound: what unrotated listeners at some places would settle on.
+// Answers a hearing query: the settled result of one sound for unrotated listeners, or ears, at
+// several places.
 #pragma once
 
 #include "paths/query/query_search.h"
@@ -7,7 +8,7 @@
 
 namespace earshot::detail {
 
-// It copies what it needs of the world, so that it can run in the background.
+// The query copies what it needs from the world, so that it can run in the background.
 class HearQuery final : public Query {
 public:
     HearQuery(const World& world, const Source& sound, Vector<Vec3> ears);
@@ -17,7 +18,7 @@ public:
     Steps run(Attempt& attempt) override;
 
     std::size_t earCount() const { return ears_.size(); }
-    // Fills a result that is all zeros, once it has run.
+    // Call once the query has run. `result` must be all zeros.
     void describe(const World& world, std::size_t ear, EarshotResult& result) const;
 
 private:
@@ -27,7 +28,7 @@ private:
         Placement placement;
         Blockage blockage;
         std::uint32_t raysCast = 0;
-        std::size_t end = unrouted; // in ends_
+        std::size_t end = unrouted; // an index into ends_
     };
 
     static Steps forEachEar(Attempt& attempt, std::size_t count,
@@ -42,7 +43,7 @@ private:
     Vector<Heard> heard_; // by ear
     Vector<FarEnd> ends_;
     bool deterministic_;
-    SoundField::Map map_;    // the nearest listener's
+    SoundField::Map map_;    // the zones of the nearest listener
     Vector<Reverb> reverbs_; // by ear, for a sound with reflections
 };
 

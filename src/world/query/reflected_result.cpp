@@ -13,9 +13,10 @@ constexpr float firstReflectionLag = 0.004F;
 // An estimated reverb comes half from the dry sound's side, and half from all round.
 constexpr float estimatedFocus = 0.5F;
 
-// The reverb's energy that echoes stand in for. In a closed room no energy is lost either way, so
-// it is as much as theirs. In the open, where one bounce is all, a plane gives up to twice a
-// mirror's energy by Lambert's law, so three times is allowed, for errors of sampling.
+// The part of the reverb's energy that the echoes replace. In a closed room, scattering and
+// mirroring both conserve energy, so this equals the echoes' energy. In the open, where there is
+// only one bounce, a plane gives up to twice a mirror's energy by Lambert's law. Three times is
+// allowed there, to cover sampling errors.
 Bands replacedBy(const Bands& echoed, const Reverb& reverb) {
     constexpr float extraInTheOpen = 2;
     const Bands share = reverb.mirrored / max(reverb.energy, std::numeric_limits<float>::min());
@@ -45,11 +46,12 @@ void describeReflections(const Conventions& host, const Viewpoint& viewpoint,
         echoed = echoed + echo.gains * echo.gains;
     }
 
-    // What the echoes carry is not in the reverb as well.
+    // Subtract the echoes' energy, so that it is not heard twice.
     Bands rest = max(reverb.energy - replacedBy(echoed, reverb), 0);
     Vec3f heading = reverb.heading;
     if (reverb.unmapped > 0) {
-        // With no better answer, the reverb is as loud as the dry sound, and comes the same way.
+        // The unmapped share is estimated to be as loud as the dry sound, and to come from the same
+        // side.
         const Bands gains = sound.air * hearing.wet / std::max(way, 1.F);
         rest = rest + gains * gains * reverb.unmapped;
         heading = glm::mix(heading, hearing.heading * estimatedFocus, reverb.unmapped);

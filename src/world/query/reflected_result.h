@@ -10,13 +10,13 @@ namespace earshot::detail {
 struct ReflectedSound {
     const SourceTraits& traits;
     const Placement& placement;
-    const Bands& air; // its gains over the straight line
+    const Bands& air; // the gains of air absorption over the straight line
     const Hearing& hearing;
     const Reverb& reverb;
     std::span<const Echo> echoes;
 };
 
-// Replaces `wet`, and fills in what follows `reflections`.
+// Replaces `result.wet`, and fills in the fields from `reflections` on.
 void describeReflections(const Conventions& host, const Viewpoint& viewpoint,
                          const ReflectedSound& sound, EarshotResult& result);
 

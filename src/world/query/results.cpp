@@ -9,12 +9,13 @@
 namespace earshot::detail {
 namespace {
 
-// Nearer than this, a source has no direction.
+// Metres. A source nearer than this has no direction.
 constexpr float onTheListener = 1e-5F;
-// An area closes round the listener over this many metres, so that stepping in is no jump.
+// Metres within which an area's sound spreads to surround the listener, so that stepping in causes
+// no jump.
 constexpr float areaEmbrace = 1;
 
-// The length of the mean of the unit vectors to all points of a ball, from so many radii off its
+// The length of the mean unit vector to all points of a ball, seen from `radii` radii off its
 // centre.
 float focusOfBall(float radii) {
     return radii < 1 ? radii * (1 - radii * radii / 5) : 1 - 1 / (5 * radii * radii);
@@ -72,7 +73,8 @@ void describeSound(const World& world, const Viewpoint& viewpoint, const HeardSo
 
     describePlace(world, viewpoint, at, result);
     result.epoch = sound.epoch;
-    // The bands weigh the ways differently, and none may be louder than in the open.
+    // Each band weights the paths differently, so raise the cone gain until no band is louder than
+    // open_dry.
     const float cone = heard.cone < 1 ? std::max(heard.cone, greatest(heard.dry)) : 1;
     result.open_dry = traits.gain * at.distanceGain * cone;
     result.open_wet = traits.gain * traits.wetScale * wetGain(at.distanceGain, settings.wetRolloff);
@@ -149,7 +151,7 @@ void describeResult(const World& world, const Listener& listener, std::uint64_t 
                        pair->paths.status, pair->rays.castIn(world.updateCount()), pair->epoch},
                       result);
         if (view.traits->reflections) {
-            // They are null after an update that failed part way.
+            // The reverberation and the echoing may be null after an update that failed part way.
             const bool ready = listener.echoing != nullptr;
             const Reverb reverb = ready ? listener.reverberation->of(slotOf(source)) : Reverb();
             const SourceEchoes* echoes = ready ? listener.echoing->of(slotOf(source)) : nullptr;
@@ -159,7 +161,7 @@ void describeResult(const World& world, const Listener& listener, std::uint64_t 
                                 result);
         }
     };
-    // The usual case needs no copy.
+    // In the usual case the Hearing need not be copied.
     if (pair->paths.hearing != nullptr && pair->crossfade == nullptr) {
         describe(*pair->paths.hearing);
     } else {
@@ -212,8 +214,8 @@ EarshotPath describePath(World& world, const Listener& listener, std::uint64_t s
     std::int32_t status = pair->paths.status;
     if (status == EARSHOT_PATH_DIRECT || status == EARSHOT_PATH_FOUND) {
         const PathTracker* tracker = pair->tracker();
-        // A quiet source's points may be rough or late. Whoever asks gets true ones, from a copy,
-        // so that asking changes no result.
+        // A quiet source's path may be an estimate or out of date. Compute the exact path on a copy
+        // of the tracker, so that asking for it changes no result.
         std::optional<PathTracker> copy;
         if (!tracker->exact()) {
             tracker = &copy.emplace(*tracker);

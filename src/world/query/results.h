@@ -6,19 +6,20 @@
 
 namespace earshot::detail {
 
-// Null if the source was silent to this listener.
+// Returns null if the source was not playing for this listener in the last update.
 const Pair* livePair(const Listener& listener, std::uint64_t source);
 
 inline void store(const Bands& bands, float* out) { std::ranges::copy(bands.values, out); }
 
-// A direction from the listener, to something at a distance, as the listener faces.
+// Converts the direction of something `distance` metres from the listener into the listener's own
+// axes. A third-person listener gets the direction from its camera.
 EarshotDirection asFacing(const Viewpoint& viewpoint, Vec3f direction, float distance);
 
-// All that the result of a playing source is made from.
+// Everything that the result of a playing source is made from.
 struct HeardSound {
     const SourceTraits& traits;
     const Placement& placement;
-    const Bands& air; // its gains over the straight line
+    const Bands& air; // the gains of air absorption over the straight line
     const Blockage& blockage;
     const Hearing& hearing;
     std::int32_t pathStatus;
@@ -34,7 +35,7 @@ void describeSilence(const World& world, const Viewpoint& viewpoint, const Place
 void describeResult(const World& world, const Listener& listener, std::uint64_t source,
                     EarshotResult& result);
 
-// The arrays last until the next call.
+// The arrays in the returned path last until the next call.
 EarshotPath describePath(World& world, std::int32_t status, float obstruction,
                          std::span<const Vec3> points);
 EarshotPath describePath(World& world, const Listener& listener, std::uint64_t source);

@@ -3,9 +3,9 @@
 namespace earshot::detail {
 namespace {
 
-// Equals that overlap keep their whole fades while nothing outranks them, but must fit into what is
-// left once something does. They pass from one rule to the other, with no jump, as higher
-// environments take this share of the sound.
+// Overlapping environments of equal priority each keep their whole fade while nothing outranks
+// them, but must fit into what is left once something does. They blend from the first rule to the
+// second as higher environments take up to this share of the sound.
 constexpr float shareThatOutranks = 0.25F;
 
 using Environments = std::span<const SeenEnvironment>;
@@ -18,7 +18,8 @@ Environments highestRank(Environments all) {
     return {all.begin(), end};
 }
 
-// What the fades of equals are multiplied by, when higher ones have `left` this share of the sound.
+// The factor for the fades of environments of equal priority, when higher ones have left the share
+// `left` of the sound.
 float scaleOfRank(Environments equals, const Vec3& position, float left) {
     if (left == 1) {
         return 1;
@@ -31,7 +32,7 @@ float scaleOfRank(Environments equals, const Vec3& position, float left) {
     return left / std::lerp(1.F, std::max(fades, 1.F), outranked);
 }
 
-// `sends` already has the strongest of `count` others, in falling order.
+// Inserts `send` in order. `sends` already holds the strongest of `count` others, strongest first.
 void insertSend(EarshotSend send, std::span<EarshotSend> sends, std::size_t count) {
     const std::size_t held = std::min(count, sends.size());
     bool placed = false;

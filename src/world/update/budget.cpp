@@ -8,7 +8,7 @@ void Budget::clear() {
 }
 
 void Budget::ask(PairWork& work, std::uint32_t cost, float weight, std::uint32_t waited) {
-    // Waiting counts squared, so a claim of a hundredth of the weight waits only ten times as long.
+    // The wait is squared, so a claim with a hundredth of the weight waits only ten times as long.
     const auto age = static_cast<float>(waited) + 1;
     claims_.push_back(
         {&work, weight * age * age, cost, static_cast<std::uint32_t>(claims_.size())});

@@ -5,12 +5,13 @@
 namespace earshot::detail {
 namespace {
 
-// Seconds in which the sources are ranked, the mirrors are found, and each source has its turn.
+// Once in this many seconds, the sources are ranked, the mirrors are found, and each source has a
+// turn.
 constexpr double echoInterval = 0.15;
 // Seconds. A change is heard within two intervals and two fades, one out and one in.
 constexpr double shortestEchoFade = 0.25;
 
-// A source with an area has no one place to mirror.
+// A source with an area has no single position to mirror, so it has no echoes.
 bool canEcho(const SourceTraits& traits, const Pair& pair) {
     return pair.playing && traits.reflections && !traits.area;
 }
@@ -92,7 +93,8 @@ void Echoing::noteChanges(const UpdateContext& context, const Listener& listener
 
     mirrors_.follow(context.level);
     if (lookIsStale_ && !sources_.empty() && context.paths.time - lookedAt_ >= echoInterval) {
-        // A look on the move favours the mirrors that there are, so one at rest must follow.
+        // Looking while moving favours the current mirrors, so look once more after the listener
+        // stops.
         const bool moving = context.paths.time - movedAt_ < echoInterval;
         mirrors_.look({context.level, context.settings.paths.layers, {}}, place, moving);
         lookIsStale_ = moving;

@@ -1,4 +1,5 @@
-// The echoes of one listener's loudest sources with reflections.
+// Keeps the echoes of one listener's loudest sources with reflections. It ranks the sources,
+// refreshes the listener's mirrors, and lets the sources take turns to cast rays.
 #pragma once
 
 #include "reflections/echoes/source_echoes.h"
@@ -8,21 +9,21 @@ namespace earshot::detail {
 
 class Echoing {
 public:
-    // Call once the listener's reverbs are up to date. `changed` is as for those.
+    // Call after Reverberation::update(), with the same `changed`.
     void update(const UpdateContext& context, const Listener& listener,
                 std::span<const std::uint32_t> changed);
 
-    // Null for a source that has none.
+    // Returns null for a source that has no echoes.
     const SourceEchoes* of(std::uint32_t slot) const;
 
 private:
     struct Echoed {
         std::uint32_t slot = 0;
-        std::uint32_t epoch = 0;    // the pair's
-        bool wanted = true;         // it is among the loudest
-        bool starts = false;        // so its echoes are there at once
-        std::uint64_t chosenIn = 0; // the update; 0: never
-        Vec3 lift{0};               // from a source that is on or in a surface, to the air
+        std::uint32_t epoch = 0;    // the pair's startEpoch
+        bool wanted = true;         // the source is among the loudest
+        bool starts = false;        // the source has just started, so its echoes do not fade in
+        std::uint64_t chosenIn = 0; // the update in which its echoes were last chosen; 0: never
+        Vec3 lift{0}; // the offset from a source that is on or in a surface to the air
         SourceEchoes echoes;
     };
 
@@ -42,7 +43,7 @@ private:
     std::uint64_t levelVersion_ = 0;
     std::uint64_t changedIn_ = 0; // the last update that changed what every source's rays meet
 
-    double turns_ = 0; // how many sources are due to be looked at
+    double turns_ = 0; // how many sources are due a turn; the fraction carries over
     std::size_t next_ = 0;
 };
 

@@ -5,7 +5,7 @@
 namespace earshot::detail {
 namespace {
 
-// A batch is given up once it is older than both.
+// An unanswered batch is given up once it is older than both of these limits.
 constexpr double patienceSeconds = 1;
 constexpr std::uint64_t patienceUpdates = 8;
 
@@ -116,7 +116,8 @@ void HostPhysics::exchange(const UpdateContext& context, Pool<Listener>& listene
     for (Batch& batch : batches_) {
         batch.age += context.seconds;
     }
-    // Better a moment's silence than a moment through a wall.
+    // A new source is silent until the host answers, which is better than briefly hearing it
+    // through a wall.
     for (const PairWork* work : works) {
         if (work->pair->rays.state() == PairRays::State::fresh) {
             work->pair->rays.guess(

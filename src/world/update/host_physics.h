@@ -1,4 +1,5 @@
-// Occlusion rays that the host casts: the batches under way, and their answers.
+// Lets the host's physics engine cast the occlusion rays. Each update sends the host one batch of
+// rays, and the answer may come at once or in a later update.
 #pragma once
 
 #include <earshot/physics.h>
@@ -21,13 +22,14 @@ public:
     // Whether set() has changed anything since this was last called.
     bool takeChange() { return std::exchange(changed_, false); }
 
-    // Keeps a batch's hits for the next exchange(), or refuses them whole.
+    // Stores a batch's hits for the next exchange(). Throws, and stores none, if the batch is not
+    // waiting for an answer or a hit names an unknown ray.
     void answer(std::uint64_t id, std::span<HostHit> hits);
-    // Room for answer()'s hits, so that a steady update allocates nothing.
+    // A reusable buffer for answer()'s hits, so that a steady update allocates nothing.
     Vector<HostHit>& hitBuffer() { return hits_; }
 
-    // Takes in answers, asks for the rays that are due, and takes in any answer given at once.
-    // Afterwards no pair plans rays of its own.
+    // Applies the answers so far, asks for the rays that are due, and applies any answer that is
+    // given at once. Afterwards every pair's rayPlan is `none`.
     void exchange(const UpdateContext& context, Pool<Listener>& listeners,
                   std::span<PairWork* const> works);
 
@@ -39,7 +41,7 @@ private:
         std::int32_t mode = 0;
         std::uint32_t firstRay = 0;
         std::uint32_t patternSize = 0;
-        std::uint32_t rayCount = 0; // feelers aside
+        std::uint32_t rayCount = 0; // not counting feelers: see planBlindRays()
     };
 
     struct Batch {
@@ -59,7 +61,7 @@ private:
     void* user_ = nullptr;
     bool changed_ = false;
     Vector<Batch> batches_;
-    Batch spare_; // a finished one, kept for its memory
+    Batch spare_; // a finished batch, kept to reuse its memory
     Vector<EarshotPhysicsRay> hostRays_;
     Vector<HostHit> hits_;
 };

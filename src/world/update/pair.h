@@ -1,4 +1,4 @@
-// One source as one listener hears it.
+// A pair is one source as one listener hears it. Its state lasts from update to update.
 #pragma once
 
 #include "world/ambience/ambience.h"
@@ -14,23 +14,26 @@ Hearing heardByRays(const Placement& at, const Blockage& blockage, std::int32_t 
 struct Pair {
     bool playing = false;
     std::uint32_t epoch = 0;
-    // The same, but it stays when the host's first rays come in, which are nothing to reflections.
+    // Like `epoch`, but unchanged when the host's first rays arrive, because reflections do not use
+    // those.
     std::uint32_t startEpoch = 0;
-    // Its amplitude at the listener, times its priority. Work goes to the loudest pairs first.
+    // The pair's amplitude at the listener, times its priority. Work goes to the loudest pairs
+    // first.
     float loudness = 0;
     Placement placement;
     PairPaths paths;
-    std::shared_ptr<Ambience> ambience;   // if Ambience::serves() it, in place of paths.tracker
-    std::shared_ptr<Crossfade> crossfade; // made when any other area first changes sides
-    mutable std::optional<Bands> air;     // kept once a result has needed it
+    std::shared_ptr<Ambience> ambience;   // replaces paths.tracker if Ambience::serves() the source
+    std::shared_ptr<Crossfade> crossfade; // for any other area, once its nearest point has jumped
+    mutable std::optional<Bands> air;     // the gains of air absorption, cached for results
     Blockage blockage;
     PairRays rays;
 
-    // It is loud if it has this share of all the energy at its listener: 20 dB less. So few can be.
+    // A pair is loud if it has this share of all the energy at its listener, 20 dB less. At most a
+    // hundred pairs can therefore be loud.
     static constexpr float loudShare = 0.01F;
     bool isLoudAmong(float energy) const { return loudness * loudness >= loudShare * energy; }
 
-    // Leaves it clear, with no rays and no paths.
+    // Turns off the rays and the paths, which leaves the pair unoccluded.
     void clear();
     void stop() {
         clear();
@@ -38,7 +41,7 @@ struct Pair {
     }
     // What reaches the listener, by paths or by rays alone.
     Hearing heard() const;
-    // The tracker of its main path, if it has one, and the point that is followed from.
+    // The tracker of the main path, or null, and the point source that this tracker follows.
     const PathTracker* tracker() const;
     RoutedSource tracked(const SourceView& source) const;
 };

@@ -1,4 +1,4 @@
-// The paths of one source and listener, and what they last gave.
+// The state of one pair's paths, and their last result.
 #pragma once
 
 #include "paths/track/path_tracker.h"
@@ -9,9 +9,8 @@ struct PairPaths {
     enum class State : std::uint8_t {
         off,
         awake,
-        asleep, // it has settled, and is not looked at until something changes
-        dozing  // it is quiet, and was refused work: it asks again, and is heard again, only every
-                // few updates
+        asleep, // settled, and skipped until something changes
+        dozing  // quiet and refused work, so it takes part only in every fourth update
     };
 
     bool on() const { return state != State::off; }
@@ -22,9 +21,9 @@ struct PairPaths {
     std::int32_t status = EARSHOT_PATH_OFF;
     std::uint32_t followWaited = 0; // updates for which each kind of work has been put off
     std::uint32_t searchWaited = 0;
-    std::uint64_t asleepAt = 0;           // the origin's changes()
-    const Hearing* hearing = nullptr;     // an ambience's, or the tracker's if it has answered()
-    std::shared_ptr<PathTracker> tracker; // kept for its memory while the source is stopped
+    std::uint64_t asleepAt = 0;           // the origin's changes() when the paths fell asleep
+    const Hearing* hearing = nullptr;     // the ambience's, or the tracker's once it has an answer
+    std::shared_ptr<PathTracker> tracker; // kept while the source is stopped, to reuse its memory
 
     // See SearchScheduler for `turn`.
     void restart(std::uint32_t turn, double time) {

@@ -5,8 +5,8 @@
 namespace earshot::detail {
 namespace {
 
-// Seconds over which a new share in sight comes in, whatever the smoothing. That spreads the step
-// of a spoke that slips past an edge, or of a far source that has waited for its turn.
+// Seconds over which a change in the share in sight fades in, whatever smoothing_time is. This
+// hides the step when a spoke slips past an edge, or when a far source has waited for its turn.
 constexpr double nearGlide = 0.05;
 constexpr double farGlide = 0.15;
 
@@ -77,7 +77,7 @@ void PairRays::takeTurn(const Level& level, const RayRequest& request, const Ray
     state_ = group_.current(level, request, listener) ? State::current : State::due;
 }
 
-// There is nothing to glide from if nothing was known.
+// The first real values apply at once, because there is nothing to smooth from.
 void PairRays::noteTaken(State next, std::uint32_t count, std::uint64_t now) {
     if (state_ <= State::guessed) {
         group_.settle();

@@ -7,12 +7,12 @@
 namespace earshot::detail {
 
 using ProbePlaces = std::array<Vec3, EARSHOT_MAX_PROBES>;
-// A source's rays from `position`. The request borrows `probes`.
+// The request for a source's rays from `position`. The request points into `probes`.
 RayRequest aimedRequest(const SourceView& source, const Vec3& position, const Conventions& host,
                         const PathSettings& settings, ProbePlaces& probes);
-// How many rays that is.
+// The number of rays that a source's request costs.
 std::uint32_t rayCost(const SourceTraits& traits);
-// What cast rays do to a sound at a distance.
+// The blockage that the cast rays give a sound that is `distance` metres away.
 Blockage blockageOf(const RayGroup& rays, const SourceTraits& traits, float distance,
                     const Settings& settings);
 
@@ -34,16 +34,16 @@ struct HostAnswer {
     std::span<const Segment> rays;
     std::span<const Transmission> found;
     Transmission centre;
-    std::uint32_t count = 0; // of the rays that it cast, feelers aside
+    std::uint32_t count = 0; // the rays that the host cast, not counting feelers
 };
 
 class PairRays {
 public:
-    // From the most pressing to the least.
+    // The states are in order from the most urgent to the least.
     enum class State : std::uint8_t {
         fresh,   // the source is new or has jumped, and nothing is known
         guessed, // a guess stands in, until the budget or the host's physics gives an answer
-        due,     // they are out of date, and their turn has come
+        due,     // the rays are out of date, and their turn has come
         stale,   // something has changed, which may or may not matter
         current,
         off
@@ -55,32 +55,34 @@ public:
 
     void stop();
     void restart();
-    // What they would find is known to differ, however little has moved.
+    // Makes the rays due, because their result is known to differ even if nothing has moved.
     void invalidate();
     void noteChange() { state_ = std::min(state_, State::stale); }
-    // For stale rays: finds out whether they are due.
+    // Checks whether stale rays are really out of date, and makes them `due` or `current`.
     void takeTurn(const Level& level, const RayRequest& request, const RayEnd& listener);
 
-    // Each of these four gives them new values, in update number `now`.
+    // Each of these four gives the rays new values, in update number `now`.
     void cast(const Level& level, const RayRequest& request, const RayEnd& listener,
               std::uint64_t now);
-    // The centre ray alone stands in for the rest, which stay due.
+    // Casts only the centre ray, which stands in for the rest. They stay due.
     void castCentre(const Level& level, RayRequest request, const RayEnd& listener,
                     std::uint64_t now);
     void guess(const Segment& line, const Transmission& found, std::uint64_t now);
-    // Small things and the part in sight are found in the meshes, as the paths that they join are.
+    // Small obstacles and the part in sight are still found in the meshes, because they are
+    // combined with paths, which use the meshes too.
     void takeFromHost(const HostAnswer& answer, const Level& level, const RayRequest& request,
                       const RayEnd& listener, std::uint64_t now);
-    // What the host is to cast along: see RayGroup::lineFor().
+    // The line for the host to cast along: see RayGroup::lineFor().
     Segment lineFor(const Level& level, const RayRequest& request, const RayEnd& listener) {
         return group_.lineFor(level, request, listener);
     }
-    // The host's physics has been asked for them, in this batch.
+    // Records that the rays were sent to the host's physics in `batch`.
     void noteAsked(std::uint64_t batch);
 
-    // Once an update, after any new values. True if blockageOf() may now differ.
+    // Call once in each update, after any new values. Returns true if blockageOf() may now differ.
     bool smooth(float step, double seconds, bool everyUpdate, std::uint64_t now);
-    // The gains that the paths have made of them. They fall due if they now need more care.
+    // These two tell the rays what the paths found. If the last cast skipped a small obstacle that
+    // is now audible, noteHeard() makes the rays due.
     void noteShortWay(bool heard) { group_.noteShortWay(heard); }
     void noteHeard(const Bands& gains) {
         if (group_.noteHeard(gains)) {
@@ -95,7 +97,7 @@ public:
     const RayGroup& group() const { return group_; }
 
     std::uint32_t waited = 0;       // updates spent over ray_budget
-    std::uint64_t awaitedBatch = 0; // of the host's physics
+    std::uint64_t awaitedBatch = 0; // the batch that the host's physics has yet to answer; 0: none
 
 private:
     void noteTaken(State next, std::uint32_t count, std::uint64_t now);

@@ -3,19 +3,19 @@
 namespace earshot::detail {
 namespace {
 
-// The nearest point of a convex shape never outruns the listener. By this many metres more, it has
-// jumped to another side.
+// Metres. The nearest point of a convex shape never moves further than the listener does. If it
+// moves this much further, it has jumped to another side.
 constexpr double sideChange = 0.02;
 
-// For a new source that ray_budget has no ray for. With pathing, its paths carry it. Without, it is
-// taken to be half hidden and 12 dB down.
+// The guess for a new source that gets no ray from ray_budget and has no paths: half hidden, and 12
+// dB down. With paths, the straight line is guessed to be silent instead.
 constexpr Transmission halfHidden{0.25F, 0.5F, true};
 
-// A dozing pair takes part in one update of this many, which is too few to hear as steps in a quiet
-// sound.
+// A dozing pair takes part in one update out of this many. In a quiet sound, the steps are too
+// small to hear.
 constexpr std::uint64_t dozeUpdates = 4;
 
-// A hidden source may be heard at any moment, so it never counts as more than 40 dB down.
+// A hidden source may come into view at any moment, so it is never ranked as more than 40 dB down.
 constexpr float leastHeardShare = 0.01F;
 
 float loudnessAt(const PairWork& work, float heardShare) {
@@ -79,7 +79,7 @@ void PairSteps::relocate(const PairWork& work, std::uint32_t turn) const {
     }
 }
 
-// Its nearest point has moved `shift` metres.
+// `shift` is the metres that the area's nearest point has moved.
 void PairSteps::relocateAmbience(const PairWork& work, std::uint32_t turn, bool afresh,
                                  double shift) const {
     Pair& pair = *work.pair;
@@ -107,13 +107,13 @@ Ambience::Scene PairSteps::sceneOf(const PairWork& work) const {
             !context_.paths.deterministic};
 }
 
-// Whether it has anything to do.
+// Returns whether the ambience has any work to do.
 bool PairSteps::prepareAmbience(PairWork& work, PairScratch& scratch) const {
     Pair& pair = *work.pair;
     Ambience& ambience = *pair.ambience;
     const Ambience::Scene scene = sceneOf(work);
     work.demand = ambience.demand(scene, work.source->changedAt == context_.number);
-    // As any new source, it first finds out how loud it is.
+    // Like any new source, the ambience first takes a cheap estimate, to find out how loud it is.
     if (work.demand.first && work.routed &&
         !(context_.paths.deterministic && context_.settings.searchBudget == 0)) {
         pair.paths.hearing = nullptr;
@@ -129,7 +129,8 @@ bool PairSteps::prepareAmbience(PairWork& work, PairScratch& scratch) const {
     return work.demand.any() || !ambience.steady();
 }
 
-// Distance matters only to how much of the rays' blockage counts as obstruction.
+// Whether a move calls for the blockage to be computed again. Distance affects only how much of it
+// counts as obstruction.
 bool PairSteps::dependsOnDistance(const PairWork& work) const {
     const Blockage& blockage = work.pair->blockage;
     return blockage.obstruction > 0 || blockage.dry != blockage.wet ||
@@ -153,7 +154,7 @@ void PairSteps::prepareRays(PairWork& work, std::uint32_t turn) const {
     work.rayPlan = pair.rays.wanted() ? RayPlan::all : RayPlan::none;
 }
 
-// Whether they have anything to do.
+// Returns whether the paths have any work to do.
 bool PairSteps::preparePaths(PairWork& work, PairScratch& scratch) const {
     Pair& pair = *work.pair;
     PathTracker& tracker = *pair.paths.tracker;
@@ -252,7 +253,7 @@ bool PairSteps::prepare(PairWork& work, std::uint32_t turn, PairScratch& scratch
 PathTracker::Outcome PairSteps::follow(const PairWork& work, PairScratch& scratch) const {
     PairPaths& paths = work.pair->paths;
     paths.hearing = nullptr;
-    paths.status = EARSHOT_PATH_PENDING; // these two stand if the paths run out of memory
+    paths.status = EARSHOT_PATH_PENDING; // kept, like `hearing`, if the paths run out of memory
     const PathTracker::Outcome outcome =
         work.pair->ambience != nullptr
             ? work.pair->ambience->update(sceneOf(work), work.pathPlan, scratch)
@@ -276,7 +277,8 @@ void PairSteps::castRays(const PairWork& work) const {
                                pair.paths.tracker->hasShortOpenPath());
     }
     RayPlan plan = work.rayPlan;
-    // Its outer rays were cast without their gains, which now have to stand in for the paths.
+    // The outer rays were cast without their gains, which are needed now that the paths have no
+    // answer.
     if (!routed && pair.rays.group().lacksGains()) {
         pair.rays.invalidate();
         plan = context_.settings.rayBudget == 0 ? RayPlan::all : plan;
@@ -311,7 +313,7 @@ void PairSteps::hearAmbience(const PairWork& work, PairScratch& scratch) const {
     const RayGroup& rays = pair.rays.group();
     pair.blockage = blockageOf(rays, scene.traits, pair.placement.distance, context_.settings);
     if (!paths.on()) {
-        ambience.update(scene, {}, scratch); // with no paths, it takes no share of their work
+        ambience.update(scene, {}, scratch); // without paths, this needs no scheduling
     } else if (!work.routed) {
         ambience.raiseToHeard(scene, pair.blockage);
         return;
@@ -346,7 +348,7 @@ void PairSteps::hear(const PairWork& work, PairScratch& scratch) const {
         paths.status = tracker.status();
         paths.count = static_cast<std::uint8_t>(tracker.pathCount());
         paths.estimated = tracker.estimated();
-        // One that is still gliding stays awake, so that dozing makes no step.
+        // A pair that is still being smoothed stays awake, so that dozing causes no audible step.
         paths.state =
             work.refused && tracker.steady() ? PairPaths::State::dozing : PairPaths::State::awake;
     }

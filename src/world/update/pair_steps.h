@@ -1,4 +1,5 @@
-// The steps that an update takes for one pair. Different pairs may take them at once.
+// The steps that an update takes for one pair. Different pairs may run them on different threads at
+// once.
 #pragma once
 
 #include "world/update/ray_scheduler.h"
@@ -9,8 +10,8 @@ class PairSteps {
 public:
     PairSteps(const UpdateContext& context, const RayScheduler& rayTurns);
 
-    // Works out where a playing source is, and what it wants. False if no other step is needed.
-    // `turn` is any number that differs between pairs.
+    // Works out where a playing source is, and what work it wants. Returns false if no other step
+    // is needed. `turn` is any number that differs between pairs, and staggers their work.
     bool prepare(PairWork& work, std::uint32_t turn, PairScratch& scratch) const;
 
     // These three carry out the schedulers' plans, in this order.

@@ -1,4 +1,4 @@
-// What one update is about, and what it has to do for one pair.
+// The inputs of one update, and the work that it has to do for one pair.
 #pragma once
 
 #include "world/objects/listener.h"
@@ -23,10 +23,10 @@ class Allowance;
 
 enum class RayPlan : std::uint8_t { none, guess, centre, all };
 
-// It lasts for one update. PairSteps::prepare() says what is wanted, and the schedulers what is
-// done.
+// A PairWork lasts for one update. PairSteps::prepare() says what work the pair wants, and the
+// schedulers say what it gets.
 struct PairWork {
-    // Its amplitude at the listener with nothing in the way, times its priority.
+    // The pair's amplitude at the listener with no obstacle, times its priority.
     float openLoudness() const {
         return source->traits->priority * source->traits->gain * pair->placement.distanceGain;
     }
@@ -35,12 +35,12 @@ struct PairWork {
     const SourceView* source = nullptr;
     const Listener* listener = nullptr;
     std::uint32_t slot = 0;
-    bool moved = false;  // either end, or anything else that its placement depends on
-    bool routed = false; // its paths take part in this update
+    bool moved = false;  // either end moved, or something else changed the placement
+    bool routed = false; // the pair's paths take part in this update
     PathTracker::Demand demand;
 
     PathTracker::Plan pathPlan;
-    bool refused = false; // it is quiet, and gets none of the work that it wants
+    bool refused = false; // the pair is quiet, and gets none of the work that it wants
     RayPlan rayPlan = RayPlan::none;
     Allowance* followPayer = nullptr; // null: that work is free
     Allowance* searchPayer = nullptr;

@@ -3,8 +3,8 @@
 namespace earshot::detail {
 namespace {
 
-// Work in one update: a fixed amount, and some for each routed pair, which keeps the waits short
-// however many there are.
+// The work allowed in one update: a fixed amount, plus some for each pair with paths, which keeps
+// the waits short however many pairs there are.
 struct Rate {
     double fixed;
     double perPair;
@@ -12,39 +12,39 @@ struct Rate {
 };
 constexpr Rate followRate{250, 0.45};
 constexpr Rate searchRate{200, 0.15};
-// For pairs with no answer at all, as when the maps have just been made: most get one within half a
-// second.
+// The rate for pairs with no answer at all, as when the maps have just been made. Most get an
+// answer within half a second.
 constexpr Rate firstAnswerRate{600, 2.5};
-// A fast listener outdates paths sooner, so following gets this much more for each metre that it
-// moves in an update, up to a jump.
+// A fast listener outdates paths sooner, so following gets this much more work for each metre that
+// the listener moves in an update, up to `longestStride` metres.
 constexpr double followsPerMetre = 450;
 constexpr double longestStride = 1;
-// For the searches of loud pairs, and of those with no answer that can be trusted. It is saved up
-// for bursts.
+// The rate for the searches of loud pairs, and of pairs with no reliable answer. Unused work is
+// saved up for bursts.
 constexpr Rate urgentRate{600, 0.2};
 constexpr double mostUrgentSaved = 3000;
-// Updates after a new sound or a jump, if that needs an urgent search, in which the savings may be
-// spent.
+// The saved work may be spent for this many updates after an urgent pair starts or jumps.
 constexpr std::uint64_t burstUpdates = 6;
 
-// Weights, against a routine search.
+// The first two weights are relative to routine work.
 constexpr float urgentWeight = 100;
 constexpr float optionalWeight = 0.05F;
 constexpr float leastWeight = 1e-3F;
 
-// The root keeps the waits of the loudest and the quietest within about ten times of each other.
+// The square root keeps the waits of the loudest and the quietest pairs within a factor of about
+// ten.
 float pathWeightOf(const PairWork& work) { return std::sqrt(work.pair->loudness) + leastWeight; }
 
-// What would be lost by putting off a pair's work, from the most to the least.
+// How much a delay would harm a pair, from the most to the least.
 enum class Urgency : std::uint8_t {
     loud,
-    pressing, // it may be audibly wrong, or would be loud if its doors opened
+    pressing, // the result may be audibly wrong, or would be loud if its doors opened
     routine,
-    optional // it has an estimate that is good enough
+    optional // the pair's estimate is good enough
 };
 
 Urgency urgencyOf(const PairWork& work) {
-    constexpr float roundACorner = 0.1F; // of the amplitude
+    constexpr float roundACorner = 0.1F; // the share of amplitude left by a typical corner
     const float open = roundACorner * work.openLoudness();
     if (work.pair->isLoudAmong(work.listener->energy)) {
         return Urgency::loud;
@@ -105,7 +105,7 @@ void PathScheduler::ask(const UpdateContext& context, PairWork& work) {
         return;
     }
     if (context.paths.deterministic && unlimited && (demand.first || demand.final)) {
-        grantSearch(work, nullptr); // such a world settles exactly, whatever that costs
+        grantSearch(work, nullptr); // a deterministic world settles exactly, whatever that costs
     } else if (unlimited && urgent) {
         urgentSearches_.claims.ask(work, demand.search, weight, paths.searchWaited++);
     } else {
@@ -143,7 +143,7 @@ void PathScheduler::share(const UpdateContext& context, std::span<PairWork* cons
                               [&](PairWork& work) { grantFollow(work, &follows_.allowance); });
     crowded_ = !follows_.claims.refused().empty();
 
-    // What is saved up is for new sounds and jumps. A busy level must not spend it all at once.
+    // The saved work is for new sounds and jumps, so a busy level gets only the steady rate.
     urgentSearches_.allowance.refill(urgentRate.of(routed),
                                      mostUrgentSaved + urgentRate.of(routed));
     Budget::Limit urgentLimit = urgentSearches_.allowance.limit();
@@ -154,8 +154,8 @@ void PathScheduler::share(const UpdateContext& context, std::span<PairWork* cons
     urgentSearches_.claims.share(
         urgentLimit, [&](PairWork& work) { grantSearch(work, &urgentSearches_.allowance); });
 
-    // Searches get half of what following leaves, and all that is for urgent ones if the host
-    // counts them.
+    // Routine searches also get half of the work that following left unused. Under a search_budget
+    // every search is in this queue, so it gets the urgent rate too.
     const std::uint32_t searchBudget = context.settings.searchBudget;
     const double forSearches =
         searchRate.of(routed) +

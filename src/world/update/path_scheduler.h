@@ -7,12 +7,12 @@
 
 namespace earshot::detail {
 
-// Work that may be done in each update. What is not used can be saved up, and an overrun is paid
+// The work that may be done in each update. Unused work can be saved up, and an overrun is paid
 // back.
 class Allowance {
 public:
     void refill(double perUpdate, double most) {
-        // A debt is forgiven past a few updates' worth, so that one hard search stops nothing for
+        // A debt is capped at a few updates' worth, so that one hard search delays nothing for
         // long.
         constexpr double longestDebt = 4;
         balance_ = std::clamp(balance_ + perUpdate, -longestDebt * perUpdate, most);
@@ -31,11 +31,11 @@ public:
     void share(const UpdateContext& context, std::span<PairWork* const> works,
                std::uint32_t routed);
 
-    // After the work is done: takes what it really cost from the allowances.
+    // Call after the work is done, to take what it really cost from the allowances.
     static void charge(std::span<PairWork* const> works);
 
 private:
-    // One kind of work.
+    // The claims and the allowance for one kind of work.
     struct Queue {
         Budget claims;
         Allowance allowance;
@@ -47,8 +47,8 @@ private:
     Queue follows_;
     Queue urgentSearches_;
     Queue searches_;
-    std::uint64_t sinceFirst_ = 0; // updates since a pair was new or jumped
-    bool crowded_ = false;         // follows were refused in the last update
+    std::uint64_t sinceFirst_ = 0; // updates since an urgent pair was new or jumped
+    bool crowded_ = false; // some pair was refused work to follow its paths in the last update
 };
 
 } // namespace earshot::detail

@@ -1,4 +1,4 @@
-// What follows from where a source and a listener are, with no look at the level.
+// The distance, direction and gains between a source and a listener, ignoring the level.
 #pragma once
 
 #include "world/objects/settings.h"
@@ -16,7 +16,7 @@ struct Placement {
 
 Placement place(const SourceView& source, const Vec3& listener);
 
-// Whether a source costs any ray or search.
+// Whether a source needs any rays or searches.
 inline bool needsRays(const SourceView& source, const Placement& at, const Settings& settings) {
     return source.traits->rayMode != EARSHOT_OCCLUSION_IGNORE && at.distanceGain > 0 &&
            at.distance <= settings.maxDistance;

@@ -19,7 +19,8 @@ void Propagation::layOut(const UpdateContext& context, Pool<Listener>& listeners
     });
 }
 
-// Waking other threads costs more than looking over pairs that are at rest.
+// Unless `busy`, this thread does every batch, because waking other threads costs more than
+// checking pairs that are at rest.
 void Propagation::forBatches(bool busy, FunctionRef<void(Batch&, Worker&)> step) {
     jobs_.parallelFor(batches_.size(), busy ? 1 : batches_.size(),
                       [&](std::size_t begin, std::size_t end, unsigned worker) {

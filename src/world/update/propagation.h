@@ -1,5 +1,5 @@
-// Takes every pair through its steps, on the world's threads: first all say what they want, then
-// the schedulers share out the work, and then all do what they were given.
+// Takes every pair through its steps, on the world's threads. First all pairs say what work they
+// want, then the schedulers share it out, and then all pairs do what they were given.
 #pragma once
 
 #include "world/update/host_physics.h"
@@ -14,20 +14,20 @@ public:
 
     // Adds its counts and times to `stats`.
     void run(const UpdateContext& context, Pool<Listener>& listeners, EarshotStats& stats);
-    // The calling thread's, for use between updates.
+    // The calling thread's working memory, for use between updates.
     PathScratch& scratch() { return workers_.front().scratch.paths; }
 
     HostPhysics physics;
 
 private:
-    // Pairs go through each step in batches, which keeps that step's code in the cache and the
-    // clock out of the inner loops.
+    // Pairs go through each step in batches, which keeps that step's code in the cache, and keeps
+    // timing calls out of the inner loops.
     static constexpr std::size_t batchSize = 32;
 
     struct Batch {
         Listener* listener = nullptr;
         std::span<const std::uint32_t> slots;
-        std::uint32_t firstTurn = 0; // the listener's
+        std::uint32_t firstTurn = 0; // added to each slot, so that listeners' turns differ
         float energy = 0;
         float loudReach = 0;
         std::uint32_t count = 0;
@@ -65,7 +65,7 @@ private:
     Jobs& jobs_;
     Vector<Worker> workers_;
     Vector<Batch> batches_;
-    Vector<PairWork*> awake_; // of all batches
+    Vector<PairWork*> awake_; // the awake pairs of all batches
     RayScheduler rayScheduler_;
     PathScheduler pathScheduler_;
 };

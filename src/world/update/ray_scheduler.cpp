@@ -5,7 +5,8 @@ namespace {
 
 constexpr double oldestRays = 0.15; // seconds
 constexpr double stepsRoundCircle = 4294967296.0;
-// A source with no answer at all goes before one as loud that has waited for ten updates.
+// With this weight, a source with no answer ranks like an equally loud one that has waited about
+// ten updates.
 constexpr float unknownBoost = 100;
 // Metres. Among sources that are equally loud, one this far off weighs half as much as a near one.
 constexpr float halfWeightDistance = 100;
@@ -13,7 +14,7 @@ constexpr float leastLoudness = 1e-3F;
 
 bool isUnknown(const PairWork& work) { return work.pair->rays.state() <= PairRays::State::guessed; }
 
-// What is in the way is left out: it is the very thing that may be out of date.
+// The weight ignores occlusion, because occlusion is what may be out of date.
 float rayWeightOf(const PairWork& work) {
     return std::max(work.openLoudness(), work.source->traits->priority * leastLoudness) /
            (1 + work.pair->placement.distance / halfWeightDistance) *
@@ -44,8 +45,8 @@ std::uint32_t RayScheduler::share(std::span<PairWork* const> works, std::uint32_
             burst = burst || isUnknown(*work);
         }
     }
-    // In a burst, the loudest get all their rays from half of the budget, and the other half gives
-    // as many as it can their centre ray.
+    // In a burst of new sources, half of the budget gives the loudest all their rays, and the other
+    // half gives as many as possible their centre ray.
     burst = burst && !hostCasts && whole_.asked() > rayBudget;
     const std::uint64_t spent =
         whole_.share({.cost = burst ? rayBudget / 2 : rayBudget, .alwaysOne = !burst},

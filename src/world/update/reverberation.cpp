@@ -7,17 +7,18 @@ namespace {
 
 // Seconds between the starts of passes, while anything moves.
 constexpr double passInterval = 0.1 - 1e-9;
-// Seconds. A glide lasts two passes, so that one that is late leaves no corner.
+// Seconds. A glide lasts two passes, so that it does not stop and restart when a pass is late.
 constexpr double shortestGlide = 0.2;
 
-// The sounds that start in one update read the field with fewer rays the quieter they are. Any
-// more have an estimate until the next pass.
+// Of the sounds that start in one update, the loudest `loudStarts` read the field with more rays
+// than the rest. Those after the first `mostStarts` get an estimate until the next pass.
 constexpr std::size_t loudStarts = 8;
 constexpr std::uint32_t loudStartRays = 32;
 constexpr std::size_t mostStarts = 256;
 constexpr std::uint32_t quietStartRays = 6;
 
-// Levels glide as amplitudes. The rest follows whichever end is louder.
+// Interpolates two reverbs. Energies are blended as amplitudes, and the other values lean towards
+// the louder reverb.
 Reverb between(const Reverb& from, const Reverb& to, float share) {
     if (share >= 1) {
         return to;
@@ -49,7 +50,7 @@ public:
 
     FieldRequest request;
     FieldAnswer answer;
-    Vector<SourceReverb> outOfRange; // these join the answer, to glide with it
+    Vector<SourceReverb> outOfRange; // added to the answer, so that they glide with it
 
 private:
     Steps run() override { return tracker_->run(request, answer); }
@@ -84,7 +85,7 @@ std::optional<Bands> Reverberation::decayTimesHere(const Level& level, std::uint
     return readQuickly(tracer, *field_, field_->listener.origin, {rays, false, true}).decayTime;
 }
 
-// A cut to a camera close by need not start from an estimate.
+// Whether the old field is still usable after a jump, as when a camera cuts to a place close by.
 bool Reverberation::servesAfterJump(const UpdateContext& context, const Listener& listener) const {
     if (field_ == nullptr) {
         return false;
@@ -100,7 +101,7 @@ bool Reverberation::servesAfterJump(const UpdateContext& context, const Listener
 void Reverberation::takeAnswer(const UpdateContext& context) {
     const std::shared_ptr<Pass> pass = std::exchange(pass_, nullptr);
     if (pass->failed()) {
-        // It may have stopped anywhere.
+        // The pass may have stopped anywhere, so its tracker cannot be trusted.
         tracker_.reset();
         jumped_ = wanted_ = loading_ = true;
         pass->rethrowFailure();
@@ -210,7 +211,7 @@ void Reverberation::startPass(const UpdateContext& context, Jobs& jobs, const Li
         if (!view.traits->reflections) {
             glide.epoch = 0;
         } else if (!pair.paths.on()) {
-            // It is out of range, and costs no ray.
+            // The source is out of range, so it gets an estimate and costs no ray.
             if (glide.to.unmapped < 1) {
                 pass->outOfRange.push_back(
                     {slot, glide.epoch, {.decayTime = glide.to.decayTime, .unmapped = 1}});

@@ -1,5 +1,5 @@
-// The reverb of each source with reflections, as one listener hears it. The field is worked out in
-// the background a few times a second, and results glide from one answer to the next.
+// The reverb of each source with reflections, as one listener hears it. A background pass computes
+// the field a few times a second, and results glide from one answer to the next.
 #pragma once
 
 #include "reflections/field/field_tracker.h"
@@ -7,8 +7,8 @@
 
 namespace earshot::detail {
 
-// From reflected gains to a result's, for a main route of so many metres. They have spread already,
-// so only the distance model's departure from 1 / distance is added.
+// The factor from reflected gains to a result's gains, for a main path of `way` metres. Reflected
+// gains already fall as 1 / distance, so only the distance model's departure from that is applied.
 inline float reflectionScale(const SourceTraits& traits, float way) {
     return traits.gain * traits.wetScale * traits.attenuation.gain(way) * std::max(way, 1.F);
 }
@@ -23,15 +23,17 @@ public:
     // Bytes that all listeners' maps together may take, on top of memory_budget.
     static std::size_t memoryFor(const PathSettings& settings) { return settings.memoryBudget / 8; }
 
-    // Call once the pairs are up to date. `changed`: the slots of the playing sources with
-    // reflections that changed in this update. `memory`: bytes.
+    // Call once the pairs are up to date. `changed` lists the slots of the playing sources with
+    // reflections that changed in this update. `memory` is in bytes.
     void update(const UpdateContext& context, Jobs& jobs, const Listener& listener,
                 std::span<const std::uint32_t> changed, std::size_t memory);
 
     Reverb of(std::uint32_t slot) const;
-    // What work is shared out by. A source whose dry sound is lost may be heard by its reverb.
+    // The loudness that reflection work is shared out by. It includes the reverb, which may be
+    // heard even when the dry sound is blocked.
     float loudnessOf(std::uint32_t slot, const Pair& pair, const SourceTraits& traits) const;
-    // Of a sound made where the listener is. None until the field there is known.
+    // The decay times of a sound made at the listener. There are none until the field there is
+    // known.
     std::optional<Bands> decayTimesHere(const Level& level, std::uint32_t layers) const;
     // Null until a pass has answered for where the listener is.
     const std::shared_ptr<const Field>& field() const { return field_; }
@@ -43,7 +45,7 @@ private:
     class Pass;
 
     struct Glide {
-        std::uint32_t epoch = 0; // the pair's; 0 while it has no reverb
+        std::uint32_t epoch = 0; // the pair's startEpoch; 0 while it has no reverb
         Reverb from, to;
     };
 
@@ -55,10 +57,10 @@ private:
     void startPass(const UpdateContext& context, Jobs& jobs, const Listener& listener,
                    std::size_t memory);
 
-    std::shared_ptr<FieldTracker> tracker_; // its pass's, while one is under way
+    std::shared_ptr<FieldTracker> tracker_; // only the pass may use this while one is running
     std::shared_ptr<Pass> pass_;
     double startedAt_ = -infinity;
-    bool jumped_ = true; // since the last pass started
+    bool jumped_ = true; // the listener has jumped since the last pass started
     bool wanted_ = true;
     bool loading_ = true;
 
@@ -68,11 +70,11 @@ private:
     std::uint32_t omittedTiles_ = 0;
     std::uint32_t estimated_ = 0;
     std::optional<std::size_t>
-        countedAmong_;   // how many sources played; none if a reverb has changed
-    double seconds_ = 0; // of the pass that this update took in
+        countedAmong_;   // the playing sources at the last count; unset if a reverb has changed
+    double seconds_ = 0; // the time taken by the pass that this update took in
 
     Vector<Glide> glides_; // by the source's slot
-    float glided_ = 1;     // the share of the way that all have gone
+    float glided_ = 1;     // the progress of all glides, from 0 to 1
     Vector<std::pair<float, std::uint32_t>> starting_;
 };
 
