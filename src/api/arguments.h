@@ -1,4 +1,5 @@
-// Arguments that several calls share: checked, and brought into our units and axes.
+// Checks the arguments that several API calls share, and converts them to the library's units and
+// axes.
 #pragma once
 
 #include "api/boundary.h"
@@ -33,7 +34,7 @@ inline Pose readPose(const Conventions& host, const EarshotPose& given, const ch
     return {readPoint(host, given.position, name), q};
 }
 
-// Calls take(index, pose) for each pose of a batch, once all of them have passed.
+// Calls take(index, pose) for each pose of a batch, once all of them have been checked.
 template <class Take>
 void forCheckedPoses(const Conventions& host, const EarshotPose* poses, std::uint32_t count,
                      std::size_t stride, const Take& take) {

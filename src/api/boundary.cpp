@@ -7,7 +7,8 @@
 namespace earshot::detail {
 namespace {
 
-// No struct will come near this, so a larger size was never initialised.
+// No struct will come near this many bytes, so a larger size means that the struct was never
+// initialised.
 constexpr std::size_t largestStruct = 4096;
 constexpr std::size_t largestStride = std::size_t{1} << 20U;
 

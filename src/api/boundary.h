@@ -18,7 +18,7 @@
 
 namespace earshot::detail {
 
-// Call in a catch block: records the exception for earshot_last_error(), and gives its status.
+// Call in a catch block. Records the exception for earshot_last_error(), and returns its status.
 EarshotStatus reportException(const char* function) noexcept;
 
 template <class Body> EarshotStatus guarded(const char* function, const Body& body) noexcept {
@@ -74,7 +74,8 @@ template <>
 inline constexpr std::size_t firstSize<EarshotVoiceDef> = offsetof(EarshotVoiceDef, separate);
 
 void requireStructSize(std::size_t size, std::size_t least, const char* name);
-// Fields from a newer header are refused unless they are still as our `_init` left them.
+// Refuses a struct from a newer header unless the fields that this library does not know are zero,
+// as `_init` left them.
 void requireUnusedTail(const void* given, std::size_t known, std::size_t size, const char* name);
 
 // The caller's struct, with defaults for the fields that its header did not have yet.
@@ -88,7 +89,8 @@ template <class T> T readStruct(const T* given, const T& defaults, const char* n
     return value;
 }
 
-// Fills `size` bytes, which are already checked.
+// Writes `value` as a struct of `size` bytes, cut short or padded with zeros. `size` must already
+// be checked.
 template <class T> void storeStruct(void* out, std::size_t size, T value) {
     value.size = static_cast<std::uint32_t>(size);
     if (size < sizeof(T)) {
@@ -99,7 +101,7 @@ template <class T> void storeStruct(void* out, std::size_t size, T value) {
     std::memset(static_cast<std::byte*>(out) + sizeof(T), 0, size - sizeof(T));
 }
 
-// For a call that has other effects before it writes.
+// Checks an output struct early, for a call that has other effects before it writes.
 template <class T> void requireOutput(const T* out, const char* name) {
     requireStructSize(required(out, name).size, firstSize<T>, name);
 }
@@ -110,7 +112,7 @@ template <class T> void writeStruct(T* out, const T& value, const char* name) {
     storeStruct(out, out->size, value);
 }
 
-// The whole of an `_init` function.
+// Implements an `_init` function.
 template <class T>
 EarshotStatus initStruct(const char* function, T* out, std::size_t size, const T& defaults) {
     return guarded(function, [&] {
@@ -143,8 +145,8 @@ private:
     std::size_t stride_;
 };
 
-// The caller's array of results, which may be from an older or a newer header. Each says how long
-// it is by its `size`. One that does not say is taken to be as in release 1.0, which never asked.
+// The caller's array of results, which may be from an older or a newer header. Each result's `size`
+// gives its length. One with no valid size is read as in release 1.0, which did not require a size.
 class GivenResults {
 public:
     GivenResults(const EarshotResult* first, std::size_t count, std::size_t stride);

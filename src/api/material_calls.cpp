@@ -43,7 +43,7 @@ MaterialEntry readMaterial(const Conventions& host, const EarshotMaterialDef* gi
         material.loss = hasLoss ? material.loss : lossFromObstruction(def.obstruction);
     }
     requireRange(def.thickness, 0, anyFloat, "thickness");
-    // However thin a piece of it is, what is opaque stays so.
+    // An opaque material ignores thickness, so that even a thin piece stays opaque.
     material.thickness = material.loss == Bands(silentLoss) ? 0 : host.shortMetres(def.thickness);
     material.passable = readFlag(def.passable, "passable");
     requireRange(def.scattering, 0, 1, "scattering");

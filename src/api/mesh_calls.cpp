@@ -19,7 +19,7 @@ Vector<Vec3f> readVertices(const Conventions& host, const EarshotMeshDef& def) {
     const Strided<std::array<float, 3>> given(def.vertices, def.vertex_count, def.vertex_stride,
                                               "vertices");
     Vector<Vec3f> vertices;
-    vertices.reserve(std::size_t{def.vertex_count} + 1); // Embree reads past the last one
+    vertices.reserve(std::size_t{def.vertex_count} + 1); // Embree reads past the last vertex
     for (std::uint32_t index = 0; index < def.vertex_count; ++index) {
         const auto [x, y, z] = given[index];
         if (!(std::abs(x) + std::abs(y) + std::abs(z) <= largest)) {

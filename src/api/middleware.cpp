@@ -22,7 +22,7 @@ constexpr float leastDivisor = 1e-12f;
 
 float withinUnit(float value) { return std::clamp(value, 0.0f, 1.0f); }
 
-// One result, seen as a middleware that is set up as `def` says.
+// Converts one result to the parameters of a middleware that is set up as `def` says.
 class Handover {
 public:
     Handover(const EarshotResult* result, EarshotVec3 listener, const EarshotMiddlewareDef* def)
@@ -56,7 +56,7 @@ public:
             const float dry = share(gain, result_.open_dry, kilohertzBand, dryShare(kilohertzBand));
             values.arrivals[i] = wwiseArrival(arrival.direction, dry / excess);
             if (def_.curves == EARSHOT_CURVES_ANY && loudest > 0) {
-                // A weaker arrival is more obstructed, so that it fades before it goes.
+                // A weaker arrival is more obstructed, so that it fades out before it disappears.
                 values.arrivals[i].obstruction = 1 - (1 - whole.obstruction) * (gain / loudest);
             }
         }
@@ -126,8 +126,9 @@ private:
                 listener_.z + direction.z * distance};
     }
 
-    // What the level leaves of the sound. Gains say nothing of a source that would be silent even
-    // in the open, though the middleware's own distance curve may keep it audible.
+    // The share of the sound that the level's geometry leaves. A source that would be silent even
+    // in the open gives `ifSilent`, because the middleware's own distance curve may keep it
+    // audible.
     float share(float gain, float open, std::size_t band, float ifSilent) const {
         const float reference = open * result_.air[band];
         return withinUnit(reference > leastDivisor ? gain / reference : ifSilent);
@@ -136,8 +137,8 @@ private:
         return share(result_.dry[band], result_.open_dry, band,
                      1 - result_.occlusion - result_.obstruction);
     }
-    // With a wet_gain of 0, Wwise's occlusion must still leave room for the dry sound.
-    // Reflections are no share of anything: they can be weak where the way is clear, or loud.
+    // With a wet_gain of 0, Wwise's occlusion must still leave room for the dry sound. Reflections
+    // are not a share of the open sound, so the volume carries them instead.
     float wetShare(std::size_t band) const {
         if (reflects()) {
             return 1;
@@ -148,7 +149,7 @@ private:
 
     bool leavesAll() const { return def_.leave_distance != 0 && def_.distance_only == 0; }
 
-    // The part of a gain in the open that the middleware does not apply itself.
+    // The part of the unoccluded gain `open` that the middleware does not apply itself.
     float volume(float open, float distanceGain, std::size_t band) const {
         if (leavesAll()) {
             return 1;
@@ -166,7 +167,7 @@ private:
                                        : volume(result_.open_wet, wetDistanceGain_, band);
         return whole / def_.reverb_gain;
     }
-    // A reflected sound's gain, less what the middleware applies to a send itself.
+    // A reflected sound's gain, divided by what the middleware applies to a send itself.
     float reflectedVolume(float gain, std::size_t band) const {
         if (def_.leave_distance == 0) {
             return gain;
@@ -176,7 +177,8 @@ private:
         return applied > leastDivisor ? gain / applied : 0;
     }
 
-    // The value at which the middleware's curve gives that gain, and the inverse.
+    // curveValue() is the value at which the middleware's curve gives `gain`, and curveGain() is
+    // its inverse.
     float curveValue(float gain, float range) const {
         return withinUnit(def_.curves == EARSHOT_CURVES_LINEAR
                               ? 1 - gain
@@ -187,8 +189,9 @@ private:
                                                     : std::pow(10.0f, -value * range / 20);
     }
 
-    // A cone can favour the clearest way, so that the dry sound loses less than the reverb. Wwise's
-    // pair cannot say that, so the volume takes the factor that is over.
+    // A cone can favour the clearest path, so that the dry sound loses less than the reverb.
+    // Wwise's obstruction and occlusion cannot express that, so this returns the extra factor for
+    // the dry volume.
     float wwiseExcess() const {
         if (def_.curves == EARSHOT_CURVES_ANY || leavesAll()) {
             return 1;
@@ -204,7 +207,8 @@ private:
         return std::max(curveGain(wwiseOcclusion(), def_.occlusion_range), FLT_MIN);
     }
 
-    // Wwise puts both curves on the dry path, so obstruction is what occlusion leaves to do.
+    // Wwise applies both curves to the dry sound, so obstruction supplies only the loss that
+    // occlusion does not.
     EarshotWwiseArrival wwiseArrival(const EarshotDirection& direction, float dry) const {
         if (def_.curves == EARSHOT_CURVES_ANY && reflects()) {
             return {positionToward(direction), withinUnit(result_.occlusion + result_.obstruction),

@@ -1,4 +1,4 @@
-// What the middleware calls are given, checked.
+// Checks the arguments of the middleware calls.
 #pragma once
 
 #include <earshot/middleware.h>
@@ -28,7 +28,7 @@ inline constexpr EarshotMiddlewareDef middlewareDefaults{.size = 0,
 
 // Null gives the defaults.
 EarshotMiddlewareDef readMiddlewareDef(const EarshotMiddlewareDef* given);
-// Every field that a middleware call reads.
+// Checks every field that a middleware call reads.
 void checkResult(const EarshotResult& result);
 
 } // namespace earshot::detail

@@ -37,7 +37,7 @@ constexpr ControlRange wwiseShelf{0.02512F, 39.81F}; // -32 to 32 dB
 // By EARSHOT_REVERB_*. docs/middleware.md names the sources.
 constexpr std::array<EffectRanges, 4> effectRanges{{
     {anyValue, anyValue, anyValue, anyValue, anyValue, anyValue},
-    // EFX has each source's treble in its send filter already.
+    // EFX has no gainHf here, because each source's send filter already sets its treble.
     {{0.1F, 20}, {0.1F, 2}, {0.1F, 2}, {0, 1}, noControl, {0, 0.3F}},
     {{0.1F, 20}, noControl, {0.1F, 1}, fmodShelf, noControl, {0, 0.3F}},
     {{0.2F, 10}, noControl, {0.1F, 2}, wwiseShelf, wwiseShelf, {0, 1}},
@@ -53,7 +53,7 @@ double middleOf(const Bands& values) {
     return (double{values[kilohertzBand - 1]} + values[kilohertzBand]) / 2;
 }
 
-// The result's own decay times, drawn toward its environments' by their shares.
+// The result's own decay times, blended towards those of its environments by their shares.
 Bands decayTimesOf(const EarshotResult& result) {
     float sent = 0;
     float logarithms = 0;
@@ -71,7 +71,7 @@ Bands decayTimesOf(const EarshotResult& result) {
     return times;
 }
 
-// Sums over the results that feed one effect, each weighed by its energy.
+// Sums over the results that feed one effect, each weighted by its energy.
 class ReverbMix {
 public:
     void add(const EarshotResult& result, const Bands& gains) {
@@ -134,7 +134,8 @@ ReverbChoice chooseReverb(const EarshotResult& result, const EarshotMiddlewareDe
                          std::log(double{def.longest_decay} / def.shortest_decay);
     const double place = std::clamp(along, 0.0, 1.0) * (def.reverb_count - 1);
     const std::uint32_t index = std::min(static_cast<std::uint32_t>(place), def.reverb_count - 2);
-    // A sound crosses over in the middle half between two effects, so most feed only one.
+    // A sound blends between two effects only in the middle half of the range between them, so that
+    // many sounds feed only one.
     const double blend = std::clamp(2 * (place - index) - 0.5, 0.0, 1.0);
     assert(index + 1 < def.reverb_count);
     return blend < 1 ? ReverbChoice{index, static_cast<float>(blend)} : ReverbChoice{index + 1, 0};

@@ -1,4 +1,4 @@
-// How results with reflections share a middleware's few reverb effects.
+// Shares results with reflections among a middleware's few reverb effects, by their decay times.
 #pragma once
 
 #include <cstdint>
@@ -19,8 +19,8 @@ struct ReverbChoice {
 ReverbChoice chooseReverb(const EarshotResult& result, const EarshotMiddlewareDef& def);
 // The part of `wet` that goes to a reverb effect.
 Bands reverbGains(const EarshotResult& result, const EarshotMiddlewareDef& def);
-// In the host's units: the mean over the arrivals by energy, which does not jump as they come and
-// go.
+// The mean distance of the arrivals in the host's units. It is weighted by energy, so it does not
+// jump as arrivals come and go.
 double dryDistance(const EarshotResult& result);
 
 // The value at 5 kHz, where middleware sets its high shelves.

@@ -15,7 +15,8 @@ constexpr EarshotObjectDef objectDefaults = [] {
     return def;
 }();
 
-// `held` is the object being set, if any: it may keep a mesh whose id is dead.
+// `held` is the object being set, if any. It may keep its mesh even if that mesh's id was
+// destroyed.
 Object readObject(const World& world, const EarshotObjectDef* given, const Object* held) {
     Object object;
     object.def = readStruct(given, objectDefaults, "def");

@@ -50,7 +50,8 @@ EarshotStatus earshot_world_set_physics(EarshotWorld* world, const EarshotPhysic
 EarshotStatus earshot_physics_answer(EarshotWorld* world, uint64_t batch,
                                      const EarshotPhysicsHit* hits, uint32_t count, size_t stride) {
     return withWorld(__func__, world, [&](World& w) {
-        // Packed hits are as long as the caller's header made them, which need not be ours.
+        // The stride of packed hits is their size in the caller's header, which may differ from
+        // this library's.
         const bool packed = stride == 0 && count > 0 && hits != nullptr;
         if (packed) {
             requireStructSize(hits->size, firstSize<EarshotPhysicsHit>, "a hit");

@@ -78,7 +78,8 @@ EarshotStatus earshot_hear(EarshotWorld* world, const EarshotSourceDef* sound,
         requireAtMost(count, limits::things, "the count of ears");
         requireResults(results, count, result_stride);
         HearQuery query(w, source, readEars(w, ears, count, ear_stride));
-        // A host that has waited for the air counts on an answer, wherever the sound is.
+        // Once the air is mapped, the host expects an answer wherever the sound is, so wait for any
+        // more mapping that the query needs.
         w.paths.answerNow(query, w.paths.stats().airProgress == 1);
         writeAnswer(w, query, results, result_stride);
     });

@@ -6,11 +6,12 @@
 
 using namespace earshot::detail;
 
-// The handle holds the heap, so it comes from the hooks directly and everything else from the heap.
+// The handle holds the heap, so the handle is allocated directly by the host's hooks, and
+// everything else from the heap.
 struct EarshotRenderer {
     Heap heap;
     std::shared_ptr<Renderer> core;
-    Vector<GivenSound> checked; // a batch of results, held back until all have passed
+    Vector<GivenSound> checked; // a batch of results, held back until all have been checked
 };
 
 namespace {
@@ -66,14 +67,15 @@ Destination planarIn(const Renderer& core, float* const* channels, std::uint32_t
     return destination;
 }
 
-// No HeapScope here: in a library loaded at run time, a thread's first use of a thread_local
-// allocates.
+// The audio thread uses no HeapScope, because in a library that is loaded at run time, a thread's
+// first use of a thread_local allocates.
 template <class Body>
 EarshotStatus onAudioThread(const char* function, EarshotRenderer* renderer, const Body& body) {
     return guarded(function, [&] { body(*required(renderer, "renderer").core); });
 }
 
-// Running ahead can happen in every block of a working game, so it is not thrown, which allocates.
+// A voice can run too far ahead in every block of a working game, so that error is returned rather
+// than thrown, because throwing allocates.
 template <class Locate>
 EarshotStatus processVoice(const char* function, EarshotRenderer* renderer, EarshotVoice voice,
                            const float* samples, std::uint32_t frames, const Locate& destination) {

@@ -9,7 +9,7 @@ namespace earshot::detail {
 namespace {
 
 constexpr float greatestFloat = std::numeric_limits<float>::max();
-// Gains stop here, so that no product of a gain and a sample can overflow.
+// Gains are clamped to this, so that no product of a gain and a sample can overflow.
 constexpr float loudestVoiceGain = 1e6F;
 
 constexpr float longestMetres = 1e6F;
@@ -119,7 +119,8 @@ void readResult(const EarshotResult& result, GivenSound& given) {
             {0, readTravelledMetres(result.distance, units), readHeardDirection(result.local), 1});
     }
     for (const EarshotArrival& arrival : std::span(result.arrivals, result.arrival_count)) {
-        // A result that was made by hand may leave them all 0.
+        // Make the ids unique, because a result that the host filled in itself may leave them all
+        // 0.
         std::uint32_t id = arrival.id;
         while (std::ranges::count(sound.arrivals, id, &Sound::Part::id) > 0) {
             --id;
@@ -147,7 +148,7 @@ Sound soundOfPlain(const EarshotPlainSound& plain) {
     requireRange(plain.occlusion, 0, 1, "occlusion");
     requireRange(plain.obstruction, 0, 1, "obstruction");
     requireRange(plain.metres, 0, greatestFloat, "metres");
-    // As if through one material with that obstruction.
+    // The gains are those of one material with the given obstruction.
     const auto passed = [](float blocked) {
         return blocked < 1 ? gainsFromLoss(lossFromObstruction(blocked)) : Bands(0);
     };

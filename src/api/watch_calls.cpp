@@ -17,7 +17,8 @@ EarshotStatus earshot_world_watch(EarshotWorld* world, EarshotWatchFn watch, voi
         if (watch != nullptr && watcher.watch != nullptr) {
             fail(EARSHOT_LIMIT_EXCEEDED, "this world already has a watcher, such as a recorder");
         }
-        // A recorder that lost its watcher would not learn of its world's end.
+        // Only the watcher's owner may remove it. A recorder that lost its watcher would not learn
+        // that its world was destroyed.
         require(watcher.watch == nullptr || watcher.user == user,
                 "the world's watcher was given another `user`");
         watcher = {watch, user, &w.host};

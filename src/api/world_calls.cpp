@@ -63,7 +63,7 @@ EarshotWorldDef readWorldDef(const EarshotWorldDef* given) {
     return def;
 }
 
-// `def` has its default lengths filled in; the volume is kept from `settings`.
+// Fills in the default lengths in `def`, and converts it. The volume is kept from `settings`.
 Settings readSettings(const Conventions& host, EarshotSettings& def, Settings settings) {
     const Settings usual;
     settings.maxDistance =
@@ -101,7 +101,7 @@ Settings readSettings(const Conventions& host, EarshotSettings& def, Settings se
     return settings;
 }
 
-// The heap lives in the handle, so the handle itself comes straight from the hooks.
+// The heap lives in the handle, so the handle itself is allocated directly by the host's hooks.
 EarshotWorld* makeHandle(const EarshotWorldDef& def) {
     if (def.allocate == nullptr) {
         return new EarshotWorld(def);
@@ -190,7 +190,7 @@ EarshotStatus earshot_world_set_volume(EarshotWorld* world, const EarshotVolume*
             paths.volume = readBounds(w.host, def.min, def.max);
         }
         const float voxel = readLength(w.host, def.voxel_size, 0.2F, "voxel_size");
-        // To the micrometre, so that 20 cm and 0.2 m give the same grid.
+        // Round to the micrometre, so that 20 cm and 0.2 m give the same grid.
         paths.voxelSize = std::round(double{voxel} * 1e6) / 1e6;
         requireRange(paths.voxelSize, 0.02, 10, "voxel_size, in metres,");
         requireRange(def.memory_budget, 1, std::min<double>(1 << 20, SIZE_MAX >> megabyteShift),

@@ -1,4 +1,4 @@
-// The world behind the opaque pointer, and what the calls that take one share.
+// The struct behind the opaque EarshotWorld pointer, and helpers for the calls that take one.
 #pragma once
 
 #include <earshot/watch.h>
@@ -9,7 +9,7 @@
 namespace earshot::detail {
 class DebugDrawList;
 
-// Whoever earshot_world_watch was given. With none, telling costs one test.
+// The callback that earshot_world_watch was given. If there is none, tell() costs one test.
 struct Watcher {
     void tell(std::uint16_t subject, std::uint16_t kind, std::uint64_t id, double value = 0) const {
         if (watch != nullptr) {
@@ -53,7 +53,7 @@ EarshotStatus withWorld(const char* function, Handle* handle, const Body& body) 
     });
 }
 
-// The whole of a `_list` call.
+// Implements a `_list` call.
 template <class T, class Id>
 void listIds(const Pool<T>& pool, Id* ids, std::uint32_t capacity, std::uint32_t* count) {
     requireArray(ids, capacity, "ids");
@@ -66,7 +66,7 @@ void listIds(const Pool<T>& pool, Id* ids, std::uint32_t capacity, std::uint32_t
     });
 }
 
-// Checks every id of a batch, so that a bad one leaves all unchanged.
+// Checks every id of a batch first, so that a bad id leaves everything unchanged.
 template <class T, class Id>
 void requireIds(const Pool<T>& pool, const Id* ids, std::uint32_t count, const char* name) {
     requireArray(ids, count, name);
@@ -75,7 +75,8 @@ void requireIds(const Pool<T>& pool, const Id* ids, std::uint32_t count, const c
     }
 }
 
-// Checks where `count` results will go, `stride` being the caller's sizeof.
+// Checks the array that `count` results will be written to. `stride` is the caller's
+// sizeof(EarshotResult).
 void requireResults(const EarshotResult* results, std::size_t count, std::size_t stride);
 
 inline void storeResult(EarshotResult* results, std::size_t index, std::size_t stride,

@@ -49,7 +49,7 @@ template <class V> HWY_INLINE V lowpass(V x, V pole, V& state) {
     return low;
 }
 
-// One vector's worth of pairs, from `lane` on.
+// Joins as many pairs of rows as fit in one SIMD vector, starting at `lane`.
 template <class D, std::size_t Matches> class Joiner {
 public:
     HWY_INLINE Joiner(const JoinFilters& filters, JoinPairs& pairs, std::size_t lane)
@@ -104,7 +104,8 @@ private:
         return hn::NegMulAdd(twice, of(filter.damping), x);
     }
 
-    // Half the sum and half the difference of each pair, a frame to a vector.
+    // Reads half the sum and half the difference of each pair, transposed so that each vector holds
+    // one frame.
     HWY_INLINE void read(std::size_t t, V* sums, V* differences) const {
         const V half = hn::Set(D(), 0.5F);
         V sum[side];

@@ -1,3 +1,4 @@
+// Sets the processor to treat denormal floats as zero, because they can be a hundred times slower.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +9,7 @@
 
 namespace earshot::detail {
 
-// While one lives, this thread takes denormal floats for zero: they can cost a hundred times more.
+// The mode applies to this thread, and the destructor restores the host's.
 class FlushDenormals {
 public:
     FlushDenormals() { setMode(hostMode_ | flushBits); }

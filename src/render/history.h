@@ -1,3 +1,5 @@
+// A delay line, kept in a ring buffer. The start of the buffer is repeated past its end, so that
+// any chunk can be read in one piece.
 #pragma once
 
 #include <algorithm>
@@ -9,17 +11,17 @@
 
 namespace earshot::detail {
 
-// A delay line. Its start is repeated past its end, so that any chunk can be read in one piece.
 class History {
 public:
     History() = default;
     explicit History(std::size_t longestDelay)
         : mask_(std::bit_ceil(longestDelay + 2 * overhang) - 1), samples_(mask_ + 1 + overhang) {}
 
-    // At least what it was made for.
+    // This is at least the delay that the constructor was given, in frames.
     std::size_t longestDelay() const { return mask_ + 1 - 2 * overhang; }
 
-    // A chunk can be written in place: up to chunkFrames here, then commit() for those that count.
+    // To write a chunk in place, put up to chunkFrames samples here, and then commit() those that
+    // count.
     float* nextChunk() { return &samples_[next_]; }
     void commit(std::size_t frames) {
         float* ring = samples_.data();
@@ -37,7 +39,7 @@ public:
         std::copy_n(samples, frames, nextChunk());
         commit(frames);
     }
-    // Goes on from where a shorter line has come to.
+    // Copies in the contents of a shorter line that this one replaces.
     void continueFrom(const History& shorter) {
         for (std::size_t left = shorter.longestDelay(); left > 0;) {
             const std::size_t frames = std::min(left, chunkFrames);
@@ -46,7 +48,7 @@ public:
         }
     }
 
-    // A copy that a loop can keep in registers.
+    // A view of the line that a loop can keep in registers.
     struct View {
         const float* samples;
         std::size_t latest, mask;
@@ -58,10 +60,11 @@ public:
 
     // The chunk last pushed, `delay` frames late.
     const float* delayed(std::size_t delay) const { return view().delayed(delay); }
-    // The same for the chunk that is about to be pushed; the delay is at least a chunk.
+    // Like delayed(), for the chunk that is about to be pushed. The delay must be at least a chunk.
     const float* upcoming(std::size_t delay) const { return &samples_[(next_ - delay) & mask_]; }
 
-    // Starts to fetch what `upcoming` points to. With no delay, that is where the next push lands.
+    // Prefetches what upcoming() points to. With a delay of 0, that is where the next push is
+    // written.
     void prefetchUpcoming(std::size_t delay, std::size_t frames) const {
         prefetch(upcoming(delay), frames * sizeof(float));
     }

@@ -63,7 +63,7 @@ void applyRamp(const float* samples, std::size_t frames, Ramp ramp, Row& out) {
     }
 }
 
-// Four rows by two vectors of a matrix product, in registers.
+// Computes a tile of the matrix product, four rows by two vectors, in registers.
 HWY_INLINE void mixTile(const float* const* signals, const MixGains* gains, std::size_t count,
                         std::size_t band, std::size_t t, Row* rows) {
     Floats sums[4][2];
@@ -122,11 +122,11 @@ HWY_INLINE V curveAt(D d, V oldest, V older, V newer, V newest, V back) {
     return hn::MulAdd(back, hn::NegMulAdd(back, bow, bow + rise), newer);
 }
 
-// Frames `t` to `end`, whose delays are all between the same two frames.
+// Interpolates frames `t` to `end`, whose delays all lie between the same two whole frames.
 HWY_INLINE void glideWithinFrame(const float* x, float back, float step, std::size_t t,
                                  std::size_t end, Row& out) {
     Floats backs = hn::MulAdd(counting(), all(step), all(back));
-    // Two at once, since each is a long chain.
+    // Do two vectors at once, because each is a long chain of dependent instructions.
     for (; t + width < end; t += 2 * width) {
         const float* next = x + t + width;
         const Floats early =
@@ -143,8 +143,8 @@ HWY_INLINE void glideWithinFrame(const float* x, float back, float step, std::si
     }
 }
 
-// A run of whole vectors for each frame that the delay passes. What a run writes past its own end,
-// the next one overwrites.
+// For a slowly changing delay: does one run of whole vectors for each whole frame that the delay
+// passes. What a run writes past its own end, the next run overwrites.
 void glideSlowly(const History::View& past, double first, double step, std::size_t frames,
                  Row& out) {
     const double framesPerRun = step != 0 ? 1 / std::abs(step) : chunkFrames;
@@ -162,8 +162,8 @@ void glideSlowly(const History::View& past, double first, double step, std::size
     }
 }
 
-// A vector at a time, as long as its delays span under a frame; then each lane's four samples are
-// among the same five.
+// For a faster change: does one vector at a time. The delays within a vector must span under a
+// frame, so that every lane's four samples are among the same five.
 template <class D>
 HWY_INLINE void glideBy(D d, const History::View past, double from, double step, std::size_t frames,
                         Row& out) {
@@ -192,7 +192,7 @@ HWY_INLINE void glideBy(D d, const History::View past, double from, double step,
 
 void glide(const History& history, double from, double to, std::size_t frames, Row& out) {
     const double step = (to - from) / static_cast<double>(frames);
-    // Shorter runs cost more to start than they save.
+    // A run of fewer frames than this costs more to start than it saves.
     constexpr double shortestRun = 3 * width;
     if (std::abs(step) * shortestRun < 1) {
         glideSlowly(history.view(), from + step, step, frames, out);
@@ -201,7 +201,7 @@ void glide(const History& history, double from, double to, std::size_t frames, R
     } else {
         glideBy(hn::CappedTag<float, 1>(), history.view(), from, step, frames, out);
     }
-    // The tile's end is read too, though not heard.
+    // Later kernels read up to the end of the tile, so clear the padding.
     std::fill(out.data() + frames, out.data() + paddedFrames(frames), 0.F);
 }
 

@@ -11,7 +11,8 @@ struct Ramp {
     float step = 0;
 };
 
-// A signal on its way into a channel's rows. Its gains move by `step` every `gainStepFrames`.
+// The gains at which a signal is mixed into a channel's rows. They change by `step` every
+// `gainStepFrames`.
 inline constexpr std::size_t gainStepFrames = 16;
 struct MixGains {
     Bands gains, step;
@@ -21,10 +22,11 @@ struct MixGains {
 inline constexpr std::size_t laneCount = 8;
 struct alignas(32) Lanes : std::array<float, laneCount> {};
 
-// A second-order allpass, as a state-variable filter: precise even at 88 Hz in 192 kHz.
+// A second-order allpass, as a state-variable filter, which stays precise even for 88 Hz at a rate
+// of 192 kHz.
 struct Allpass {
     Lanes tangent, damping;
-    Lanes input, memory; // what each adds to twice the bandpass
+    Lanes input, memory; // the weights of the input and the state in twice the bandpass output
 };
 
 // One level of the crossover's tree, which joins pairs of rows. The sum of its two branches, `mild`
@@ -34,11 +36,12 @@ struct JoinFilters {
 
     Allpass mild, sharp;
     Lanes pole;
-    // These give the result the phase that other joins give other rows.
+    // These allpasses match the result's phase to that of the rows that went through other splits.
     std::array<Allpass, mostMatches> matches;
     std::size_t matchCount;
 
-    // The lowpass remembers one value, and each allpass two.
+    // The number of state values with `count` matching allpasses: one for the lowpass, and two for
+    // each allpass.
     static constexpr std::size_t statesWith(std::size_t count) { return 1 + 2 * (2 + count); }
     std::size_t stateCount() const { return statesWith(matchCount); }
 };
@@ -64,7 +67,8 @@ struct Shelves {
     Lanes lowState{}, highState{};
 };
 
-// Sixteen signals at gains that move across the chunk, through a Hadamard matrix of 1 and -1.
+// The arguments of `scatter`, which mixes sixteen signals through a Hadamard matrix of 1 and -1, at
+// gains that ramp across the chunk.
 struct Scattering {
     LineSignals signals;
     const LineGains* from;
@@ -74,8 +78,8 @@ struct Scattering {
     std::size_t outputCount;
 };
 
-// With these gains the matrix keeps energy. The signs are a bent function's, so that what all
-// lines have in common is spread evenly, not sent to one.
+// With these gains the matrix conserves energy. The signs come from a bent function, so that a
+// signal common to all lines is spread evenly, not sent to one line.
 inline constexpr LineGains lineMixing = [] {
     constexpr unsigned negated = 0x7888;
     LineGains gains{};
@@ -97,13 +101,15 @@ struct FilterKernels {
 FilterKernels fastestFilterKernels();
 
 struct Kernels : FilterKernels {
-    // Copies and pads samples, with 0 for any that is NaN or absurd. False if all are 0.
+    // Copies and pads samples, and replaces any that is NaN or huge with 0. Returns false if all
+    // are 0.
     bool (*clean)(const float* samples, std::size_t frames, float* out);
-    // The sum of the squares.
+    // Returns the sum of the squares of the samples.
     float (*energy)(const float* samples, std::size_t frames);
-    // The samples times the ramp.
+    // Multiplies the samples by the ramp.
     void (*applyRamp)(const float* samples, std::size_t frames, Ramp ramp, Row& out);
-    // Adds each signal to each of a channel's rows, at its gain for that row. It uses the gains up.
+    // Adds each signal to each of a channel's rows, at its gain for that row. This overwrites
+    // `gains`.
     void (*mix)(const float* const* signals, MixGains* gains, std::size_t count, std::size_t frames,
                 Row* rows);
     // Adds samples to a row, at a gain that moves across the chunk.

@@ -25,7 +25,7 @@ void Mixer::apply(const MixSettings& settings) {
     settings_ = settings;
 }
 
-// False if all are silent.
+// Renders the reverbs of the surroundings and the environments. Returns false if all are silent.
 bool Mixer::renderPlainReverbs() {
     const Kernels& kernels = rows_.kernels();
     bool any = false;

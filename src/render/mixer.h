@@ -1,3 +1,5 @@
+// Owns the rows that voices are mixed into, and takes each chunk from there through the reverbs to
+// the output.
 #pragma once
 
 #include "render/output/output_stage.h"
@@ -5,7 +7,7 @@
 
 namespace earshot::detail {
 
-// What holds for a whole renderer.
+// The settings that apply to a whole renderer.
 struct MixSettings {
     float dry = 1, wet = 1;
     Space surroundings;
@@ -13,7 +15,6 @@ struct MixSettings {
     glm::mat3 listenerAxes{1};
 };
 
-// The rows that voices are mixed into, and everything from there to the output.
 class Mixer {
 public:
     Mixer(const OutputDesign& design, std::size_t environmentReverbs);
@@ -21,7 +22,7 @@ public:
     void apply(const MixSettings& settings);
     const MixSettings& settings() const { return settings_; }
     VoiceContext context() { return {rows_, reverbs_, tails_, scratchTaps_}; }
-    // Any thread may ask.
+    // Any thread may call this.
     std::uint32_t channelCount() const { return channelCount_; }
 
     // Takes the rows' chunk through the reverbs, and writes it from frame `at` of the destination.
@@ -40,8 +41,8 @@ private:
     Crossover reverbInputs_;
     OutputStage output_;
     MixSettings settings_;
-    Vector<FeedbackReverb::Signals> signals_; // one reverb's
-    Vector<Row> diffuse_;                     // for each output, all reverbs' sound from all round
+    Vector<FeedbackReverb::Signals> signals_; // scratch space for one reverb's outputs
+    Vector<Row> diffuse_;                     // for each output, the diffuse sound of all reverbs
 };
 
 } // namespace earshot::detail

@@ -6,14 +6,16 @@
 namespace earshot::detail {
 namespace {
 
-// How many voices ahead memory is fetched while they are aimed: first what says where the rest is.
+// While voices are aimed, a voice's own state is prefetched `farAhead` voices early, and the memory
+// that it points to `nearAhead` voices early.
 constexpr std::size_t farAhead = 8, nearAhead = 2;
-// With more voices than this, short blocks share the new results of a game's frame among them, as
-// far as one chunk reaches. Otherwise the first block after it would take twice as long as the
+// With more voices than this, the new results of a game frame are spread over several short blocks,
+// up to one chunk in all. Otherwise the first block after the frame would take twice as long as the
 // rest.
 constexpr std::size_t manyVoices = 128;
 
-// Whether the voice has a sound to take. One that only glides waits unless it is its `turn`.
+// Whether the voice should take a new sound now. A jump is taken at once, but a glide waits for its
+// `turn`.
 bool takesNews(VoiceSlot& slot, bool turn) {
     const std::uint32_t posts = slot.posts.load(std::memory_order_acquire);
     const std::uint32_t jumps = slot.jumps.load(std::memory_order_acquire);
@@ -55,7 +57,8 @@ void Playback::listVoices(std::size_t frames) {
             continue;
         }
         if (slot.separate) {
-            // The host may have stopped rendering it, and then it cannot fade or drain.
+            // The host may have stopped rendering a separate voice, which then cannot fade or
+            // drain, so free its slot here.
             Occupant& occupant = *slot.occupant;
             reverbsInUse_ |= occupant.voice.reverbs();
             if (slot.state.load(std::memory_order_acquire) != VoiceState::playing &&
@@ -81,7 +84,7 @@ void Playback::aim(const News& news, std::size_t frames) {
                        frames);
 }
 
-// All sounds are taken first, so that each can be fetched before its voice is aimed.
+// All sounds are taken first, so that each can be prefetched before its voice is aimed.
 void Playback::aimVoices(std::size_t frames) {
     for (std::size_t i = 0; i < news_.size(); ++i) {
         if (i + farAhead < news_.size()) {
@@ -124,8 +127,8 @@ void Playback::startBlock(VoiceSlot& slot, std::size_t frames) {
     slot.nextFrame.store(occupant.voice.frame() + frames, std::memory_order_relaxed);
 }
 
-// Many voices outgrow the cache, and in a short block fetching one takes longer than rendering it.
-// So the next few are fetched meanwhile, each one step further than the voice after it.
+// Many voices outgrow the cache, and in a short block, loading a voice takes longer than rendering
+// it. So the next few are prefetched in stages: first the state, then the taps, then the samples.
 void Playback::prefetchAfter(std::size_t index, std::size_t done, std::size_t frames) const {
     const std::span next = std::span(playing_).subspan(index + 1);
     if (next.size() > 3) {
@@ -191,7 +194,7 @@ void Playback::process(std::span<const EarshotVoiceInput> inputs, const Destinat
         sends->advance(frames);
     }
 
-    // Only now, since the rows were mixed from the voices' own memory.
+    // Slots are freed only now, because mixing the rows reads the voices' own memory.
     for (VoiceSlot* slot : playing_) {
         if (slot->ended) {
             slot->id.store(0, std::memory_order_release);
@@ -219,7 +222,8 @@ bool Playback::processVoice(std::uint64_t id, const float* samples, const Destin
     Occupant& occupant = *slot->occupant;
     SeparateOutput& own = *occupant.separate;
     const auto lead = static_cast<std::size_t>(std::max(own.sentUntil, frame_) - frame_);
-    // An engine skips an idle effect. What was on its way then would now be far too late.
+    // An engine may skip an idle effect for a while. The sound that was still in the delay line
+    // would now be far too late.
     if (own.sentUntil + longestLead_ < frame_) {
         occupant.voice.forgetSound();
     }

@@ -13,12 +13,12 @@ namespace earshot::detail {
 struct SharedState {
     Mailbox<MixSettings> settings;
     std::atomic<SendQueue*> sends{nullptr}; // made with the first separate voice
-    std::atomic<std::uint64_t> frame{0};    // rendered so far; the audio thread's to write
+    std::atomic<std::uint64_t> frame{0};    // rendered so far; written by the audio thread
 };
 
 class Playback {
 public:
-    // `longestLead`: the frames by which a separate voice may run ahead.
+    // `longestLead` is the frames by which a separate voice may run ahead of process().
     Playback(const OutputDesign& design, std::size_t environmentReverbs, std::size_t mostVoices,
              std::size_t longestLead, VoiceSlots& slots, SharedState& shared);
 
@@ -26,8 +26,8 @@ public:
 
     void process(std::span<const EarshotVoiceInput> inputs, const Destination& destination,
                  std::size_t frames);
-    // False if it was too far ahead for its reverb to be kept. Throws Failure if it is not
-    // separate.
+    // Renders one separate voice. Returns false if it was so far ahead that its reverb send was
+    // dropped. Throws Failure if the voice is not separate.
     bool processVoice(std::uint64_t id, const float* samples, const Destination& destination,
                       std::size_t frames);
 
@@ -35,7 +35,7 @@ private:
     // A voice that was given a sound since the last block.
     struct News {
         Occupant* occupant;
-        const PostedSounds* sounds; // null for a repeat
+        const PostedSounds* sounds; // null if the last sound was given again
     };
 
     void takeSettings();

@@ -6,7 +6,7 @@
 namespace earshot::detail {
 namespace {
 
-// Only the game thread writes these counts.
+// Only the game thread writes these counts, so they need no atomic increment.
 void countOne(std::atomic<std::uint32_t>& count) {
     count.store(count.load(std::memory_order_relaxed) + 1, std::memory_order_release);
 }
@@ -81,7 +81,8 @@ void Renderer::followListener() {
         settings_.listenerAxes = context_.listener.axes;
         post(settings_);
     }
-    // A game may give its voices their results one at a time.
+    // A game may give its voices their results one at a time, so do this only once a block unless
+    // the listener has turned.
     const std::uint64_t frame = shared_.frame.load(std::memory_order_relaxed);
     if (std::exchange(followedAt_, frame) == frame && !turned) {
         return;

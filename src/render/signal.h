@@ -1,5 +1,6 @@
-// Voices are not filtered one by one. Each adds its samples, at a gain for each band, into rows
-// that all voices share. The eight rows of a channel are then filtered and joined once.
+// The renderer's buffers and channels. Voices are not filtered one by one. Each adds its samples,
+// at a gain for each band, into *rows* that all voices share. The eight rows of a channel are then
+// filtered and joined once.
 #pragma once
 
 #include <array>
@@ -13,20 +14,20 @@ namespace earshot::detail {
 // Blocks are rendered in chunks, short enough for the rows to stay in the first-level cache.
 inline constexpr std::size_t chunkFrames = 256;
 
-// Kernels work on whole tiles, so they read and write up to this many frames.
+// Kernels work on whole tiles of this many frames, so they may read and write past a chunk's end.
 inline constexpr std::size_t tileFrames = 32;
 constexpr std::size_t paddedFrames(std::size_t frames) {
     return (frames + tileFrames - 1) / tileFrames * tileFrames;
 }
 
-// A vector that starts at the last frame has room too. The extra also keeps rows from all falling
-// into the same few sets of the cache.
+// The samples of one band for one chunk. The 16 extra floats leave room for a SIMD vector that
+// starts at the last frame, and keep the rows from all falling into the same few cache sets.
 struct alignas(64) Row : std::array<float, chunkFrames + 16> {};
 
 inline constexpr std::uint32_t mostOutputs = 16;
 // The reverbs of fixed decay times that reflections are shared among.
 inline constexpr std::uint32_t decayClassCount = 13;
-// The surroundings' reverb, and the environments'.
+// The most reverbs for the surroundings and the environments together.
 inline constexpr std::uint32_t mostPlainReverbs = 33;
 
 // Each channel has a row for each band.

@@ -6,7 +6,8 @@ namespace earshot::detail {
 
 VoiceSlots::VoiceSlots(std::size_t count)
     : slots_(count),
-      // Each renderer counts from a place of its own, so that another's ids are not taken for ours.
+      // Each renderer starts its serial numbers from a hash of its address, so that it rejects
+      // another renderer's ids.
       serial_(std::uint64_t{reinterpret_cast<std::uintptr_t>(this)} * 0x9E3779B97F4A7C15U >> 17U) {}
 
 VoiceSlot& VoiceSlots::vacant() {

@@ -1,4 +1,5 @@
-// The places of a renderer's voices, which is where the two threads meet.
+// The slots that hold a renderer's voices. The game thread and the audio thread share them through
+// atomics, with no lock.
 #pragma once
 
 #include <atomic>
@@ -9,7 +10,7 @@
 
 namespace earshot::detail {
 
-// What a voice that is rendered alone needs besides.
+// The extra state of a separate voice, which the host renders into a buffer of its own.
 struct SeparateOutput {
     explicit SeparateOutput(const OutputDesign& design) : stage(design) {}
 
@@ -25,14 +26,14 @@ struct Occupant {
         }
     }
 
-    // The audio thread's.
+    // Only the audio thread uses the next three members.
     std::shared_ptr<SeparateOutput> separate;
-    const PostedSounds* waiting = nullptr; // one whose later sound has not been played
+    const PostedSounds* waiting = nullptr; // set while its `later` sound has yet to be played
     Voice voice;
 
     Mailbox<PostedSounds> sounds;
 
-    // The game thread's.
+    // Only the game thread uses this.
     VoiceControl control;
 };
 
@@ -43,13 +44,13 @@ enum class VoiceState : std::uint8_t { playing, finished, destroyed };
 struct VoiceSlot {
     std::atomic<std::uint64_t> id{0};
     std::atomic<VoiceState> state{VoiceState::playing};
-    std::atomic<std::uint32_t> posts{0};     // how many sounds it was given, repeats too
-    std::atomic<std::uint32_t> jumps{0};     // how many of those were its first, or had a new epoch
-    std::atomic<std::uint64_t> nextFrame{0}; // of its own, at which its next block starts
+    std::atomic<std::uint32_t> posts{0}; // how many sounds the voice was given, including repeats
+    std::atomic<std::uint32_t> jumps{0}; // how many of those were to be cut to, not glided to
+    std::atomic<std::uint64_t> nextFrame{0}; // where its next block starts, by its own count
     std::shared_ptr<Occupant> occupant;
-    // The audio thread's.
+    // The audio thread uses the rest, which fill() sets up before it publishes the id.
     bool separate = false;
-    bool draining = false; // it was finished before this block
+    bool draining = false; // the voice was finished before this block
     bool ended = false;
     std::uint32_t postsSeen = 0, jumpsSeen = 0;
     const float* samples = nullptr;
@@ -59,21 +60,21 @@ class VoiceSlots {
 public:
     explicit VoiceSlots(std::size_t count);
 
-    // Those that have ever had a voice.
+    // The slots that have ever held a voice.
     std::span<VoiceSlot> used() { return {slots_.data(), used_.load(std::memory_order_acquire)}; }
-    // Null if the id holds no place, or no longer does.
+    // Returns null if the id is unknown, or its voice is over.
     VoiceSlot* find(std::uint64_t id) {
         VoiceSlot* slot =
             id != 0 && id % idsApart < slots_.size() ? &slots_[id % idsApart] : nullptr;
         return slot != nullptr && slot->id.load(std::memory_order_acquire) == id ? slot : nullptr;
     }
 
-    // For the game thread. The first throws if no slot is free.
+    // Only the game thread may call these two. vacant() throws if no slot is free.
     VoiceSlot& vacant();
     std::uint64_t fill(VoiceSlot& slot, std::shared_ptr<Occupant> occupant);
 
 private:
-    static constexpr std::uint64_t idsApart = 1U << 16U; // an id is a serial number and an index
+    static constexpr std::uint64_t idsApart = 1U << 16U; // id = serial * idsApart + slot index
 
     Vector<VoiceSlot> slots_;
     std::atomic<std::size_t> used_{0};

@@ -1,3 +1,6 @@
+// The rows of samples that all voices are mixed into, one chunk at a time (see signal.h). Signals
+// wait in a batch for each channel, so that the channel's rows are read and written once for many
+// signals.
 #pragma once
 
 #include <bitset>
@@ -9,8 +12,6 @@
 
 namespace earshot::detail {
 
-// The rows that all voices are mixed into, for one chunk at a time. Signals wait in a batch for
-// each channel, so that its rows are read and written once for many of them.
 class BandRows {
 public:
     // The most rows that one voice may reserve: its input, and two for each of its taps.
@@ -23,7 +24,7 @@ public:
     std::size_t frames() const { return frames_; }
     Row* rowsOf(std::uint32_t channel) { return &rows_[channel * bandCount]; }
 
-    // Every row must be clear.
+    // Every row must already be zero.
     void startChunk(std::size_t frames) {
         assert(frames <= chunkFrames && waiting_.empty());
         frames_ = frames;
@@ -37,7 +38,8 @@ public:
         }
     }
 
-    // Makes sure that so many rows can be borrowed. This may mix, and so end earlier loans.
+    // Makes sure that `count` scratch rows can be borrowed. This may flush, which takes back the
+    // rows that were borrowed earlier.
     void reserve(std::size_t count) {
         assert(count <= mostReserved);
         if (borrowed_ > 0 && borrowed_ + count > usualBorrowed) {
@@ -76,7 +78,8 @@ private:
         std::array<const float*, capacity> signals{};
         alignas(64) std::array<MixGains, capacity> gains{};
     };
-    // More would fall out of the cache before they were mixed.
+    // Flush after borrowing this many rows, because more would fall out of the cache before they
+    // were mixed.
     static constexpr std::size_t usualBorrowed = 48;
 
     void mix(std::uint32_t channel) {

@@ -7,7 +7,7 @@
 namespace earshot::detail {
 namespace {
 
-// By then the lowest split and the decorrelators have died by more than 150 dB.
+// In this time the lowest split and the decorrelators decay by more than 150 dB.
 constexpr float filterTailSeconds = 0.25F;
 
 double warped(double hertz, double rate) { return std::tan(std::numbers::pi * hertz / rate); }
@@ -16,7 +16,7 @@ struct Split {
     double tangent, mildDamping, sharpDamping;
 };
 
-// The one between a band and the next.
+// Designs the split between `band` and the next band up.
 Split splitAbove(std::size_t band, float rate) {
     const double below = warped(bandHertz[band], rate);
     const double above = warped(bandHertz[band + 1], rate);
@@ -45,7 +45,7 @@ constexpr std::size_t pairsAt(std::size_t level) { return bandCount / 2 >> level
 
 } // namespace
 
-// Lanes take a channel's pairs in turn, and then the next channel's.
+// The SIMD lanes hold one channel's pairs in order, and then the next channel's.
 CrossoverDesign designCrossover(float rate) {
     CrossoverDesign design{};
     for (std::size_t level = 0; level < design.size(); ++level) {
@@ -58,7 +58,8 @@ CrossoverDesign designCrossover(float rate) {
             setAllpass(filters.mild, lane, split.tangent, split.mildDamping);
             setAllpass(filters.sharp, lane, split.tangent, split.sharpDamping);
             filters.pole[lane] = static_cast<float>(split.tangent / (1 + split.tangent));
-            // The row that it meets next has been through all the splits among its own bands.
+            // The row that this pair is joined with next has been through the splits among its own
+            // bands, so match their phase.
             for (std::size_t match = 0; match < filters.matchCount; ++match) {
                 const Split other = splitAbove(2 * half * (pair ^ 1U) + match, rate);
                 setAllpass(filters.matches[match], lane, other.tangent, other.mildDamping);

@@ -7,17 +7,19 @@
 
 namespace earshot::detail {
 
-// A tree: eight rows become four, then two, then one.
+// The filters form a tree, which joins eight rows into four, then two, then one.
 using CrossoverDesign = std::array<JoinFilters, 3>;
 CrossoverDesign designCrossover(float rate);
 
-// The filters' memory, for a range of channels. One that has not been fed lately costs nothing.
+// The state of the filters for a range of channels. A channel that has had no input lately costs
+// nothing.
 class Crossover {
 public:
     Crossover(const CrossoverDesign& design, float rate, std::uint32_t firstChannel,
               std::uint32_t endChannel);
 
-    // Notes which channels were fed in this chunk. The rest of the chunk's calls follow it.
+    // Notes which channels had input in this chunk. Call it before the other functions in each
+    // chunk.
     void wake(const BandRows& rows);
     bool awake(std::uint32_t channel) const { return states_[channel - first_].ringingFor > 0; }
     bool asleep() const { return awake_.empty(); }
@@ -28,7 +30,8 @@ public:
 private:
     struct State {
         float ringingFor = 0; // seconds
-        // By level of the tree, then by pair, then by filter. The first has the most.
+        // The filters' states, by level of the tree, then by pair, then by filter. The arrays are
+        // sized for the first level, which has the most.
         std::array<std::array<float, bandCount / 2 * JoinFilters::statesWith(1)>,
                    std::tuple_size_v<CrossoverDesign>>
             filters{};

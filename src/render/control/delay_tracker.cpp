@@ -6,21 +6,21 @@ namespace earshot::detail {
 namespace {
 
 constexpr std::uint64_t echoName = std::uint64_t{1} << 32U;
-// Far above any key that nextKey_ gives, so that the two kinds never meet.
+// This is far above any key from nextKey_, so the keys of common delays never collide with others.
 constexpr std::uint64_t commonKey = std::uint64_t{1} << 60U;
 
 // Seconds over which a slope is averaged. A game's physics may move a source in uneven steps.
 constexpr float slopeSeconds = 0.04F;
-// A delay has jumped if it is further from where it was heading than this many seconds, plus twice
-// its recent moves. Gliding there would bend the pitch.
+// A delay has jumped if it misses its predicted value by more than this many seconds plus twice its
+// recent moves. Gliding to it would bend the pitch.
 constexpr float smallestJump = 0.001F;
 constexpr float moveMemorySeconds = 0.25F;
-// Six times the pitch, and a quarter of it.
+// These slopes limit the Doppler shift to between six times the pitch and a quarter of it.
 constexpr float leastSlope = -5, mostSlope = 0.75F;
 constexpr float restingSlope = 1e-5F;
 
-// The tail's gap is an estimate that wanders, and a reverb that followed it would change pitch. So
-// it stays until it is off by this many seconds and this share, and is then crossfaded.
+// The gap before the tail is a noisy estimate, and a reverb that followed it would change pitch. So
+// the gap is kept until it is off by this many seconds plus this share, and is then crossfaded.
 constexpr float tailSlack = 0.003F, tailSlackShare = 0.1F;
 
 } // namespace
@@ -44,7 +44,8 @@ std::size_t DelayTracker::chooseLoudest(const Sound& sound) {
 DelayTracker::Track DelayTracker::advance(std::uint64_t name, float frames, float step) {
     const Track* known = std::ranges::find(tracks_, name, &Track::name);
     if (known == tracks_.end()) {
-        // It sets off at the speed of the others, or its pitch would have to slide there.
+        // A new part starts with the loudest arrival's slope, or its pitch would have to slide
+        // there.
         return {name, nextKey_++, frames, loudestSlope_, std::abs(loudestSlope_) * step};
     }
     Track track = *known;
@@ -80,7 +81,8 @@ void DelayTracker::follow(const Sound& sound, double step, Delays& delays) {
     const auto track = [&](std::uint64_t name, float frames, float atLeast) -> Delay {
         const Track& now =
             next.add(advance(name, std::min(frames, options_.longest), static_cast<float>(step)));
-        // Whole frames: a source at rest then needs no interpolation, and loses no treble to it.
+        // A source at rest gets a whole number of frames, so it needs no interpolation, which would
+        // dull its treble.
         const float own = now.slope == 0 ? std::floor(now.frames) : now.frames;
         const float total = std::max(options_.least + own, atLeast);
         delays.longest = std::max(delays.longest, total);

@@ -1,4 +1,5 @@
-// How late each part of a voice is heard, and how fast that changes.
+// Turns the distances of a voice's arrivals, echoes and reverb tail into delays. It estimates how
+// fast each delay changes, and detects jumps.
 #pragma once
 
 #include "render/control/sound.h"
@@ -6,11 +7,12 @@
 namespace earshot::detail {
 
 struct Delay {
-    // A delay glides while its key stays. One with a new key is crossfaded to.
+    // A delay glides while its key stays the same. A new key causes a crossfade instead.
     std::uint64_t key = 0;
     float frames = 0;
-    float slope = 0; // frames a frame
-    // It is one of the arrivals of a voice with no propagation delay, which can share a signal.
+    float slope = 0; // the change in frames per frame
+    // The delay belongs to an arrival of a voice with no propagation delay. Such arrivals can share
+    // one signal.
     bool common = false;
 };
 
@@ -26,17 +28,18 @@ struct DelayOptions {
     float rate;
     bool propagation; // otherwise the first arrival is heard at once
     float longest;    // frames
-    float least;      // frames that every delay has besides, to leave room for interpolation
+    float least;      // frames added to every delay, to leave room for interpolation
 };
 
 class DelayTracker {
 public:
     explicit DelayTracker(const DelayOptions& options) : options_(options) {}
 
-    // `step` is the frames since the last sound.
+    // Computes `delays` for a sound that comes `step` frames after the last one.
     void follow(const Sound& sound, double step, Delays& delays);
     bool atRest() const;
-    // One that has forgotten every part, so that nothing glides on from this one's delays.
+    // Returns a tracker with no tracks but with fresh keys, so that no delay glides on from this
+    // tracker's.
     DelayTracker restarted() const;
 
 private:
@@ -44,7 +47,7 @@ private:
         std::uint64_t name = 0; // the part's kind and id
         std::uint64_t key = 0;
         float frames = 0, slope = 0;
-        float recentMove = 0; // frames: about the most that it has lately changed by at once
+        float recentMove = 0; // frames: about the largest recent change in one step
     };
     using Tracks = InlineVector<Track, EARSHOT_MAX_ARRIVALS + EARSHOT_MAX_ECHOES>;
 
@@ -58,7 +61,7 @@ private:
     std::uint64_t nextKey_ = 1;
     std::uint32_t loudestId_ = 0;
     float loudestSlope_ = 0;
-    // The tail follows the delay with this key, so many frames behind.
+    // The tail follows the delay whose key is `tailFollows_`, `tailGap_` frames behind it.
     std::uint64_t tailFollows_ = 0, tailKey_ = 0;
     float tailGap_ = 0;
 };

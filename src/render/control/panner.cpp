@@ -8,14 +8,15 @@
 namespace earshot::detail {
 namespace {
 
-// Keeps 0 out of divisions. Its square is still a normal float.
+// This tiny energy prevents division by 0. Its square is still a normal float.
 constexpr float noEnergy = 1e-18F;
-// The arrivals are settled together, and then the echoes.
+// settle() handles all the arrivals in one call, and all the echoes in another.
 constexpr std::size_t mostPartsTogether = std::max(EARSHOT_MAX_ARRIVALS, EARSHOT_MAX_ECHOES);
-// Metres. Nearer than this a source spreads, until at the head's centre it is all round.
+// Metres. A source nearer than this spreads out, until it comes from all round at the head's
+// centre.
 constexpr float nearHead = 0.4F;
 
-// The bands' values, as a pinna's detail rows take them.
+// Gives each of a pinna's detail rows the value of the band that it lies in.
 Bands asDetails(const Bands& bands) {
     Bands details;
     for (std::size_t row = 0; row < bandCount; ++row) {
@@ -91,7 +92,7 @@ void Panner::addArrivals(const Sound& sound, const Delays& delays) {
         total = total + energy;
         mean += sum(energy) * part.direction;
     }
-    // The spread that the arrivals' directions do not account for: an area's.
+    // `diffuse` is the spread that the arrivals' directions do not account for, such as an area's.
     const float diffuse = std::clamp(sound.spread - 1 + glm::length(mean / sum(total)), 0.F, 1.F);
     const Bands dry = sound.dry * sound.dry;
     for (std::size_t index = 0; index < sound.arrivals.size(); ++index) {
@@ -232,7 +233,7 @@ void Panner::pan(const Sound& sound, const Delays& delays, const glm::mat3& axes
     panned.sends = sound.sends;
     panned.tailLean.reset();
     if (rings) {
-        // Its feed is the last, so its channels are too.
+        // The tail's feed is the last, so its channels can be appended to the list.
         panned.feeds[panned.wetFeed].channelCount =
             shareAmongDecayClasses(*sound.tail, sound.sends, panned.channels);
         panned.tailLean = axes * sound.tail->lean;

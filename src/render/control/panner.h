@@ -1,3 +1,5 @@
+// Pans a sound's arrivals, echoes and tail to a layout's channels. Energies are summed for each
+// delay and channel, and then turned into gains.
 #pragma once
 
 #include "render/control/delay_tracker.h"
@@ -6,17 +8,18 @@
 
 namespace earshot::detail {
 
-// Works out where a sound goes. It has memory to work in, so each thread needs its own.
+// A panner has working memory, so each thread needs its own.
 class Panner {
 public:
     Panner(const Layout& layout, float rate) : layout_(layout), rate_(rate) {}
 
     // Fills in the feeds and the wet signal. `axes` are the listener's.
     void pan(const Sound& sound, const Delays& delays, const glm::mat3& axes, PannedSound& panned);
-    // One direction of reverb. It allocates nothing if `panned` has room for the layout's channels.
+    // Pans a reverb that comes from one direction. This allocates nothing if `panned` has room for
+    // the layout's channels.
     void panReverb(const Vec3f& direction, float diffuse, float energy, PannedSound& panned);
 
-    // Frames by which every voice with no propagation delay is late.
+    // The frames of delay that a voice has even without propagation delay.
     float leastDelay() const { return layout_.longestLag > 0 ? 1 : 0; }
 
 private:
@@ -42,7 +45,7 @@ private:
     Panning panning_;
     std::array<Draft, PannedSound::mostFeeds> drafts_;
     std::size_t settled_ = 0, drafted_ = 0;
-    Bands side_; // energy
+    Bands side_; // the energy for the side channel
 };
 
 } // namespace earshot::detail

@@ -1,3 +1,7 @@
+// Works out the audio frame at which each of a voice's results applies. Results are taken only
+// between blocks, and that jitter would be heard in the pitch. So a result that carries the world's
+// time is placed by that time, scaled by the measured speed of the world's clock against the
+// audio's.
 #pragma once
 
 #include <algorithm>
@@ -7,9 +11,6 @@
 
 namespace earshot::detail {
 
-// Says when each of a voice's results holds, in frames of audio. Results are taken only between
-// blocks, and that jitter would be heard in the pitch. So those that carry the world's time are
-// placed by it, at whatever speed that runs against the audio.
 class ResultClock {
 public:
     struct Moment {
@@ -20,7 +21,7 @@ public:
     explicit ResultClock(double rate)
         : rate_(rate), steady_{rate, rate}, recent_{recentSeconds * rate, recentSeconds * rate} {}
 
-    // Whether a result for that time would be the last one over again.
+    // Whether `time` is the same as that of the last result.
     bool repeats(std::optional<double> time) const { return time && time == lastTime_; }
 
     // `now` is the frame that the next block starts at.
@@ -51,7 +52,7 @@ public:
     }
 
 private:
-    // The frames that each clock has run, with the older ones fading out.
+    // The frames that each clock has run, with older steps decaying away.
     struct Sums {
         double audio, world;
 
@@ -61,18 +62,19 @@ private:
         }
     };
 
-    // Seconds over which the clocks' speeds are compared, as a rule and after a change.
+    // Seconds over which the clocks' speeds are compared: normally, and just after a change of
+    // speed.
     static constexpr double steadySeconds = 2, recentSeconds = 0.06;
-    // Seconds in which a small error is made up.
+    // Seconds over which a small error is corrected.
     static constexpr double lockSeconds = 0.7;
-    // Seconds. An error this far beyond the jitter is a change of speed, and is made up at once.
+    // Seconds. An error this far beyond the jitter is a change of speed, and is corrected at once.
     static constexpr double leastSlip = 0.015;
-    // Seconds. After a longer gap between results, one of the two was paused.
+    // Seconds. A longer gap between results means that the game or the audio was paused.
     static constexpr double longestGap = 0.5;
 
     double rate_;
     Sums steady_, recent_;
-    double jitter_ = 0; // frames: about the longest that the audio has lately moved on at once
+    double jitter_ = 0; // frames: about the largest recent step of the audio clock
     double frame_ = 0, lastNow_ = 0;
     std::optional<double> lastTime_;
 };

@@ -1,4 +1,4 @@
-// What a host gives a renderer, checked and in metres.
+// A result in the renderer's own form: checked, and converted to metres.
 #pragma once
 
 #include <optional>
@@ -36,7 +36,7 @@ template <class Take> float shareAmongSends(const EnvironmentSends& sends, const
     return std::max(1 - sent, 0.F);
 }
 
-// In the host's world axes.
+// The pose is in metres, along the host's world axes.
 struct ListenerPose {
     Vec3 position{0};
     glm::mat3 axes{1}; // its right, up and behind
@@ -49,32 +49,32 @@ struct Sound {
     struct Part {
         std::uint32_t id = 0;
         float metres = 0;
-        Vec3f direction{0}; // as the listener faces: a unit vector, or zero for none
+        Vec3f direction{0}; // in the listener's axes: a unit vector, or zero for none
         Bands gains;
         bool operator==(const Part&) const = default;
     };
     struct Tail {
         Bands gains, decayTimes;
-        float metres = 0; // that sound travels before it starts
-        Vec3f lean{0};    // its direction as the listener faces, times 1 - its spread
+        float metres = 0; // the distance that sound travels before the tail starts
+        Vec3f lean{0};    // its direction in the listener's axes, times 1 - its spread
         bool operator==(const Tail&) const = default;
     };
     // The source itself.
     struct Emitter {
         Vec3 position{0};
-        float gain = 0; // before distance, and before anything in the way
+        float gain = 0; // before distance attenuation and occlusion
         bool operator==(const Emitter&) const = default;
     };
 
     std::uint32_t epoch = 0;
     float spread = 0;
-    bool measured = false; // its distances are true ones, so that it can be near the head
+    bool measured = false; // the distances are real, so the sound may be near the head
     Emitter emitter;
     ListenerPose listener;
     Bands dry, wet;
     InlineVector<Part, EARSHOT_MAX_ARRIVALS> arrivals; // at least one
     EnvironmentSends sends;
-    std::optional<Tail> tail; // with reflections, where it and the echoes stand for `wet`
+    std::optional<Tail> tail; // with reflections; the tail and the echoes then replace `wet`
     InlineVector<Part, EARSHOT_MAX_ECHOES> echoes;
 
     bool operator==(const Sound&) const = default;

@@ -39,8 +39,9 @@ public:
                                         older.begin());
     }
 
-    // A part of the current entry. A longer one left the source earlier, so it is looked up further
-    // back, and placed between the two results round that moment.
+    // Returns a part of the current entry as it arrives now. A part with a longer path left the
+    // source earlier, so it is looked up further back, and interpolated between the two results
+    // round that moment.
     Sound::Part arriving(std::size_t current, PartKind kind, std::uint32_t id) {
         const auto partOf = [&](std::size_t index) -> std::optional<Sound::Part> {
             const Sound::Part* part =
@@ -65,13 +66,14 @@ public:
         if (due <= now_) {
             return part;
         }
-        // With no result before it, the next one says how the source was moving.
+        // With no earlier result, extrapolate the source's motion from the next one.
         const auto before = partOf(index - 1);
         const auto other = before || entry.since != entry.until ? before : partOf(index + 1);
         if (other) {
             const double otherDue =
                 arrivalOf(before ? entries_[index - 1].until : entries_[index + 1].since, *other);
-            // Past the speed of sound, later sound comes first.
+            // A supersonic source's later sound arrives first, so interpolate only if the two are
+            // in order.
             if (before ? otherDue < due : otherDue > due) {
                 const auto share = static_cast<float>((now_ - due) / (otherDue - due));
                 part.metres = std::max(std::lerp(part.metres, other->metres, share), 0.F);
@@ -90,16 +92,18 @@ private:
         return time + part.metres / soundSpeed;
     }
 
-    // The part comes from where it seemed to then, though the listener has moved and turned since.
+    // Adjusts a part for the listener's movement and rotation since, so that it still comes from
+    // the same point in the world.
     Sound::Part heard(const Entry& entry, Sound::Part part) const {
         const ListenerPose& then = entry.sound.listener;
         if (then == listener_ || !then.known || !listener_.known || part.direction == Vec3f(0)) {
             return part;
         }
-        // A source that has kept pace with the listener is taken to share its air, as in a vehicle.
+        // A source that has kept pace with the listener is assumed to share its air, as in a
+        // vehicle, so the listener's movement does not count.
         const Vec3 walked = listener_.position - then.position;
         const Vec3 followed = entries_.back().emitter.position - entry.emitter.position;
-        constexpr double unlikeShare = 0.3; // of the listener's move
+        constexpr double unlikeShare = 0.3; // a share of the listener's movement
         const double unlike =
             glm::distance(followed, walked) / (unlikeShare * glm::length(walked) + 1e-30);
         const Vec3 offset =
@@ -115,8 +119,8 @@ private:
     std::size_t earliestRead_;
 };
 
-// A source that stops, or starts again where it was, has a new epoch too. What it made before is
-// still on its way.
+// A source that stops, or restarts in the same place, also has a new epoch. Its earlier sound is
+// still travelling, so the log is kept unless either end has jumped.
 bool SoundLog::breaksWith(const Sound& sound) const {
     if (empty() || sound.epoch == newest().epoch) {
         return empty();
@@ -173,7 +177,8 @@ const Sound& SoundLog::arriving(const ListenerPose& listener, Sound& scratch) {
         const Sound::Part found = reader.arriving(current, PartKind::arrival, arrival.id);
         arrival.metres = found.metres;
         arrival.direction = found.direction;
-        // A result that does not say how the listener faces cannot be turned with its head.
+        // A result with no listener pose cannot be rotated with the listener's head, so use the
+        // newest direction.
         if (const Sound::Part* latest = findPart(newest(), PartKind::arrival, arrival.id);
             latest != nullptr && !listener.known) {
             arrival.direction = latest->direction;
@@ -188,7 +193,8 @@ const Sound& SoundLog::arriving(const ListenerPose& listener, Sound& scratch) {
     }
     scratch.listener = listener;
 
-    // The entry before the earliest is kept to place sound between them, until that has arrived.
+    // Keep the entry before the earliest one read, for interpolation, until the earliest has
+    // arrived.
     const Entry& earliest = entries[reader.earliestRead()];
     float longest = 0;
     for (const auto parts : {std::span<const Sound::Part>(scratch.arrivals), {scratch.echoes}}) {

@@ -11,9 +11,9 @@ public:
     // Seconds. With 0 only the newest result is kept.
     explicit SoundLog(double longestDelay) : longestDelay_(longestDelay) {}
 
-    // Whether that sound would replace all that is here, at once.
+    // Whether adding `sound` would discard the whole log, as after a teleport.
     bool breaksWith(const Sound& sound) const;
-    // `seconds` have passed since the last one.
+    // `seconds` is the time since the last call to add() or wait().
     void add(const Sound& sound, double seconds);
     // Lets time pass with no new result.
     void wait(double seconds);
@@ -23,12 +23,12 @@ public:
     // Whether the source has changed since the sound that is arriving now left it.
     bool behind() const { return oldest_ + 1 < entries_.size(); }
 
-    // What reaches that listener now: either newest() or `scratch`.
+    // Returns the sound that reaches `listener` now, which is either newest() or `scratch`.
     const Sound& arriving(const ListenerPose& listener, Sound& scratch);
 
 private:
-    // A stretch of time in which the source neither moved nor changed its gain. All of its results
-    // tell of the same sound, and the last knows best what is in the way.
+    // A stretch of time in which the source neither moved nor changed its gain. All its results
+    // describe the same emitted sound, so only the last is kept, which has the latest obstacles.
     struct Entry {
         double since, until; // seconds
         Sound::Emitter emitter;

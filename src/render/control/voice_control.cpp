@@ -26,8 +26,8 @@ void VoiceControl::growHistory(float delay, const ControlContext& context) {
 void VoiceControl::pan(const Sound& sound, DelayTracker& tracker, double step,
                        ControlContext& context, PannedSound& panned) {
     tracker.follow(sound, step, context.delays);
-    // With no propagation delay, a voice needs only as long a line as its echoes do. It is kept
-    // ahead of them, so that one that moves away never reaches its end.
+    // With no propagation delay, a voice's delay line only has to hold its echoes. It is kept
+    // longer than they need, so that a receding echo never reaches its end.
     constexpr float leastAhead = 1.25F, newlyAhead = 1.5F;
     const float most = options_.least + options_.longest;
     if (std::min(leastAhead * context.delays.longest, most) > historyHolds_) {
@@ -47,7 +47,8 @@ void VoiceControl::post(const ListenerPose& listener, const ResultClock::Moment&
     posted.now.frame = moment.frame;
     posted.laterAfter = 0;
     if (log_.behind()) {
-        // Long enough after the sound is due that a late result is not taken for none.
+        // Wait this long after the newest sound is due, so that a late result is not mistaken for
+        // the end of results.
         constexpr float graceSeconds = 0.3F;
         posted.laterAfter =
             static_cast<std::size_t>(context.delays.longest + graceSeconds * options_.rate);

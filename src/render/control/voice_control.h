@@ -1,3 +1,5 @@
+// The game thread's side of a voice. It times each result, works out its delays, pans it, and posts
+// it to the audio thread.
 #pragma once
 
 #include "render/control/panner.h"
@@ -22,23 +24,24 @@ struct ControlContext {
     float rate;
     float longestLag;           // frames
     ListenerPose listener;      // from the latest result that had a pose
-    std::optional<double> time; // of that result
+    std::optional<double> time; // the world's time in that result
     Sound sound;
     Delays delays;
 };
 
-// One voice on the game thread, where its sounds are panned. On the audio thread, that work would
-// all land in the one block after a game's frame, however short that block is.
+// Panning is done on the game thread because, on the audio thread, it would all land in the one
+// block after each game frame, however short that block is.
 class VoiceControl {
 public:
     VoiceControl(const VoiceOptions& options, const ControlContext& context);
 
-    // `now` is the frame of the voice's own that its next block starts at.
+    // `now` is the frame at which the voice's next block starts, by the voice's own count.
     void give(const GivenSound& given, double now, ControlContext& context,
               Mailbox<PostedSounds>& mailbox);
-    // For a voice that gets no more results. False if it had nothing new to post.
+    // Keeps a voice that gets no more results moving with time and the listener. Returns false if
+    // there was nothing new to post.
     bool carryOn(double now, ControlContext& context, Mailbox<PostedSounds>& mailbox);
-    // Whether that sound would be cut to, not glided to.
+    // Whether the voice would cut to `sound` rather than glide to it.
     bool jumpsTo(const Sound& sound) const { return !posted_ || log_.breaksWith(sound); }
 
 private:
@@ -54,7 +57,7 @@ private:
     DelayTracker tracker_;
     ListenerPose postedFor_;
     bool posted_ = false; // false if memory ran out before the newest sound was posted
-    // The last is in use. The audio thread may still be reading any before it.
+    // The last delay line is in use. The audio thread may still be reading any earlier one.
     Vector<std::shared_ptr<History>> histories_;
     History* history_ = nullptr;
     float historyHolds_ = 0; // frames of delay

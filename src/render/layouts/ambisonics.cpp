@@ -45,7 +45,8 @@ public:
         }
     }
 
-    // Channel 0 stays whole. What the others lose of it, they get back decorrelated.
+    // Channel 0 keeps its full gain. The energy that `diffuse` takes from the other channels
+    // returns to them through the side channel, decorrelated.
     void pan(const Vec3f& direction, float diffuse, Panning& panning) const override {
         const auto harmonics = harmonicsOf(-direction.z, -direction.x, direction.y);
         const float focus = 1 - diffuse;

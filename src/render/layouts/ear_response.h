@@ -1,3 +1,5 @@
+// A compact head-related transfer function for one direction: an energy for each ear at sixteen
+// frequencies, and the time between the ears.
 #pragma once
 
 #include "base/bands.h"

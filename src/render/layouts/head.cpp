@@ -4,10 +4,11 @@
 namespace earshot::detail {
 namespace {
 
-constexpr std::size_t gridCells = 40; // a side: about 5 degrees each
+constexpr std::size_t gridCells = 40; // cells along each side, of about 5 degrees each
 constexpr std::size_t gridSide = gridCells + 1;
 
-// Swaps a point of the square's inner diamond, the upper half, with its mirror in a corner.
+// Swaps a point in the square's inner diamond, which holds the upper hemisphere, with its mirror
+// image in a corner.
 void foldOver(float& x, float& z) {
     const float oldX = x;
     x = std::copysign(1 - std::abs(z), x);

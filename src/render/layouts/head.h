@@ -1,3 +1,5 @@
+// A head's response from every direction, interpolated from a grid. It is equalised so that sound
+// from all round gives each ear half of the energy in every row, as much as a stereo channel gets.
 #pragma once
 
 #include <span>
@@ -9,14 +11,12 @@
 
 namespace earshot::detail {
 
-// A head's response from every direction, equalised so that sound from all round gives each ear
-// half of the energy in every row: as much as a stereo channel gets.
 class Head {
 public:
     // `responseTo` takes a unit vector with x right, y up and z behind.
     explicit Head(FunctionRef<EarResponse(const Vec3f&)> responseTo);
 
-    // The direction is not zero.
+    // `direction` must not be zero.
     EarResponse from(const Vec3f& direction) const;
 
 private:

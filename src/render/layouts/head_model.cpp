@@ -11,7 +11,7 @@ namespace earshot::detail {
 namespace {
 
 constexpr float halfTurn = std::numbers::pi_v<float>;
-// Seconds that sound takes to go one radius of the head, which is 8.75 cm.
+// The seconds that sound takes to travel the head's radius, which is 8.75 cm.
 constexpr float radiusTime = 0.0875F / soundSpeed;
 
 // The sphere's shadow as a shelving filter (Brown and Duda, "A structural model for binaural sound
@@ -31,13 +31,14 @@ float bell(float hertz, float centre, float octaves) {
     return std::exp(-off * off);
 }
 
-// In dB. `outward` is the direction's part along the ear's own axis.
+// The pinna's gain in dB. `outward` is the direction's component along the ear's own axis.
 float pinnaLevel(float outward, float up, float behind, float hertz) {
-    constexpr float shade = 4; // from behind; and as much louder from ahead
+    constexpr float shade = 4; // dB lost from behind, and gained from ahead
     constexpr float shadeHertz = 4500, shadeOctaves = 1.1F;
     // The sphere alone leaves the far ear too much treble.
     constexpr float farShade = 8, farShadeHertz = 9000, farShadeOctaves = 1.5F;
-    // At the horizon. It rises so many octaves toward straight up, and fades on the way.
+    // The notch's depth and frequency are those at the horizon. Towards straight up it rises by
+    // `notchRise` octaves, and fades out.
     constexpr float notch = 12, notchHertz = 8200, notchRise = 0.55F, notchOctaves = 0.22F;
     const float high = std::max(up, 0.F);
     return -shade * behind * bell(hertz, shadeHertz, shadeOctaves) +

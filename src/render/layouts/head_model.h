@@ -1,3 +1,4 @@
+// The built-in head for binaural output: a sphere with a simple model of the pinna.
 #pragma once
 
 #include "base/vec.h"

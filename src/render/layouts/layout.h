@@ -1,4 +1,5 @@
-// What a kind of output is: its channels, and how a direction is shared among them.
+// A layout describes one kind of output: its channels, and how sound from a direction is shared
+// among them.
 #pragma once
 
 #include <span>
@@ -13,8 +14,9 @@ namespace earshot::detail {
 struct Panning {
     struct Entry {
         std::uint32_t channel;
-        float lag; // seconds by which it is later than the first to hear the sound
-        // The share of the energy. In an ambisonic layout, the amplitude against channel 0's.
+        float lag; // seconds by which this channel follows the first to hear the sound
+        // The channel's share of the energy. In an ambisonic layout, its amplitude relative to
+        // channel 0.
         Bands weight;
     };
     InlineVector<Entry, mostOutputs> entries;
@@ -24,9 +26,9 @@ struct Panning {
 class Layout {
 public:
     struct Output {
-        std::uint32_t decorrelator = 0; // the one that the side channel reaches it through,
-        float sideGain = 0;             // at this gain
-        float reverbGain = 0;           // of a reverb from all round; each gets a signal of its own
+        std::uint32_t decorrelator = 0; // the decorrelator between the side channel and this output
+        float sideGain = 0;             // the gain of the side channel in this output
+        float reverbGain = 0; // the gain of diffuse reverb; each output gets its own signal
     };
 
     Layout() = default;
@@ -41,25 +43,27 @@ public:
     virtual float commonToSide(float /*spread*/) const { return 0; }
 
     std::uint32_t size() const { return static_cast<std::uint32_t>(outputs.size()); }
-    // The channels that it pans to.
+    // The number of channels that pan() may use.
     std::uint32_t channelCount() const { return hasPinnae ? 2 * size() : size(); }
 
     InlineVector<Output, mostOutputs> outputs;
-    // Channel 0 is the whole sound, and the others are gains against it. Otherwise powers add.
+    // If true, channel 0 is the whole sound, and the others are gains relative to it. Otherwise the
+    // channels' powers add.
     bool ambisonic = false;
     // Each output has a second channel, size() further on, for the pinna's detail.
     bool hasPinnae = false;
     float longestLag = 0; // seconds
 };
 
-// A left and a right. The side channel is added to one and taken from the other.
+// A layout with a left and a right output. The side channel is added to one and subtracted from the
+// other.
 class PairLayout : public Layout {
 public:
     PairLayout();
     float commonToSide(float spread) const override;
 };
 
-// Degrees to the left of ahead, and up.
+// Azimuth is in degrees to the left of ahead, and elevation in degrees up.
 struct Loudspeaker {
     float azimuth = 0, elevation = 0;
     bool lowFrequency = false; // the LFE channel, which stays silent
@@ -69,7 +73,7 @@ class Head;
 
 std::shared_ptr<const Layout> stereoLayout();
 std::shared_ptr<const Layout> binauralLayout(Head head);
-// They stand in level rings.
+// Loudspeakers of equal elevation form a ring.
 std::shared_ptr<const Layout> loudspeakerLayout(std::span<const Loudspeaker> loudspeakers);
 // AmbiX. Order 0 is mono.
 std::shared_ptr<const Layout> ambisonicLayout(std::uint32_t order);

@@ -1,4 +1,5 @@
-// Panning at constant power: between the two nearest rings, and in each between two neighbours.
+// Pans at constant power between the two nearest rings of loudspeakers, and within each ring
+// between two neighbours.
 #include <numbers>
 
 #include <glm/trigonometric.hpp>
@@ -9,11 +10,12 @@
 namespace earshot::detail {
 namespace {
 
-// Degrees beyond the last ring within which a sound keeps to its pair. From there to straight up
-// or down, where it has no azimuth, it spreads evenly over the ring.
+// Degrees above or below the last ring within which a sound stays on two loudspeakers. From there
+// to straight up or down, where it has no azimuth, it spreads evenly over the ring.
 constexpr float keptBeyondRing = 25;
 
-// The share of the energy that the far end gets, some way from one loudspeaker to the next.
+// The second loudspeaker's share of the energy, at the fraction `along` of the angle from the
+// first.
 float farShare(float along) {
     const float gain = std::sin(along * std::numbers::pi_v<float> / 2);
     return gain * gain;
@@ -67,7 +69,7 @@ private:
         float elevation = 0;
         InlineVector<Place, mostOutputs> places;
 
-        // `even` is the share of `energy` that goes to all of them alike.
+        // `even` is the share of `energy` that is spread evenly over the ring.
         void pan(float azimuth, float energy, float even, Panning& panning) const {
             const std::size_t count = places.size();
             const auto after = static_cast<std::size_t>(

@@ -5,7 +5,8 @@
 
 namespace earshot::detail {
 
-// Binaural output takes the head in a SOFA file's contents, or with none the model. Throws Failure.
+// Binaural output uses the head in `sofa`, a SOFA file's contents, or the model head if that is
+// empty. Throws Failure.
 std::shared_ptr<const Layout> layoutOf(std::int32_t output, std::span<const char> sofa);
 
 } // namespace earshot::detail

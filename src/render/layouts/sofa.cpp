@@ -11,12 +11,13 @@ namespace {
 
 constexpr double fullTurn = 2 * std::numbers::pi;
 
-// A response is sampled at a few frequencies round each row's, then at those that tell the lag.
+// A response's spectrum is sampled at a few frequencies round each row's own, and then at those
+// that are used to find the lag between the ears.
 constexpr std::size_t binsPerRow = 4;
 constexpr std::size_t firstLagBin = earRowCount * binsPerRow;
 constexpr std::size_t lagBins = 12;
 constexpr std::size_t binCount = firstLagBin + lagBins;
-constexpr int lagSteps = 200; // each way
+constexpr int lagSteps = 200; // the lags tried on each side of 0
 
 struct Spectrum {
     std::array<float, binCount> real{}, imaginary{};

@@ -47,7 +47,8 @@ void requireWholeFile(std::span<const char> bytes) {
 }
 
 #ifdef __linux__
-// libmysofa 1.3.1 follows a damaged address past the end of a buffer, but not of a file.
+// libmysofa 1.3.1 follows a damaged address past the end of a buffer, but not past the end of a
+// file. So the bytes are copied to a file in memory.
 MYSOFA_HRTF* loadSofa(std::span<const char> bytes, int& error) {
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> copy(
         fdopen(memfd_create("sofa", MFD_CLOEXEC), "wb"), std::fclose);

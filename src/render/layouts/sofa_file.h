@@ -1,3 +1,4 @@
+// Opens and checks the contents of a SOFA file, through libmysofa.
 #pragma once
 
 #include <memory>
@@ -9,7 +10,7 @@ namespace earshot::detail {
 
 using SofaFile = std::unique_ptr<MYSOFA_HRTF, decltype(&mysofa_free)>;
 
-// Checked to hold finite responses for two ears, with Cartesian positions. Throws Failure.
+// The returned file has finite responses for two ears, and Cartesian positions. Throws Failure.
 SofaFile openSofa(std::span<const char> bytes);
 
 } // namespace earshot::detail

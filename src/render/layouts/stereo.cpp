@@ -20,7 +20,8 @@ PairLayout::PairLayout() {
     outputs.add({0, -1, std::sqrt(0.5F)});
 }
 
-// At full spread it is half, which leaves left and right uncorrelated.
+// At full spread, half of the common energy goes to the side channel, which leaves left and right
+// uncorrelated.
 float PairLayout::commonToSide(float spread) const {
     constexpr float unnoticed = 1e-3F;
     const float wide = spread * spread * (3 - 2 * spread);

@@ -1,3 +1,4 @@
+// Scrambles a signal's phase but keeps its spectrum, by a short delay and then Schroeder allpasses.
 #pragma once
 
 #include "base/memory.h"
@@ -5,14 +6,14 @@
 
 namespace earshot::detail {
 
-// Keeps a signal's spectrum and scrambles its phase: a short delay, then Schroeder allpasses.
 class Decorrelator {
 public:
-    // Those of different variants are unlike each other too.
+    // Decorrelators with different values of `variant` are also uncorrelated with each other.
     Decorrelator(float rate, std::size_t variant) {
         constexpr std::array<float, 4> seconds{0.0037F, 0.00113F, 0.00241F, 0.00419F};
         for (std::size_t i = 0; i < stages_.size(); ++i) {
-            // Multiples of an irrational number fall far apart, here within an octave.
+            // Multiples of an irrational number are well spread, so they give each variant
+            // different lengths within an octave.
             constexpr std::array<float, 4> strides{0.618034F, 0.414214F, 0.732051F, 0.236068F};
             const float turns = static_cast<float>(variant) * strides[i];
             const float stretch = std::exp2(turns - std::round(turns));

@@ -56,7 +56,7 @@ void OutputStage::render(BandRows& rows, const Row* reverb, const Destination& d
     const Kernels& kernels = rows.kernels();
     const std::size_t frames = rows.frames();
     started_ = true;
-    // Detail rows are folded into their ear's, and are not joined themselves.
+    // The crossover skips detail rows, because foldPinnae() adds them to their ear's rows.
     for (std::uint32_t detail = layout.size(); detail < layout.channelCount(); ++detail) {
         rows.markFed(firstDryChannel + detail, false);
         rows.markFed(firstWetChannel + detail, false);

@@ -1,4 +1,5 @@
-// From the dry and wet channels' rows to the host's buffers.
+// Joins the rows of the dry and wet channels, adds the side channel and the reverb, and writes the
+// host's buffers.
 #pragma once
 
 #include <optional>
@@ -10,7 +11,7 @@
 
 namespace earshot::detail {
 
-// What is fixed for a renderer's life. Any thread may read it.
+// The parts of the output that are fixed for a renderer's life. Any thread may read them.
 struct OutputDesign {
     OutputDesign(std::shared_ptr<const Layout> outputs, float sampleRate)
         : layout(std::move(outputs)), rate(sampleRate), crossover(designCrossover(rate)) {

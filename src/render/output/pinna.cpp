@@ -5,7 +5,8 @@
 namespace earshot::detail {
 namespace {
 
-// 1 at the row's frequency, falling straight to 0 at the next rows of its band, if there are any.
+// A triangular weight: 1 at the row's frequency, falling to 0 at the neighbouring rows of its band,
+// if there are any.
 float rowWeight(std::size_t row, float hertz) {
     const float own = earRowHertz[row];
     float weight = 1;
@@ -17,7 +18,8 @@ float rowWeight(std::size_t row, float hertz) {
     return std::max(weight, 0.F);
 }
 
-// By frequency sampling, under a window that is flat but for its ends.
+// Designs a detail row's filter by frequency sampling, with a window that is flat except at its
+// ends.
 Vector<float> designDetail(std::size_t row, std::size_t half, float rate) {
     const std::size_t bins = 8 * half;
     Vector<float> taps(2 * half + 1);
@@ -48,7 +50,7 @@ Pinna::Pinna(const PinnaDesign& design) : design_(&design) {
 }
 
 void Pinna::fold(const Kernels& kernels, Row* bands, Row* details, std::size_t frames) {
-    // Only what a detail row has over its band's own is filtered.
+    // Filter only the difference between each detail row and its band's own row.
     for (std::size_t detail = 0; detail < bandCount; ++detail) {
         kernels.addFading(bands[earRowBand[bandCount + detail]].data(), -1, -1, frames,
                           details[detail]);

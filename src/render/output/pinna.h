@@ -1,3 +1,4 @@
+// Adds the pinna's peaks and notches to the top two bands of binaural output, by FIR filters.
 #pragma once
 
 #include "render/kernels.h"

@@ -5,7 +5,7 @@
 namespace earshot::detail {
 namespace {
 
-// A share of a tail's amplitude.
+// A share of a tail's amplitude, with its decay times.
 struct Slope {
     float share = 0;
     Bands times;
@@ -29,7 +29,8 @@ Slopes slopesOf(const Sound::Tail& tail, const EnvironmentSends& sends) {
     return slopes;
 }
 
-// Two tails of the same energy add by amplitude only as far as their envelopes are alike.
+// The total energy of the slopes. Two tails add by amplitude only as far as their envelopes are
+// alike.
 Bands energyOf(const Slopes& slopes) {
     Bands energy;
     for (const Slope& a : slopes) {
@@ -41,7 +42,7 @@ Bands energyOf(const Slopes& slopes) {
     return energy;
 }
 
-// How far each time has come from the class before to this one, from 0 to 1.
+// Where each time lies between the previous class's time (0) and that of class `index` (1).
 Bands reached(const Bands& times, std::size_t index) {
     if (index == 0 || index == decayClassCount) {
         return index == 0 ? 1 : 0;

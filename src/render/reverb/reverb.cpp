@@ -22,7 +22,8 @@ std::size_t primeFrom(std::size_t number) {
     return number;
 }
 
-// A place from 0 to 1 for each line: one in every sixteenth, shuffled and unevenly spaced.
+// A position from 0 to 1 for each line. There is one in every sixteenth of the range, shuffled and
+// unevenly spaced.
 float scattered(std::size_t line, std::size_t shuffle) {
     const std::size_t slot = (line * shuffle + shuffle / 2) % reverbLineCount;
     const auto jitter = static_cast<float>((slot * slot * 37 + shuffle * 11) % 61) / 61;
@@ -48,7 +49,7 @@ FeedbackReverb::FeedbackReverb(float rate, const Shuffles& shuffles)
         line.length = primeFrom(framesIn(length));
         line.firstDelay = framesIn(0.011F * rate * scattered(i, shuffles.first));
         line.secondDelay = framesIn(0.007F * rate * scattered(i, shuffles.second));
-        // Half a line apart, so that left and right are unlike.
+        // The two taps are half a line apart, so that left and right are uncorrelated.
         const float place = scattered(i, shuffles.taps);
         line.outputDelay = {framesIn(length * place),
                             framesIn(length * (place < 0.5F ? place + 0.5F : place - 0.5F))};
@@ -65,8 +66,8 @@ FeedbackReverb::FeedbackReverb(float rate, const Shuffles& shuffles)
     gains_ = gainsFor(space_);
 }
 
-// A tail's level in an octave is a matter of chance, as in noise. These shuffles were picked from
-// random ones for keeping it within about 1 dB at 48 kHz, which the tests of tails hold them to.
+// A tail's level in each octave varies by chance, as in noise. These shuffles keep it within about
+// 1 dB at 48 kHz, which the tests check.
 FeedbackReverb::FeedbackReverb(float rate, float decayTime, float level)
     : FeedbackReverb(rate, Shuffles{113, 69, 57}) {
     setSpace({decayTime, decayTime, decayTime, level});
@@ -81,7 +82,7 @@ void FeedbackReverb::setSpace(const Space& space) {
     }
 }
 
-// Every path loses the same for each second that it takes, so all modes die together.
+// Each line's loss is proportional to its length, so all modes decay together.
 FeedbackReverb::Gains FeedbackReverb::gainsFor(const Space& space) const {
     const auto after = [&](std::size_t frames, float decayTime) {
         constexpr float sixtyDecibels = -6.9077553F;
@@ -111,7 +112,7 @@ FeedbackReverb::Gains FeedbackReverb::gainsFor(const Space& space) const {
             gain /= std::sqrt(heard[side]);
         }
     }
-    // The diffuser's sixteen taps have four times the amplitude of one.
+    // Divide by 4, because the diffuser's sixteen taps add up to four times the amplitude of one.
     gains.input = space.level * std::sqrt(1 - kept) / 4;
     return gains;
 }
@@ -144,7 +145,7 @@ void FeedbackReverb::diffuse(const Kernels& kernels, std::size_t frames, LineSig
     }
 }
 
-// Takes a chunk from the end of each line to the start of all, with the input.
+// Feeds a chunk from the end of each line back into the start of every line, and adds the input.
 void FeedbackReverb::circulate(const Kernels& kernels, const Gains& before, std::size_t frames,
                                Signals& scratch) {
     LineSignals diffused;
@@ -235,7 +236,7 @@ void FeedbackReverb::silence() {
     }
     ringing_ = cut_ = false;
     outputFade_ = 1;
-    inputFade_ = 0; // a sound that goes on must not start with a step
+    inputFade_ = 0; // fade the input back in, so that a continuing sound does not click
     setSpace(target_);
 }
 

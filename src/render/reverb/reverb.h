@@ -1,3 +1,5 @@
+// A reverb made of a feedback delay network of sixteen lines (Jot and Chaigne, 1991), fed through a
+// diffuser that turns one click into 256. It costs nothing once its tail has died.
 #pragma once
 
 #include "render/kernels.h"
@@ -5,32 +7,31 @@
 
 namespace earshot::detail {
 
-// A feedback delay network of sixteen lines (Jot and Chaigne, 1991), fed through a diffuser that
-// turns one click into 256. It costs nothing once its tail has died.
 class FeedbackReverb {
 public:
-    // Its outputs are all unlike each other.
+    // The output signals are uncorrelated with each other.
     static constexpr std::size_t mostSignals = mostOutputs + 1;
     using Signals = std::array<Row, mostSignals>;
 
     explicit FeedbackReverb(float rate);
-    // One that decays alike at every pitch, for good. It needs no filters.
+    // Makes a reverb with a fixed decay time that is the same at every frequency, so it needs no
+    // filters.
     FeedbackReverb(float rate, float decayTime, float level);
 
-    // Glides there, unless it is silent.
+    // Glides to the new space, or takes it at once if the reverb is silent.
     void setSpace(const Space& space);
     const Space& space() const { return target_; }
     bool ringing() const { return ringing_; }
     // Fades the tail out.
     void cut() { cut_ = ringing_; }
 
-    // Fills the first `count` signals, and the last. A null input is silence. False if it is
-    // silent.
+    // Fills the first `count` signals, and the last one. A null input is silence. Returns false if
+    // the reverb is silent.
     bool render(const Kernels& kernels, const Row* input, std::size_t frames, Signals& signals,
                 std::size_t count);
 
 private:
-    // Odd numbers, each of which deals one kind of delay out among the lines in another order.
+    // Odd multipliers, each of which assigns one kind of delay to the lines in a different order.
     struct Shuffles {
         std::size_t first, second, taps;
     };
@@ -63,11 +64,11 @@ private:
     bool cut_ = false;
     float outputFade_ = 1;
     float inputFade_ = 1;
-    float tailLeft_ = 0; // of 90 dB
+    float tailLeft_ = 0; // the share of a 90 dB decay that is still to come
     History input_;
     std::array<Line, reverbLineCount> lines_;
-    // The lines by their first output delay. Neighbours are then about as loud at any decay time,
-    // which keeps their sums and differences unlike each other.
+    // The lines in order of their first output delay. Neighbours are then about as loud at any
+    // decay time, which keeps their sums and differences uncorrelated.
     std::array<std::size_t, reverbLineCount> tapOrder_{};
     std::array<Shelves, reverbLineCount / laneCount> shelves_;
 };

@@ -3,7 +3,7 @@
 namespace earshot::detail {
 namespace {
 
-// Of an environment, and of a living room.
+// The reverb gain of an environment, and of surroundings like a living room.
 constexpr float roomLevel = 0.4F;
 
 Space spaceOfEnvironment(float decayTime) {
@@ -71,7 +71,7 @@ std::size_t ReverbBank::reverbFor(const EnvironmentSend& send) {
             }
         }
     }
-    // Reverbs are linear and alike, so one serves all environments with its decay time.
+    // The reverbs are linear and identical, so environments with the same decay time share one.
     if (own == 0 && leastRatio != 1) {
         own = idle;
     }

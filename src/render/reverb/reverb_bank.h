@@ -1,3 +1,5 @@
+// The reverbs for sounds with no reflections. The first is for the surroundings, and environments
+// borrow the others while they are heard. The input of reverb i is channel firstReverbChannel + i.
 #pragma once
 
 #include "render/reverb/reverb.h"
@@ -7,15 +9,13 @@ namespace earshot::detail {
 
 // A bit for each of the bank's reverbs.
 using ReverbSet = std::uint64_t;
-// One for each send, and the surroundings.
+// A voice's gains into the reverbs: one entry for each send, and one for the surroundings.
 using ReverbSends = InlineVector<ChannelGains, EARSHOT_MAX_SENDS + 1>;
 
-// How the space round the listener sounds, from its estimate.
+// The reverb of the space round the listener, from the estimate of its surroundings.
 Space spaceOfSurroundings(float meanFreePath, float openness, float decayTime,
                           const Bands& decayTimes);
 
-// For sounds with no reflections: the surroundings' reverb, then those that environments borrow
-// while they are heard. Each takes the channel that is its index past firstReverbChannel.
 class ReverbBank {
 public:
     ReverbBank(float rate, std::size_t forEnvironments);
@@ -23,9 +23,9 @@ public:
     std::size_t size() const { return reverbs_.size(); }
     FeedbackReverb& operator[](std::size_t index) { return reverbs_[index]; }
 
-    // Shares a voice's wet signal among the reverbs, and returns which.
+    // Shares a voice's wet signal among the reverbs, and returns the set that it uses.
     ReverbSet route(const Bands& wet, const EnvironmentSends& sends, ReverbSends& channels);
-    // Frees all other reverbs, as soon as they are silent.
+    // Frees the reverbs that are not in `inUse`, as soon as they are silent.
     void keepOnly(ReverbSet inUse) { inUse_ = inUse; }
 
 private:

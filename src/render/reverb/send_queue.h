@@ -1,18 +1,19 @@
+// Holds the reverb sends of separate voices, which the host renders one at a time, until the
+// renderer's own block mixes them.
 #pragma once
 
 #include "render/bands/band_rows.h"
 
 namespace earshot::detail {
 
-// What separate voices have sent to the reverbs, until the renderer's own block takes it.
 class SendQueue {
 public:
-    // For the channels from firstDecayChannel on.
+    // The queue holds the channels from firstDecayChannel up to `endChannel`.
     SendQueue(std::uint32_t endChannel, std::size_t longestLead)
         : longestLead_(longestLead), filled_(endChannel - firstDecayChannel),
           samples_(filled_.size() * bandCount * longestLead) {}
 
-    // Moves the chunk's sends out of the rows. It starts so many frames into the queue.
+    // Moves the chunk's sends from the rows into the queue, starting `lead` frames in.
     void put(BandRows& rows, std::size_t lead) {
         const std::size_t frames = rows.frames();
         assert(lead + frames <= longestLead_);
@@ -36,7 +37,7 @@ public:
         }
     }
 
-    // Adds a chunk to the rows, from so many frames into the queue.
+    // Adds a chunk to the rows, starting `lead` frames into the queue.
     void get(BandRows& rows, std::size_t lead) {
         for (std::uint32_t index = 0; index < filled_.size(); ++index) {
             if (filled_[index] > lead) {

@@ -1,11 +1,11 @@
+// The parameters of a FeedbackReverb: three decay times and a level.
 #pragma once
 
 namespace earshot::detail {
 
-// How a reverb sounds.
 struct Space {
     float lowDecay = 1, decay = 1, highDecay = 1; // seconds: below 180 Hz, at 700 Hz, at 4 kHz
-    float level = 0;                              // the gain of a steady sound through it
+    float level = 0;                              // the reverb's gain for a steady sound
 
     bool operator==(const Space&) const = default;
 };

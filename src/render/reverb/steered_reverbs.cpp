@@ -30,7 +30,7 @@ void SteeredReverbs::cut() {
     }
 }
 
-// `lean` is as the listener faces.
+// `lean` is the reverb's mean direction in the listener's axes. Its length is 1 - the spread.
 void SteeredReverbs::steer(Steered& each, const Vec3f& lean, const VoiceContext& context) {
     const bool starts = !std::exchange(each.ringing, true);
     const bool due = static_cast<float>(each.directed.sinceAimed()) >= steeringInterval * rate_;

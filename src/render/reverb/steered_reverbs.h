@@ -24,12 +24,12 @@ private:
         Steered(const Layout& layout, float rate, float decayTime);
 
         FeedbackReverb reverb;
-        History history; // for the time between the ears
+        History history; // the delay line for the lag between the ears
         PannedSound panned;
         Voice directed;
         Vec3f lean{0};         // in the world's axes
-        Vec3f heardLean{0};    // as it was last panned
-        float diffuseGain = 0; // as it is heard, on its way to the next
+        Vec3f heardLean{0};    // in the listener's axes, as last panned
+        float diffuseGain = 0; // the current gain, which glides to diffuseGoal
         float diffuseGoal = 0;
         bool ringing = false;
     };

@@ -1,5 +1,5 @@
-// Where the sound in each decay class comes from: the mean of its voices' directions, each weighed
-// by the energy that it has put in and that still rings.
+// Tracks where the sound in each decay class comes from. That direction, the *lean*, is the mean of
+// the voices' directions, each weighted by the energy from that voice that is still ringing.
 #pragma once
 
 #include <functional>
@@ -10,7 +10,7 @@
 
 namespace earshot::detail {
 
-// Padded, so that its loops are whole vectors.
+// The array is padded, so that loops over it use whole SIMD vectors.
 using PerDecayClass = std::array<float, 16>;
 static_assert(decayClassCount <= PerDecayClass().size());
 
@@ -18,7 +18,7 @@ class TailEnergy {
 public:
     explicit TailEnergy(float rate) : rate_(rate) {}
 
-    // The share of each class's energy that is left after so many frames.
+    // The share of each class's energy that is left after `frames`.
     const PerDecayClass& keptOver(std::size_t frames) {
         if (std::exchange(keptFrames_, frames) != frames) {
             constexpr float logOfMillionth = -13.815511F;
@@ -50,7 +50,7 @@ public:
     }
     std::uint32_t clearings() const { return clearings_; }
 
-    // In the world's axes. None until a voice has put something in.
+    // A class's lean in the world's axes. There is none until a voice has fed the class.
     std::optional<Vec3f> leanOf(std::size_t index) const {
         constexpr float least = 1e-30F;
         const float energy = sums_[3][index];
@@ -62,13 +62,14 @@ public:
 
 private:
     float rate_;
-    std::array<PerDecayClass, 4> sums_{}; // of energy times x, y and z, and of energy
+    std::array<PerDecayClass, 4> sums_{}; // the sums of energy times x, y and z, and of energy
     PerDecayClass kept_{};
     std::size_t keptFrames_ = 0;
     std::uint32_t clearings_ = 0;
 };
 
-// One voice's part in that. While the voice lasts, what it has put in turns with its reverb.
+// One voice's contribution to a TailEnergy. While the voice lasts, the energy that it has already
+// put in turns with the direction of its reverb.
 class TailShare {
 public:
     // `channels` are those of the voice's tail.
@@ -82,10 +83,10 @@ public:
             weights_[each.channel - firstDecayChannel] = sum(each.gains * each.gains);
         }
     }
-    // Leaves what it has put in where it is.
+    // Stops turning the energy that the voice has already put in.
     void forget() { ringing_ = {}; }
 
-    // `energy` is that of the samples that it feeds its tail with, in one chunk.
+    // `energy` is that of the samples that the voice feeds to its tail in one chunk.
     void feed(float energy, std::size_t frames, TailEnergy& all) {
         const PerDecayClass& kept = all.keptOver(frames);
         PerDecayClass added;

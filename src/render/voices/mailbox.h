@@ -1,3 +1,5 @@
+// A triple buffer, which hands the latest value from one thread to another. Neither thread ever
+// waits.
 #pragma once
 
 #include <array>
@@ -8,7 +10,6 @@
 
 namespace earshot::detail {
 
-// A triple buffer: hands the latest value from one thread to another, and neither ever waits.
 template <class T> class Mailbox {
 public:
     void post(const T& value) {
@@ -16,13 +17,15 @@ public:
         postDraft();
     }
 
-    // For a value that is written in place. The draft starts as some older value.
+    // To post without a copy, write to draft() and then call postDraft(). The draft starts as some
+    // older value.
     T& draft() { return copies_[writing_]; }
     void postDraft() {
         writing_ = spare_.exchange(writing_ | unread, std::memory_order_acq_rel) & ~unread;
     }
 
-    // Null if nothing was posted since the last call. Valid until another value is taken.
+    // Returns null if nothing was posted since the last call. The pointer is valid until another
+    // value is taken.
     const T* take() {
         if ((spare_.load(std::memory_order_relaxed) & unread) == 0) {
             return nullptr;
@@ -31,7 +34,7 @@ public:
         return &copies_[reading_];
     }
 
-    // Starts to fetch what `take` reads.
+    // Prefetches the state that take() reads.
     void prefetchState() const { prefetch(&spare_, sizeof spare_); }
 
 private:

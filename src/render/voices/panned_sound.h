@@ -1,4 +1,4 @@
-// What crosses from the game thread to the audio thread: a sound that is already panned.
+// A sound that is already panned, which is what the game thread posts to the audio thread.
 #pragma once
 
 #include "render/control/sound.h"
@@ -11,31 +11,32 @@ struct ChannelGains {
     std::uint32_t channel = 0;
 };
 
-// One delayed copy of a voice, on its way to some channels.
+// One delayed copy of a voice, which is mixed into some channels.
 struct Feed {
-    std::uint64_t key = 0; // the same from one sound to the next, while the delay is to glide
-    float travel = 0;      // frames, as of the sound's `frame`
-    float slope = 0;       // frames a frame
-    float lag = 0;         // frames more, at an ear that is turned away
+    std::uint64_t key = 0; // unchanged from one sound to the next if the delay is to glide
+    float travel = 0;      // the delay in frames, as of the sound's `frame`
+    float slope = 0;       // the change in frames per frame
+    float lag = 0;         // extra frames of delay at the far ear
     std::uint32_t channelCount = 0;
 };
 
 struct PannedSound {
-    // Each arrival and echo to a near ear and a far one, the side channel, and the tail.
+    // Each arrival and echo may have a feed for each ear. The side channel and the tail have one
+    // each.
     static constexpr std::size_t mostFeeds = 2 * (EARSHOT_MAX_ARRIVALS + EARSHOT_MAX_ECHOES) + 2;
     static constexpr std::size_t mostChannels(std::size_t layoutChannels) {
         return (EARSHOT_MAX_ARRIVALS + EARSHOT_MAX_ECHOES) * layoutChannels + 1 + decayClassCount;
     }
 
     std::uint32_t epoch = 0;
-    std::uint32_t wetFeed = 0;     // the one that the reverbs hear
-    double frame = 0;              // of the voice's own, at which its delays hold
-    float longestDelay = 0;        // frames, of any part, however silent
-    History* history = nullptr;    // long enough for all of them; null if none is needed
-    Vector<ChannelGains> channels; // each feed's in turn
+    std::uint32_t wetFeed = 0;     // the index of the feed that goes to the reverbs
+    double frame = 0;              // when the delays apply, by the voice's own count of frames
+    float longestDelay = 0;        // frames, over all parts, even silent ones
+    History* history = nullptr;    // a delay line that fits every feed; null if none is needed
+    Vector<ChannelGains> channels; // the channels of each feed in turn
     std::optional<Vec3f> tailLean; // with reflections; in the world's axes
-    // Otherwise the wet signal stays whole, since only the audio thread knows which reverbs are
-    // free.
+    // Without reflections, the wet gains are not yet split among reverbs, because only the audio
+    // thread knows which reverbs are free.
     Bands wet;
     EnvironmentSends sends;
     InlineVector<Feed, mostFeeds> feeds;
@@ -46,8 +47,8 @@ struct PannedSound {
     }
 };
 
-// A sound, and with propagation delay the newer one that is still on its way. That is played if no
-// other comes in time.
+// The sound that is arriving now and, with propagation delay, the newest sound, which is still
+// travelling. `later` is played if nothing else is posted within `laterAfter`.
 struct PostedSounds {
     std::size_t laterAfter = 0; // frames; 0 with no later sound
     PannedSound now, later;

@@ -44,7 +44,7 @@ public:
         Tap& tap = next_.taps[next_.tapCount] = old != nullptr ? *old : newTap(feed, goal);
         tap.firstChannel = static_cast<std::uint16_t>(next_.channelCount);
 
-        std::uint64_t continued = 0; // a bit for each of `before`
+        std::uint64_t continued = 0; // a bit for each channel in `before`
         Bands loudest;
         Bands fastest;
         const auto add = [&](std::uint32_t channel, const Bands& from, const Bands& to) {
@@ -55,7 +55,8 @@ public:
         std::size_t index = 0;
         for (const auto wanted : {own, sends}) {
             for (const ChannelGains& each : wanted) {
-                // They usually come in the same order as before.
+                // Channels usually come in the same order as before, so search only if the next one
+                // does not match.
                 if (index >= before.size() || before[index].channel != each.channel) {
                     index = static_cast<std::size_t>(
                         std::ranges::find(before, each.channel, &TapChannel::channel) -
@@ -87,7 +88,8 @@ public:
         next_.tapCount += tap.channelCount > 0 ? 1 : 0;
     }
 
-    // The oldest are listed last, and are dropped if there is no room.
+    // Fades out the taps that no feed claimed. The oldest are listed last, and are dropped if there
+    // is no room.
     void fadeTheRest() {
         for (std::size_t index = 0; index < last_.tapCount; ++index) {
             const Tap& old = last_.taps[index];
@@ -124,7 +126,7 @@ private:
         return nullptr;
     }
 
-    // Its lowpasses start as if it had always moved at that slope.
+    // A new tap's lowpasses start as if its delay had always moved at the feed's slope.
     Tap newTap(const Feed& feed, double goal) const {
         Tap tap;
         tap.key = feed.key;
@@ -138,8 +140,8 @@ private:
     TapList& last_;
     const TapGlide& glide_;
     TapList& next_;
-    std::size_t reserved_;                  // channels, for the feeds still to come
-    std::uint64_t claimed_ = 0, leapt_ = 0; // a bit for each of the last taps
+    std::size_t reserved_;                  // channels kept for the feeds still to come
+    std::uint64_t claimed_ = 0, leapt_ = 0; // a bit for each tap of the last list
 };
 
 } // namespace

@@ -1,4 +1,5 @@
-// A voice's feeds as they are heard: their gains and their delays glide to each new value.
+// A tap plays one of a voice's feeds on the audio thread. Its gains and its delay glide to each new
+// value.
 #pragma once
 
 #include <span>
@@ -9,37 +10,38 @@
 namespace earshot::detail {
 
 // A gain may move in steps of up to this share of its tap's loudest gain, which halves the work of
-// mixing. Their buzz is then over 72 dB down. A fade that has come to this share is over.
+// mixing. The steps' buzz is then over 72 dB down. A fade ends when it falls to this share.
 inline constexpr float finestStep = 1.5e-3F;
 
 struct TapChannel {
-    Bands from, change; // its gains, at the start of its tap's ramp and over all of it
+    Bands from, change; // the gains at the start of the tap's ramp, and their change over it
     std::uint32_t channel = 0;
 };
 
 struct Tap {
     std::uint64_t key = 0;
-    // Results come in steps, and pitch is the delay's slope. Three lowpasses in a row smooth it.
+    // The delay in frames after each of three lowpasses in a row. Results come in steps, and pitch
+    // follows the delay's slope, so the delay must be smoothed.
     std::array<double, 3> travel{};
-    double goal = 0; // frames
-    float slope = 0; // at which the goal moves on
+    double goal = 0; // the delay that `travel` follows, in frames
+    float slope = 0; // the goal's change in frames per frame
     float lagFrom = 0, lagChange = 0;
-    Ramp ramp;          // with no step, it is at rest
-    float fadeFrom = 1; // while it fades: the share of its last feed's gains that the ramp began at
+    Ramp ramp;          // a step of 0 means that the tap is at rest
+    float fadeFrom = 1; // while fading: the share of the last feed's gains at the ramp's start
     std::uint16_t firstChannel = 0, channelCount = 0;
     std::uint16_t liveChannels = 0; // the rest are fading out
-    bool heard = false;             // it has started
+    bool heard = false;             // the tap has started to play
     bool fading = false;
-    bool retired = false; // on its way out, and no new feed may take it over
-    bool fine = false;    // its gains move so slowly that they may move in steps
+    bool retired = false; // the tap is fading out, and no new feed may take it over
+    bool fine = false;    // the gains change so slowly that they may move in steps
 
     float shareLeft() const { return fading ? fadeFrom * (1 - ramp.progress) : 1; }
     double delay() const { return travel.back() + (lagFrom + lagChange * ramp.progress); }
 };
 
-// Fixed in size, so that the audio thread never allocates.
+// The list has a fixed size, so that the audio thread never allocates.
 struct TapList {
-    // Room for every feed, and more that are fading.
+    // There is room for every feed, and for more taps that are fading out.
     static constexpr std::size_t mostTaps = 48;
 
     explicit TapList(std::size_t layoutChannels)
@@ -60,14 +62,14 @@ struct TapList {
 // The next glide of a voice's taps.
 struct TapGlide {
     const PannedSound& sound;
-    std::span<const ChannelGains> sends; // more channels for its wet feed
-    float perFrame;                      // the share of the way that a frame covers; 1: at once
-    double age;                          // frames since the sound's delays held
-    float leap;      // frames. A delay that is further off than this is crossfaded
-    float smoothing; // frames by which each lowpass of a delay lags
+    std::span<const ChannelGains> sends; // more channels for the sound's wet feed
+    float perFrame;                      // the share of the glide that one frame covers; 1: at once
+    double age;                          // frames since the sound's delays applied
+    float leap;                          // frames; a delay that changes by more is crossfaded
+    float smoothing;                     // frames by which each lowpass of a delay lags
 };
 
-// `scratch` is for the same layout.
+// Starts the taps gliding to a new sound. `scratch` must have been made for the same layout.
 void aimTaps(TapList& list, const TapGlide& glide, TapList& scratch);
 // Fades every tap out for good.
 void retireTaps(TapList& list, float perFrame);

@@ -3,17 +3,19 @@
 namespace earshot::detail {
 namespace {
 
-// A glide lasts until the next result is due, within these seconds, or else for a long block.
+// Seconds. A glide lasts until the next result is due, within the first two limits. It also lasts
+// at least one block, up to the third.
 constexpr float shortestGlide = 0.012F, longestGlide = 0.035F, longestBlockGlide = 0.1F;
 constexpr float cutSeconds = 0.004F;
 constexpr float releaseSeconds = 0.019F;
 constexpr float travelSmoothingSeconds = 0.03F;
-// Seconds for which delays move on at their slopes with no new result: through a long frame.
+// Seconds for which delays keep moving at their slopes with no new result, which covers a long game
+// frame.
 constexpr float overdueSeconds = 0.35F;
 
 } // namespace
 
-// A delay line is replaced when a longer one is needed.
+// Switches to a longer delay line, and copies the old line's contents into it.
 void Voice::moveTo(History& history) {
     if (history_ != nullptr) {
         history.continueFrom(*history_);
@@ -40,7 +42,8 @@ void Voice::forgetSound() {
 
 void Voice::aim(const PannedSound* fresh, const VoiceContext& context, std::size_t blockFrames) {
     const auto interval = static_cast<float>(std::exchange(sinceAimed_, 0));
-    // The same result is still taken now and then, since a better reverb may have come free.
+    // A repeated result is still applied four times a second, because a better reverb may have come
+    // free.
     const bool needless =
         fresh == nullptr && (sound_ == nullptr || static_cast<float>(sinceGlideBegan_) < rate_ / 4);
     if (released_ || needless) {
@@ -52,7 +55,7 @@ void Voice::aim(const PannedSound* fresh, const VoiceContext& context, std::size
     if (fresh != nullptr) {
         if (sound_ == nullptr || fresh->epoch != epoch_) {
             forgetHeardSound(fresh->longestDelay);
-            // Out of silence nothing can click, and a fade would blunt the attack.
+            // A silent voice cannot click, so it starts at once. A fade would blunt the attack.
             glide = silent() ? 1 : cutSeconds * rate_;
             taps_.tapCount = silent() ? 0 : taps_.tapCount;
             retireTaps(taps_, 1 / glide);
@@ -125,7 +128,7 @@ void Voice::prefetchHistory(std::size_t frames) const {
     }
 }
 
-// Returns the clean samples, or null if there is nothing to hear, in this chunk or on its way.
+// Returns the cleaned samples, or null if both this chunk and the delay line are silent.
 const float* Voice::takeInput(const float* samples, BandRows& rows) {
     const std::size_t frames = rows.frames();
     float* input = history_ != nullptr ? history_->nextChunk() : rows.borrow().data();
@@ -145,7 +148,7 @@ const float* Voice::takeInput(const float* samples, BandRows& rows) {
     return input;
 }
 
-// Moves a tap's travel on by a chunk, and returns it.
+// Advances a tap's smoothed delay by one chunk, and returns it in frames.
 double Voice::travelOn(Tap& tap, std::size_t frames) const {
     if (tap.slope != 0 && static_cast<float>(sinceFreshSound()) > overdueSeconds * rate_) {
         tap.slope = 0;
@@ -164,7 +167,7 @@ double Voice::travelOn(Tap& tap, std::size_t frames) const {
     return tap.travel.back();
 }
 
-// The chunk, through a delay that glides between two values.
+// Returns the chunk as read through a delay that glides between `from` and `to` frames.
 const float* Voice::read(const float* input, double from, double to, BandRows& rows) const {
     if (history_ == nullptr || (from == 0 && to == 0)) {
         return input;
@@ -181,7 +184,7 @@ const float* Voice::read(const float* input, double from, double to, BandRows& r
     return row.data();
 }
 
-// `progress` is the ramp's at the chunk's end.
+// `progress` is the ramp's value at the end of the chunk.
 void Voice::mix(const Tap& tap, const float* signal, float progress, BandRows& rows) {
     const std::size_t frames = rows.frames();
     if (tap.fine || tap.ramp.step == 0) {
@@ -193,7 +196,8 @@ void Voice::mix(const Tap& tap, const float* signal, float progress, BandRows& r
         }
         return;
     }
-    // A gain that glides exactly is two signals: the samples, and the samples under the ramp.
+    // An exact glide is mixed as two signals at fixed gains: the samples, and the samples times the
+    // ramp.
     Row& ramped = rows.borrow();
     rows.kernels().applyRamp(signal, frames, tap.ramp, ramped);
     for (const TapChannel& each : taps_.channelsOf(tap)) {
@@ -225,7 +229,8 @@ void Voice::render(const float* samples, const VoiceContext& context) {
     for (Tap& tap : taps_.used()) {
         const double before = tap.delay();
         const double reach = before + static_cast<double>(frames + curveFrames);
-        // A new echo of a sound that has played for a while would start at the history's edge.
+        // A new echo of a sound that is already playing waits until the history reaches back that
+        // far. Otherwise it would start abruptly at the history's edge.
         const bool waits = reach > static_cast<double>(remembered_) && before > 1 && !tap.heard;
         tap.heard = !waits;
         const float progress =

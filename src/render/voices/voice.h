@@ -1,3 +1,5 @@
+// The audio thread's side of a voice. It writes the host's samples to a delay line, and mixes each
+// of its taps into the shared rows.
 #pragma once
 
 #include "render/reverb/reverb_bank.h"
@@ -14,24 +16,25 @@ struct VoiceContext {
     TapList& scratch;
 };
 
-// One sound on the audio thread.
 class Voice {
 public:
-    // Frames that a delay line needs beyond its delays: interpolation draws a curve through four.
+    // The frames that a delay line needs beyond its delays, because interpolation reads four
+    // samples.
     static constexpr std::size_t curveFrames = 4;
 
     Voice(float rate, std::size_t layoutChannels) : rate_(rate), taps_(layoutChannels) {}
 
-    // Call before a block, with its length. The sound must last until another is given, and
-    // null means that the last one was given again.
+    // Starts a glide to a new sound. Call before a block, with the block's length. The sound must
+    // last until another is given. Null means that the last sound was given again.
     void aim(const PannedSound* fresh, const VoiceContext& context, std::size_t blockFrames);
     void release();
-    // Drops what is still on its way.
+    // Drops the sound that is still in the delay line.
     void forgetSound();
     // Renders the rows' chunk. Null samples are silence.
     void render(const float* samples, const VoiceContext& context);
 
-    // Each starts to fetch memory that `render` needs, and reads what the one before it fetched.
+    // Call these three in order. Each prefetches memory for render(), and reads what the one before
+    // it fetched.
     void prefetchState() const;
     void prefetchTaps() const;
     void prefetchHistory(std::size_t frames) const;
@@ -41,7 +44,7 @@ public:
     std::uint64_t sinceFreshSound() const { return frame_ - freshSoundAt_; }
     bool silent() const { return silentFrames_ > memory_; }
     bool faded() const { return released_ && taps_.tapCount == 0; }
-    // Whether all the sound that it was given has been heard.
+    // Whether all the samples that the voice was given have been heard.
     bool drained() const;
     ReverbSet reverbs() const { return reverbs_; }
 
@@ -60,12 +63,12 @@ private:
     const PannedSound* sound_ = nullptr;
     History* history_ = nullptr;
     std::size_t memory_ = 0;             // frames for which a sample may still be heard
-    std::size_t remembered_ = forever;   // frames of its sound that the history has
-    std::size_t silentFrames_ = forever; // in a row, up to now
+    std::size_t remembered_ = forever;   // frames of real input that the history holds
+    std::size_t silentFrames_ = forever; // consecutive frames of silent input, up to now
     std::uint64_t frame_ = 0, freshSoundAt_ = 0;
     std::size_t sinceAimed_ = 0;
     std::size_t sinceGlideBegan_ = 0;
-    float longestDelay_ = 0; // frames, as its sound has it
+    float longestDelay_ = 0; // frames, copied from the current sound
     ReverbSet reverbs_ = 0;
     std::optional<std::uint64_t> tailKey_;
     std::uint32_t epoch_ = 0;
