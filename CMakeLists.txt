@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(earshot VERSION 1.0.0 LANGUAGES C CXX
+project(earshot VERSION 1.1.0 LANGUAGES C CXX
         DESCRIPTION "Sound propagation for games: occlusion, diffraction and routes with no bake")
 
 option(EARSHOT_TOOLS "Build the earshot tool and the scene library" ${PROJECT_IS_TOP_LEVEL})

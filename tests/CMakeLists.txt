@@ -26,6 +26,8 @@ if(EARSHOT_SOFA)
   target_compile_definitions(test_render_code PRIVATE EARSHOT_DEFAULT_SOFA="${EARSHOT_DEFAULT_SOFA}")
 endif()
 earshot_ray_test(world)
+# For api/watch.h alone.
+target_include_directories(test_world_code PRIVATE ${PROJECT_SOURCE_DIR}/src)
 earshot_ray_test(stress)
 add_subdirectory(compat)
 add_subdirectory(fuzz)

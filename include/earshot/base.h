@@ -6,7 +6,8 @@
  * may grow. A call that fails changes nothing, and leaves its cause in earshot_last_error().
  *
  * Lengths are in the host's units (EarshotWorldDef.units_per_metre), and defaults are quoted in
- * metres. None is negative, but one left at EARSHOT_DEFAULT takes that default, in any units.
+ * metres. A length that is left at EARSHOT_DEFAULT takes its default, converted to the host's
+ * units; no other length may be negative. The host is the game or engine that calls Earshot.
  *
  * Threads: unless its comment says otherwise, a call that takes a world may be made from any
  * thread, but only one at a time for that world. Two worlds share nothing.
@@ -28,6 +29,11 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* The release that these headers belong to. Release 1.0 did not define these. */
+#define EARSHOT_VERSION_MAJOR 1
+#define EARSHOT_VERSION_MINOR 1
+#define EARSHOT_VERSION_PATCH 0
 
 /* The octaves 63, 125, 250, 500, 1000, 2000, 4000 and 8000 Hz. */
 #define EARSHOT_BAND_COUNT 8

@@ -19,7 +19,7 @@ enum {
     EARSHOT_DRAW_AREAS = 64,     /* ambiences and environments */
     EARSHOT_DRAW_AIR = 128,      /* the air's boxes round the listener, once they are mapped */
     EARSHOT_DRAW_ECHOES = 256,   /* each echo's path */
-    EARSHOT_DRAW_ZONES = 512 /* the reverb's zones round the listener, from red (loud) to blue */
+    EARSHOT_DRAW_ZONES = 512 /* reflecting surfaces near the listener, from red (loud) to blue */
 };
 
 typedef struct EarshotColor {
@@ -54,7 +54,7 @@ typedef struct EarshotDebugDef {
     EarshotListener listener; /* whose hearing is drawn; required */
     EarshotSource source;     /* draw only this one; default none: all */
     float range;              /* leave out sources further than this, or EARSHOT_DEFAULT: 500 m */
-    float air_range;          /* the same for air and zones, or EARSHOT_DEFAULT: 5 m */
+    float air_range;          /* the same for AIR and ZONES, or EARSHOT_DEFAULT: 5 m */
 } EarshotDebugDef;
 
 /* The arrays and texts belong to the world, and are valid until its next earshot_debug_draw. */

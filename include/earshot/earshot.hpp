@@ -1,5 +1,8 @@
 // A thin C++17 layer over the C API, with no exceptions and no RTTI. The C headers describe every
 // field and call. What has no method here is a C call away, through get().
+//
+// Its inline functions depend on the structs' sizes. So compile all of a program's uses of it with
+// one release's headers, as for any C++ header. The library itself may be a later release.
 #ifndef EARSHOT_EARSHOT_HPP
 #define EARSHOT_EARSHOT_HPP
 

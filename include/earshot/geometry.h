@@ -18,8 +18,8 @@ typedef struct EarshotMaterialDef {
     float obstruction;
     /* dB, 0 or more; or all EARSHOT_DEFAULT: derived from obstruction. */
     float transmission_loss[EARSHOT_BAND_COUNT];
-    float absorption[EARSHOT_BAND_COUNT]; /* 0 to 1: the energy it does not reflect; default 0.1 */
-    float thickness;  /* the depth that the loss holds for; default 0: it holds for any */
+    float absorption[EARSHOT_BAND_COUNT]; /* 0 to 1: the share of energy absorbed; default 0.1 */
+    float thickness;  /* the depth that gives this loss; default 0: any depth does */
     int32_t passable; /* 1: routes pass through it, at its loss; default 0 */
     const char* name;
     /* 0 to 1: the share of the reflected energy that leaves diffusely. The rest leaves as from a
@@ -89,7 +89,7 @@ EARSHOT_API EarshotStatus earshot_mesh_create(EarshotWorld* world, const Earshot
 /* Its corners are kept as floats, like any vertices: place a far box by its object's pose. */
 EARSHOT_API EarshotStatus earshot_mesh_create_box(EarshotWorld* world, EarshotVec3 min,
                                                   EarshotVec3 max, EarshotMesh* mesh);
-/* Objects that use it keep it until they go; its id is dead at once. */
+/* Objects that use the mesh keep working, but its id becomes invalid at once. */
 EARSHOT_API EarshotStatus earshot_mesh_destroy(EarshotWorld* world, EarshotMesh mesh);
 
 EARSHOT_API EarshotStatus earshot_object_create(EarshotWorld* world, const EarshotObjectDef* def,
@@ -107,7 +107,7 @@ EARSHOT_API EarshotStatus earshot_object_list(const EarshotWorld* world, Earshot
                                               uint32_t capacity, uint32_t* count);
 
 /* Batches. A stride is the bytes from one value to the next, and 0 for packed. Setting a value to
- * what it already is costs nothing later. */
+ * what it already is causes no work in the update. */
 EARSHOT_API EarshotStatus earshot_objects_set_poses(EarshotWorld* world,
                                                     const EarshotObject* objects, uint32_t count,
                                                     const EarshotPose* poses, size_t stride);

@@ -19,9 +19,9 @@ enum {
     EARSHOT_CURVES_LINEAR = 2    /* it scales the amplitude by 1 minus the value */
 };
 
-/* Whose ranges a reverb's values are kept within. */
+/* The kind of reverb effect. An EarshotReverbEffect is kept within that effect's ranges. */
 enum {
-    EARSHOT_REVERB_ANY = 0,
+    EARSHOT_REVERB_ANY = 0,  /* no limits */
     EARSHOT_REVERB_EFX = 1,  /* AL_EFFECT_EAXREVERB */
     EARSHOT_REVERB_FMOD = 2, /* FMOD_REVERB_PROPERTIES, and the SFX reverb */
     EARSHOT_REVERB_WWISE = 3 /* RoomVerb */
@@ -39,20 +39,20 @@ typedef struct EarshotMiddlewareDef {
     float occlusion_range;
     float obstruction_range;
     uint32_t reserved;
-    /* With leave_distance. 1: the middleware applies only distance and air, and gets the source's
-     * gain, wet_gain and cone too. Use it for a routed source with a cone, since only Earshot knows
-     * which way the sound leaves it. Default 0. */
+    /* Used only with leave_distance. 1: the middleware applies just distance and air absorption, so
+     * the volumes include the source's gain, wet_gain and cone. Use it for a source with pathing
+     * and a cone, since only Earshot knows which way the sound leaves it. Default 0. */
     int32_t distance_only;
-    float wet_rolloff; /* the world's setting, which distance_only takes out; 0 to 4, default 0.5 */
-    /* Sources with reflections share this many reverb effects, by their decay times: 1 or more;
-     * default 1. The first serves shortest_decay and below, the last longest_decay and above, and
-     * the others lie at even ratios between. 0.01 to 1000 seconds; defaults 0.4 and 3.2. */
+    /* How many reverb effects you have: 1 (default) or more. Each source with reflections sends to
+     * the one or two that suit its decay time. */
     uint32_t reverb_count;
+    /* Seconds, 0.01 to 1000; defaults 0.4 and 3.2. The first effect serves decay times up to
+     * shortest_decay, the last those from longest_decay, and the others lie at equal ratios. */
     float shortest_decay, longest_decay;
     int32_t reverb_kind; /* EARSHOT_REVERB_*; default any */
-    /* The gain of a steady sound through your reverb effects, which sends are divided by. Raise
-     * both where a send cannot exceed 1, since a bare room's `wet` can. 0.001 to 1000; default 1.
-     */
+    /* How much your reverb effects amplify a steady sound: 0.001 to 1000; default 1. Sends are
+     * divided by it. A bare room's `wet` can exceed 1, so if your sends cannot, turn the effects up
+     * and say so here. */
     float reverb_gain;
     /* 1: you play the echoes yourself, so the reverb's send leaves them out. Default 0. */
     int32_t separate_echoes;
@@ -60,10 +60,12 @@ typedef struct EarshotMiddlewareDef {
 
 /* Positions below lie in the direction that the sound comes from, at the source's straight
  * distance: the longer way round is already in the gains. They are in the host's world axes.
- * Volumes hold what `def` does not leave to the middleware, and so are 1 by default.
+ * dry_volume and wet_volume are the gains that `def` does not leave to the middleware, so by
+ * default they are 1.
  *
- * With reflections, the reverb's whole level is in wet_volume, and its occlusion is 0. Reverb
- * effect `reverb_index` takes 1 - reverb_blend of that, and the next one takes reverb_blend. */
+ * For a source with reflections, wet_volume (send_gain for EFX) is the reverb's whole level, and
+ * the reverb's occlusion is 0. Send 1 - reverb_blend of that to your effect number reverb_index,
+ * and reverb_blend of it to the next. */
 
 typedef struct EarshotWwiseArrival {
     EarshotVec3 position;
@@ -74,8 +76,9 @@ typedef struct EarshotWwiseArrival {
 typedef struct EarshotWwiseImage {
     EarshotVec3 position; /* where its image lies */
     uint32_t id;          /* lasts as long as the echo does */
-    float level;          /* a gain at 1 kHz, which holds what wet_volume does */
-    float distance_scale; /* leaves the length by which it trails the dry sound */
+    float level;          /* its gain at 1 kHz, without what `def` leaves to the middleware */
+    /* 0.01 to 1. Its distance times this is how much farther it travels than the dry sound. */
+    float distance_scale;
     uint32_t reserved;
 } EarshotWwiseImage;
 
@@ -119,14 +122,14 @@ typedef struct EarshotEfx {
  * 250 Hz and `hf` at 5 kHz. A ratio that the def's reverb_kind has no control for is 1. */
 typedef struct EarshotReverbEffect {
     uint32_t size;
-    /* The gain of all that feeds it, added as energy. At 0, leave the effect as it is, so that its
-     * tail rings out. */
+    /* How loud its sources are together, as a gain. It is not a control to set: at 0 nothing feeds
+     * the effect, so leave its controls as they are and let its tail ring out. */
     float level;
     float decay_time; /* seconds to fall 60 dB */
     float decay_lf_ratio, decay_hf_ratio;
     float gain_lf, gain_hf; /* its tone, as ratios of amplitude */
     float pre_delay;        /* seconds by which it trails the dry sound */
-    /* Toward where it comes from, with a length of 0 from all round to 1 from one side. */
+    /* These point to where it comes from. Their length is 0 from all round, to 1 from one side. */
     EarshotDirection pan;       /* in the host's world axes */
     EarshotDirection local_pan; /* as the listener faces: x right, y up, z behind */
 } EarshotReverbEffect;
@@ -148,8 +151,9 @@ EARSHOT_API EarshotStatus earshot_result_to_efx(const EarshotResult* result, Ear
                                                 const EarshotMiddlewareDef* def,
                                                 EarshotEfx* values);
 
-/* Reverb effect `index`, as the mean of one listener's results that feed it, by their energy. Those
- * without reflections play no part. `stride` is your sizeof(EarshotResult). */
+/* What to set your reverb effect number `index` to. Give all of one listener's results: it takes
+ * the energy-weighted mean of those that have reflections and send to that effect. `stride` is your
+ * sizeof(EarshotResult). */
 EARSHOT_API EarshotStatus earshot_results_to_reverb(const EarshotResult* results, uint32_t count,
                                                     size_t stride, const EarshotMiddlewareDef* def,
                                                     uint32_t index, EarshotReverbEffect* effect);

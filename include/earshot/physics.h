@@ -1,6 +1,6 @@
 /* Occlusion rays cast by the host's own physics, so that a game need not hand over a mesh.
  *
- * Routes, earshot_hear and the surroundings still use the world's own objects. */
+ * Routes, reflections, earshot_hear and the surroundings still use the world's own objects. */
 #ifndef EARSHOT_PHYSICS_H
 #define EARSHOT_PHYSICS_H
 
@@ -47,7 +47,7 @@ typedef struct EarshotPhysics {
 EARSHOT_API EarshotStatus earshot_physics_init(EarshotPhysics* physics, size_t size);
 EARSHOT_API EarshotStatus earshot_physics_hit_init(EarshotPhysicsHit* hit, size_t size);
 
-/* A change drops the batches under way, and every source is settled afresh. */
+/* A change drops the batches under way, and every result starts afresh. */
 EARSHOT_API EarshotStatus earshot_world_set_physics(EarshotWorld* world,
                                                     const EarshotPhysics* physics);
 

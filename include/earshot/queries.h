@@ -9,7 +9,8 @@
 extern "C" {
 #endif
 
-/* The shortest route from one point to another, by A*. Waits for the air if it is not mapped. */
+/* The best route that A* finds from one point to another. Waits for the air if it is not mapped. It
+ * does not wait for the edges, so far from every listener a route may be longer than need be. */
 EARSHOT_API EarshotStatus earshot_path_find(EarshotWorld* world, EarshotVec3 from, EarshotVec3 to,
                                             EarshotPath* path);
 
@@ -22,21 +23,23 @@ EARSHOT_API EarshotStatus earshot_path_poll(EarshotWorld* world, EarshotPathQuer
                                             EarshotPath* path);
 EARSHOT_API EarshotStatus earshot_path_cancel(EarshotWorld* world, EarshotPathQuery query);
 
-/* Who hears a sound: one search from `sound` serves every ear, and each gets the result that an
- * unrotated listener there would settle on. Unless the world is deterministic, an ear in deep
- * shadow gets its loudest route alone, estimated. `sound` is read as for earshot_source_create, and
- * `results` are written as for earshot_results_get. The search runs on the caller's thread. While
- * EarshotProgress.air is under 1 it does not wait for the air (EARSHOT_PATH_NOT_READY); at 1, it
- * maps whatever more it needs. A sound with reflections has its reverb at each ear, and no echoes.
- * That takes milliseconds, and away from every listener it is an estimate unless the world is
- * deterministic. */
+/* Who hears a sound, such as a footstep among guards. One search from `sound`, on the caller's
+ * thread, gives each ear the result that an unrotated listener there would have once smoothing was
+ * over. `sound` is read as for earshot_source_create, and `results` are written as for
+ * earshot_results_get. A sound with reflections has reverb but no echoes, and takes milliseconds.
+ *
+ * A deterministic world waits for the maps and estimates nothing. In any other:
+ * - While EarshotProgress.air is under 1, an ear whose way is not mapped is EARSHOT_PATH_NOT_READY.
+ *   At 1, the call maps whatever more it needs.
+ * - An ear in deep shadow may get only an estimate of its loudest route.
+ * - Reverb far from every listener is an estimate. */
 EARSHOT_API EarshotStatus earshot_hear(EarshotWorld* world, const EarshotSourceDef* sound,
                                        const EarshotVec3* ears, uint32_t count, size_t ear_stride,
                                        EarshotResult* results, size_t result_stride);
 
-/* The same in the background, while updates go on. The sound and the ears are copied. Polling sets
- * `done` to 0 and writes no result until the answer is in; `count` is the number of ears. Cancel
- * every query, finished or not, to free it. */
+/* The same in the background, while updates go on. The sound and the ears are copied. Poll with the
+ * same `count`: it sets `done` to 0 and writes nothing until the answer is in, and then sets `done`
+ * to 1 and writes the results. Cancel every query, finished or not, to free it. */
 EARSHOT_API EarshotStatus earshot_hear_request(EarshotWorld* world, const EarshotSourceDef* sound,
                                                const EarshotVec3* ears, uint32_t count,
                                                size_t ear_stride, EarshotHearQuery* query);

@@ -1,10 +1,10 @@
 /* The renderer: turns mono sounds and their results into what the listener hears. It needs no
  * world, and renders for one listener.
  *
- * Threads: the calls named `process` belong to the audio thread, one at a time, and never allocate,
- * lock or wait. Every other call that takes a renderer may run at the same time as those, from any
- * thread, but only one at a time. What they set is heard from the start of the next block,
- * or with many voices within 256 frames of that.
+ * Threads: the calls with `process` in their names belong to the audio thread, one at a time, and
+ * never allocate, lock or wait. Every other call that takes a renderer may run at the same time as
+ * those, from any thread, but only one at a time. What they set is heard from the start of the next
+ * block, or up to 256 frames later if there are many voices.
  */
 #ifndef EARSHOT_RENDER_H
 #define EARSHOT_RENDER_H
@@ -22,8 +22,8 @@ typedef struct EarshotRenderer EarshotRenderer;
 typedef struct EarshotVoice { uint64_t id; } EarshotVoice;
 /* clang-format on */
 
-/* Loudspeakers are in the order of a WAV file, at so many degrees to the left. The LFE is silent.
- */
+/* Channels are in the order of a WAV file. The numbers below are each loudspeaker's angle, in
+ * degrees to the left of straight ahead. The LFE channel is silent. */
 enum {
     EARSHOT_OUTPUT_MONO = 0,     /* one channel */
     EARSHOT_OUTPUT_STEREO = 1,   /* left and right, for loudspeakers */
@@ -38,14 +38,14 @@ enum {
     EARSHOT_OUTPUT_AMBISONIC_3 = 9
 };
 
-/* What is fixed for a renderer's life. */
+/* Options that cannot change once the renderer is made. */
 typedef struct EarshotRendererDef {
     uint32_t size;
     uint32_t sample_rate; /* hertz, 22,050 to 192,000; default 48,000 */
     int32_t output;       /* EARSHOT_OUTPUT_*; default stereo */
     uint32_t max_voices;  /* 1 to 65,536, counting those that are fading out; default 512 */
-    /* Environments that ring at once, 1 to 32; default 12. One more shares the reverb whose decay
-     * time is nearest its own. The surroundings and reflections have reverbs besides. */
+    /* How many environments can have a reverb at once, 1 to 32; default 12. Any more share the
+     * reverb with the nearest decay time. Surroundings and reflections do not count toward it. */
     uint32_t max_reverbs;
     uint32_t sofa_size; /* bytes */
     /* A SOFA file's contents, read during the call only. With none, binaural uses a model head. */
@@ -53,20 +53,21 @@ typedef struct EarshotRendererDef {
     void* user;                 /* passed to the hooks */
     EarshotAllocateFn allocate; /* with `free`, or neither; libmysofa does not use them */
     EarshotFreeFn free;
-    /* Frames that a separate voice may be ahead of earshot_renderer_process, so at least the
-     * longest block: 1 to 65,536; default 4,096. */
+    /* How many frames earshot_voice_process may run ahead of earshot_renderer_process. Make it at
+     * least your longest block. 1 to 65,536; default 4,096. */
     uint32_t max_voice_lead;
     uint32_t reserved;
 } EarshotRendererDef;
 
 typedef struct EarshotVoiceDef {
     uint32_t size;
-    /* 1: each arrival is late by its travel time, which also gives Doppler shift, and the sound is
-     * heard as it was when it left. Default 0. */
+    /* 1: each arrival is late by its travel time, which also gives Doppler shift. It has the gain
+     * and the position that its source had when the sound left. Default 0. */
     int32_t propagation_delay;
-    /* Seconds, above 0 and up to 30: longer delays, and later echoes, stop here; default 1. */
+    /* Seconds, above 0 and up to 30; default 1. Longer delays, of echoes too, are cut to this. */
     float max_delay;
-    /* 1: earshot_voice_process renders it, and earshot_renderer_process only its reverb. */
+    /* 1: earshot_voice_process renders its dry sound and echoes into a buffer of its own, and only
+     * its reverb is in the renderer's output. Default 0. */
     int32_t separate;
 } EarshotVoiceDef;
 
@@ -120,15 +121,17 @@ EARSHOT_API EarshotStatus earshot_renderer_cut_reverb(EarshotRenderer* renderer)
 EARSHOT_API EarshotStatus earshot_voice_create(EarshotRenderer* renderer,
                                                const EarshotVoiceDef* def, EarshotVoice* voice);
 /* The voice fades out over 20 ms of whatever samples it is still given, and its reverb rings on.
- * Its place is free again once the audio thread has rendered that long, or for a separate voice
- * 0.25 s more. A finished voice that has just drained gives EARSHOT_INVALID_ID. */
+ * It counts toward max_voices until the audio thread has rendered that long, or 0.25 s more for a
+ * separate voice. A finished voice may have destroyed itself, which gives EARSHOT_INVALID_ID. */
 EARSHOT_API EarshotStatus earshot_voice_destroy(EarshotRenderer* renderer, EarshotVoice voice);
 
-/* Says that the voice's sound has ended, once the audio thread has had its last samples. It takes
- * no more results, but keeps its last one until its delay and its echoes have drained, and then
- * destroys itself. Its reverb rings on. */
+/* Ends a voice without cutting off the sound that is still on its way. Call it once the audio
+ * thread has had the last samples. The voice plays out its delay and its echoes with its last
+ * result, and then destroys itself; its reverb rings on. Giving it another result fails with
+ * EARSHOT_INVALID_ID. */
 EARSHOT_API EarshotStatus earshot_voice_finish(EarshotRenderer* renderer, EarshotVoice voice);
-/* 1 once a finished or destroyed voice has given up its place, as for any id that has none. */
+/* Sets `done` to 1 once a finished or destroyed voice has ended, and so no longer counts toward
+ * max_voices. An unknown id gives 1 too. */
 EARSHOT_API EarshotStatus earshot_voice_is_done(EarshotRenderer* renderer, EarshotVoice voice,
                                                 int32_t* done);
 
@@ -141,9 +144,9 @@ EARSHOT_API EarshotStatus earshot_voice_is_done(EarshotRenderer* renderer, Earsh
 EARSHOT_API EarshotStatus earshot_voices_set_results(EarshotRenderer* renderer,
                                                      const EarshotVoice* voices, uint32_t count,
                                                      const EarshotResult* results, size_t stride);
-/* Finished voices and ringing tails move on with the results that other voices get. In a frame in
- * which no voice gets a result, give any result of that listener here, such as a stopped source's.
- */
+/* Tells the renderer where the listener is and how it faces, so that reverb tails and finished
+ * voices stay in place as it moves. Any result for that listener will do, even a stopped source's.
+ * earshot_voices_set_results does this too, so it is needed only in a frame with no voices. */
 EARSHOT_API EarshotStatus earshot_renderer_set_listener(EarshotRenderer* renderer,
                                                         const EarshotResult* result);
 EARSHOT_API EarshotStatus earshot_voice_set_plain(EarshotRenderer* renderer, EarshotVoice voice,
@@ -162,15 +165,18 @@ EARSHOT_API EarshotStatus earshot_renderer_process_planar(EarshotRenderer* rende
                                                           uint32_t count, float* const* channels,
                                                           uint32_t frames);
 
-/* Renders a separate voice's dry sound and echoes alone, as an engine's effect on one source must.
- * Its reverb is in the renderer's next block, so call earshot_renderer_process in every block too,
- * best after the voices. A voice that is no longer alive gives silence.
+/* Renders the dry sound and echoes of one `separate` voice, for an engine that runs an effect on
+ * each source. `samples` are mono, and `output` is overwritten as by earshot_renderer_process. The
+ * voice's reverb comes out of the next earshot_renderer_process, so call that in every block too,
+ * preferably after the voices. A voice that is no longer alive gives silence.
  *
- * Past max_voice_lead it still writes the output, but drops that block's reverb, and gives
- * EARSHOT_LIMIT_EXCEEDED. That leaves no message, since making one could allocate. */
+ * If the voice runs more than max_voice_lead ahead, this still writes the output, but drops that
+ * block's reverb and returns EARSHOT_LIMIT_EXCEEDED. It then sets no error message, since that
+ * could allocate. */
 EARSHOT_API EarshotStatus earshot_voice_process(EarshotRenderer* renderer, EarshotVoice voice,
                                                 const float* samples, float* output,
                                                 uint32_t frames);
+/* The same, into a buffer of `frames` for each channel. */
 EARSHOT_API EarshotStatus earshot_voice_process_planar(EarshotRenderer* renderer,
                                                        EarshotVoice voice, const float* samples,
                                                        float* const* channels, uint32_t frames);

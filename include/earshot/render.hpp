@@ -66,7 +66,7 @@ public:
         return check(earshot_voice_set_plain(get(), id, &to));
     }
 
-    // For the audio thread, so these leave status() alone.
+    // These four belong to the audio thread, so they do not touch status().
     bool process(const EarshotVoiceInput* inputs, uint32_t count, float* output,
                  uint32_t frames) const {
         return earshot_renderer_process(get(), inputs, count, output, frames) == EARSHOT_OK;

@@ -13,13 +13,13 @@ extern "C" {
 #define EARSHOT_MAX_ECHOES 6
 
 enum {
-    EARSHOT_PATH_OFF = 0,    /* not asked for, not playing, or beyond its range or the rays' */
+    EARSHOT_PATH_OFF = 0,    /* no pathing, not playing, or too far away to be heard or traced */
     EARSHOT_PATH_DIRECT = 1, /* line of sight */
     EARSHOT_PATH_FOUND = 2,  /* a route with bends */
     /* No route: only what passes the walls is heard. */
     EARSHOT_PATH_UNREACHABLE = 3,
     EARSHOT_PATH_TOO_LONG = 4,
-    /* No answer: the rays' values stand. */
+    /* No answer: the result comes from the occlusion rays alone. */
     EARSHOT_PATH_NOT_READY = 5, /* the air is still being mapped */
     EARSHOT_PATH_PENDING = 6,   /* the search has not finished */
     EARSHOT_PATH_OUTSIDE_VOLUME = 7,
@@ -37,44 +37,46 @@ typedef struct EarshotArrival {
 
 typedef struct EarshotSend {
     EarshotEnvironment environment;
-    float amount;     /* 0 to 1: its fade at the source, of what higher priorities leave */
+    float amount;     /* 0 to 1: its fade at the source, times what higher priorities leave */
     float decay_time; /* the environment's, in seconds */
 } EarshotSend;
 
-/* A mirror reflection. Its image lies at `distance` along `direction`. */
+/* A mirror reflection. It seems to come from `distance` away along `direction`. */
 typedef struct EarshotEcho {
     uint32_t id;                     /* lasts as long as the echo does */
     float distance;                  /* travelled */
     EarshotDirection direction;      /* from the listener, in the host's world axes */
     EarshotDirection local;          /* as the listener faces: x right, y up, z behind */
-    float gains[EARSHOT_BAND_COUNT]; /* everything, as in `wet` */
+    float gains[EARSHOT_BAND_COUNT]; /* final gains, like the result's `wet` */
     uint32_t bounces;                /* 1 or 2 */
     uint32_t reserved;
 } EarshotEcho;
 
 /* The reflected sound that is not in an echo. */
 typedef struct EarshotReverb {
-    float gains[EARSHOT_BAND_COUNT];       /* its energy and the echoes' add up to `wet` */
+    float gains[EARSHOT_BAND_COUNT];       /* squared, these and the echoes' add up to wet^2 */
     float decay_times[EARSHOT_BAND_COUNT]; /* seconds to fall 60 dB; 0 with nothing to hear */
     float delay;                           /* seconds from emission to its first sound */
     float spread;                          /* 0 from one side, to 1 from all round */
-    EarshotDirection direction;            /* its energy-weighted mean, in world axes */
+    EarshotDirection direction;            /* where it comes from on average, in world axes */
     EarshotDirection local;                /* the same as the listener faces */
 } EarshotReverb;
 
 /* Plain data with no pointers: copy it to any thread. */
 typedef struct EarshotResult {
     uint32_t size;
-    /* Changes when the source is settled afresh (new, started, teleported): do not glide across. */
+    /* Changes when the result starts afresh: the source is new or has started, or it or the
+     * listener has teleported. Do not glide across a change. It is 0 for a stopped source. */
     uint32_t epoch;
     EarshotVec3 position;          /* the source's, or its area's nearest point */
     EarshotVec3 apparent_position; /* along `direction`, at the distance that the sound travels */
     float distance;                /* in a straight line */
     float distance_gain;           /* at that distance */
-    /* With no air and nothing in the way; `dry` and `wet` never exceed them, but for a `wet` with
-     * reflections. Both hold gain and distance. open_wet adds wet_gain, and open_dry the cone: its
-     * energy-weighted gain over the arrivals, each as it leaves the source, which can be far above
-     * its gain on the straight line. */
+    /* The gains that it would have with nothing in the way and no air absorption. Both include the
+     * source's gain and its distance. open_wet includes wet_gain too. open_dry includes the cone,
+     * averaged over the directions in which the arrivals leave the source; that can be far above
+     * the cone's gain on the straight line. `dry` never exceeds open_dry, and `wet` exceeds
+     * open_wet only with reflections. */
     float open_dry, open_wet;
     float occlusion, obstruction;  /* 0 to 1: how blocked it is, not a loss in dB */
     float dry[EARSHOT_BAND_COUNT]; /* everything: gain, distance, cone, air, what is in the way */
@@ -93,17 +95,17 @@ typedef struct EarshotResult {
     uint32_t send_count;
     EarshotArrival arrivals[EARSHOT_MAX_ARRIVALS];
     EarshotSend sends[EARSHOT_MAX_SENDS]; /* the strongest, in falling order */
-    /* 1: the source plays and has reflections, so `wet` is what the level reflects, and the fields
-     * below describe it. 0: they are all 0. */
+    /* 1: the source plays and has reflections, so `wet` is what the level reflects, and `reverb`
+     * and `echoes` describe it. 0: those are all 0. */
     int32_t reflections;
     uint32_t echo_count;
     EarshotReverb reverb;
     EarshotEcho echoes[EARSHOT_MAX_ECHOES];
-    /* When and for whom it holds, which lets the renderer play it later, when its sound arrives. */
-    double time; /* the seconds of all the world's updates so far */
+    /* The moment and the listener's pose. The renderer needs them to delay a sound. */
+    double time; /* the sum of the seconds given to the world's updates */
     EarshotVec3 listener_position;
     EarshotDirection listener_axes[3]; /* `local`'s x, y and z in the host's world axes */
-    uint32_t reserved;
+    float wet_rolloff;                 /* the world's setting */
 } EarshotResult;
 
 /* A route, from source to listener. Its arrays belong to the world, and are valid until the next
@@ -126,8 +128,9 @@ typedef struct EarshotRay {
     uint32_t reserved;
 } EarshotRay;
 
-/* The space round a listener, estimated by rays, to drive a reverb. Once a source has reflections,
- * the decay times are those of a sound made where the listener is, with the rooms beyond. */
+/* The space round a listener, estimated by rays, to drive a reverb. While any source has
+ * reflections, the decay times come from the map of reflecting surfaces instead, and so take in the
+ * adjoining rooms. */
 typedef struct EarshotSurroundings {
     uint32_t size;
     float mean_free_path; /* the mean distance between surfaces: a measure of size */
@@ -161,7 +164,7 @@ EARSHOT_API EarshotStatus earshot_source_get_sends(const EarshotWorld* world,
                                                    EarshotSend* sends, uint32_t capacity,
                                                    uint32_t* count);
 
-/* Casts its rays when it is called: a few times a second is enough. They meet only path_layers. */
+/* Casts rays against path_layers in each call, so call it only a few times a second. */
 EARSHOT_API EarshotStatus earshot_listener_get_surroundings(EarshotWorld* world,
                                                             EarshotListener listener,
                                                             EarshotSurroundings* surroundings);

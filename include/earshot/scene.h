@@ -22,46 +22,47 @@ EARSHOT_API EarshotStatus earshot_scene_load(EarshotWorld* world, const char* pa
  * "bug_meshes" beside it. They are named by their content, so an older dump is never harmed. */
 EARSHOT_API EarshotStatus earshot_scene_dump(const EarshotWorld* world, const char* path);
 
-/* Keeps a world's most recent play, to save when something goes wrong. Its calls count as calls on
- * that world, so they too are made one at a time. */
+/* Records a world's most recent changes and updates, to be saved and replayed when something goes
+ * wrong. For threading, a call on a recorder counts as a call on its world. */
 typedef struct EarshotRecorder EarshotRecorder;
 
 typedef struct EarshotRecorderDef {
     uint32_t size;
-    /* Megabytes, 1 to 256; default 32. The oldest play is dropped to stay within it. It also holds
-     * each thing's definition, and the meshes of objects that have gone. */
+    /* Megabytes, 1 to 256; default 32. The oldest updates are dropped to stay within it. It must
+     * also hold every definition in the world, and the meshes of destroyed objects. */
     uint32_t memory_budget;
 } EarshotRecorderDef;
 
 typedef struct EarshotRecorderStats {
     uint32_t size;
-    /* EARSHOT_OK, or why it has stopped and let go of everything: its world was destroyed
-     * (INVALID_ID), the definitions alone outgrew the budget (LIMIT_EXCEEDED), or memory ran out.
-     */
+    /* EARSHOT_OK while it records. Otherwise it has stopped and discarded its recording, because
+     * its world was destroyed (EARSHOT_INVALID_ID), the definitions alone outgrew the budget
+     * (EARSHOT_LIMIT_EXCEEDED), or memory ran out (EARSHOT_OUT_OF_MEMORY). */
     EarshotStatus status;
     uint64_t memory;                   /* bytes */
     uint64_t updates, dropped_updates; /* those that a save would hold, and those before them */
-    double seconds, dropped_seconds;
+    double seconds, dropped_seconds;   /* the game time of each */
 } EarshotRecorderStats;
 
 EARSHOT_API EarshotStatus earshot_recorder_def_init(EarshotRecorderDef* def, size_t size);
 EARSHOT_API EarshotStatus earshot_recorder_stats_init(EarshotRecorderStats* stats, size_t size);
 
 /* Starts recording, at any point in a world's life. A world can have one recorder. A null `def`
- * takes the defaults. */
+ * takes the defaults. It gives EARSHOT_INVALID_ARGUMENT unless this library and the main one have
+ * the same major and minor version, so upgrade the two together. */
 EARSHOT_API EarshotStatus earshot_recorder_create(EarshotWorld* world,
                                                   const EarshotRecorderDef* def,
                                                   EarshotRecorder** recorder);
-/* Before or after its world. Null is allowed. */
+/* Destroy it before or after its world. Null is allowed. */
 EARSHOT_API void earshot_recorder_destroy(EarshotRecorder* recorder);
 
-/* Writes what it holds, up to the last update, as a scene with a folder like a dump's. It can take
+/* Writes the recording, up to the last update, as a scene with a folder like a dump's. It can take
  * seconds. Recording goes on afterwards. */
 EARSHOT_API EarshotStatus earshot_recorder_save(const EarshotRecorder* recorder, const char* path);
 EARSHOT_API EarshotStatus earshot_recorder_get_stats(const EarshotRecorder* recorder,
                                                      EarshotRecorderStats* stats);
 
-/* Why this thread's last failed call of this header failed. Valid until its next failure. */
+/* Like earshot_last_error, for the calls in this header, the recorder's included. */
 EARSHOT_API const char* earshot_scene_last_error(void);
 
 #ifdef __cplusplus

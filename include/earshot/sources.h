@@ -37,8 +37,9 @@ typedef struct EarshotSourceDef {
     uint32_t size;
     int32_t playing; /* default 1; a source that is not playing costs nothing */
     EarshotPose pose;
-    float gain;             /* 0 to 1e6; default 1 */
-    float priority;         /* 1e-6 to 1e6: weighs its loudness in sharing work; default 1 */
+    float gain; /* 0 to 1e6; default 1 */
+    /* 1e-6 to 1e6; default 1. Louder sources get more of the work, and this counts as a gain. */
+    float priority;
     int32_t occlusion_mode; /* EARSHOT_OCCLUSION_*; default ignore */
     int32_t pathing;        /* 1: find routes round corners; default 0 */
     uint32_t layers;        /* a bit for each layer that its rays consider; default all */
@@ -46,7 +47,7 @@ typedef struct EarshotSourceDef {
     float sensitivity;      /* probes: -1 the least, 0 the mean (default), 1 the greatest */
     uint32_t probe_count;   /* 0 to EARSHOT_MAX_PROBES */
     uint32_t ignore_count;
-    int32_t anchored; /* 1: the probes ride anchor_pose, not the source; default 0 */
+    int32_t anchored; /* 1: the probes follow anchor_pose, not the source; default 0 */
     EarshotPose anchor_pose;
     EarshotObject anchor;        /* an object that carries the probes; it wins over anchor_pose */
     const EarshotVec3* probes;   /* offsets that move and turn with their carrier; copied */
@@ -54,14 +55,14 @@ typedef struct EarshotSourceDef {
     const EarshotAttenuation* attenuation; /* copied; null: the defaults */
     const EarshotShape* area;              /* copied; makes it an ambience; null: a point */
     const char* name;
-    /* Its size, 0 (default) to 10 km. With pathing, the share of this ball that is in sight is
-     * heard directly. It sounds wider as the listener comes near. */
+    /* The source is a ball of this radius, 0 (default) to 10 km. It sounds wider as the listener
+     * comes near. With pathing, the share of the ball that is in sight is heard directly. */
     float radius;
     int32_t outdoors; /* 1: only the parts of `area` under open sky sound; it needs an area */
-    float diffraction_scale; /* times the diffraction_strength setting, 0 to 4; default 1 */
+    float diffraction_scale; /* multiplies the diffraction_strength setting, 0 to 4; default 1 */
     float wet_gain;          /* scales its wet gains alone, 0 to 1e6; default 1 */
-    /* 1: `wet` is the sound that the level reflects, with its reverb and echoes; default 0. It
-     * turns pathing on. */
+    /* 1: its reverb and echoes are worked out from the level's surfaces, and `wet` is their level.
+     * This turns pathing on. Default 0. */
     int32_t reflections;
     uint32_t reserved;
 } EarshotSourceDef;
@@ -80,12 +81,16 @@ typedef struct EarshotEnvironmentDef {
     float decay_time;          /* seconds for the reverb to fall 60 dB, 0.05 to 60; default 1 */
     const EarshotShape* shape; /* required; copied */
     const char* name;
-    /* -1e6 to 1e6. Higher ones take their share of a sound first: a hut in a cavern. */
+    /* -1e6 to 1e6; default 0. Where environments overlap, such as a hut in a cavern, the higher
+     * takes its share of a sound first, and the lower ones share what is left. */
     float priority;
     uint32_t reserved;
 } EarshotEnvironmentDef;
 
-/* The move is a jump: results are settled in the next update, with no fade from the old place. */
+/* The move is a jump, so nothing fades from the old place: the next update starts its results
+ * afresh, as for a new source. Routes can take longer. After a listener's jump, far sources are
+ * EARSHOT_PATH_PENDING until its background search ends, and any source is EARSHOT_PATH_NOT_READY
+ * while its way is being mapped. A deterministic world waits for both. */
 enum { EARSHOT_MOVE_TELEPORT = 1 };
 
 EARSHOT_API EarshotStatus earshot_shape_init(EarshotShape* shape, size_t size);

@@ -21,11 +21,12 @@ typedef void (*EarshotLogFn)(void* user, int32_t level, const char* message);
 typedef void* (*EarshotAllocateFn)(void* user, size_t bytes, size_t alignment);
 typedef void (*EarshotFreeFn)(void* user, void* memory);
 typedef void (*EarshotJobFn)(void* job);
-/* Must see that run(job) is called exactly once, on any thread. A `background` job may take a
- * second; the others help the update under way, which finishes without them if they start late. */
+/* Hands a job to the host's scheduler, which must call run(job) exactly once, on any thread. A
+ * `background` job may take a second. The others share the work of the current update, which
+ * finishes without them if they start late. */
 typedef void (*EarshotSubmitFn)(void* user, EarshotJobFn run, void* job, int32_t background);
 
-/* What is fixed for a world's life. */
+/* Options that cannot change once the world is made. */
 typedef struct EarshotWorldDef {
     uint32_t size;
     float units_per_metre; /* 0.001 to 1e6; default 1, and 100 for Unreal */
@@ -42,24 +43,28 @@ typedef struct EarshotWorldDef {
     EarshotAllocateFn allocate; /* with `free`, or neither; Embree's trees do not use them */
     EarshotFreeFn free;
     EarshotSubmitFn submit; /* default none: the world starts its own threads */
-    /* For a host with no threads: each update ends with this many seconds of background work, give
-     * or take a millisecond, and none runs elsewhere. 0 to 1; default 0: it runs on threads. */
+    /* Seconds, 0 to 1, for a host with no threads. Above 0, background work runs only at the end of
+     * each update, for up to this long plus about a millisecond. Default 0: it runs on threads. */
     float background_slice;
     uint32_t reserved;
 } EarshotWorldDef;
 
-/* What may change between any two updates. */
+/* Options that may change between any two updates. */
 typedef struct EarshotSettings {
     uint32_t size;
-    float occlusion_max_distance;        /* no rays or routes beyond; EARSHOT_DEFAULT: 500 m */
-    float occlusion_max_sync_distance;   /* rays take turns beyond; EARSHOT_DEFAULT: 10 m */
-    float full_obstruction_max_distance; /* EARSHOT_DEFAULT: 5 m */
-    float smoothing_time;                /* seconds, 0 for none; default 0.1 */
-    float path_interval;                 /* seconds between routine searches; default 0.25 */
-    float path_max_length;               /* EARSHOT_DEFAULT: 500 m */
-    uint32_t path_layers;       /* a bit for each that routes and surroundings see; default all */
+    /* A source beyond this gets no rays or routes, and counts as clear. EARSHOT_DEFAULT: 500 m. */
+    float occlusion_max_distance;
+    /* Sources beyond this take turns to cast rays, over several updates. EARSHOT_DEFAULT: 10 m. */
+    float occlusion_max_sync_distance;
+    /* Beyond this, multi-ray obstruction gradually becomes occlusion. EARSHOT_DEFAULT: 5 m. */
+    float full_obstruction_max_distance;
+    float smoothing_time;  /* seconds, 0 for none; default 0.1 */
+    float path_interval;   /* seconds between a source's routine searches; default 0.25 */
+    float path_max_length; /* of a route; EARSHOT_DEFAULT: 500 m */
+    /* A bit for each layer that routes, reflections and surroundings consider; default all. */
+    uint32_t path_layers;
     float diffraction_strength; /* scales diffraction's dB, 0 to 4; default 1 */
-    float wet_rolloff;          /* 0 to 4; default 0.5 */
+    float wet_rolloff;          /* `wet` has the distance gain to this power, 0 to 4; default 0.5 */
     int32_t air_absorption;     /* 0 or 1; default 1 */
     float temperature;          /* Celsius, -50 to 60; default 20 */
     float humidity;             /* percent, 0 to 100; default 50 */
@@ -69,7 +74,8 @@ typedef struct EarshotSettings {
     /* A source or listener at most this far inside a closed solid counts as on its nearest surface.
      * 0 to 2 m, or EARSHOT_DEFAULT: 0.05 m. */
     float surface_depth;
-    /* How many of a listener's loudest sources with reflections have echoes; default 32. */
+    /* Of the sources with reflections, only this many of the loudest have echoes, for each
+     * listener. 0 turns echoes off; default 32. */
     uint32_t echo_sources;
 } EarshotSettings;
 
@@ -79,16 +85,20 @@ typedef struct EarshotVolume {
     int32_t bounded; /* 1: routes stay between min and max; default 0 */
     EarshotVec3 min, max;
     float voxel_size; /* 0.02 to 10 m, or EARSHOT_DEFAULT: 0.2 m */
-    /* Megabytes for the maps of the level and their searches, 1 to 1,048,576; default 256. What
-     * does not fit gets larger voxels, the farthest from the listeners first, and a warning. */
+    /* Megabytes for the maps of the level and their searches, 1 to 1,048,576; default 256. If they
+     * do not fit, the parts farthest from the listeners get larger voxels, with a warning. */
     uint32_t memory_budget;
 } EarshotVolume;
 
+/* How far the background work has got with mapping the level. Both numbers can fall again after an
+ * edit, or when a listener reaches a new place. */
 typedef struct EarshotProgress {
     uint32_t size;
-    float air;        /* 0 to 1: at 1, every source can have a route */
-    float refinement; /* 0 to 1: at 1, the edges and the reverb near the listeners are too */
-    float voxel_size; /* beside the listeners: more than was asked for if that did not fit */
+    float air; /* 0 to 1. At 1 the air is mapped, so every source can have a route. */
+    /* 0 to 1. At 1 the edges and the reflecting surfaces near the listeners are mapped too. Routes
+     * there are then usually the shortest or close to it, and a source can have several. */
+    float refinement;
+    float voxel_size; /* near the listeners; larger than was asked for if memory was short */
 } EarshotProgress;
 
 /* Counts are for the last update, and a source counts once for each listener. */
@@ -98,22 +108,25 @@ typedef struct EarshotStats {
     uint32_t occlusion_rays;
     uint32_t routes;            /* being followed */
     uint32_t source_searches;   /* sources that looked for new routes */
-    uint32_t listener_searches; /* taken in */
+    uint32_t listener_searches; /* background searches whose answers this update took in */
     uint32_t deferred_rays;     /* sources whose rays were due, but over ray_budget */
     uint32_t deferred_searches; /* sources whose search was due, but waits for louder ones */
-    uint32_t air_boxes;
-    uint32_t edge_nodes;
-    uint64_t tiles_built; /* since the world was made */
-    uint64_t memory;      /* bytes, Embree's included */
+    uint32_t air_boxes;         /* in the map of the air */
+    uint32_t edge_nodes;        /* in the graph of edges that routes bend round */
+    uint64_t tiles_built;       /* tiles of voxels, since the world was made */
+    uint64_t memory;            /* bytes, Embree's included */
     /* Elapsed seconds of each stage of the update, then of the background work that it took in. */
     double geometry_seconds, rays_seconds, routes_seconds, results_seconds, update_seconds;
     double air_seconds, search_seconds;
-    uint32_t estimated_routes; /* quiet or new sources that have a cheap answer for now */
+    uint32_t estimated_routes; /* quiet or new sources whose route is only an estimate for now */
     uint32_t deferred_routes;  /* quiet sources whose routes were not checked against the level */
-    uint32_t full_cells;       /* 6.4 m cubes with more edges than the graph keeps */
-    uint32_t cut_graphs;       /* the level's, or moving objects', that stop short at their limit */
-    uint32_t reverb_zones;     /* of the listeners' maps of reflecting surfaces */
-    uint32_t omitted_reverb_tiles; /* 8 m cubes that those leave out for lack of memory */
+    /* These two count where the edge graphs have reached a limit, so that routes may be too long:
+     * the 6.4 m cubes of the level that have more edges than are kept, and the graphs (of the level
+     * or of a moving object) that leave out part of their geometry. */
+    uint32_t full_cells;
+    uint32_t cut_graphs;
+    uint32_t reverb_zones;         /* groups of reflecting surfaces that are mapped */
+    uint32_t omitted_reverb_tiles; /* 8 m cubes of surfaces that are left out for lack of memory */
     uint32_t estimated_reverbs;    /* sources with reflections whose surroundings are not mapped */
     uint32_t reserved;
     double reverb_seconds; /* of the background work on reverb that the update took in */
@@ -140,14 +153,15 @@ EARSHOT_API EarshotStatus earshot_world_set_volume(EarshotWorld* world,
 EARSHOT_API EarshotStatus earshot_world_get_volume(const EarshotWorld* world,
                                                    EarshotVolume* volume);
 
-/* The host's origin has moved to what was `origin`. Nothing is rebuilt, and nothing is heard. */
+/* Call this when the host moves its origin: the point that was `origin` becomes 0, 0, 0. Nothing is
+ * rebuilt, and the sound does not change. */
 EARSHOT_API EarshotStatus earshot_world_shift_origin(EarshotWorld* world, EarshotVec3 origin);
 
 /* Takes in every change since the last update, and works out new results. `seconds` is 0 or more.
- * If it runs out of memory, results stay readable, and the next update settles them afresh. */
+ * If it runs out of memory, results stay readable, and the next update starts them afresh. */
 EARSHOT_API EarshotStatus earshot_world_update(EarshotWorld* world, double seconds);
 
-/* The air is mapped once a source has pathing, or once this has been called. */
+/* Mapping starts when a source has pathing, or when this is first called. */
 EARSHOT_API EarshotStatus earshot_world_get_progress(const EarshotWorld* world,
                                                      EarshotProgress* progress);
 EARSHOT_API EarshotStatus earshot_world_get_stats(const EarshotWorld* world, EarshotStats* stats);

@@ -30,7 +30,7 @@ public:
           def_(readMiddlewareDef(def)) {
         require(std::isfinite(listener_.x + listener_.y + listener_.z), "listener is not finite");
         checkResult(result_);
-        wetDistanceGain_ = wetGain(result_.distance_gain, def_.wet_rolloff);
+        wetDistanceGain_ = wetGain(result_.distance_gain, result_.wet_rolloff);
     }
 
     EarshotWwise wwise() const {

@@ -55,7 +55,6 @@ EarshotMiddlewareDef readMiddlewareDef(const EarshotMiddlewareDef* given) {
     requireRange(def.obstruction_range, 0.1, 200, "obstruction_range");
     require(def.reserved == 0, "reserved must be 0");
     readFlag(def.distance_only, "distance_only");
-    requireRange(def.wet_rolloff, 0, 4, "wet_rolloff");
     require(def.reverb_count > 0, "reverb_count is 0, but must be 1 or more");
     requireRange(def.shortest_decay, 0.01F, 1000, "shortest_decay");
     requireRange(def.longest_decay, 0.01F, 1000, "longest_decay");
@@ -69,6 +68,7 @@ EarshotMiddlewareDef readMiddlewareDef(const EarshotMiddlewareDef* given) {
 void checkResult(const EarshotResult& result) {
     requireRange(result.distance, 0, FLT_MAX, "result.distance");
     requireRange(result.distance_gain, 0, FLT_MAX, "result.distance_gain");
+    requireRange(result.wet_rolloff, 0, 4, "result.wet_rolloff");
     requireRange(result.open_dry, 0, FLT_MAX, "result.open_dry");
     requireRange(result.open_wet, 0, FLT_MAX, "result.open_wet");
     requireRange(result.occlusion, 0, 1, "result.occlusion");

@@ -35,6 +35,7 @@ RendererOptions readRendererOptions(const EarshotRendererDef& def) {
     requireRange(def.max_voices, 1, 65536, "max_voices");
     requireRange(def.max_reverbs, 1, mostPlainReverbs - 1, "max_reverbs");
     requireRange(def.max_voice_lead, 1, 65536, "max_voice_lead");
+    require(def.reserved == 0, "reserved must be 0");
     require((def.allocate == nullptr) == (def.free == nullptr),
             "allocate and free must be given together");
     require(def.output != EARSHOT_OUTPUT_BINAURAL || (def.sofa == nullptr) == (def.sofa_size == 0),

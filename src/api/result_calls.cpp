@@ -28,6 +28,7 @@ EarshotStatus earshot_result_init(EarshotResult* result, size_t size) {
     EarshotResult silence{};
     silence.direction = silence.local = {0, 0, -1};
     silence.units_per_metre = 1;
+    silence.wet_rolloff = PathSettings().wetRolloff;
     std::ranges::fill(silence.air, 1.F);
     return initStruct(__func__, result, size, silence);
 }

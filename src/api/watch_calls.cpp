@@ -5,14 +5,21 @@ using namespace earshot::detail;
 void earshot::detail::Watcher::send(std::uint16_t subject, std::uint16_t kind, std::uint64_t id,
                                     double value, const Pose& pose) const {
     const EarshotVec3 position{pose.position.x, pose.position.y, pose.position.z};
-    const EarshotChange change{sizeof(change), subject, kind, id, value, {position, pose.rotation}};
+    const EarshotChange change{subject, kind, id, value, {position, pose.rotation}};
     const Vec3 origin = host->exchangeOrigin(Vec3(0));
     watch(user, &change);
     host->exchangeOrigin(origin);
 }
 
-EarshotStatus earshot_world_watch(EarshotWorld* world, EarshotWatchFn watch, void* user) {
-    return withWorld(__func__, world, [&](World& w) {
+EarshotStatus earshot_private_watch(EarshotWorld* world, uint32_t release, EarshotWatchFn watch,
+                                    void* user) {
+    return withWorld("earshot_recorder_create", world, [&](World& w) {
+        if (release != earshotWatchRelease) {
+            fail(EARSHOT_INVALID_ARGUMENT,
+                 "the scene library is release %u.%u and the main library is %s, but recording "
+                 "needs both from one release",
+                 release >> 16, release & 0xFFFF, earshot_version());
+        }
         Watcher& watcher = world->watcher;
         if (watch != nullptr && watcher.watch != nullptr) {
             fail(EARSHOT_LIMIT_EXCEEDED, "this world already has a watcher, such as a recorder");

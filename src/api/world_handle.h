@@ -1,15 +1,14 @@
 // The struct behind the opaque EarshotWorld pointer, and helpers for the calls that take one.
 #pragma once
 
-#include <earshot/watch.h>
-
 #include "api/boundary.h"
+#include "api/watch.h"
 #include "world/world.h"
 
 namespace earshot::detail {
 class DebugDrawList;
 
-// The callback that earshot_world_watch was given. If there is none, tell() costs one test.
+// The callback that earshot_private_watch was given. If there is none, tell() costs one test.
 struct Watcher {
     void tell(std::uint16_t subject, std::uint16_t kind, std::uint64_t id, double value = 0) const {
         if (watch != nullptr) {

@@ -127,7 +127,10 @@ internal static class Program {
             var everywhere = EarshotShape.Default();
             everywhere.Max = new EarshotVec3(9, 9, 9);
             world.CreateEnvironment(everywhere, 5);
-            world.CreateEnvironment(everywhere, 0.5f, priority: 1);
+            var hut = EarshotEnvironmentDef.Default();
+            hut.DecayTime = 0.5f;
+            hut.Priority = 1;
+            world.CreateEnvironment(hut, everywhere);
             var voice = EarshotSourceDef.Default();
             voice.WetGain = 0.25f;
             var sources = new[] { world.CreateSource(voice) };

@@ -122,7 +122,7 @@ TEST_F(Middleware, GivesDistanceAsVolumesWhenTheMiddlewareHasNone) {
 
 TEST_F(Middleware, DistanceOnlyGivesTheSourcesOwnGainsAsVolumes) {
     def.distance_only = 1;
-    def.wet_rolloff = 0.25f;
+    result.wet_rolloff = 0.25f;
     result.distance_gain = 0.4096f; // 0.8 to the fourth
     convert();
     EXPECT_FLOAT_EQ(wwise.dry_volume, 0.1f / 0.4096f);
@@ -212,9 +212,9 @@ TEST_F(Middleware, RefusesBadArgumentsByNameAndWritesNothing) {
     def.distance_only = 2;
     EXPECT_NE(refusal().find("distance_only"), std::string::npos);
     def.distance_only = 0;
-    def.wet_rolloff = NAN;
+    result.wet_rolloff = NAN;
     EXPECT_NE(refusal().find("wet_rolloff"), std::string::npos);
-    def.wet_rolloff = 1;
+    result.wet_rolloff = 1;
     result.arrival_count = 5;
     EXPECT_NE(refusal().find("arrival_count"), std::string::npos);
     result.dry[2] = NAN;

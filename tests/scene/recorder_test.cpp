@@ -3,7 +3,6 @@
 #include "scene/replay_fixtures.h"
 #include "scene/text.h"
 
-#include <earshot/watch.h>
 #include <filesystem>
 
 namespace earshot::test {
@@ -79,7 +78,6 @@ TEST_F(SmallReplay, MisuseIsRefusedByNameAndAFailedSaveLeavesNothing) {
     EXPECT_EQ(earshot_recorder_create(nullptr, nullptr, &made), EARSHOT_INVALID_ARGUMENT);
 
     const OwnedRecorder recorder = recorderOf(world(), 1);
-    EXPECT_EQ(earshot_world_watch(world(), nullptr, nullptr), EARSHOT_INVALID_ARGUMENT);
     EXPECT_EQ(earshot_recorder_create(world(), nullptr, &made), EARSHOT_LIMIT_EXCEEDED);
     EXPECT_EQ(made, nullptr);
     addObject(1, 1);

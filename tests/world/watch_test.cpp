@@ -1,6 +1,5 @@
-// What earshot/watch.h promises, apart from the recorder that is built on it.
-#include <earshot/watch.h>
-
+// What api/watch.h promises, apart from the recorder that is built on it.
+#include "api/watch.h"
 #include "world/helpers.h"
 
 namespace {
@@ -28,7 +27,8 @@ TEST(Watch, ItReportsWhatIsThereThenEachChangeFromTheFirstOrigin) {
         const earshot::SourceDef sound;
         EarshotSource source{};
         ASSERT_EQ(earshot_source_create(world.get(), &sound, &source), EARSHOT_OK);
-        ASSERT_EQ(earshot_world_watch(world.get(), ChangeLog::note, &log), EARSHOT_OK);
+        ASSERT_EQ(earshot_private_watch(world.get(), earshotWatchRelease, ChangeLog::note, &log),
+                  EARSHOT_OK);
         EXPECT_EQ(log.take(), (ChangeLog::Kinds{{EARSHOT_SUBJECT_WORLD, EARSHOT_CHANGE_CREATED},
                                                 {EARSHOT_SUBJECT_SETTINGS, EARSHOT_CHANGE_CREATED},
                                                 {EARSHOT_SUBJECT_VOLUME, EARSHOT_CHANGE_CREATED},
@@ -49,15 +49,28 @@ TEST(Watch, ItReportsWhatIsThereThenEachChangeFromTheFirstOrigin) {
 TEST(Watch, OnlyItsOwnerCanRemoveAWatcher) {
     ChangeLog log, other;
     earshot::World world(deterministic());
-    ASSERT_EQ(earshot_world_watch(world.get(), ChangeLog::note, &log), EARSHOT_OK);
-    EXPECT_EQ(earshot_world_watch(world.get(), ChangeLog::note, &other), EARSHOT_LIMIT_EXCEEDED);
-    EXPECT_EQ(earshot_world_watch(world.get(), nullptr, &other), EARSHOT_INVALID_ARGUMENT);
+    ASSERT_EQ(earshot_private_watch(world.get(), earshotWatchRelease, ChangeLog::note, &log),
+              EARSHOT_OK);
+    EXPECT_EQ(earshot_private_watch(world.get(), earshotWatchRelease, ChangeLog::note, &other),
+              EARSHOT_LIMIT_EXCEEDED);
+    EXPECT_EQ(earshot_private_watch(world.get(), earshotWatchRelease, nullptr, &other),
+              EARSHOT_INVALID_ARGUMENT);
     earshot_world_update(world.get(), 0.5);
     EXPECT_EQ(log.last.value, 0.5);
 
-    EXPECT_EQ(earshot_world_watch(world.get(), nullptr, &log), EARSHOT_OK);
+    EXPECT_EQ(earshot_private_watch(world.get(), earshotWatchRelease, nullptr, &log), EARSHOT_OK);
     earshot_world_update(world.get(), 0.25);
     EXPECT_EQ(log.last.value, 0.5);
+}
+
+TEST(Watch, ASceneLibraryOfAnotherReleaseIsRefusedAndToldNothing) {
+    ChangeLog log;
+    earshot::World world(deterministic());
+    EXPECT_EQ(earshot_private_watch(world.get(), 1 << 16 | 99, ChangeLog::note, &log),
+              EARSHOT_INVALID_ARGUMENT);
+    EXPECT_NE(std::string(earshot_last_error()).find("release 1.99"), std::string::npos);
+    earshot_world_update(world.get(), 0.5);
+    EXPECT_TRUE(log.kinds.empty());
 }
 
 } // namespace

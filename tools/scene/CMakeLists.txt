@@ -54,5 +54,7 @@ else()
 endif()
 add_library(earshot::scene ALIAS earshot_scene)
 earshot_strict(earshot_scene)
+# For api/watch.h alone.
+target_include_directories(earshot_scene PRIVATE ${PROJECT_SOURCE_DIR}/src)
 # The recorder runs inside a game's calls, so it needs inlining.
 earshot_optimise_less(earshot_scene -O2)

@@ -2,21 +2,16 @@ using System;
 using static Earshot.Native;
 
 namespace Earshot {
-    /// <summary>An EarshotRenderer under a short name, which UnityEngine also uses.</summary>
-    public sealed class Renderer : EarshotRenderer {
-        public Renderer(EarshotRendererDef def, byte[] sofa = null) : base(def, sofa) {}
-    }
-
     /// <summary>Turns mono sounds and their results into what a listener hears. Process and
     /// ProcessVoice belong to the audio thread, and the rest to one other thread at a time.</summary>
-    public unsafe class EarshotRenderer : IDisposable {
+    public sealed unsafe class Renderer : IDisposable {
         private readonly EarshotVoiceInput[] inputs;
 
         public RendererHandle Handle { get; }
         public int Channels { get; }
 
         /// <param name="sofa">A SOFA file's contents, for binaural output with a measured head.</param>
-        public EarshotRenderer(EarshotRendererDef def, byte[] sofa = null) {
+        public Renderer(EarshotRendererDef def, byte[] sofa = null) {
             RendererHandle made;
             fixed (byte* bytes = sofa) {
                 def.Sofa = (IntPtr)bytes;
@@ -40,7 +35,8 @@ namespace Earshot {
 
         public void Destroy(EarshotVoice voice) => Check(earshot_voice_destroy(Handle, voice));
 
-        /// <summary>The voice's sound has ended. It drains, and then destroys itself.</summary>
+        /// <summary>The voice's sound has ended. It plays out its delay and its echoes, and then
+        /// destroys itself.</summary>
         public void Finish(EarshotVoice voice) => Check(earshot_voice_finish(Handle, voice));
 
         public bool IsDone(EarshotVoice voice) {
@@ -58,7 +54,8 @@ namespace Earshot {
         /// <summary>Fades out every reverb's tail, for when the listener teleports.</summary>
         public void CutReverb() => Check(earshot_renderer_cut_reverb(Handle));
 
-        /// <summary>For a frame in which no voice gets a result.</summary>
+        /// <summary>Takes the listener's pose from any of its results. It is needed only in a frame
+        /// in which no voice gets a result.</summary>
         public void SetListener(EarshotResult result) =>
             Check(earshot_renderer_set_listener(Handle, &result));
 

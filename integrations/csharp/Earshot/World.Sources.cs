@@ -63,15 +63,19 @@ namespace Earshot {
             Check(earshot_listener_destroy(Handle, listener));
 
         public EarshotEnvironment CreateEnvironment(EarshotShape shape, float decayTime,
-                                                    double[] polygon = null, string name = null,
-                                                    float priority = 0) {
-            EarshotEnvironment environment;
+                                                    double[] polygon = null, string name = null) {
             var def = EarshotEnvironmentDef.Default();
+            def.DecayTime = decayTime;
+            return CreateEnvironment(def, shape, polygon, name);
+        }
+
+        /// <summary>The same with every option. `shape` takes the place of the def's.</summary>
+        public EarshotEnvironment CreateEnvironment(EarshotEnvironmentDef def, EarshotShape shape,
+                                                    double[] polygon = null, string name = null) {
+            EarshotEnvironment environment;
             using (pins) {
                 shape = SourceParts.WithPolygon(pins, shape, polygon);
                 def.Shape = (IntPtr)(&shape);
-                def.DecayTime = decayTime;
-                def.Priority = priority;
                 pins.Name(name, ref def.Name);
                 Check(earshot_environment_create(Handle, &def, &environment));
             }

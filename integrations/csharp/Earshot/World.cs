@@ -123,7 +123,7 @@ namespace Earshot {
             return CopyPoints(path, points);
         }
 
-        /// <summary>The shortest route between two points. Waits for the air.</summary>
+        /// <summary>The best route between two points. Waits for the air.</summary>
         public EarshotPath FindPath(EarshotVec3 from, EarshotVec3 to, EarshotVec3[] points = null) {
             var path = EarshotPath.Default();
             Check(earshot_path_find(Handle, from, to, &path));

@@ -44,6 +44,7 @@ void describePlace(const World& world, const Viewpoint& viewpoint, const Placeme
         result.listener_axes[axis] = world.host.hostDirection(viewpoint.facing[axis]);
     }
     result.units_per_metre = world.host.unitsPerMetre();
+    result.wet_rolloff = world.seenSettings().paths.wetRolloff;
     result.position = world.host.hostPoint(at.position);
     result.distance = world.host.hostLength(at.distance);
     result.distance_gain = at.distanceGain;
@@ -131,6 +132,7 @@ void describeResult(const World& world, const Listener& listener, std::uint64_t 
     const Viewpoint& viewpoint = listener.viewpoint;
     if (!listener.seen || view.traits == nullptr) {
         result.units_per_metre = world.host.unitsPerMetre();
+        result.wet_rolloff = world.seenSettings().paths.wetRolloff;
         store(1, result.air);
         describeBearing(world.host, viewpoint, {}, {}, 0, result);
         return;

@@ -44,12 +44,12 @@ void CountedMemory::do_deallocate(void* block, size_t size, size_t /*alignment*/
 
 Recorder::Recorder(EarshotWorld* world, size_t budgetBytes, Warn warn)
     : world_(world), budget_(budgetBytes), taker_(world), held_(std::make_unique<Held>(&memory_)) {
-    if (const EarshotStatus status = earshot_world_watch(world, watch, this);
+    if (const EarshotStatus status = earshot_private_watch(world, earshotWatchRelease, watch, this);
         status != EARSHOT_OK) {
         throw StatusError(status, earshot_last_error());
     }
     if (!held_) {
-        earshot_world_watch(world, nullptr, this);
+        earshot_private_watch(world, earshotWatchRelease, nullptr, this);
         throw StatusError(status_, cause_.data());
     }
     warn_ = std::move(warn);
@@ -57,7 +57,7 @@ Recorder::Recorder(EarshotWorld* world, size_t budgetBytes, Warn warn)
 
 Recorder::~Recorder() {
     if (world_ != nullptr) {
-        earshot_world_watch(world_, nullptr, this);
+        earshot_private_watch(world_, earshotWatchRelease, nullptr, this);
     }
 }
 

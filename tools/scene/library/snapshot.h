@@ -1,10 +1,9 @@
 // A thing's definition at one moment, packed so that it is cheap to take and to compare.
 #pragma once
 
+#include "api/watch.h"
 #include "scene/library/describer.h"
 #include "scene/recording.h"
-
-#include <earshot/watch.h>
 
 #include <memory_resource>
 

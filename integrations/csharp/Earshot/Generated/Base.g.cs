@@ -105,6 +105,9 @@ namespace Earshot {
         }
     }
     public static partial class Constants {
+        public const int VersionMajor = 1;
+        public const int VersionMinor = 1;
+        public const int VersionPatch = 0;
         public const int BandCount = 8;
         public const uint AllLayers = 0xFFFFFFFFu;
         public const float Default = -1.0f;

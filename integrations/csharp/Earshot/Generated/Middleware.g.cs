@@ -13,7 +13,6 @@ namespace Earshot {
         public float ObstructionRange;
         public uint Reserved;
         public int DistanceOnly;
-        public float WetRolloff;
         public uint ReverbCount;
         public float ShortestDecay;
         public float LongestDecay;

@@ -118,7 +118,7 @@ namespace Earshot {
         public double Time;
         public EarshotVec3 ListenerPosition;
         public EarshotDirectionArray3 ListenerAxes;
-        public uint Reserved;
+        public float WetRolloff;
         public static EarshotResult Default() {
             EarshotResult value;
             Native.Check(Native.earshot_result_init(&value, (UIntPtr)sizeof(EarshotResult)));

@@ -20,7 +20,7 @@ struct ma_resource_manager;
 /* A pointer to one is also an ma_node*, with no inputs and one output. Its fields are private. */
 typedef struct EarshotMiniaudio EarshotMiniaudio;
 
-/* What is fixed for a node's life. The world, and the engine or graph, must outlive the node. */
+/* Options that cannot change later. The world, and the engine or graph, must outlive the node. */
 typedef struct EarshotMiniaudioDef {
     uint32_t size;
     int32_t headphones; /* 1: binaural, on the front pair. Default 0: for the loudspeakers */
@@ -34,9 +34,9 @@ typedef struct EarshotMiniaudioDef {
     /* The graph's loudspeakers; null: the engine's device's, or else miniaudio's default. */
     const ma_channel* channel_map;
     struct ma_resource_manager* resource_manager; /* loads files; null: the engine's */
-    /* These three are copied. The renderer's `sample_rate` and `output` follow the graph. The other
-     * two serve sounds that bring none of their own. Null takes the defaults, which for `source`
-     * are multi-ray occlusion, pathing and reflections. */
+    /* These three are copied. The node sets the renderer's `sample_rate` and `output` to suit the
+     * graph. `source` and `voice` are for sounds that do not give their own. Null takes the
+     * defaults, which for `source` are multi-ray occlusion, pathing and reflections. */
     const EarshotRendererDef* renderer;
     const EarshotSourceDef* source;
     const EarshotVoiceDef* voice;
@@ -64,9 +64,9 @@ static inline const char* earshot_miniaudio_create(const EarshotMiniaudioDef* de
 /* Cuts off all its sounds, and destroys their sources. Audio may be running. Null is allowed. */
 static inline void earshot_miniaudio_destroy(EarshotMiniaudio* node);
 
-/* Call it after each earshot_world_update. It starts the sounds whose sources that update saw
- * playing, gives all their results, and frees those that have ended. One sound's failure does not
- * hold up the rest. */
+/* Call it after each earshot_world_update. It starts the sounds that now have their first result,
+ * hands every sound its result, and frees those that have ended. If one sound fails, the others are
+ * still updated. */
 static inline const char* earshot_miniaudio_update(EarshotMiniaudio* node);
 
 /* Plays a file once at a place, and cleans up after it. */

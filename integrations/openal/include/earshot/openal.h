@@ -1,5 +1,8 @@
 /* Drives OpenAL Soft's sources from Earshot's results. This header is the whole adapter: link
- * OpenAL yourself. Make each call with the OpenAL context current. */
+ * OpenAL yourself. Make each call with the OpenAL context current.
+ *
+ * The public calls are the last five: earshot_openal_create, _create_reverbs, _destroy,
+ * _set_reverbs and _apply. Whatever is marked private may change in any release. */
 #ifndef EARSHOT_OPENAL_H
 #define EARSHOT_OPENAL_H
 
@@ -20,7 +23,6 @@ typedef struct EarshotOpenAL {
     int32_t leave_distance;
     /* With leave_distance. 1: Earshot still applies gain, wet_gain and cone. Default 0. */
     int32_t distance_only;
-    float wet_rolloff; /* the world's setting, for distance_only; default 0.5 */
 
     /* The rest is private. OpenAL copies a filter when it is attached, so one is enough. */
     ALuint filter;
@@ -191,15 +193,15 @@ static inline void earshot_openal_place(ALuint source, const EarshotResult* resu
     alSourcefv(source, AL_POSITION, position);
 }
 
-/* These calls return null, or why they failed. */
+/* The public calls. Those that return text return null, or why they failed. */
 
+/* Fills `adapter` with its defaults, and makes its filter. */
 static inline const char* earshot_openal_create(EarshotOpenAL* adapter) {
     ALCcontext* context = alcGetCurrentContext();
     LPALGENFILTERS make_filters;
     LPALFILTERI set_type;
     adapter->leave_distance = 0;
     adapter->distance_only = 0;
-    adapter->wet_rolloff = 0.5f;
     adapter->filter = 0;
     adapter->reverb_count = 0;
     adapter->reverb = 0;
@@ -291,7 +293,7 @@ static inline void earshot_openal_destroy(EarshotOpenAL* adapter) {
 }
 
 /* Sets each reverb's decay, delay and direction from the sounds that feed it. Call it after each
- * update, with the results of all that play. */
+ * update, with the results of all playing sources. */
 static inline const char* earshot_openal_set_reverbs(const EarshotOpenAL* adapter,
                                                      const EarshotResult* results, uint32_t count) {
     EarshotMiddlewareDef def;
@@ -351,7 +353,6 @@ static inline const char* earshot_openal_apply(const EarshotOpenAL* adapter, ALu
     earshot_efx_init(&efx, sizeof efx);
     def.leave_distance = adapter->leave_distance;
     def.distance_only = adapter->distance_only;
-    def.wet_rolloff = adapter->wet_rolloff;
     if (earshot_result_to_efx(result, origin, &def, &efx) != EARSHOT_OK) {
         return earshot_last_error();
     }

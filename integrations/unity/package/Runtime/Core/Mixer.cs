@@ -27,7 +27,7 @@ namespace Earshot.Unity {
             // Unity may run a source before or after the reverb, so a voice can be two blocks
             // ahead.
             def.MaxVoiceLead = Math.Max(def.MaxVoiceLead, 4 * (uint)format.BlockFrames);
-            Renderer = new EarshotRenderer(def);
+            Renderer = new Renderer(def);
             starts = new StartBuffer(format, ChunkFrames);
             rendered = new float[ChunkFrames * Renderer.Channels];
             sum = new float[rendered.Length];
@@ -36,7 +36,7 @@ namespace Earshot.Unity {
         }
 
         public MixFormat Format { get; }
-        public EarshotRenderer Renderer { get; }
+        public Renderer Renderer { get; }
 
         /// <summary>Null if all voices are taken.</summary>
         public Voice CreateVoice(AudioInput input, EarshotVoiceDef def) {
