@@ -1,7 +1,15 @@
-// Transmission loss: Bies, Hansen and Howard, "Engineering Noise Control"; the floor, the block and
-// both drywalls from ASHRAE; the cloth curtain by the mass law. Absorption: the materials table of
-// pyroomacoustics (EPFL LCAV); the block from Barron, "Industrial Noise Control and Acoustics".
-// docs/materials.md says what was measured, and how the bands that were not are filled in.
+// The built-in materials. docs/level.md says what each one is.
+//
+// Transmission losses are from Bies, Hansen and Howard, "Engineering Noise Control", except that
+// concrete_floor, concrete_block and the two drywalls are from ASHRAE. Bands that those sources
+// lack are estimates. A missing 63 Hz is 6 dB under 125 Hz, by the mass law: this applies to glass,
+// metal_door, steel and vinyl_curtain. A missing 8 kHz is 3 dB over 4 kHz: this applies to those
+// four and to the ASHRAE materials. All of curtain is the mass law for a limp, airtight sheet of
+// 0.2 kg per square metre, so an open weave loses less.
+//
+// Absorption is that of the nearest surface in the materials table of pyroomacoustics (EPFL LCAV),
+// or for concrete_block, in Barron, "Industrial Noise Control and Acoustics". 63 Hz repeats 125 Hz,
+// and 8 kHz repeats 4 kHz.
 #include "acoustics/presets.h"
 
 namespace earshot::detail {
@@ -24,7 +32,10 @@ constexpr Octaves hardSurface{0.02F, 0.02F, 0.02F, 0.03F, 0.03F, 0.04F, 0.05F, 0
 constexpr Octaves woodOnStuds{0.18F, 0.18F, 0.12F, 0.10F, 0.09F, 0.08F, 0.07F, 0.07F};
 constexpr Octaves lightCurtain{0.05F, 0.05F, 0.06F, 0.39F, 0.63F, 0.70F, 0.73F, 0.73F};
 
-// Scattering. These are estimates, since a game's flat face stands for a surface with its trim.
+// Scattering values are estimates. Guides to room acoustics programs give 0.02 to 0.05 for smooth
+// surfaces, 0.1 to 0.2 for brickwork with open joints and 0.3 for a bookshelf (Zeng, Christensen
+// and Rindel, Applied Acoustics 67, 2006, as other programs quote it). These take the top of those
+// ranges or more, because a game's flat face stands for a surface with its trim and fittings.
 constexpr float polished = 0.05F;
 constexpr float flat = 0.1F;
 constexpr float jointed = 0.2F;

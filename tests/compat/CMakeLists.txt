@@ -1,5 +1,5 @@
-# The promise of docs/api.md. `client` has its own copy of release 1.0's headers, and is never
-# edited: a failure here means that the library has broken its users.
+# Checks "Stability" in docs/integrating.md. `client` has its own copy of release 1.0's headers, and
+# is never edited: a failure here means that the library has broken its users.
 function(earshot_frozen_client name)
   set(target test_compat_${name})
   add_executable(${target} EXCLUDE_FROM_ALL client/main.c client/level.c client/output.c

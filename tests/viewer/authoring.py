@@ -149,7 +149,7 @@ def check_scene(earshot: str, path: Path, level: Level) -> None:
     # Through the open door it is in sight, so it falls 6 dB with each doubling past 2 m.
     distance = math.dist(hum["position"], (level.ear[0], level.ear[1] + 1, level.ear[2]))
     assert abs(opened["source 2"] + 20 * math.log10(distance / 2)) < 1, opened
-    # docs/materials.md gives the door's loss. Any crack round it would leave far less.
+    # docs/level.md gives the door's loss. Any crack round it would leave far less.
     assert abs(opened["source 2"] - shut["source 2"] - DOOR_LOSS) < 2, (shut, opened)
     assert -60 < shut["rain"] < 20 * math.log10(rain["gain"]) + 0.1, shut
 

@@ -14,7 +14,7 @@
 namespace earshot::viewer {
 namespace {
 
-// The library's rule for a material that gives only an obstruction: see docs/materials.md.
+// The library's rule for a material that gives only an obstruction: see docs/level.md.
 double lossOfObstruction(float obstruction) {
     return obstruction >= 1 ? INFINITY : -40 * std::log10(1.0 - obstruction) + 0.0;
 }

@@ -162,7 +162,7 @@ export interface SourceOptions extends PoseOptions {
   outdoors?: boolean;
 }
 
-/** docs/routes.md says what each means. Later releases may add more. */
+/** docs/propagation.md says what each means. Later releases may add more. */
 export type PathStatus =
   | "off"
   | "direct"

@@ -7,7 +7,7 @@ using static Earshot.Unity.Tests.Signals;
 namespace Earshot.Unity.Tests {
     /// <summary>What a level sounds like, against figures that are worked out here.</summary>
     internal static class HearingTests {
-        // At 1 kHz, from docs/materials.md.
+        // At 1 kHz, from docs/level.md.
         private const double WoodDoorLoss = 29, GlassLoss = 34, BrickAbsorption = 0.03;
 
         public static void InTheOpenItFallsAsTheAudioSourceSays(Game game) {
