@@ -70,6 +70,8 @@ namespace Earshot {
             return made;
         }
 
+        /// <summary>The def points into the world, so it is good for one Set only. Get it again
+        /// before the next.</summary>
         public EarshotObjectDef Get(EarshotObject id) {
             var def = EarshotObjectDef.Default();
             Check(earshot_object_get(Handle, id, &def));

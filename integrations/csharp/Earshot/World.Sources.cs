@@ -12,6 +12,8 @@ namespace Earshot {
             return source;
         }
 
+        /// <summary>The def points into the world, so it is good for one Set only. Get it again
+        /// before the next.</summary>
         public EarshotSourceDef Get(EarshotSource source) {
             var def = EarshotSourceDef.Default();
             Check(earshot_source_get(Handle, source, &def));

@@ -216,9 +216,7 @@ export interface Drawing {
   labels: { position: Vector; text: string }[];
 }
 
-/**
- * Counts are for the last update. Those from `deferredSearches` on show where it was short of room.
- */
+/** Counts are for the last update. Those from `deferredSearches` on show where it hit a limit. */
 export interface Stats {
   playingSources: number;
   routes: number;

@@ -176,7 +176,7 @@ export class World {
   }
 
   /**
-   * The shortest way through the air, in the level of the last update. It first maps what it needs.
+   * Finds a route through the air, in the level of the last update. It first maps what it needs.
    */
   findPath(from: types.VectorLike, to: types.VectorLike): types.Path {
     const { library, handle } = this.core;

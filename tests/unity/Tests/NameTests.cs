@@ -1,5 +1,5 @@
+using System.IO;
 using System.Linq;
-using System.Reflection;
 using Earshot;
 using Earshot.Unity;
 using UnityEngine;
@@ -15,27 +15,18 @@ namespace AGame {
             Expect(seen.name == "thing" && heard.Channels == 2, "Unity's and Earshot's");
         }
 
-        // Scenes store these names, and scripts use them. Add to the list, but never change it.
+        // Scenes store these names and numbers, and scripts use them.
         public static void PublicNamesStay(object game) {
-            string[] promised = {
-                "EarshotAcousticMaterial: absorption furnishing passable preset scattering " +
-                    "transmissionLoss",
-                "EarshotAmbience: fadeDistance outdoors size",
-                "EarshotAudioListener: headphones memoryBudget reverbGain reverbOutput voxelSize",
-                "EarshotAudioSource: radius travelTime",
-                "EarshotDoor: openness",
-                "EarshotEmitter: reflections reverbGain",
-                "EarshotGeometry: Refresh insideOut layers material moves",
-            };
-            var found = typeof(EarshotDoor).Assembly.GetExportedTypes()
-                .Where(type => !type.IsEnum).Select(type => $"{type.Name}: {Members(type)}");
-            var differing = found.Except(promised).Concat(promised.Except(found)).ToList();
-            Expect(differing.Count == 0,
-                   $"the components have the promised members {string.Join("; ", differing)}");
+            string[] today = Surface.Of(typeof(EarshotDoor).Assembly).ToArray();
+            string[] promised = Directory
+                .GetFiles("tests/compat", "unity.txt", SearchOption.AllDirectories)
+                .SelectMany(File.ReadLines).ToArray();
+            string[] lost = promised.Except(today).ToArray();
+            Expect(promised.Length > 0 && lost.Length == 0,
+                   $"the components keep what each release promised {string.Join("; ", lost)}");
+            // So that no member becomes public by accident.
+            string added = string.Concat(today.Except(promised).Select(line => $"\n{line}"));
+            Expect(added.Length == 0, $"all that is public is in a release's unity.txt{added}");
         }
-
-        private static string Members(System.Type type) => string.Join(" ", type.GetMembers()
-            .Where(member => member.DeclaringType == type && member is not ConstructorInfo)
-            .Select(member => member.Name).OrderBy(name => name, System.StringComparer.Ordinal));
     }
 }

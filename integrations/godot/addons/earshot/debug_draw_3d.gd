@@ -31,7 +31,7 @@ const _Selection := preload("internal/selection.gd")
 var parts: int = Part.SOURCES | Part.ROUTES | Part.ECHOES
 ## The only player to draw. With none, all are drawn.
 @export var only_player: EarshotPlayer3D
-## Pparts further than this from the listener are left out.
+## Parts further than this from the listener are left out.
 @export_range(1, 500, 1, "or_greater", "suffix:m") var max_distance: float = 50.0
 ## Draws over the level, so that what is behind a wall shows too.
 @export var through_walls: bool = true

@@ -1,6 +1,6 @@
 class_name EarshotRoute
 extends RefCounted
-## The shortest way through the air from one point to another.
+## A route through the air from one point to another. It is usually the shortest, or close to it.
 
 enum Status {
 	OFF,  ## No route was asked for, or the sound is out of range.

@@ -63,7 +63,7 @@ func hear(
 	return hearings
 
 
-## The shortest way through the air between two points. The work is done in the background, so
+## Finds a route through the air between two points. The work is done in the background, so
 ## await the answer.
 func find_route(from: Vector3, to: Vector3) -> EarshotRoute:
 	var found: Variant = await _ask(_native.request_route.bind(from, to), _native.poll_route)
