@@ -201,6 +201,23 @@ TEST_F(Middleware, ThePairStandsInBeyondOurOwnDistanceCurve) {
     EXPECT_FLOAT_EQ(wwise.arrivals[0].obstruction, wwise.obstruction);
 }
 
+TEST_F(Middleware, DistanceOnlyFollowsTheWorldsWetRolloff) {
+    earshot::World world;
+    earshot::Settings settings;
+    settings.wet_rolloff = 2;
+    world.set(settings);
+    earshot::SourceDef sound;
+    sound.pose.position = {4, 0, 0};
+    sound.wet_gain = 0.25f;
+    const EarshotSource source = world.add(sound);
+    const EarshotListener ear = world.addListener({0, 0, 0});
+    world.update(0);
+    result = world.result(ear, source);
+    def.distance_only = 1;
+    convert();
+    EXPECT_FLOAT_EQ(fmod.wet_volume, 0.25f);
+}
+
 TEST_F(Middleware, RefusesBadArgumentsByNameAndWritesNothing) {
     fmod.direct_occlusion = 7;
     def.occlusion_range = 0;
