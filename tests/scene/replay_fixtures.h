@@ -114,7 +114,7 @@ protected:
     }
 
     EarshotWorld* world() const { return game.world(); }
-    void update() const { check(earshot_world_update(world(), 0.25)); }
+    void update() const { scene::check(earshot_world_update(world(), 0.25)); }
 
     EarshotSource addSource(double x) const {
         SourceDef def;
