@@ -29,6 +29,7 @@ earshot_ray_test(world)
 # For api/watch.h alone.
 target_include_directories(test_world_code PRIVATE ${PROJECT_SOURCE_DIR}/src)
 earshot_ray_test(stress)
+add_subdirectory(arena)
 add_subdirectory(compat)
 add_subdirectory(fuzz)
 
