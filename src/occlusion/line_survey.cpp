@@ -188,7 +188,7 @@ WayRound LineSurvey::wayInPlane(std::size_t index, std::size_t plane, double wid
     WayRound way{0, plane, 0, {outline.tangents(0), stands ? std::nullopt : outline.tangents(1)}};
     if (stands) {
         way.sides[1].reset();
-        if (way.sides[0] && isUnderLintel(*way.sides[0], skip)) {
+        if (way.sides[0] && (dipsToFloor(*way.sides[0]) || isUnderLintel(*way.sides[0], skip))) {
             return {};
         }
     }
@@ -197,10 +197,21 @@ WayRound LineSurvey::wayInPlane(std::size_t index, std::size_t plane, double wid
     return way;
 }
 
-// A floor must lie below both ends of the line, so that no detour over an object can hit it.
+// A floor must lie below both ends of the line, so that only a detour that dips can hit it.
 bool LineSurvey::isFloor(const Triangle& face) const {
     return std::max({face[0].y, face[1].y, face[2].y}) <= std::min(line_.from.y, line_.to.y) &&
            std::abs(frontOf(face).y) > leastFloorCosine;
+}
+
+// Whether a detour over an object comes down to where a floor may be. One from inside a closed box
+// does, since it wraps around the box's roof and leaves by its floor.
+bool LineSurvey::dipsToFloor(const Outline::Tangents& top) const {
+    constexpr double rounding = 1e-3; // metres
+    const Outline::Plane plane = wayPlane(line_, uprightPlane);
+    return std::ranges::any_of(top, [&](const PlanePoint& point) {
+        return plane.source.y + plane.along.y * point.x + plane.aside.y * point.y <
+               std::min(line_.from.y, line_.to.y) + rounding;
+    });
 }
 
 // Tells a counter from the wall under a window. A window is an opening, which the path search

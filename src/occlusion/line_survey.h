@@ -73,6 +73,7 @@ private:
     WayRound wayInPlane(std::size_t index, std::size_t plane, double widest);
     bool isOfAnotherWall(std::size_t own, const Body& body, std::uint32_t face) const;
     bool isFloor(const Triangle& face) const;
+    bool dipsToFloor(const Outline::Tangents& top) const;
     bool isUnderLintel(const Outline::Tangents& top, Outline::Skip skip) const;
 
     const Level& level_;

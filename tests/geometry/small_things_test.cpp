@@ -211,6 +211,17 @@ TEST(SmallThings, WhatShutsAnEndInIsNotSmall) {
     }
 }
 
+TEST(SmallThings, AClosedBoxBehindAWallIsNotLeftByItsFloor) {
+    Stage stage;
+    stage.add(Soup().box({-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}).insideOut());
+    stage.add(Soup().slab(3, 3.1), {board});
+    for (const double height : {-4.0, -1.0, 0.0, 1.0, 4.0}) {
+        const Vec3 outside(4, height, 0.3);
+        EXPECT_EQ(lossPast(stage, {Vec3(0), outside}), infinity) << height;
+        EXPECT_EQ(lossPast(stage, {outside, Vec3(0)}), infinity) << height;
+    }
+}
+
 TEST(SmallThings, ALeafInItsFrameIsNotSmall) {
     Stage stage;
     stage.add(Soup()
