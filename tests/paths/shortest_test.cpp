@@ -142,6 +142,21 @@ TEST(Shortest, NeverBendsThroughACrack) {
     }
 }
 
+// The two crates' corners see each other straight through the crack, as real levels' edges do by
+// chance.
+TEST(Shortest, DoesNotThreadAHairlineCrackBetweenTwoEdges) {
+    for (const double width : {0.0005, 0.004}) {
+        Site site;
+        site.add(hall({{1 - width / 2, 1 + width / 2}}, 0)
+                     .box({-2, 0, -1}, {-1, 2, 0})
+                     .box({1, 0, 2}, {2, 2, 3}));
+        const earshot::Result heard =
+            site.heardFrom({2.5, 1.2, 4.3}, site.addSource({-2.5, 1.5, -2}));
+        EXPECT_EQ(heard.path_status, EARSHOT_PATH_UNREACHABLE) << width;
+        EXPECT_EQ(heard.dry[0], 0);
+    }
+}
+
 TEST(Shortest, DoesNotChangeWhenTheWholeSceneIsMovedOrTurned) {
     for (unsigned seed = 1; seed <= 3; ++seed) {
         Random random(seed);

@@ -16,6 +16,24 @@ constexpr Reach arcReach{500, 200, 1.45};
 constexpr std::size_t pairsPerRay = 16;
 constexpr std::size_t raysPerLinkStep = 2000;
 
+// Metres to each side of an arc, at which rays check that it does not pass through a crack.
+constexpr double crackMargin = 0.02;
+
+// Whether a clear leg is clear only by luck, because it passes through a hairline crack between two
+// pieces of a wall. Among millions of legs a few do, and one such arc would unseal a room. A leg
+// that merely grazes an edge has room on its other side.
+bool threadsCrack(const Level& level, const Obstacles& obstacles, const Vec3& from, const Vec3& to,
+                  std::size_t& rays) {
+    // An odd direction, so that the rays are seldom moved along a crack instead of across it.
+    const Vec3 skew(0.58, 0.71, 0.4);
+    const Vec3 aside = unitOr(glm::cross(to - from, skew), Vec3(0, 1, 0)) * crackMargin;
+    const auto blockedAt = [&](const Vec3& shift) {
+        ++rays;
+        return level.blocked(from + shift, to + shift, obstacles);
+    };
+    return blockedAt(aside) && blockedAt(-aside);
+}
+
 struct AllLegs {
     static bool mayHold(const Vec3f& /*leg*/) { return true; }
     static bool holds(const EdgeNode& /*to*/) { return true; }
@@ -142,8 +160,10 @@ std::size_t ArcLinker::linkNode(const Level& level, std::uint32_t cell, std::siz
     const std::uint32_t index = cells_[cell].nodes[place];
     const EdgeNode& from = nodes_[index];
     const bool landmark = place < cells_[cell].landmarks;
-    SightTester sight(level, Obstacles::mapped(layers_), from.position());
+    const Obstacles obstacles = Obstacles::mapped(layers_);
+    SightTester sight(level, obstacles, from.position());
     std::size_t pairs = 0;
+    std::size_t crackRays = 0;
     for (const Partner& partner : partners) {
         const NodeCell& there = cells_[partner.cell];
         const Vec3f toCentre(there.centre - from.point);
@@ -159,14 +179,15 @@ std::size_t ArcLinker::linkNode(const Level& level, std::uint32_t cell, std::siz
             }
             const EdgeNode& to = nodes_[there.nodes[other]];
             if (from.line != to.line && mayJoin(from, to) && wanted.holds(to) &&
-                sight.cast(to.position())) {
+                sight.cast(to.position()) &&
+                !threadsCrack(level, obstacles, from.position(), to.position(), crackRays)) {
                 const auto [out, back] = arcsBetween(from, index, to, there.nodes[other]);
                 editArcs(index).push_back(out);
                 editArcs(there.nodes[other]).push_back(back);
             }
         }
     }
-    return sight.rays() + pairs / pairsPerRay;
+    return sight.rays() + crackRays + pairs / pairsPerRay;
 }
 
 void ArcLinker::notePartner(std::uint32_t owner, std::uint32_t cell, bool whole) {
@@ -198,7 +219,7 @@ Steps ArcLinker::link(const Level& level, std::uint32_t cell, std::size_t& work)
 
 Steps ArcLinker::retest(const Level& level, Bounds change, std::size_t& work) {
     constexpr double rounding = 0.01;
-    change = change.grown(rounding);
+    change = change.grown(crackMargin + rounding);
     const Bounds wide = change.grown(NodeCell::size / 2 + EdgeNode::mostStandOff);
 
     // Relink each pair of cells from the later cell, after both have dropped the affected arcs.
