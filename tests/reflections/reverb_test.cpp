@@ -174,6 +174,31 @@ TEST_P(ReverbInBothModes, ADoorIsHeardWithinASecondAndNeverJumps) {
     EXPECT_LT(step, 0.15 * last);
 }
 
+TEST_P(ReverbInBothModes, RisesFromSilenceAndFallsToItWithNoStepInDecibels) {
+    TwoRooms rooms(GetParam());
+    const auto shutDoorway = [&] { return rooms.addBox({-0.1, 0, -0.5}, {0.1, 3, 0.5}); };
+    const EarshotObject plug = shutDoorway();
+    rooms.moveEar({-4, 1.5, 3});
+    rooms.load();
+    const auto audible = [&] { return std::max(wetOf(rooms.heard(rooms.source)), -60.0); };
+    double last = audible();
+    const auto playASecond = [&] {
+        for (int count = 0; count < 60; ++count) {
+            rooms.play(1);
+            const double before = std::exchange(last, audible());
+            EXPECT_NEAR(last, before, 3) << "frame " << count;
+        }
+    };
+    EXPECT_EQ(last, -60);
+    rooms.destroy(plug);
+    playASecond();
+    TwoRooms open(Mode::exact);
+    EXPECT_NEAR(last, wetOf(open.heardFrom({-4, 1.5, 3}, open.source)), 1);
+    shutDoorway();
+    playASecond();
+    EXPECT_EQ(last, -60);
+}
+
 TEST_P(ReverbInBothModes, ASoundThatStartsHasItInThatUpdate) {
     TwoRooms rooms(GetParam());
     rooms.moveEar({-4, 1.5, 3});

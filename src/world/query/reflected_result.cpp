@@ -31,7 +31,7 @@ void describeReflections(const Conventions& host, const Viewpoint& viewpoint,
     const SourceTraits& traits = sound.traits;
     const Reverb& reverb = sound.reverb;
     const Hearing& hearing = sound.hearing;
-    const float way = hearing.pathLength > 0 ? hearing.pathLength : sound.placement.distance;
+    const float way = wayOf(hearing, sound.placement);
     const float scale = reflectionScale(traits, way);
 
     Bands echoed = 0;
@@ -50,10 +50,9 @@ void describeReflections(const Conventions& host, const Viewpoint& viewpoint,
     Bands rest = max(reverb.energy - replacedBy(echoed, reverb), 0);
     Vec3f heading = reverb.heading;
     if (reverb.unmapped > 0) {
-        // The unmapped share is estimated to be as loud as the dry sound, and to come from the same
-        // side.
-        const Bands gains = sound.air * hearing.wet / std::max(way, 1.F);
-        rest = rest + gains * gains * reverb.unmapped;
+        // The unmapped share is estimated to come from the same side as the dry sound.
+        rest = rest +
+               estimatedEnergy(hearing, sound.placement) * sound.air * sound.air * reverb.unmapped;
         heading = glm::mix(heading, hearing.heading * estimatedFocus, reverb.unmapped);
     }
     const Bands wet = sqrt(rest + echoed) * scale;

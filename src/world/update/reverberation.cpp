@@ -9,6 +9,12 @@ namespace {
 constexpr double passInterval = 0.1 - 1e-9;
 // Seconds. A glide lasts two passes, so that it does not stop and restart when a pass is late.
 constexpr double shortestGlide = 0.2;
+// A glide is even in amplitude, so one between very different levels would step in decibels at its
+// quiet end. It is slowed there, to change by at most this share of the amplitude a second: about
+// 2 dB in each `longestSubstep`. An energy under `quietEnergy`, -60 dB, counts as that.
+constexpr float steepestChange = 14;
+constexpr double longestSubstep = 1.0 / 60 + 1e-9; // seconds
+constexpr float quietEnergy = 1e-6F;
 
 // Of the sounds that start in one update, the loudest `loudStarts` read the field with more rays
 // than the rest. Those after the first `mostStarts` get an estimate until the next pass.
@@ -39,6 +45,24 @@ Reverb between(const Reverb& from, const Reverb& to, float share) {
             .unmapped = std::lerp(from.unmapped, to.unmapped, share)};
 }
 
+// Whether a glide may need slowing. One of the shortest does only past this ratio of energies.
+bool mayBeSteep(const Reverb& from, const Reverb& to) {
+    constexpr auto gentleGain = static_cast<float>(1 + steepestChange * shortestGlide);
+    const Bands gentle = max(min(from.energy, to.energy), quietEnergy) * (gentleGain * gentleGain);
+    return from.unmapped != to.unmapped || max(max(from.energy, to.energy), gentle) != gentle;
+}
+
+// Returns the greatest change of any band's amplitude per unit of a glide's progress, as a share of
+// that amplitude. `estimate` is the energy that would stand in for a wholly unmapped reverb.
+float steepnessOf(const Reverb& from, const Reverb& to, float share, const Bands& estimate) {
+    const Bands change = sqrt(to.energy) - sqrt(from.energy);
+    const Bands mapped = sqrt(from.energy) + change * share;
+    const Bands energy =
+        max(mapped * mapped + estimate * std::lerp(from.unmapped, to.unmapped, share), quietEnergy);
+    return greatest(sqrt(change * change / energy) +
+                    estimate * (std::abs(to.unmapped - from.unmapped) / 2) / energy);
+}
+
 bool isEstimated(const Reverb& reverb) { return reverb.unmapped > 0.5F; }
 
 } // namespace
@@ -65,8 +89,11 @@ Reverberation::~Reverberation() {
 }
 
 Reverb Reverberation::of(std::uint32_t slot) const {
-    return slot < glides_.size() ? between(glides_[slot].from, glides_[slot].to, glided_)
-                                 : Reverb();
+    if (slot >= glides_.size()) {
+        return {};
+    }
+    const Glide& glide = glides_[slot];
+    return between(glide.from, glide.to, glide.progress.value_or(glided_));
 }
 
 float Reverberation::loudnessOf(std::uint32_t slot, const Pair& pair,
@@ -119,19 +146,53 @@ void Reverberation::takeAnswer(const UpdateContext& context) {
     loading_ = answer.loading;
     wanted_ = wanted_ || answer.unfinished || answer.loading;
 
-    if (!answer.changed.empty()) {
-        for (const std::uint32_t slot : context.playing) {
-            glides_[slot].from = of(slot);
-        }
-        const bool settles = pass->request.jumped && pass->request.deterministic;
-        glided_ = settles ? 1 : 0;
+    countedAmong_.reset();
+    if (answer.changed.empty()) {
+        return;
+    }
+
+    for (const std::uint32_t slot : context.playing) {
+        glides_[slot].from = of(slot);
     }
     for (const SourceReverb& each : answer.changed) {
         if (glides_[each.slot].epoch == each.epoch) {
             glides_[each.slot].to = each.reverb;
         }
     }
-    countedAmong_.reset();
+    const bool settles = pass->request.jumped && pass->request.deterministic;
+    glided_ = settles ? 1 : 0;
+    steep_.clear();
+    for (const std::uint32_t slot : context.playing) {
+        Glide& glide = glides_[slot];
+        glide.progress.reset();
+        if (!settles && mayBeSteep(glide.from, glide.to)) {
+            steep_.push_back(slot);
+            glide.progress = 0;
+        }
+    }
+}
+
+void Reverberation::advanceGlides(const UpdateContext& context, const Listener& listener) {
+    const double duration = std::max(shortestGlide, 2.0 * context.settings.paths.smoothingTime);
+    glided_ = std::min(glided_ + static_cast<float>(context.seconds / duration), 1.F);
+    std::erase_if(steep_, [&](std::uint32_t slot) {
+        return glides_[slot].progress.value_or(1) >= 1 || !listener.pairs[slot].playing;
+    });
+    for (const std::uint32_t slot : steep_) {
+        Glide& glide = glides_[slot];
+        const Pair& pair = listener.pairs[slot];
+        const Bands estimate = glide.from.unmapped + glide.to.unmapped > 0
+                                   ? estimatedEnergy(pair.heard(), pair.placement)
+                                   : 0;
+        float share = glide.progress.value_or(1);
+        for (double left = context.seconds; left > 0 && share < 1;) {
+            const double seconds = std::min(left, longestSubstep);
+            const double steepness = steepnessOf(glide.from, glide.to, share, estimate);
+            share += static_cast<float>(seconds / std::max(duration, steepness / steepestChange));
+            left -= seconds;
+        }
+        glide.progress = share;
+    }
 }
 
 void Reverberation::countEstimates(const UpdateContext& context) {
@@ -182,7 +243,7 @@ void Reverberation::startSounds(const UpdateContext& context, const Listener& li
                                   pair.paths.status == EARSHOT_PATH_DIRECT});
             reverb.heading = Vec3f(tracer.frame().turn * Vec3(reverb.heading));
         }
-        glides_[slot] = {pair.startEpoch, reverb, reverb};
+        glides_[slot] = {pair.startEpoch, reverb, reverb, std::nullopt};
     }
 }
 
@@ -254,8 +315,7 @@ void Reverberation::update(const UpdateContext& context, Jobs& jobs, const Liste
         }
     }
     countEstimates(context);
-    const double glide = std::max(shortestGlide, 2.0 * context.settings.paths.smoothingTime);
-    glided_ = std::min(glided_ + static_cast<float>(context.seconds / glide), 1.F);
+    advanceGlides(context, listener);
 }
 
 void Reverberation::count(EarshotStats& stats) const {

@@ -13,6 +13,17 @@ inline float reflectionScale(const SourceTraits& traits, float way) {
     return traits.gain * traits.wetScale * traits.attenuation.gain(way) * std::max(way, 1.F);
 }
 
+// The metres of the main path, or with none the straight distance.
+inline float wayOf(const Hearing& hearing, const Placement& placement) {
+    return hearing.pathLength > 0 ? hearing.pathLength : placement.distance;
+}
+
+// An unmapped reverb is estimated to be as loud as the dry sound. This is before air absorption.
+inline Bands estimatedEnergy(const Hearing& hearing, const Placement& placement) {
+    const Bands gains = hearing.wet / std::max(wayOf(hearing, placement), 1.F);
+    return gains * gains;
+}
+
 class Reverberation {
 public:
     Reverberation() = default;
@@ -47,10 +58,12 @@ private:
     struct Glide {
         std::uint32_t epoch = 0; // the pair's startEpoch; 0 while it has no reverb
         Reverb from, to;
+        std::optional<float> progress; // of a steep glide, which lags behind the others
     };
 
     bool servesAfterJump(const UpdateContext& context, const Listener& listener) const;
     void takeAnswer(const UpdateContext& context);
+    void advanceGlides(const UpdateContext& context, const Listener& listener);
     void countEstimates(const UpdateContext& context);
     void startSounds(const UpdateContext& context, const Listener& listener,
                      std::span<const std::uint32_t> slots);
@@ -73,8 +86,9 @@ private:
         countedAmong_;   // the playing sources at the last count; unset if a reverb has changed
     double seconds_ = 0; // the time taken by the pass that this update took in
 
-    Vector<Glide> glides_; // by the source's slot
-    float glided_ = 1;     // the progress of all glides, from 0 to 1
+    Vector<Glide> glides_;        // by the source's slot
+    float glided_ = 1;            // the progress of the glides, from 0 to 1
+    Vector<std::uint32_t> steep_; // the slots whose glides have a progress of their own
     Vector<std::pair<float, std::uint32_t>> starting_;
 };
 
