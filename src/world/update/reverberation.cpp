@@ -10,10 +10,11 @@ constexpr double passInterval = 0.1 - 1e-9;
 // Seconds. A glide lasts two passes, so that it does not stop and restart when a pass is late.
 constexpr double shortestGlide = 0.2;
 // A glide is even in amplitude, so one between very different levels would step in decibels at its
-// quiet end. It is slowed there, to change by at most this share of the amplitude a second: about
-// 2 dB in each `longestSubstep`. An energy under `quietEnergy`, -60 dB, counts as that.
-constexpr float steepestChange = 14;
-constexpr double longestSubstep = 1.0 / 60 + 1e-9; // seconds
+// quiet end. It is slowed wherever its steepnessOf() is over `steepest`, which allows about 2 dB in
+// a substep: a sixtieth of a second of the shortest glide.
+constexpr float steepest = 2.8F;
+constexpr double longestSubstep = 1.0 / 12 + 1e-9;
+// Changes below this energy, -60 dB, are not slowed.
 constexpr float quietEnergy = 1e-6F;
 
 // Of the sounds that start in one update, the loudest `loudStarts` read the field with more rays
@@ -45,10 +46,9 @@ Reverb between(const Reverb& from, const Reverb& to, float share) {
             .unmapped = std::lerp(from.unmapped, to.unmapped, share)};
 }
 
-// Whether a glide may need slowing. One of the shortest does only past this ratio of energies.
 bool mayBeSteep(const Reverb& from, const Reverb& to) {
-    constexpr auto gentleGain = static_cast<float>(1 + steepestChange * shortestGlide);
-    const Bands gentle = max(min(from.energy, to.energy), quietEnergy) * (gentleGain * gentleGain);
+    constexpr float gentleRatio = (1 + steepest) * (1 + steepest);
+    const Bands gentle = max(min(from.energy, to.energy), quietEnergy) * gentleRatio;
     return from.unmapped != to.unmapped || max(max(from.energy, to.energy), gentle) != gentle;
 }
 
@@ -93,7 +93,7 @@ Reverb Reverberation::of(std::uint32_t slot) const {
         return {};
     }
     const Glide& glide = glides_[slot];
-    return between(glide.from, glide.to, glide.progress.value_or(glided_));
+    return between(glide.from, glide.to, static_cast<float>(glide.progress.value_or(glided_)));
 }
 
 float Reverberation::loudnessOf(std::uint32_t slot, const Pair& pair,
@@ -174,7 +174,8 @@ void Reverberation::takeAnswer(const UpdateContext& context) {
 
 void Reverberation::advanceGlides(const UpdateContext& context, const Listener& listener) {
     const double duration = std::max(shortestGlide, 2.0 * context.settings.paths.smoothingTime);
-    glided_ = std::min(glided_ + static_cast<float>(context.seconds / duration), 1.F);
+    const double advance = context.seconds / duration;
+    glided_ = std::min(glided_ + static_cast<float>(advance), 1.F);
     std::erase_if(steep_, [&](std::uint32_t slot) {
         return glides_[slot].progress.value_or(1) >= 1 || !listener.pairs[slot].playing;
     });
@@ -184,12 +185,13 @@ void Reverberation::advanceGlides(const UpdateContext& context, const Listener& 
         const Bands estimate = glide.from.unmapped + glide.to.unmapped > 0
                                    ? estimatedEnergy(pair.heard(), pair.placement)
                                    : 0;
-        float share = glide.progress.value_or(1);
-        for (double left = context.seconds; left > 0 && share < 1;) {
-            const double seconds = std::min(left, longestSubstep);
-            const double steepness = steepnessOf(glide.from, glide.to, share, estimate);
-            share += static_cast<float>(seconds / std::max(duration, steepness / steepestChange));
-            left -= seconds;
+        double share = glide.progress.value_or(1);
+        for (double left = advance; left > 0 && share < 1;) {
+            const double substep = std::min(left, longestSubstep);
+            const float steepness =
+                steepnessOf(glide.from, glide.to, static_cast<float>(share), estimate);
+            share += substep / std::max(1.F, steepness / steepest);
+            left -= substep;
         }
         glide.progress = share;
     }

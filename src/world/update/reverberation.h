@@ -58,7 +58,7 @@ private:
     struct Glide {
         std::uint32_t epoch = 0; // the pair's startEpoch; 0 while it has no reverb
         Reverb from, to;
-        std::optional<float> progress; // of a steep glide, which lags behind the others
+        std::optional<double> progress; // of a steep glide, which lags behind the others
     };
 
     bool servesAfterJump(const UpdateContext& context, const Listener& listener) const;
