@@ -6,7 +6,8 @@ namespace earshot::detail {
 namespace {
 
 // An edge is sampled at about these intervals in metres, coarse first. Bends share the samples.
-constexpr std::array sampleSpacings{0.5, 0.03};
+constexpr double coarseSpacing = 0.5;
+constexpr double fineSpacing = 0.03; // where the coarse points are hidden
 // Samples are offset from round coordinates, where a slice would run through vertices.
 constexpr double offCentre = 0.4871;
 // Faces within this many metres of a point on an edge belong to that edge.
@@ -45,6 +46,12 @@ double halfThicknessOf(double width) {
     constexpr double extraShare = 0.1;
     constexpr double mostShare = 0.4;
     return std::min(mostShare * width, trim + extraShare * width);
+}
+
+// The short edges of a curved surface are left out, since most of their bends are near an end.
+bool isAtEndOfLongEdge(const Bend& bend) {
+    return bend.edge.length > widestBar &&
+           std::min(bend.t, bend.edge.length - bend.t) < ownFaceWithin;
 }
 
 // An object near the rim of the slice may continue beyond it, so it does not count as a bar.
@@ -103,16 +110,15 @@ double lengthOfDoorAlong(const Body& door, const Vec3& along) {
 // The two legs at a bend, seen along its edge.
 class OpeningFinder::Turn {
 public:
-    Turn(const Chain& chain, std::size_t i) {
-        const Bend& bend = chain[i];
+    Turn(const Bend& before, const Bend& bend, const Bend& after) {
         // Aim the leg slightly outside the next edge, so that edge falls on the correct side of it.
         const auto legTo = [&](const Bend& next) {
             constexpr double standOffs = 20;
             const Vec3 leg = next.at + (next.at - next.onEdge()) * standOffs - bend.onEdge();
             return unitOr(leg - bend.edge.along * glm::dot(leg, bend.edge.along), Vec3(0));
         };
-        const Vec3 back = legTo(chain[i - 1]);
-        const Vec3 on = legTo(chain[i + 1]);
+        const Vec3 back = legTo(before);
+        const Vec3 on = legTo(after);
         outward_ = unitOr(glm::cross(bend.edge.along, on - back) * static_cast<double>(bend.side),
                           towards(bend.onEdge(), bend.at));
         limit_ = glm::dot(on, outward_);
@@ -340,24 +346,61 @@ void OpeningFinder::narrowByDoors(const Level& level, const Obstacles& obstacles
     }
 }
 
-Opening OpeningFinder::betweenSolids(const Level& level, std::uint32_t layers, const Bend& bend,
-                                     const Turn& turn) {
+// Samples lie at most `most` metres apart. The nearest may be hidden behind a jamb, so the next one
+// is tried too.
+std::optional<Opening> OpeningFinder::sampledNear(const Level& level, std::uint32_t layers,
+                                                  const Bend& bend, const Turn& turn, double most) {
     const Edge& edge = bend.edge;
-    // The nearest sample may be hidden behind a jamb, so the next is tried, and then finer ones.
-    for (const double most : sampleSpacings) {
-        const double samples = std::ceil(edge.length / most + 0.01);
-        const double spacing = edge.length / samples;
-        const double index = bend.t / (spacing + 1e-12) - offCentre;
-        const double nearest = std::round(index);
-        for (const double number : {nearest, nearest + (index > nearest ? 1 : -1)}) {
-            const double t = (std::clamp(number, 0.0, samples - 1) + offCentre) * spacing;
-            if (const auto opening =
-                    sampledAt({level, layers, edge, t, neighbours_}, turn, bend.t)) {
-                return *opening;
-            }
+    const double samples = std::ceil(edge.length / most + 0.01);
+    const double spacing = edge.length / samples;
+    const double index = bend.t / (spacing + 1e-12) - offCentre;
+    const double nearest = std::round(index);
+    for (const double number : {nearest, nearest + (index > nearest ? 1 : -1)}) {
+        const double t = (std::clamp(number, 0.0, samples - 1) + offCentre) * spacing;
+        if (const auto opening = sampledAt({level, layers, edge, t, neighbours_}, turn, bend.t)) {
+            return opening;
         }
     }
-    return {Vec3f(turn.outward())};
+    return std::nullopt;
+}
+
+// In a corner, a bend may be held by any triangle's side that ends there, such as the diagonal of a
+// flat face. That side has no opening, so the other edges of the corner are measured.
+float OpeningFinder::areaInCorner(const Level& level, std::uint32_t layers, const Chain& chain,
+                                  std::size_t i) {
+    const Bend& bend = chain[i];
+    const Vec3 point = bend.onEdge();
+    float least = wideOpening;
+    level.forFacesNear(
+        point, ownFaceWithin, Obstacles::searched(layers),
+        [&](const Body& body, std::uint32_t face) {
+            for (std::uint8_t corner = 0; corner < 3; ++corner) {
+                Bend other = bend;
+                other.edge = Edge::of(body, face, body.triangle(face), corner);
+                other.t = std::clamp(glm::dot(point - other.edge.origin, other.edge.along), 0.0,
+                                     double{other.edge.length});
+                if (other.edge.length > widestBar && !other.edge.inLineWith(bend.edge) &&
+                    glm::distance(other.onEdge(), point) < ownFaceWithin) {
+                    const Turn turn(chain[i - 1], other, chain[i + 1]);
+                    const auto opening = sampledNear(level, layers, other, turn, coarseSpacing);
+                    least = std::min(least, opening ? opening->area : wideOpening);
+                }
+            }
+        });
+    return least;
+}
+
+Opening OpeningFinder::betweenSolids(const Level& level, std::uint32_t layers, const Chain& chain,
+                                     std::size_t i, const Turn& turn) {
+    if (const auto opening = sampledNear(level, layers, chain[i], turn, coarseSpacing)) {
+        return *opening;
+    }
+    Opening found = sampledNear(level, layers, chain[i], turn, fineSpacing)
+                        .value_or(Opening{Vec3f(turn.outward())});
+    if (!found.bounded && isAtEndOfLongEdge(chain[i])) {
+        found.area = areaInCorner(level, layers, chain, i);
+    }
+    return found;
 }
 
 Opening OpeningFinder::narrowestAt(const Level& level, std::uint32_t layers, const Edge& edge,
@@ -385,7 +428,7 @@ Opening OpeningFinder::at(const Level& level, const Obstacles& obstacles, const 
     const Bend& bend = chain[i];
     assert(bend.held());
     ++calls;
-    const Turn turn(chain, i);
+    const Turn turn(chain[i - 1], bend, chain[i + 1]);
     const Body* body =
         level.hasPassableFaces() || level.hasSlimMovers() ? level.find(bend.edge.body) : nullptr;
     const bool onDoor = body != nullptr && bend.edge.face < body->mesh->faces().size() &&
@@ -394,7 +437,7 @@ Opening OpeningFinder::at(const Level& level, const Obstacles& obstacles, const 
     if (!onDoor && body != nullptr && body->moving && body->slim) {
         return found; // a slim mover, such as a person, forms no opening
     }
-    found = onDoor ? found : betweenSolids(level, obstacles.layers, bend, turn);
+    found = onDoor ? found : betweenSolids(level, obstacles.layers, chain, i, turn);
     if (level.hasPassableFaces()) {
         narrowByDoors(level, obstacles, bend, turn, found);
     }

@@ -66,8 +66,11 @@ private:
     void addEndOfSlot(const EdgeSample& sample, FarSides& sides);
     Extent measure(const EdgeSample& sample, const Vec3& offset);
     std::optional<Opening> sampledAt(const EdgeSample& sample, const Turn& turn, double bendAt);
-    Opening betweenSolids(const Level& level, std::uint32_t layers, const Bend& bend,
-                          const Turn& turn);
+    std::optional<Opening> sampledNear(const Level& level, std::uint32_t layers, const Bend& bend,
+                                       const Turn& turn, double most);
+    Opening betweenSolids(const Level& level, std::uint32_t layers, const Chain& chain,
+                          std::size_t i, const Turn& turn);
+    float areaInCorner(const Level& level, std::uint32_t layers, const Chain& chain, std::size_t i);
     void narrowByDoors(const Level& level, const Obstacles& obstacles, const Bend& bend,
                        const Turn& turn, Opening& opening);
 
