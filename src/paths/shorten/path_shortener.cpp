@@ -370,6 +370,8 @@ bool PathShortener::stepRoundAll(Chain& chain) const {
     return true;
 }
 
+// A point put in after a bend is pulled tight at once. Otherwise tightening would take out that
+// bend first, and the long leg that is left could swing across to another opening.
 bool PathShortener::complete(Chain& chain) {
     const auto standingOff = [](const Bend& bend) {
         Bend off = Bend::loose(bend.at + towards(bend.onEdge(), bend.at) * 0.1);
@@ -386,10 +388,12 @@ bool PathShortener::complete(Chain& chain) {
         const bool arrives = collision.clear(b, chain[i]);
         if (leaves && collision.clear(a, chain[i])) {
             chain.insert(iteratorAt(chain, i), a);
+            drop(chain, i);
         } else if (arrives && collision.clear(chain[i - 1], b)) {
             chain.insert(iteratorAt(chain, i), b);
         } else if (leaves && arrives && collision.clear(a, b)) {
             chain.insert(iteratorAt(chain, i), {a, b});
+            drop(chain, i);
         } else {
             return false;
         }
