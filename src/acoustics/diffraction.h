@@ -10,6 +10,15 @@ namespace earshot::detail {
 // Metres. A detour below this counts as short, like that of a path round a pillar.
 inline constexpr float shortDetour = 0.5F;
 
+// Metres of detour. Below it, a path must be tight to millimetres for its loss to be right.
+inline constexpr float shallowShadow = 0.5F;
+
+// The metres by which a detour can grow before the top band loses another 0.2 dB.
+inline float audibleExcess(float detour) {
+    constexpr float halfEnergyAt = soundSpeed / (40 * 8000); // metres of detour, at 8 kHz
+    return 0.05F * (detour + halfEnergyAt);
+}
+
 // The share of energy left after a detour in metres. The loss is 10 log10(1 + 20 N) for the Fresnel
 // number N. That is within a decibel of Kurze and Anderson's barrier formula from 10 to 20 dB, but
 // is 0 dB at the shadow's edge, where their formula jumps by 5 dB.

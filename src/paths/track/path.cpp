@@ -2,6 +2,7 @@
 
 #include <cassert>
 
+#include "acoustics/diffraction.h"
 #include "paths/track/door_tally.h"
 
 namespace earshot::detail {
@@ -151,15 +152,24 @@ void Path::repair(PathShortener& shortener) {
     }
 }
 
-bool Path::strained(std::size_t i, const Tension& tension) const {
+bool Path::strained(std::size_t i, const Tension& tension, float detour) const {
     const Bend& bend = chain_[i];
     const Legs legs(chain_, i);
     if (!bend.held()) {
         return std::abs(glm::distance(legs.in, legs.out) - tension.pull) > looseStrain;
     }
-    return bend.slack(legs.in, legs.out) > tension.slack ||
-           std::abs(bend.pull(legs.in, legs.out) - tension.pull) >
-               (weight > 0 ? heardStrain : unheardStrain);
+    const double strain = std::abs(bend.pull(legs.in, legs.out) - tension.pull);
+    if (bend.slack(legs.in, legs.out) > tension.slack ||
+        strain > (weight > 0 ? heardStrain : unheardStrain)) {
+        return true;
+    }
+    if (detour > shallowShadow || weight == 0 || bend.atLimit()) {
+        return false;
+    }
+    // Near the edge of a shadow, the length that sliding would save can be heard sooner.
+    const double in = glm::distance(chain_[i - 1].at, bend.at);
+    const double out = glm::distance(bend.at, chain_[i + 1].at);
+    return strain * strain * in * out > 2 * (in + out) * audibleExcess(detour);
 }
 
 bool Path::slack(std::size_t i, const Tension& tension) const {
@@ -238,10 +248,15 @@ void Path::follow(const PathContext& context, const PathEnds& ends, bool wrapsSl
     state_ = chain_.size() == 2 ? State::tight : State::followed;
     levelVersion_ = level.version();
 
+    const auto detourNow = [&] {
+        return static_cast<float>(glm::distance(ends.source, chain_[1].at) + middleLength_ +
+                                  glm::distance(chain_[count - 2].at, ends.listener) -
+                                  ends.distance);
+    };
     const bool reshaped =
         freed || !clear || chain_.size() != count ||
-        (count > 2 && (((sourceMoved || touched) && strained(1, first_)) ||
-                       ((listenerMoved || touched) && strained(count - 2, last_))));
+        (count > 2 && (((sourceMoved || touched) && strained(1, first_, detourNow())) ||
+                       ((listenerMoved || touched) && strained(count - 2, last_, detourNow()))));
     if (reshaped) {
         // When only the listener's end gains or loses a bend, the far bends rarely move. Many paths
         // do that in the same update, so tighten just the tail.

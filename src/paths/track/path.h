@@ -117,7 +117,7 @@ private:
     bool followEdges(const PathContext& context, bool wrapsSlim);
     bool legsClear(ChangeKind least, const CollisionContext& collision) const;
     void repair(PathShortener& shortener);
-    bool strained(std::size_t i, const Tension& tension) const;
+    bool strained(std::size_t i, const Tension& tension, float detour) const;
     bool slack(std::size_t i, const Tension& tension) const;
     void noteTightened(const PathContext& context);
     void measureShape(const Level& level);

@@ -1,5 +1,6 @@
 #include "paths/track/path_finder.h"
 
+#include "acoustics/diffraction.h"
 #include "base/sort.h"
 #include "paths/track/door_tally.h"
 
@@ -16,6 +17,8 @@ constexpr Reach placedNodesReach{400, 200};
 constexpr float shortestFarLeg = 8;
 // A path through doors is tried only if it is this many metres shorter than the known paths.
 constexpr float leastGainThroughDoors = 0.05F;
+// Metres that the ends move before a candidate that seems shorter than every path is retried.
+constexpr float shortcutRetriedAfter = 0.25F;
 
 // These thresholds are distances between unit directions, which approximate angles in radians.
 constexpr float sameArrival = 0.03F;
@@ -269,6 +272,22 @@ std::uint32_t PathFinder::signatureOf(const ShortestPathTree& tree, const Candid
     return tree.label(candidate.label).signature + (tree.weighsDoors() || loss > 0 ? 1 + loss : 0);
 }
 
+// Whether a candidate seems audibly shorter than every known path. It casts no ray. The paths over
+// and round a corner lie so close together that the other tests take them for one, but near the
+// edge of a shadow their difference can be heard.
+bool PathFinder::isShortcut(const SearchRequest& request, const ShortestPathTree& tree,
+                            const Candidate& candidate) {
+    const float shortest = request.set.shortestLength();
+    const float detour = shortest - static_cast<float>(request.ends.distance);
+    if (detour > shallowShadow || request.set.hasDirect()) {
+        return false;
+    }
+    seed_.trace(request, tree, candidate.label);
+    request.shortener.guess(seed_.chain);
+    return seed_.chain.size() > 2 && lengthOf(seed_.chain) < shortest - audibleExcess(detour) &&
+           std::ranges::none_of(seed_.chain, &Bend::offEdge);
+}
+
 void PathFinder::tryCandidate(const SearchRequest& request, const ShortestPathTree& tree,
                               const Candidate& candidate, const Vec3& seenFrom) {
     const PathEnds& ends = request.ends;
@@ -276,6 +295,9 @@ void PathFinder::tryCandidate(const SearchRequest& request, const ShortestPathTr
     const Label& label = tree.label(candidate.label);
     const std::uint32_t signature = signatureOf(tree, candidate);
     const PathSet::Attempt* earlier = set.attempt(signature);
+    const bool shortcut = (earlier == nullptr || earlier->age > shortcutRetriedAfter) &&
+                          isShortcut(request, tree, candidate);
+    earlier = shortcut ? nullptr : earlier;
     if (earlier != nullptr && set.findLive(earlier->path) != nullptr) {
         return;
     }
@@ -312,9 +334,9 @@ void PathFinder::tryCandidate(const SearchRequest& request, const ShortestPathTr
         attempt.passed = path.passedAtKilohertz();
         attempt.asSeparate = candidate.separate;
     };
-    if (const Path* path =
-            besideSeed(request, {length, Vec3f(towards(ends.listener, seed_.nodes.back().point)),
-                                 Vec3f(0), attempt.passed})) {
+    const PathSummary seed{length, Vec3f(towards(ends.listener, seed_.nodes.back().point)),
+                           Vec3f(0), attempt.passed};
+    if (const Path* path = shortcut ? nullptr : besideSeed(request, seed)) {
         become(*path);
         set.remember(attempt);
         return;
@@ -324,11 +346,11 @@ void PathFinder::tryCandidate(const SearchRequest& request, const ShortestPathTr
     request.shortener.guess(chain_);
     measure(chain_);
     const Vec3f arrival = summary(attempt).arrival;
-    const Path* known = set.follows(chain_, arrival, request.thorough);
+    const Path* known = shortcut ? nullptr : set.follows(chain_, arrival, request.thorough);
     // The graph offers a rival slightly before the path really wraps the edge that makes it
     // distinct.
     const bool notYet =
-        taken_.size() > 1 && !request.thorough && !ends.reversed &&
+        !shortcut && taken_.size() > 1 && !request.thorough && !ends.reversed &&
         chain_[chain_.size() - 2].edge.origin != seed_.chain[seed_.chain.size() - 2].edge.origin &&
         std::ranges::any_of(set.paths, [&](const Path& path) {
             return isAsOpen(path, attempt.passed) &&

@@ -41,6 +41,8 @@ private:
     bool seemsSeparate(const SearchRequest& request, const ShortestPathTree& tree,
                        const Candidate& candidate) const;
     static std::uint32_t signatureOf(const ShortestPathTree& tree, const Candidate& candidate);
+    bool isShortcut(const SearchRequest& request, const ShortestPathTree& tree,
+                    const Candidate& candidate);
     void tryCandidate(const SearchRequest& request, const ShortestPathTree& tree,
                       const Candidate& candidate, const Vec3& seenFrom);
     float chooseDoors(const SearchRequest& request, const ShortestPathTree& tree,

@@ -1,5 +1,7 @@
 #include "paths/track/path_set.h"
 
+#include "acoustics/diffraction.h"
+
 namespace earshot::detail {
 namespace {
 
@@ -33,6 +35,21 @@ bool passesEdgesOf(const Chain& guess, const Chain& chain) {
 bool isLiveAndDirect(const Path& path) { return path.live() && path.direct(); }
 
 bool faded(const Path& path) { return greatest(path.heard.share) < 1e-6F; }
+
+// Gives `kept` the chain of its twin, if that is shorter. Twins differ by a few millimetres at
+// most, but at the edge of a shadow that is a few decibels.
+void keepShorter(Path& kept, Path& twin) {
+    constexpr float standOff = 5e-4F; // metres by which two tight chains round one edge may differ
+    const float detour =
+        twin.detour(glm::distance(twin.chain().front().at, twin.chain().back().at));
+    const float rounding = std::min(standOff, audibleExcess(detour));
+    if (twin.length() < kept.length() - rounding && twin.estimated() == kept.estimated()) {
+        std::swap(kept, twin);
+        std::swap(kept.id, twin.id);
+        std::swap(kept.weight, twin.weight);
+        std::swap(kept.heard, twin.heard);
+    }
+}
 
 } // namespace
 
@@ -72,10 +89,11 @@ void PathSet::clear() {
 }
 
 const Path& PathSet::add(Path path) {
-    for (const Path& other : paths) {
+    for (Path& other : paths) {
         if (other.live() && other.doors() == path.doors() && other.direct() == path.direct() &&
             other.estimated() == path.estimated() &&
             PathSummary::of(other).sameAs(PathSummary::of(path))) {
+            keepShorter(other, path);
             return other;
         }
     }
@@ -221,6 +239,7 @@ void PathSet::mergeTwins() {
                                    : sum(paths[j].heard.share) > sum(paths[i].heard.share);
             Path& kept = paths[later ? j : i];
             Path& gone = paths[later ? i : j];
+            keepShorter(kept, gone);
             if (sum(gone.heard.share) > sum(kept.heard.share)) {
                 kept.heard.direction = gone.heard.direction;
                 kept.heard.departure = gone.heard.departure;
