@@ -240,8 +240,10 @@ void PartInSight::measure(const Level& level, const RayFilter& filter, const Sou
     for (Spoke& spoke : spokes_) {
         double seen = 0;
         const auto add = [&](const Stretch& part) {
-            seen += airWithin(part.end) - airWithin(part.begin);
-            seenMoment += momentOf(spoke, part) * double{spoke.weight};
+            // A stretch fades in from the shortest that is looked at, so that it makes no step.
+            const double fade = std::min(1.0, (part.end - part.begin) / shortestStretch - 1);
+            seen += (airWithin(part.end) - airWithin(part.begin)) * fade;
+            seenMoment += momentOf(spoke, part) * (spoke.weight * fade);
         };
         if (spoke.weight > 0) {
             viewer.forStretchesInSight(spoke, ball ? std::optional(middleOfCone) : std::nullopt,
