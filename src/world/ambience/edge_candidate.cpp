@@ -81,14 +81,22 @@ private:
         double to = std::log1p(left());
         double best = to * (1 - golden);
         float loudest = loudnessOf(pointAt(best));
+        std::optional<float> atFrom, atTo;
         for (int step = 0; step < steps; ++step) {
             double other = from + to - best;
-            if (const float loudness = loudnessOf(pointAt(other));
-                loudness > loudest || (loudness == loudest && other < best)) {
+            float loudness = loudnessOf(pointAt(other));
+            if (loudness > loudest || (loudness == loudest && other < best)) {
                 std::swap(best, other);
-                loudest = loudness;
+                std::swap(loudest, loudness);
             }
             (other < best ? from : to) = other;
+            (other < best ? atFrom : atTo) = loudness;
+        }
+        // The top of the parabola through the last three moves smoothly, where they move in steps.
+        if (atFrom && atTo) {
+            const double rise = (loudest - *atFrom) * (to - best);
+            const double fall = (loudest - *atTo) * (best - from);
+            best += (rise * (to - best) - fall * (best - from)) / (2 * (rise + fall) + 1e-30);
         }
         return pointAt(best);
     }
