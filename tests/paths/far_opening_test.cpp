@@ -1,5 +1,5 @@
 // Openings that are far from both ends, with a great many nearer edges that lead nowhere.
-#include "paths/site.h"
+#include "paths/game.h"
 
 namespace {
 
@@ -37,9 +37,12 @@ double shortestThroughSlots(const Vec3& from, const Vec3& to) {
     return least;
 }
 
-TEST(FarOpenings, ASettledRouteTakesTheBestOne) {
+using FarOpenings = InEitherMode;
+INSTANTIATE_IN_EITHER_MODE(FarOpenings);
+
+TEST_P(FarOpenings, ARouteTakesTheBestOne) {
     Random random(7);
-    Site site;
+    Game site(GetParam());
     site.add(clutteredHall());
     const auto place = [&](double side) {
         return Vec3(side * random.between(60, 98), 1.7, random.between(-18, 18));
@@ -50,8 +53,16 @@ TEST(FarOpenings, ASettledRouteTakesTheBestOne) {
         const Vec3 to = place(1);
         site.setPose(source, {toApi(from), {}}, EARSHOT_MOVE_TELEPORT);
         const double shortest = shortestThroughSlots(from, to);
-        EXPECT_NEAR(site.heardFrom(to, source).path_length, shortest, 0.0021 * shortest) << route;
+        EXPECT_NEAR(site.settledAt(to, source).path_length, shortest, 0.0021 * shortest) << route;
     }
+    // It still does on a run across the hall, which passes from one opening to the next.
+    const Vec3 from(-60, 1.7, 0);
+    site.setPose(source, {toApi(from), {}}, EARSHOT_MOVE_TELEPORT);
+    site.settledAt({60, 1.7, 10}, source);
+    site.walkTo({60, 1.7, 18}, 0.1, [&](const Vec3& ear) {
+        const double shortest = shortestThroughSlots(from, ear);
+        ASSERT_NEAR(site.heard(source).path_length, shortest, 0.0021 * shortest) << ear.z;
+    });
 }
 
 } // namespace

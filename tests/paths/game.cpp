@@ -1,5 +1,6 @@
 #include "paths/game.h"
 
+#include <numeric>
 #include <sstream>
 
 earshot::WorldDef JobQueue::serving(earshot::WorldDef def) {
@@ -18,10 +19,18 @@ void JobQueue::runJobs(std::size_t most) {
     }
 }
 
-void Game::play(int frames) {
+void Game::play(int frames, double seconds) {
     for (int count = 0; count < frames; ++count) {
-        update(frame);
-        runJobs();
+        update(seconds);
+        if (mode_ != Mode::busy) {
+            runJobs();
+            continue;
+        }
+        const std::size_t fresh =
+            jobs.size() - std::accumulate(waiting_.begin(), waiting_.end(), std::size_t{0});
+        runJobs(waiting_.front());
+        std::shift_left(waiting_.begin(), waiting_.end(), 1);
+        waiting_.back() = fresh;
     }
 }
 
@@ -31,6 +40,31 @@ void Game::load() {
     }
     EXPECT_EQ(progress().refinement, 1);
     play(60);
+}
+
+void Game::settle() {
+    if (mode_ == Mode::exact) {
+        play(1);
+    } else {
+        load();
+    }
+}
+
+earshot::Result Game::settledAt(const Vec3& position, EarshotSource source) {
+    moveEar(position, EARSHOT_MOVE_TELEPORT);
+    settle();
+    return heard(source);
+}
+
+void Game::walkTo(const Vec3& to, double pace, const std::function<void(const Vec3&)>& check) {
+    const Vec3 from = fromApi(def(ear).pose.position);
+    const auto steps = static_cast<int>(std::ceil(glm::distance(from, to) / pace));
+    for (int step = 1; step <= steps && !testing::Test::HasFatalFailure(); ++step) {
+        const Vec3 place = glm::mix(from, to, 1.0 * step / steps);
+        moveEar(place);
+        play(1);
+        check(place);
+    }
 }
 
 double levelOf(const EarshotResult& result) {

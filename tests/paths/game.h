@@ -6,12 +6,22 @@
 
 #include "paths/site.h"
 
-enum class Mode : std::uint8_t { game, exact };
+enum class Mode : std::uint8_t {
+    game,  // the default mode, with each job done before the next update
+    exact, // the deterministic mode
+    busy   // the default mode, with each job left waiting for three updates
+};
 
 // For the names of tests that run in both modes.
 inline void PrintTo(Mode mode, std::ostream* out) {
-    *out << (mode == Mode::game ? "default" : "deterministic");
+    *out << (mode == Mode::game ? "default" : mode == Mode::busy ? "busy" : "deterministic");
 }
+
+// For tests of accuracy, which hold the default mode to the deterministic one's tolerances.
+using InEitherMode = testing::TestWithParam<Mode>;
+#define INSTANTIATE_IN_EITHER_MODE(suite)                                                          \
+    INSTANTIATE_TEST_SUITE_P(, suite, testing::Values(Mode::exact, Mode::busy),                    \
+                             testing::PrintToStringParamName())
 
 // A job system whose jobs wait for runJobs().
 class JobQueue {
@@ -26,13 +36,24 @@ public:
 
 struct Game : JobQueue, Site {
     explicit Game(Mode mode = Mode::game)
-        : Site(serving(mode == Mode::exact ? deterministic() : earshot::WorldDef())) {}
+        : Site(serving(mode == Mode::exact ? deterministic() : earshot::WorldDef())), mode_(mode) {}
     ~Game() { runJobs(); }
 
-    // Updates, each followed by all the background work that it asked for.
-    void play(int frames);
+    // Updates, each followed by the background work that is due.
+    void play(int frames, double seconds = frame);
     // Plays until the level is mapped, and then for a second.
     void load();
+    // Plays until what has jumped has its final result: one update in a deterministic world.
+    void settle();
+    // With the listener placed there afresh, once it has settled.
+    earshot::Result settledAt(const Vec3& position, EarshotSource source);
+    // Moves the listener by `pace` metres in each update, and then calls `check` with its place.
+    // It stops at a fatal failure.
+    void walkTo(const Vec3& to, double pace, const std::function<void(const Vec3&)>& check);
+
+private:
+    Mode mode_;
+    std::array<std::size_t, 3> waiting_{}; // jobs that each of the last updates made, oldest first
 };
 
 // At 1 kHz, against the source's own gain. Silence is -180.

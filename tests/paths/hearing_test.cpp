@@ -41,6 +41,23 @@ TEST(Smoothness, NothingJumpsPastDoorwaysOrPillars) {
     }
 }
 
+// Five centimetres behind an edge the model is steep, so this shows that walk() sees past the
+// limiter.
+TEST(Smoothness, TheLimiterHoldsBackAFrameButNotALongUpdate) {
+    Site site;
+    site.add(hall({{0, 3}}, 0));
+    const EarshotSource source = site.addSource(behind);
+    const Vec3 from(0.05, 1.5, 0.1);
+    const Vec3 to(0.05, 1.5, -0.3);
+    const Site::Steps limited = site.walk(from, to, source, frame);
+    EXPECT_NEAR(limited.decibels, 0.9, 0.01);
+    EXPECT_LT(limited.degrees, 3.5); // 2.6 for the route, and a quarter more between routes
+    // From 2 to 4 cm into the shadow, the detour grows from 3.8 to 13.8 mm.
+    const Site::Steps model = site.walk(from, to, source, Site::longUpdate);
+    EXPECT_NEAR(model.decibels, 2.6, 0.1);
+    EXPECT_NEAR(model.degrees, 21.8, 1);
+}
+
 TEST(Smoothness, ARouteFadesAsItNearsTheLongestAllowed) {
     Site site;
     site.change([](EarshotSettings& settings) { settings.path_max_length = 12; });

@@ -32,25 +32,22 @@ Soup longRoom() {
     return soup;
 }
 
-// Decibels at 1 kHz that the manual's formulas give a route, for its length and its detour alone.
-double lossByLength(double length, double distance) {
-    const double detour = 8 * std::tanh((length - distance) / 8);
-    return 20 * std::log10(length / distance) + 10 * std::log10(1 + 40 * detour * 1000 / 343);
-}
-
 double lossBySize(const EarshotResult& result) {
     return lossOf(result) - lossByLength(result.path_length, result.distance);
 }
 
 double decibelsForArea(double area) { return std::max(0.0, 10 * std::log10(1.6 / area)); }
 
-earshot::Result heardIn(const Soup& soup, const Vec3& source, const Vec3& ear) {
-    Site site;
+earshot::Result heardIn(Mode mode, const Soup& soup, const Vec3& source, const Vec3& ear) {
+    Game site(mode);
     site.add(soup);
-    return site.heardFrom(ear, site.addSource(source));
+    return site.settledAt(ear, site.addSource(source));
 }
 
-TEST(OpeningSize, TakesEnergyByAreaWhateverTheShapeTheWallOrTheTurn) {
+using OpeningSize = InEitherMode;
+INSTANTIATE_IN_EITHER_MODE(OpeningSize);
+
+TEST_P(OpeningSize, TakesEnergyByAreaWhateverTheShapeTheWallOrTheTurn) {
     Random random(71);
     for (int trial = 0; trial < 30; ++trial) {
         const double bottom = trial % 4 == 0 ? 0 : random.between(0.3, 2.2);
@@ -63,13 +60,14 @@ TEST(OpeningSize, TakesEnergyByAreaWhateverTheShapeTheWallOrTheTurn) {
         addPiercedWall(soup, 0, std::array{0.0, 0.05, 0.2, 0.6, 1.5}[trial % 5], hole)
             .transform(turn, Vec3(0));
         const Vec3 source(-5, random.between(0.2, 3.8), random.between(-4, 0));
-        const earshot::Result result = heardIn(soup, turn * source, turn * Vec3(5, 1.5, 0));
+        const earshot::Result result =
+            heardIn(GetParam(), soup, turn * source, turn * Vec3(5, 1.5, 0));
         ASSERT_EQ(result.path_status, EARSHOT_PATH_FOUND) << trial;
         EXPECT_NEAR(lossBySize(result), decibelsForArea(hole.area()), 0.3) << trial;
     }
 }
 
-TEST(OpeningSize, OfASmallHatchInAThinWallCountsForEveryArrival) {
+TEST_P(OpeningSize, OfASmallHatchInAThinWallCountsForEveryArrival) {
     Random random(73);
     for (int trial = 0; trial < 30; ++trial) {
         const double left = random.between(2, 3);
@@ -78,20 +76,21 @@ TEST(OpeningSize, OfASmallHatchInAThinWallCountsForEveryArrival) {
         addPiercedWall(soup, random.between(0, 0.4), 0.05,
                        {bottom, bottom + 0.4, left, left + 0.4});
         const earshot::Result result =
-            heardIn(soup, {-random.between(2, 5), 1.4, -random.between(0, 2)},
+            heardIn(GetParam(), soup, {-random.between(2, 5), 1.4, -random.between(0, 2)},
                     {random.between(2, 5), 1.6, -random.between(0, 2)});
         ASSERT_EQ(result.path_status, EARSHOT_PATH_FOUND) << trial;
         EXPECT_NEAR(lossBySize(result), 10, 0.5) << trial;
     }
 }
 
-TEST(OpeningSize, OfALongSlotIsFoundFromItsEnd) {
+TEST_P(OpeningSize, OfALongSlotIsFoundFromItsEnd) {
     Soup soup = longRoom();
     addPiercedWall(soup, 0, 0.2, {1.4, 1.6, 1.5, 4.5});
-    EXPECT_NEAR(lossBySize(heardIn(soup, {-4, 1.5, -1}, {4, 1.5, -1})), decibelsForArea(0.6), 0.3);
+    EXPECT_NEAR(lossBySize(heardIn(GetParam(), soup, {-4, 1.5, -1}, {4, 1.5, -1})),
+                decibelsForArea(0.6), 0.3);
 }
 
-TEST(OpeningSize, OfARoundHoleIsThatOfItsCircle) {
+TEST_P(OpeningSize, OfARoundHoleIsThatOfItsCircle) {
     constexpr int sides = 24;
     Soup soup = longRoom();
     const auto rim = [](int side, double radius) {
@@ -102,40 +101,42 @@ TEST(OpeningSize, OfARoundHoleIsThatOfItsCircle) {
         soup.add({rim(side, 0.5), rim(side + 1, 0.5), rim(side + 1, 12)});
         soup.add({rim(side, 0.5), rim(side + 1, 12), rim(side, 12)});
     }
-    EXPECT_NEAR(lossBySize(heardIn(soup, {-5, 1, 0}, {5, 1.5, 0})),
+    EXPECT_NEAR(lossBySize(heardIn(GetParam(), soup, {-5, 1, 0}, {5, 1.5, 0})),
                 decibelsForArea(std::numbers::pi / 4), 0.4);
 }
 
-TEST(OpeningSize, CountsForEachOfTwoHatchesInARow) {
+TEST_P(OpeningSize, CountsForEachOfTwoHatchesInARow) {
     Soup soup = longRoom();
     addPiercedWall(soup, -2, 0.2, {1, 1.8, 2, 2.8});
     addPiercedWall(soup, 2, 0.2, {1, 1.8, -2.8, -2});
-    EXPECT_NEAR(lossBySize(heardIn(soup, {-5, 1.5, 0}, {5, 1.5, 0})), 2 * decibelsForArea(0.64),
-                0.3);
+    EXPECT_NEAR(lossBySize(heardIn(GetParam(), soup, {-5, 1.5, 0}, {5, 1.5, 0})),
+                2 * decibelsForArea(0.64), 0.3);
 }
 
-TEST(OpeningSize, IsNotThatOfTheGapBesideALowChair) {
+TEST_P(OpeningSize, IsNotThatOfTheGapBesideALowChair) {
     Soup soup = hall({{2, 3}});
     soup.box({-0.1, 0, 2.25}, {0.4, 0.6, 2.75});
-    const earshot::Result result = heardIn(soup, {-4, 0.3, 0}, {4, 0.3, 0});
+    const earshot::Result result = heardIn(GetParam(), soup, {-4, 0.3, 0}, {4, 0.3, 0});
     EXPECT_LT(lossBySize(result), 0.5);
 }
 
-TEST(OpeningSize, GrowsFromNothingAsSightThroughASlitIsLost) {
-    Site site;
+TEST_P(OpeningSize, GrowsFromNothingAsSightThroughASlitIsLost) {
+    Game site(GetParam());
     site.add(hall({{-0.06, 0.06}}));
     const EarshotSource source = site.addSource({-4, 1.5, 0});
-    EXPECT_NEAR(lossOf(site.heardFrom({3, 1.5, 0}, source)), 0, 0.01);
+    EXPECT_NEAR(lossOf(site.settledAt({3, 1.5, 0}, source)), 0, 0.01);
     double before = 0;
     for (int step = 1; step <= 150; ++step) {
-        const double loss = lossOf(site.heardFrom({3, 1.5, 0.02 * step}, source));
+        site.moveEar({3, 1.5, 0.02 * step});
+        site.play(1, Site::longUpdate);
+        const double loss = lossOf(site.heard(source));
         EXPECT_NEAR(loss, before + 0.3, 0.31) << step;
         before = loss;
     }
     EXPECT_NEAR(lossBySize(site.heard(source)), decibelsForArea(0.12 * 2.1), 0.3);
 }
 
-TEST(OpeningSize, LeavesARouteThroughAGrilleAlone) {
+TEST_P(OpeningSize, LeavesARouteThroughAGrilleAlone) {
     Soup soup = hall({{2, 3}});
     for (int bar = 0; bar < 16; ++bar) {
         soup.box({-0.01, 0, 2.04 + 0.06 * bar}, {0.01, 2.1, 2.06 + 0.06 * bar});
@@ -143,9 +144,10 @@ TEST(OpeningSize, LeavesARouteThroughAGrilleAlone) {
     Random random(72);
     for (int trial = 0; trial < 8; ++trial) {
         const Vec3 source(-random.between(2, 5), 1.2, random.between(-2, 1));
-        const earshot::Result barred = heardIn(soup, source, {4, 1.5, 0});
+        const earshot::Result barred = heardIn(GetParam(), soup, source, {4, 1.5, 0});
         ASSERT_EQ(barred.path_status, EARSHOT_PATH_FOUND) << trial;
-        EXPECT_NEAR(lossOf(barred), lossOf(heardIn(hall({{2, 3}}), source, {4, 1.5, 0})), 2)
+        EXPECT_NEAR(lossOf(barred),
+                    lossOf(heardIn(GetParam(), hall({{2, 3}}), source, {4, 1.5, 0})), 2)
             << trial;
     }
 }
@@ -205,10 +207,10 @@ TEST_P(DoorAjar, IsFollowedWhileItSwings) {
     }
 }
 
-TEST(OpeningSize, IsTheSameOnEitherSideOfAGateThatSlidesAndAboardAShip) {
+TEST_P(OpeningSize, IsTheSameOnEitherSideOfAGateThatSlidesAndAboardAShip) {
     for (const double side : {1, -1}) {
         for (const bool aboard : {false, true}) {
-            Site site;
+            Game site(GetParam());
             Soup walls = hall({{aboard ? 0.7 : -1, 1}});
             const EarshotObject mover =
                 site.add(aboard ? walls : Soup().box({-0.1, 0, -1.2}, {0.1, 2.1, 0.7}));
@@ -219,7 +221,7 @@ TEST(OpeningSize, IsTheSameOnEitherSideOfAGateThatSlidesAndAboardAShip) {
             const EarshotSource source = site.addSource({-4, 1.5, 0.85 + 3 * side});
             for (int step = 0; step < 90; ++step) {
                 site.setPose(mover, at(0, 0, 0.002 * (step % 2)));
-                site.run(1);
+                site.play(1);
             }
             EXPECT_NEAR(lossBySize(site.heard(source)), decibelsForArea(0.3 * 2.1), 0.3)
                 << side << aboard;
@@ -227,16 +229,16 @@ TEST(OpeningSize, IsTheSameOnEitherSideOfAGateThatSlidesAndAboardAShip) {
     }
 }
 
-TEST(OpeningSize, FollowsAnEditBesideIt) {
-    Site site;
+TEST_P(OpeningSize, FollowsAnEditBesideIt) {
+    Game site(GetParam());
     site.add(hall({{2, 3}}));
     const EarshotSource source = site.addSource({-4, 1.5, 0});
-    EXPECT_NEAR(lossBySize(site.heardFrom({4, 1.5, 0}, source)), 0, 0.1);
+    EXPECT_NEAR(lossBySize(site.settledAt({4, 1.5, 0}, source)), 0, 0.1);
     const EarshotObject boards = site.addBox({-0.1, 0, 2.25}, {0.1, 2.1, 3});
-    site.run(30);
+    site.play(30);
     EXPECT_NEAR(lossBySize(site.heard(source)), decibelsForArea(0.25 * 2.1), 0.3);
     site.destroy(boards);
-    site.run(30);
+    site.play(30);
     EXPECT_NEAR(lossBySize(site.heard(source)), 0, 0.1);
 }
 
@@ -259,26 +261,30 @@ TEST_P(DoorAjar, NeverSilencesALongerOpenWay) {
 }
 
 // Both ways start by one doorway and end by another.
-TEST(OpeningSize, OfASlitOnTheShortestWayLeavesALongerWideWayHeard) {
-    const auto heard = [](std::initializer_list<std::array<double, 2>> doorways) {
+TEST_P(OpeningSize, OfASlitOnTheShortestWayLeavesALongerWideWayHeard) {
+    const auto heard = [&](std::initializer_list<std::array<double, 2>> doorways) {
         Soup soup = hall(doorways);
         soup.box({3, 0, -5}, {3.1, 3, -4.5}).box({3, 0, -3.5}, {3.1, 3, 5});
         soup.box({-3.1, 0, -5}, {-3, 3, -2}).box({-3.1, 0, -1}, {-3, 3, 5});
-        return heardIn(soup, {-5, 1.5, 3}, {5, 1.6, 0});
+        return heardIn(GetParam(), soup, {-5, 1.5, 3}, {5, 1.6, 0});
     };
     const earshot::Result both = heard({{-1, -0.8}, {1.5, 2.5}});
     EXPECT_NEAR(lossOf(both), lossOf(heard({{1.5, 2.5}})), 1);
     EXPECT_NEAR(both.path_length, heard({{-1, -0.8}}).path_length, 0.01);
 }
 
-TEST(SeparateWays, AddTheirEnergiesAndFadeFrom10To20DecibelsDown) {
+using SeparateWays = InEitherMode;
+INSTANTIATE_IN_EITHER_MODE(SeparateWays);
+
+TEST_P(SeparateWays, AddTheirEnergiesAndFadeFrom10To20DecibelsDown) {
     const Vec3 source(-4, 1.5, -3);
     const Vec3 ear(4, 1.5, -3);
     const auto through = [&](double z) {
         return lossByLength(2 * std::hypot(3.9, z + 3) + 0.2, 8);
     };
     for (const double z : {-0.5, 0.5, 1.0, 2.0, 3.0}) {
-        const earshot::Result result = heardIn(hall({{-2, -1}, {z, z + 1}}), source, ear);
+        const earshot::Result result =
+            heardIn(GetParam(), hall({{-2, -1}, {z, z + 1}}), source, ear);
         const double below = through(z) - through(-2);
         ASSERT_EQ(result.arrival_count, 2U) << z;
         if (below < 10) {
@@ -293,41 +299,43 @@ TEST(SeparateWays, AddTheirEnergiesAndFadeFrom10To20DecibelsDown) {
     }
 }
 
-TEST(SeparateWays, IncludeTheNextOpeningInARow) {
+TEST_P(SeparateWays, IncludeTheNextOpeningInARow) {
     const earshot::Result result =
-        heardIn(hall({{1.5, 2.3}, {2.7, 3.5}}), {-5.5, 1.5, 0}, {5.5, 1.5, 0});
+        heardIn(GetParam(), hall({{1.5, 2.3}, {2.7, 3.5}}), {-5.5, 1.5, 0}, {5.5, 1.5, 0});
     const auto energy = [](double z) {
         return std::pow(10, -lossByLength(2 * std::hypot(5.4, z) + 0.2, 11) / 10);
     };
     EXPECT_NEAR(lossOf(result), -10 * std::log10(energy(1.5) + energy(2.7)), 0.1);
 }
 
-TEST(SeparateWays, AreNoArrivalBeyond20DecibelsDown) {
+TEST_P(SeparateWays, AreNoArrivalBeyond20DecibelsDown) {
     // Ways of 3.1 and 13.4 m, which are 12.7 dB apart by distance and 8 more by diffraction.
-    EXPECT_EQ(heardIn(hall({{-2, -1}, {3.5, 4.5}}), {-1, 1.5, -3.1}, {1, 1.5, -3.1}).arrival_count,
+    EXPECT_EQ(heardIn(GetParam(), hall({{-2, -1}, {3.5, 4.5}}), {-1, 1.5, -3.1}, {1, 1.5, -3.1})
+                  .arrival_count,
               1U);
 }
 
-TEST(SeparateWays, ThroughOneOpeningCountOnce) {
+TEST_P(SeparateWays, ThroughOneOpeningCountOnce) {
     Soup soup = hall({{2, 3}});
     // A pillar between the doorway and the listener, with a way as short on either side.
     addPillar(soup, {2.05, 0, 1}, 0.4, 4, 1);
-    const earshot::Result result = heardIn(soup, {-4, 1.5, 0}, {4, 1.5, 0});
+    const earshot::Result result = heardIn(GetParam(), soup, {-4, 1.5, 0}, {4, 1.5, 0});
     EXPECT_EQ(result.arrival_count, 2U);
     EXPECT_NEAR(lossBySize(result), 0, 0.3);
 }
 
-TEST(SeparateWays, IncludeASecondDoorThatLosesMore) {
-    Site site;
+TEST_P(SeparateWays, IncludeASecondDoorThatLosesMore) {
+    Game site(GetParam());
     site.add(hall({{-3, -2}, {2, 3}}));
     site.addDoor({-0.02, 0, -3}, {0.02, 2.1, -2}, 20);
     site.addDoor({-0.02, 0, 2}, {0.02, 2.1, 3}, 23);
-    const earshot::Result result = site.heardFrom({4, 1.5, 0}, site.addSource({-4, 1.5, 0}));
+    const earshot::Result result = site.settledAt({4, 1.5, 0}, site.addSource({-4, 1.5, 0}));
     EXPECT_EQ(result.arrival_count, 2U);
     EXPECT_NEAR(lossBySize(result), -10 * std::log10(0.01 + 0.005), 0.2);
 }
 
-TEST(SeparateWays, ReachAGuardsEarAsTheyDoAListener) {
+// In the default mode an ear may get an estimate of its loudest way alone.
+TEST(Guards, HearSeparateWaysAsAListenerDoes) {
     Site site;
     site.add(hall({{-2, -1}, {2, 3}}));
     const EarshotVec3 ear{3, 1.5, -4};

@@ -20,7 +20,7 @@ TEST(Smoothness, DirectionGlidesBehindARoundPillarAtAnyTurnOfTheLevel) {
         // From sight, through the whole shadow, and into sight again.
         const Site::Steps worst =
             site.walk(turn * Vec3(2, 1.7, -1.5), turn * Vec3(2, 1.7, 1.5), source);
-        EXPECT_LT(worst.degrees, 4) << "turned by " << angle << " radians";
+        EXPECT_LT(worst.degrees, 1.5) << "turned by " << angle << " radians";
         EXPECT_EQ(site.heardFrom(turn * Vec3(2, 1.7, 0), source).path_status, EARSHOT_PATH_FOUND);
         widestStep = std::max(widestStep, worst.degrees);
     }

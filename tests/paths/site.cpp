@@ -6,6 +6,11 @@ double lossOf(const EarshotResult& result, int band) {
     return 20 * std::log10(result.distance_gain / std::max(result.dry[band], 1e-9F));
 }
 
+double lossByLength(double length, double distance, double hertz) {
+    const double detour = 8 * std::tanh(std::max(0.0, length - distance) / 8);
+    return 20 * std::log10(length / distance) + 10 * std::log10(1 + 40 * detour * hertz / 343);
+}
+
 Vec3 headingOf(const EarshotResult& result) {
     return fromApi(result.direction) * (1.0 - result.spread);
 }
@@ -112,18 +117,27 @@ earshot::Result Site::heardFrom(const Vec3& position, EarshotSource source) {
     return result(ear, source);
 }
 
-Site::Steps Site::walk(const Vec3& from, const Vec3& to, EarshotSource source) {
+Site::Steps Site::walk(const Vec3& from, const Vec3& to, EarshotSource source, double seconds) {
+    const earshot::Settings usual = settings();
+    change([&](EarshotSettings& now) { now.path_interval *= static_cast<float>(seconds / frame); });
     Steps worst;
     earshot::Result before = heardFrom(from, source);
     const auto count = static_cast<int>(std::ceil(glm::distance(from, to) / 0.02));
     for (int step = 1; step <= count; ++step) {
         moveEar(from + (to - from) * (1.0 * step / count));
-        run(1);
+        update(seconds);
         const earshot::Result now = result(ear, source);
         worst.decibels = std::max(worst.decibels, std::abs(lossOf(now) - lossOf(before)));
         worst.degrees = std::max(worst.degrees, glm::distance(headingOf(now), headingOf(before)) *
                                                     180 / std::numbers::pi);
         before = now;
     }
+    set(usual);
     return worst;
+}
+
+Site::Steps Site::walk(const Vec3& from, const Vec3& to, EarshotSource source) {
+    const Steps model = walk(from, to, source, longUpdate);
+    const Steps limited = walk(from, to, source, frame);
+    return {std::max(model.decibels, limited.decibels), std::max(model.degrees, limited.degrees)};
 }

@@ -16,6 +16,8 @@ template <class Point> Vec3 fromApi(const Point& p) { return {p.x, p.y, p.z}; }
 
 // Decibels below the same source in the open.
 double lossOf(const EarshotResult& result, int band = kilohertz);
+// The loss in dB that the manual's formulas give a route, for its length and its detour alone.
+double lossByLength(double length, double distance, double hertz = 1000);
 // The mean direction before it is normalised.
 Vec3 headingOf(const EarshotResult& result);
 double degreesBetween(const Vec3& a, const Vec3& b);
@@ -45,6 +47,11 @@ struct Site : Stage {
         double decibels = 0;
         double degrees = 0;
     };
-    // The largest changes between updates while the listener walks, 2 cm at a time.
+    // Seconds. In an update this long, no limiter holds anything back and every glide ends.
+    static constexpr double longUpdate = 1;
+    // The largest changes between updates of so many seconds while the listener walks, 2 cm at a
+    // time. Searches come as many steps apart as they do at 60 updates a second.
+    Steps walk(const Vec3& from, const Vec3& to, EarshotSource source, double seconds);
+    // The larger of the changes that are heard, and of those that the model makes.
     Steps walk(const Vec3& from, const Vec3& to, EarshotSource source);
 };

@@ -1,13 +1,14 @@
 // Long routes over a strategy game's map, against an exact search in the plane.
 #include <cstdio>
 
-#include "paths/site.h"
+#include "paths/game.h"
 
 namespace {
 
 constexpr double mapSize = 200;
 constexpr double mapCell = 2;
 constexpr double mapHeight = 4;
+constexpr double lengthRounding = 0.01; // metres
 constexpr double noWay = std::numeric_limits<double>::infinity();
 
 struct Spot {
@@ -100,16 +101,6 @@ public:
         return last.cost;
     }
 
-    Soup soup;
-
-private:
-    // Metres. It closes the seams between blocks that only touch.
-    static constexpr double skin = 1e-5;
-
-    bool isFree(const Spot& spot, double margin) const {
-        return std::ranges::none_of(
-            blocks_, [&](const Block& block) { return block.grown(margin).holds(spot); });
-    }
     bool sees(const Spot& a, const Spot& b) const {
         // A plain loop, since the tests are not optimised.
         const Block* const end = blocks_.data() + blocks_.size();
@@ -120,19 +111,35 @@ private:
         return block == end;
     }
 
+    Soup soup;
+
+private:
+    // Metres. It closes the seams between blocks that only touch.
+    static constexpr double skin = 1e-5;
+
+    bool isFree(const Spot& spot, double margin) const {
+        return std::ranges::none_of(
+            blocks_, [&](const Block& block) { return block.grown(margin).holds(spot); });
+    }
+
     std::vector<Block> blocks_;
     std::vector<Spot> corners_;
 };
 
+// The exact length, given that of a route. With no route, it is searched for as far as any may go.
+double shortestUpTo(const StrategyMap& map, const Spot& from, const Spot& to, double length) {
+    return map.shortest(from, to, length > 0 ? length + lengthRounding : 500);
+}
+
 // How much longer than the shortest each route is, as a share.
 struct Excesses {
-    void add(const StrategyMap& map, const Spot& from, const Spot& to, double length) {
-        constexpr double rounding = 0.01; // metres
-        const double exact = map.shortest(from, to, length > 0 ? length + rounding : 500);
+    // `exact` is from shortestUpTo().
+    void add(const Spot& from, const Spot& to, double length, double exact) {
         const std::string route = "from " + std::to_string(from.x) + ", " + std::to_string(from.z) +
                                   " to " + std::to_string(to.x) + ", " + std::to_string(to.z);
         ASSERT_EQ(length > 0, exact < noWay) << route << ": " << length << " m, of " << exact;
         if (length > 0) {
+            ASSERT_GE(length + lengthRounding, exact) << route;
             const double excess = length / exact - 1;
             ++count;
             overHalfAPercent += excess > 0.005 ? 1 : 0;
@@ -154,14 +161,14 @@ struct Excesses {
     std::string worstRoute;
 };
 
-void expectNearlyShortest(std::initializer_list<int> blockCounts, double overshoot) {
+void expectNearlyShortest(Mode mode, std::initializer_list<int> blockCounts, double overshoot) {
     Random random(91);
     Excesses heard;
     Excesses asked;
     for (const int blocks : blockCounts) {
         SCOPED_TRACE(std::to_string(blocks) + " blocks");
         const StrategyMap map(random, blocks, overshoot);
-        Site site;
+        Game site(mode);
         site.add(map.soup);
         const EarshotSource source = site.addSource(Vec3(1));
         for (int listener = 0; listener < 4; ++listener) {
@@ -173,10 +180,13 @@ void expectNearlyShortest(std::initializer_list<int> blockCounts, double oversho
                     far = map.freeSpot(random);
                 }
                 site.setPose(source, {toApi(far.raised()), {}}, EARSHOT_MOVE_TELEPORT);
-                site.run(1);
-                heard.add(map, far, ear, site.heard(source).path_length);
-                asked.add(map, far, ear,
-                          site.findPath(toApi(far.raised()), toApi(ear.raised())).length);
+                site.settle();
+                const double length = site.heard(source).path_length;
+                const double answer =
+                    site.findPath(toApi(far.raised()), toApi(ear.raised())).length;
+                const double exact = shortestUpTo(map, far, ear, length);
+                heard.add(far, ear, length, exact);
+                asked.add(far, ear, answer, exact);
             }
         }
     }
@@ -184,11 +194,49 @@ void expectNearlyShortest(std::initializer_list<int> blockCounts, double oversho
     asked.expectSmall();
 }
 
-TEST(StrategyMaps, LongRoutesAreNearlyTheShortest) { expectNearlyShortest({200, 300, 400}, 0); }
+using StrategyMaps = InEitherMode;
+INSTANTIATE_IN_EITHER_MODE(StrategyMaps);
+
+TEST_P(StrategyMaps, LongRoutesAreNearlyTheShortest) {
+    expectNearlyShortest(GetParam(), {200, 300, 400}, 0);
+}
 
 // Most of the edges are then outside, in air that no route can reach.
-TEST(StrategyMaps, SoAreThoseAmongBlocksThatPierceTheFloorAndCeiling) {
-    expectNearlyShortest({200, 300}, 1);
+TEST_P(StrategyMaps, SoAreThoseAmongBlocksThatPierceTheFloorAndCeiling) {
+    expectNearlyShortest(GetParam(), {200, 300}, 1);
+}
+
+// Both modes follow routes alike, and the reference search is slow, so this runs in the harder one.
+TEST(StrategyMapsAtARun, RoutesStayNearlyTheShortest) {
+    Random random(92);
+    const StrategyMap map(random, 300, 0);
+    Game game(Mode::busy);
+    game.add(map.soup);
+    Spot ear = map.freeSpot(random);
+    std::vector<std::pair<EarshotSource, Spot>> sources;
+    while (sources.size() < 4) {
+        if (const Spot far = map.freeSpot(random); between(ear, far) > 80) {
+            sources.emplace_back(game.addSource(far.raised()), far);
+        }
+    }
+    game.settledAt(ear.raised(), sources[0].first);
+    Excesses heard;
+    for (int update = 0; update < 480;) {
+        const Spot next = map.freeSpot(random);
+        if (between(ear, next) > 20 || !map.sees(ear, next)) {
+            continue;
+        }
+        game.walkTo(next.raised(), 0.1, [&](const Vec3& place) {
+            if (++update % 11 == 0) {
+                const auto& [source, far] = sources[update / 11 % sources.size()];
+                const Spot now{place.x, place.z};
+                const double length = game.heard(source).path_length;
+                heard.add(far, now, length, shortestUpTo(map, far, now, length));
+            }
+        });
+        ear = next;
+    }
+    heard.expectSmall();
 }
 
 } // namespace
