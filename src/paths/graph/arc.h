@@ -4,6 +4,7 @@
 
 #include <numbers>
 
+#include "base/function_ref.h"
 #include "base/prefetch.h"
 #include "paths/graph/edge_node.h"
 
@@ -29,7 +30,8 @@ std::array<Arc, 2> arcsBetween(const EdgeNode& a, std::uint32_t indexA, const Ed
                                std::uint32_t indexB);
 
 // Sorts a node's arcs so that those which can continue a taut path are at the ends of the list.
-void sortByAngle(std::span<Arc> arcs);
+// `pointOf` gives a node's point from its index.
+void sortByAngle(std::span<Arc> arcs, FunctionRef<const Vec3&(std::uint32_t)> pointOf);
 
 // Visits the arcs that wrap the edge for a path that arrived at `angle`. Angles are in radians.
 template <class Visit>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 #include <numbers>
+#include <tuple>
 
 #include "geometry/sight_tester.h"
 
@@ -32,6 +33,12 @@ bool threadsCrack(const Level& level, const Obstacles& obstacles, const Vec3& fr
         return level.blocked(from + shift, to + shift, obstacles);
     };
     return blockedAt(aside) && blockedAt(-aside);
+}
+
+// Whether a leg leaves a node straight back over its edge, as it can only over a sheet's face.
+bool runsOverFace(const EdgeNode& node, const Vec3f& leg) {
+    constexpr float flattest = 1e-3F; // radians
+    return std::abs(glm::dot(leg, node.across)) < -flattest * glm::dot(leg, node.outward);
 }
 
 struct AllLegs {
@@ -162,6 +169,18 @@ std::size_t ArcLinker::linkNode(const Level& level, std::uint32_t cell, std::siz
     const bool landmark = place < cells_[cell].landmarks;
     const Obstacles obstacles = Obstacles::mapped(layers_);
     SightTester sight(level, obstacles, from.position());
+    // A leg in the plane of a sheet hits it or not by rounding. So it is always cast from the same
+    // end, whichever node is linked first.
+    const auto sees = [&](const EdgeNode& to, const Vec3f& leg) {
+        if (!runsOverFace(from, leg) && !runsOverFace(to, -leg)) {
+            return sight.cast(to.position());
+        }
+        const auto [first, last] =
+            std::minmax({from.position(), to.position()}, [](const Vec3& a, const Vec3& b) {
+                return std::tie(a.x, a.y, a.z) < std::tie(b.x, b.y, b.z);
+            });
+        return !level.blocked(first, last, obstacles);
+    };
     std::size_t pairs = 0;
     std::size_t crackRays = 0;
     for (const Partner& partner : partners) {
@@ -178,8 +197,7 @@ std::size_t ArcLinker::linkNode(const Level& level, std::uint32_t cell, std::siz
                 continue;
             }
             const EdgeNode& to = nodes_[there.nodes[other]];
-            if (from.line != to.line && mayJoin(from, to) && wanted.holds(to) &&
-                sight.cast(to.position()) &&
+            if (from.line != to.line && mayJoin(from, to) && wanted.holds(to) && sees(to, leg) &&
                 !threadsCrack(level, obstacles, from.position(), to.position(), crackRays)) {
                 const auto [out, back] = arcsBetween(from, index, to, there.nodes[other]);
                 editArcs(index).push_back(out);
@@ -277,7 +295,8 @@ void ArcLinker::copyInto(EdgeGraph& graph) {
         if (std::exchange(list.shared, true)) {
             sparse->keep(sparseArcs_->of(node));
         } else {
-            sortByAngle(*list.arcs);
+            sortByAngle(*list.arcs,
+                        [&](std::uint32_t to) -> const Vec3& { return nodes_[to].point; });
             list.arcs->shrink_to_fit();
             sparse->choose(*list.arcs, nodes_);
         }

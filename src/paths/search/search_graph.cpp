@@ -138,7 +138,8 @@ void SearchGraph::buildAdjacency(const Vector<CrossArc>& arcs) {
     for (std::uint32_t from = 0; from < count(); ++from) {
         sortByAngle(
             std::span(crossArcs_)
-                .subspan(firstCrossArc_[from], firstCrossArc_[from + 1] - firstCrossArc_[from]));
+                .subspan(firstCrossArc_[from], firstCrossArc_[from + 1] - firstCrossArc_[from]),
+            [&](std::uint32_t to) -> const Vec3& { return node(to).point; });
     }
 }
 
