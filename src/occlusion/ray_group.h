@@ -50,10 +50,10 @@ public:
     // Finds the small objects and the source's visible part, as cast() does. Call it after take().
     void survey(const Level& level, const RayRequest& request, const RayEnd& listener);
     // Records the source's total gain, so that the search for small objects can skip sound that is
-    // far quieter. Returns true if the last cast skipped sound that would now be audible.
+    // far quieter. Returns true if the last cast would now find something else.
     bool noteHeard(const Bands& gains) {
         heard_.faint = gains * faintShare;
-        return smallThings_.overlooked({gains * audibleShare, heard_.shortWay});
+        return smallThings_.outdatedBy({gains * audibleShare, heard_.shortWay});
     }
     void noteShortWay(bool heard) { heard_.shortWay = heard; }
 

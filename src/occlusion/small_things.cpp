@@ -139,7 +139,7 @@ void SmallThings::clear() {
     ofWalls_ = pastThem_ = overlooked_ = 0;
     examined_ = {};
     version_ = 0;
-    leftToPath_ = carried_ = false;
+    allHeavy_ = leftToPath_ = carried_ = false;
 }
 
 // A cheap test that rejects most lines: those that hit only broad faces, and those whose walls
@@ -238,9 +238,10 @@ void SmallThings::survey(const Level& level, const Segment& line, const RayFilte
     const std::span<const Crossing> crossings = found.crossings();
     // If every object passes almost nothing, sound must go around, and a path models that better.
     const Bands heavy = sqrt(diffractedEnergy(shortDetour, 1)) * heavyShare;
-    leftToPath_ = heard.shortWay && std::ranges::all_of(crossings, [&](const Crossing& crossing) {
-                      return !mayBeBar(crossing) && isNoMoreThan(crossing.gains(), heavy);
-                  });
+    allHeavy_ = std::ranges::all_of(crossings, [&](const Crossing& crossing) {
+        return !mayBeBar(crossing) && isNoMoreThan(crossing.gains(), heavy);
+    });
+    leftToPath_ = heard.shortWay && allHeavy_;
     if (leftToPath_) {
         return;
     }

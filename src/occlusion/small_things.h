@@ -41,9 +41,10 @@ public:
     // that gain after passing the small objects too. Both are 0 if there are no small objects.
     const Bands& ofWalls() const { return ofWalls_; }
     const Bands& pastThem() const { return pastThem_; }
-    // Whether find() stopped early, but would have continued given what is `heard` now.
-    bool overlooked(const HeardAlready& heard) const {
-        return max(overlooked_, heard.faint) != heard.faint || (leftToPath_ && !heard.shortWay);
+    // Whether find() would give another result, given what is `heard` now.
+    bool outdatedBy(const HeardAlready& heard) const {
+        return max(overlooked_, heard.faint) != heard.faint ||
+               (heard.shortWay ? allHeavy_ && pastThem_ != Bands(0) : leftToPath_);
     }
     // The region besides the line in which a change to the level could change the result.
     const Bounds& examined() const { return examined_; }
@@ -69,6 +70,7 @@ private:
     Bands ofWalls_ = 0;
     Bands pastThem_ = 0;
     Bands overlooked_ = 0;    // the most that can pass the walls, if find() stopped early
+    bool allHeavy_ = false;   // every object on the line passes almost nothing
     bool leftToPath_ = false; // find() stopped early because a short path is heard
     bool carried_ = false;
     std::uint64_t version_ = 0; // the level version in which the survey is known to hold; 0: none

@@ -155,8 +155,8 @@ TEST(SmallThings, FurnitureIsLookedForOnceItsWallCanBeHeard) {
     stage.add(post(0, 0.1, 1).box({3, -5, -0.5}, {3.1, 5, 0.5}, 1), {opaque, board});
     SmallThings things;
     things.find(stage.commit(), {{-4, 0, 0}, {4, 0, 0}}, 0, {}, {}, {.faint = 0.1F});
-    EXPECT_FALSE(things.overlooked({.faint = 0.1F}));
-    EXPECT_TRUE(things.overlooked({.faint = 0.01F}));
+    EXPECT_FALSE(things.outdatedBy({.faint = 0.1F}));
+    EXPECT_TRUE(things.outdatedBy({.faint = 0.01F}));
 }
 
 TEST(SmallThings, AShortWayStandsInForAPillarButNotForABar) {
@@ -301,6 +301,19 @@ TEST(SmallThings, AMovingLineStaysCloseToAFreshSurveyAndAllocatesNothing) {
         }
     }
     EXPECT_GT(carried, 150);
+}
+
+TEST(SmallThings, ASurveyIsOutdatedWhenAShortPathComesOrGoes) {
+    Stage stage;
+    stage.add(post(0, 0.2, 0.2));
+    const Segment line{{-4, 0, 0}, {4, 0, 0}};
+    for (const bool shortWay : {false, true}) {
+        SmallThings things;
+        things.find(stage.commit(), line, 0, {}, {}, {.shortWay = shortWay});
+        EXPECT_EQ(things.pastThem() == Bands(0), shortWay);
+        EXPECT_FALSE(things.outdatedBy({.shortWay = shortWay}));
+        EXPECT_TRUE(things.outdatedBy({.shortWay = !shortWay}));
+    }
 }
 
 } // namespace

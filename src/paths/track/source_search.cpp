@@ -164,6 +164,10 @@ void SourceSearch::run(SearchRequest request, SearchScheduler::Due kind, double 
     const PathEnds& ends = request.ends;
     PathSet& set = request.set;
     const bool final = kind == SearchScheduler::Due::final;
+    // A first search is not repeated if the listener's own search is up to date. Like a final one,
+    // it must then owe nothing to the paths that the source had before.
+    const bool stands =
+        final || (kind == SearchScheduler::Due::first && origin.upToDate && !origin.isSound);
 
     const Vec3 sourceWas = source_.in(*context.level);
     const Vec3 listenerWas = listener_.in(*context.level);
@@ -171,7 +175,7 @@ void SourceSearch::run(SearchRequest request, SearchScheduler::Due kind, double 
     set.age(ends.listener - listenerWas, glm::distance(ends.source, sourceWas) +
                                              glm::distance(ends.listener, listenerWas) +
                                              levelMoved);
-    const bool fromNothing = final || set.hasEstimate();
+    const bool fromNothing = stands || set.hasEstimate();
     if (fromNothing || isCold(origin)) {
         set.forgetAttempts();
     }
@@ -198,8 +202,6 @@ void SourceSearch::run(SearchRequest request, SearchScheduler::Due kind, double 
     if (origin.flood && !set.hasDirect()) {
         searchAir(request, scratch.finder);
     }
-    // A first search is also final if the listener's searches are up to date, so improve it too.
-    const bool stands = final || (kind == SearchScheduler::Due::first && origin.upToDate);
     if (stands && origin.snapshot && !origin.isSound && !set.hasDirect()) {
         scratch.finder.improve(request, origin.snapshot->main());
     }

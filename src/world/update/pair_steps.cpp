@@ -241,6 +241,7 @@ bool PairSteps::prepare(PairWork& work, std::uint32_t turn, PairScratch& scratch
     if (busy || raysBusy || work.moved || paths.state == PairPaths::State::dozing) {
         return true;
     }
+    paths.followWaited = paths.searchWaited = 0; // work that it waited for is no longer wanted
     if (const SearchOrigin& origin = work.listener->search->origin();
         pair.ambience != nullptr ? pair.ambience->atRest(sceneOf(work))
                                  : paths.tracker->atRest(origin)) {

@@ -1,0 +1,94 @@
+// What has settled does not depend on what came before it.
+#include <map>
+
+#include <glm/gtc/quaternion.hpp>
+
+#include "paths/game.h"
+#include "paths/graph/graph_builder.h"
+
+namespace earshot::detail::testing {
+namespace {
+
+using PointKey = std::array<double, 3>;
+using ArcKey = std::tuple<PointKey, int, int>;
+
+// Each node's arcs in their order, by position and not by index.
+std::map<PointKey, std::vector<ArcKey>> arcsByPlace(const EdgeGraph& graph) {
+    const auto keyOf = [&](std::uint32_t node) -> PointKey {
+        const Vec3& point = graph.nodes[node].point;
+        return {point.x, point.y, point.z};
+    };
+    std::map<PointKey, std::vector<ArcKey>> all;
+    for (const NodeCell& cell : graph.cells) {
+        for (const std::uint32_t node : cell.nodes) {
+            for (const Arc& arc : graph.arcs[node]) {
+                all[keyOf(node)].emplace_back(keyOf(arc.to), arc.here, arc.there);
+            }
+        }
+    }
+    return all;
+}
+
+TEST(History, AGraphIsTheSameWhicheverOfItsCellsWasBuiltLast) {
+    Random random(1);
+    for (int trial = 0; trial < 6; ++trial) {
+        // Sheets that span several cells, along the axes at first, and then turned.
+        Soup soup;
+        for (const double z : {-1.1, 1.3}) {
+            soup.add({Vec3(-3, -1, z), Vec3(3, -1, z), Vec3(3, 1.4, z)});
+            soup.add({Vec3(-3, -1, z), Vec3(3, 1.4, z), Vec3(-3, 1.4, z)});
+        }
+        const Mat3 turn =
+            glm::mat3_cast(glm::angleAxis(trial == 0 ? 0 : random.between(0, 6), Vec3(0, 1, 0)));
+        for (Triangle& triangle : soup.triangles) {
+            triangle = {turn * triangle[0], turn * triangle[1], turn * triangle[2]};
+        }
+        Stage stage;
+        stage.add(soup);
+        const Level& level = stage.commit();
+        const MapFocus focus{{Vec3(0)}, 100};
+        GraphBuilder builder({});
+        builder.update(level, focus, {}).finish();
+        const auto atOnce = arcsByPlace(*builder.takeSnapshot());
+        ASSERT_GT(atOnce.size(), 20U);
+        for (const Vec3& corner :
+             {Vec3(-3, -3, -3), Vec3(3, 3, 3), Vec3(3, -3, -3), Vec3(-3, 3, 3)}) {
+            builder.invalidate({corner, corner});
+            builder.update(level, focus, {}).finish();
+            auto rebuilt = arcsByPlace(*builder.takeSnapshot());
+            ASSERT_EQ(rebuilt.size(), atOnce.size());
+            for (const auto& [place, arcs] : atOnce) {
+                ASSERT_EQ(rebuilt[place], arcs) << "trial " << trial;
+            }
+        }
+    }
+}
+
+} // namespace
+} // namespace earshot::detail::testing
+
+namespace {
+
+TEST(History, ASearchThatIsNoLongerWantedIsNotCountedAsPutOff) {
+    Game game;
+    game.add(hall({{-0.5, 0.5}}));
+    earshot::Volume volume;
+    volume.bounded = 1;
+    volume.min = {-7, -1, -6};
+    volume.max = {7, 4, 6};
+    game.set(volume);
+    game.change([](EarshotSettings& settings) { settings.search_budget = 1; });
+    game.moveEar({4, 1.5, 3});
+    game.addSource({-4, 1.5, 3});
+    game.load();
+    for (int count = 0; count < 20; ++count) {
+        game.addSource({-5, 1.5, 1 + 0.1 * count});
+    }
+    game.play(2);
+    ASSERT_GT(game.stats().deferred_searches, 10U);
+    game.moveEar({8, 1.5, 3}); // out of the volume
+    game.play(120);
+    EXPECT_EQ(game.stats().deferred_searches, 0U);
+}
+
+} // namespace
