@@ -106,4 +106,43 @@ TEST(ReverbLifetime, AMiddlewaresDefaultSendFollowsHowLiveTheRoomIs) {
                 diffuseLevel(roomArea, 0.05) - diffuseLevel(roomArea, 0.2), 1);
 }
 
+// A few small panels under the sky, whose reverb rests on the few rays that meet them.
+double wetAmongPanels(const std::function<void(Site&, EarshotObject)>& history) {
+    Site site;
+    site.change([](EarshotSettings& settings) { settings.echo_sources = 0; });
+    earshot::ObjectDef door = lined(site, 0.1F);
+    door.door = 1;
+    const EarshotObject panel = site.add(Soup().box({-1.5, -1.5, 3}, {2.5, 1.5, 3.1}), door);
+    const EarshotSource source = site.add(reflectingAt({1, 0, 1}));
+    history(site, panel);
+    site.run(120);
+    return wetOf(site.heard(source));
+}
+
+TEST(ReverbLifetime, OutdoorsItDoesNotDependOnWhereADoorWas) {
+    const double wanted = wetAmongPanels([](Site&, EarshotObject) {});
+    ASSERT_GT(wanted, -30);
+    EXPECT_NEAR(wetAmongPanels([](Site& site, EarshotObject panel) {
+                    site.setPose(panel, at(0, 0, 200));
+                    site.run(60);
+                    site.setPose(panel, at(0, 0, 0));
+                }),
+                wanted, 0.05);
+}
+
+TEST(ReverbLifetime, OutdoorsItDoesNotDependOnAnEarlierRide) {
+    const double wanted = wetAmongPanels([](Site&, EarshotObject) {});
+    EXPECT_NEAR(wetAmongPanels([](Site& site, EarshotObject) {
+                    const EarshotObject cabin =
+                        site.add(shell(Vec3(-2), Vec3(2)), lined(site, 0.3F));
+                    for (int count = 0; count < 40; ++count) {
+                        const float half = 0.01F * static_cast<float>(count);
+                        site.setPose(cabin, {{}, {0, std::sin(half), 0, std::cos(half)}});
+                        site.update(frame);
+                    }
+                    site.destroy(cabin);
+                }),
+                wanted, 0.05);
+}
+
 } // namespace

@@ -189,11 +189,15 @@ Steps FieldTracker::run(const FieldRequest& request, FieldAnswer& answer) {
     const Bounds inReach = Bounds{request.origin, request.origin}.grown(SurfaceTracer::skyDistance);
     const bool touched = level.changes().touch(inReach, levelVersion_, ChangeKind::obstacle);
     const bool remapped = level.changes().touch(inReach, levelVersion_, ChangeKind::mapped);
+    // Doors are never mapped, so they count as resting once a pass sees no change at all.
+    const bool cameToRest = std::exchange(touched_, touched) && !touched;
     levelVersion_ = level.version();
     const bool resized = std::exchange(memory_, request.memory) != request.memory;
     const bool stale = map_.noteChanges(tracer, request.time) || touched || resized;
     const bool moved = request.jumped || walked > stillWithin;
-    const bool looks = moved || stale || tilesWanted_ > 0;
+    const bool raysTurned =
+        std::exchange(rayTurn_, tracer.frame().rayTurn) != tracer.frame().rayTurn;
+    const bool looks = moved || stale || raysTurned || tilesWanted_ > 0;
     if (looks) {
         co_yield lookRound(tracer, place);
     }
@@ -227,9 +231,9 @@ Steps FieldTracker::run(const FieldRequest& request, FieldAnswer& answer) {
     const std::size_t rays = request.jumped && request.deterministic ? unlimitedWork
                              : stage_ == Stage::following            ? sourceRays
                                                                      : settlingFactor * sourceRays;
-    co_yield probes_.update(
-        {tracer, *field_, solves || turned, touched, remapped, request.surfaceDepth, rays},
-        request.sources, answer.changed);
+    co_yield probes_.update({tracer, *field_, solves || turned, touched, remapped || cameToRest,
+                             request.surfaceDepth, rays},
+                            request.sources, answer.changed);
     for (SourceReverb& each : answer.changed) {
         each.reverb.heading = Vec3f(turn_ * Vec3(each.reverb.heading));
     }
@@ -242,7 +246,8 @@ Steps FieldTracker::run(const FieldRequest& request, FieldAnswer& answer) {
     answer.field = field_;
     answer.carrier = carrier_;
     answer.loading = stage_ != Stage::following;
-    answer.unfinished = grows || tilesWanted_ > 0 || !solver_.converged() || probes_.unfinished();
+    answer.unfinished =
+        grows || touched || tilesWanted_ > 0 || !solver_.converged() || probes_.unfinished();
     answer.progress = answer.loading ? built / (built + static_cast<float>(tilesWanted_) + 1) : 1;
     answer.omittedTiles = map_.omitted();
 }

@@ -66,6 +66,7 @@ private:
     bool hurried_ = false;
 
     std::uint64_t levelVersion_ = 0;
+    bool touched_ = false; // the last pass saw an obstacle change
     std::size_t memory_ = 0;
     double time_ = 0;
     double savedRays_ = 0;      // the rays available for building tiles; may be negative
@@ -73,7 +74,7 @@ private:
     std::size_t tilesWanted_ = 0;
     std::uint32_t settlingPasses_ = 0;
     std::optional<Vec3> plannedFrom_;
-    Mat3 turn_{1};
+    Mat3 turn_{1}, rayTurn_{1};
 };
 
 } // namespace earshot::detail

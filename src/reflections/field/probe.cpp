@@ -55,7 +55,7 @@ Survey::Survey(const SurfaceTracer& tracer, const Vec3& from, std::uint32_t rayC
     hits.reserve(rays);
     SphereDirections directions(rays);
     for (std::uint32_t ray = 0; ray < rays; ++ray) {
-        const Vec3 direction = directions.next();
+        const Vec3 direction = tracer.frame().rayTurn * directions.next();
         if (const auto hit = tracer.firstHit(origin, direction)) {
             hits.push_back({offsetOf(*hit, direction), hit->facingBack(),
                             hit->material().scattering, hit->reflectance(), ray});
@@ -96,7 +96,7 @@ Steps castProbe(const SurfaceTracer& tracer, Vec3 origin, std::uint32_t rays,
     hits.clear();
     SphereDirections directions(rays);
     for (std::uint32_t ray = 1; ray <= rays; ++ray) {
-        const Vec3 direction = directions.next();
+        const Vec3 direction = tracer.frame().rayTurn * directions.next();
         if (const auto hit = tracer.firstHit(origin, direction)) {
             hits.push_back({offsetOf(*hit, direction), Tile::facingOf(hit->facingBack())});
         }

@@ -65,6 +65,8 @@ void SourceProbes::takeIn(const Context& context, std::span<const FieldSource> s
     const Vec3& listener = context.field.listener.origin;
     const bool depthChanged =
         std::exchange(surfaceDepth_, context.surfaceDepth) != context.surfaceDepth;
+    const Mat3& rayTurn = context.tracer.frame().rayTurn;
+    const bool raysTurned = std::exchange(rayTurn_, rayTurn) != rayTurn;
     for (std::uint32_t index = 0; index < sources.size(); ++index) {
         const FieldSource& source = sources[index];
         states_.resize(std::max<std::size_t>(states_.size(), source.slot + 1));
@@ -79,10 +81,11 @@ void SourceProbes::takeIn(const Context& context, std::span<const FieldSource> s
         state.moving =
             glm::distance(std::exchange(state.position, position), position) > restingMove;
         state.changed = context.fieldChanged;
-        // A ray that hit nothing has no tile to report a change, so any change to resting solids
+        // A ray that hit nothing has no tile to report a change, so any change to resting surfaces
         // outdates a probe that sees the sky.
-        state.outdated = state.outdated || depthChanged || state.ignored != source.ignored ||
-                         (state.seesSky && context.restingSolidsChanged);
+        state.outdated = state.outdated || depthChanged || raysTurned ||
+                         state.ignored != source.ignored ||
+                         (state.seesSky && context.restingSurfacesChanged);
         if (context.obstaclesChanged) {
             state.sightFrom.reset();
         }

@@ -43,7 +43,7 @@ public:
         const Field& field;
         bool fieldChanged;
         bool obstaclesChanged; // this and the next: anywhere within the listener's reach
-        bool restingSolidsChanged;
+        bool restingSurfacesChanged;
         double surfaceDepth;
         std::size_t rays; // the budget, which may be overrun by one probe
     };
@@ -95,6 +95,7 @@ private:
     std::uint64_t updates_ = 0;
     std::size_t rays_ = 0;
     double surfaceDepth_ = 0;
+    Mat3 rayTurn_{1};
     bool unfinished_ = false;
     bool behind_ = false;
 };

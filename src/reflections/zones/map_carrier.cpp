@@ -48,7 +48,8 @@ MapFrame MapCarrier::frameIn(const Level& level) const {
     const Mat3 turned = motion * frame_.turn;
     const Vec3 x = glm::normalize(turned[0]);
     const Vec3 z = glm::normalize(glm::cross(x, turned[1]));
-    return {Mat3(x, glm::cross(z, x), z), body->position + motion * (frame_.shift - position_)};
+    return {Mat3(x, glm::cross(z, x), z), body->position + motion * (frame_.shift - position_),
+            frame_.rayTurn};
 }
 
 void MapCarrier::update(const Level& level, std::uint32_t layers, const Vec3& listener) {
@@ -58,6 +59,10 @@ void MapCarrier::update(const Level& level, std::uint32_t layers, const Vec3& li
     if (body != nullptr) {
         linear_ = body->linear;
         position_ = body->position;
+    } else {
+        // The map stays as the last ride turned it, since turning it back would discard every tile.
+        // The rays do turn back, so that what they meet does not depend on that ride.
+        frame_.rayTurn = glm::transpose(frame_.turn);
     }
 }
 

@@ -9,6 +9,8 @@ namespace earshot::detail {
 struct MapFrame {
     Mat3 turn{1};
     Vec3 shift{0};
+    // Turns the fixed pattern of a probe's rays into the map's axes.
+    Mat3 rayTurn{1};
 
     bool operator==(const MapFrame&) const = default;
     Vec3 toWorld(const Vec3& point) const { return turn * point + shift; }
