@@ -1,4 +1,5 @@
 // earshot/scene.h, in worlds of every convention.
+#include "aligned_memory.h"
 #include "scene/scene_file.h"
 #include "scene/support.h"
 
@@ -218,6 +219,22 @@ TEST(SceneLibrary, AFailedCallLeavesNothingBehind) {
     EXPECT_EQ(earshot_scene_dump(loaded(everyKeyScene).get(), folder.path("taken.json").c_str()),
               EARSHOT_INVALID_ARGUMENT);
     EXPECT_EQ(folder.names(), before);
+}
+
+TEST(SceneLibrary, AWorldThatHasNoMemoryIsNotBlamedOnTheFile) {
+    static bool refuses = false;
+    EarshotWorldDef def;
+    earshot_world_def_init(&def, sizeof def);
+    def.allocate = [](void*, size_t bytes, size_t alignment) {
+        return refuses ? nullptr : allocateAligned(bytes, alignment);
+    };
+    def.free = [](void*, void* memory) { freeAligned(memory); };
+    EarshotWorld* made = nullptr;
+    scene::check(earshot_world_create(&def, &made));
+    const OwnedWorld world(made, earshot_world_destroy);
+    refuses = true;
+    EXPECT_EQ(earshot_scene_load(made, everyKeyScene.c_str()), EARSHOT_OUT_OF_MEMORY);
+    refuses = false;
 }
 
 } // namespace

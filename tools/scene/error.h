@@ -3,6 +3,7 @@
 #include <earshot/base.h>
 
 #include <functional>
+#include <new>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -20,6 +21,9 @@ using Warn = std::function<void(const std::string&)>;
 
 // Throws the library's last error, after `place`, unless the call succeeded.
 inline void check(EarshotStatus status, std::string_view place = {}) {
+    if (status == EARSHOT_OUT_OF_MEMORY) {
+        throw std::bad_alloc(); // an Error would blame the input
+    }
     if (status != EARSHOT_OK) {
         throw Error(std::string(place) + (place.empty() ? "" : ": ") + earshot_last_error());
     }
