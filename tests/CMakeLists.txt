@@ -29,7 +29,9 @@ endif()
 earshot_ray_test(world)
 # For api/watch.h alone.
 target_include_directories(test_world_code PRIVATE ${PROJECT_SOURCE_DIR}/src)
-earshot_ray_test(stress)
+earshot_ray_test(stress earshot_glm)
+# Its long run spends much of its time in the checks.
+target_compile_options(test_stress_code PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>)
 add_subdirectory(arena)
 add_subdirectory(compat)
 add_subdirectory(fuzz)
@@ -54,6 +56,13 @@ if(EARSHOT_TOOLS)
   add_dependencies(test_scene earshot_cli)
   target_compile_definitions(test_scene_code PRIVATE EARSHOT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                              EARSHOT_TOOL="$<TARGET_FILE:earshot_cli>")
+
+  # The scene library's objects, since the shared one would bring a second copy of Earshot.
+  target_sources(test_stress_code PRIVATE scene/support.cpp)
+  target_link_libraries(test_stress_code PUBLIC $<TARGET_OBJECTS:earshot_scene> earshot_scene_tools)
+  add_dependencies(test_stress_code earshot_scene)
+  target_compile_definitions(test_stress_code PRIVATE WITH_SCENE_LIBRARY
+                             EARSHOT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
   find_package(pugixml REQUIRED)
   earshot_test(picture earshot_picture pugixml::pugixml)

@@ -14,7 +14,8 @@ function(earshot_fuzzer name library)
   target_link_libraries(${name} PRIVATE ${library})
 endfunction()
 
-earshot_fuzzer(api_fuzzer earshot ../stress/operations.cpp ../stress/promises.cpp)
+earshot_fuzzer(api_fuzzer earshot ../stress/host.cpp ../stress/level_operations.cpp ../stress/operations.cpp
+               ../stress/promises.cpp ../stress/query_operations.cpp ../stress/sound_operations.cpp)
 if(EARSHOT_TOOLS)
   earshot_fuzzer(scene_fuzzer earshot_scene_tools)
   earshot_fuzzer(mesh_fuzzer earshot_scene_tools)

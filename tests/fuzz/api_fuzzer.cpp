@@ -50,7 +50,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     def.units_per_metre = dice.oneIn(8) ? dice.number(0.5, 100) : 1;
     // On this thread, so that an input does the same every time.
     def.submit = [](void*, EarshotJobFn run, void* job, std::int32_t) { run(job); };
-    Operations operations(dice, def);
+    Host host;
+    host.lendAllocator(def);
+    Operations operations(dice, host, def,
+                          {.reflections = dice.oneIn(8),
+                           .vehicle = dice.oneIn(4),
+                           .journeys = dice.oneIn(4),
+                           .failingAllocations = dice.oneIn(4)});
     if (operations.world.get() == nullptr) {
         return 0; // the units were refused
     }

@@ -23,11 +23,10 @@ public:
     EarshotVec3 point(double reach) {
         return {about(-reach, reach), about(-reach / 4, reach / 4), about(-reach, reach)};
     }
-    EarshotPose pose(double reach) {
-        EarshotPose made{point(reach), {0, 0, 0, 1}};
-        if (oneIn(2)) {
-            made.rotation = {number(-0.2, 0.2), number(-1, 1), number(-0.2, 0.2), number(-1, 1)};
+    EarshotQuat rotation() {
+        if (!oneIn(2)) {
+            return {0, 0, 0, 1};
         }
-        return made;
+        return {number(-0.2, 0.2), number(-1, 1), number(-0.2, 0.2), number(-1, 1)};
     }
 };

@@ -95,3 +95,17 @@ void Operations::check(const EarshotPath& path) {
         expect(isUnit(path.directions[leg]), "a leg has a direction");
     }
 }
+
+void Operations::checkLists() {
+    const auto countOf = [&](auto list) {
+        std::uint32_t count = 0;
+        list(world.get(), nullptr, 0, &count);
+        return count;
+    };
+    expect(countOf(earshot_source_list) == sources_.size() &&
+               countOf(earshot_listener_list) == listeners_.size() &&
+               countOf(earshot_material_list) == materials_.size() &&
+               countOf(earshot_environment_list) == environments_.size() &&
+               countOf(earshot_object_list) == objects_.size() + (workload_.vehicle ? 1 : 0),
+           "a call that fails makes nothing, and destroys nothing");
+}

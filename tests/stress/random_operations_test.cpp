@@ -1,16 +1,15 @@
-// EARSHOT_STRESS_OPERATIONS and EARSHOT_STRESS_SEED make this longer, or different.
+// Each world has its own seed. EARSHOT_STRESS_SEED is the first, and worlds are added until there
+// have been EARSHOT_STRESS_WORLDS of them and EARSHOT_STRESS_OPERATIONS operations.
 #include <array>
-#include <atomic>
 #include <cmath>
 #include <limits>
-#include <numeric>
 #include <random>
-#include <thread>
 
-#include <earshot/render.h>
 #include <gtest/gtest.h>
 
 #include "stress/operations.h"
+#include "stress/recording.h"
+#include "stress/speakers.h"
 #include "stress/twin.h"
 
 namespace {
@@ -33,96 +32,99 @@ private:
     std::mt19937 random_;
 };
 
-// A renderer with its audio thread, whose voices come and go as they are given results.
-class Speakers {
-public:
-    Speakers() {
-        EXPECT_EQ(earshot_renderer_create(nullptr, &renderer_), EARSHOT_OK);
-        thread_ = std::thread([this] { render(); });
+// The first two give the same run every time. The others depend on timing.
+enum class Background : std::uint8_t { awaited, queued, sliced, threaded };
+
+earshot::WorldDef worldDefFor(Background background, Host& host, Dice& dice) {
+    earshot::WorldDef def;
+    host.lendAllocator(def);
+    def.threads = 1 + dice.below(3);
+    def.handedness = dice.choice(2);
+    def.deterministic = background == Background::awaited ? 1 : 0;
+    def.background_slice = background == Background::sliced ? 0.001F : 0;
+    if (background == Background::queued || (background == Background::awaited && !dice.oneIn(3))) {
+        host.lendJobQueue(def);
     }
-    ~Speakers() {
-        stopping_ = true;
-        thread_.join();
-        earshot_renderer_destroy(renderer_);
+    return def;
+}
+
+// The periods share no factor, so all combinations come up, and each part within a few seeds.
+Workload workloadFor(long seed, Dice& dice) {
+    constexpr std::array<std::uint32_t, 8> busyness{1, 1, 1, 1, 4, 16, 64, 256};
+    return {.reflections = seed % 7 == 1,
+            .solidsMove = seed % 7 != 1 || seed % 3 == 2,
+            .vehicle = seed % 3 == 2,
+            .journeys = seed % 11 == 3 || seed % 11 == 8,
+            .failingAllocations = seed % 5 == 0 || seed % 5 == 4,
+            .busyness = busyness[dice.below(busyness.size())]};
+}
+
+struct Totals {
+    void add(const OperationCounts& more) {
+        ++worlds;
+        counts.all += more.all;
+        counts.updates += more.updates;
+        counts.levelEdits += more.levelEdits;
+        counts.queries += more.queries;
+        counts.refused += more.refused;
+        counts.outOfMemory += more.outOfMemory;
+    }
+    void print() const {
+        std::printf("%ld operations on %ld worlds: %ld updates, %ld edits of the level, %ld "
+                    "queries, %ld refusals (%ld for memory), %ld recordings reopened, %zu results "
+                    "compared with a fresh world's\n",
+                    counts.all, worlds, counts.updates, counts.levelEdits, counts.queries,
+                    counts.refused, counts.outOfMemory, recordings, compared);
     }
 
-    void play(const std::vector<EarshotResult>& results) {
-        for (std::size_t index = 0; index < voices_.size(); ++index) {
-            EarshotVoice voice{voices_[index]};
-            if (index >= results.size()) {
-                earshot_voice_destroy(renderer_, voice);
-                voice = {};
-            } else if (voice.id != 0 ||
-                       earshot_voice_create(renderer_, nullptr, &voice) == EARSHOT_OK) {
-                EXPECT_EQ(earshot_voices_set_results(renderer_, &voice, 1, &results[index],
-                                                     sizeof(EarshotResult)),
-                          EARSHOT_OK)
-                    << earshot_last_error();
-            }
-            voices_[index] = voice.id;
-        }
-    }
-
-private:
-    void render() {
-        constexpr std::size_t frames = 256;
-        const std::vector<float> samples(frames, 0.1F);
-        std::vector<float> output(2 * frames);
-        std::array<EarshotVoiceInput, voiceCount> inputs{};
-        while (!stopping_) {
-            for (std::size_t index = 0; index < voiceCount; ++index) {
-                inputs[index] = {{voices_[index]}, samples.data()};
-            }
-            ASSERT_EQ(earshot_renderer_process(renderer_, inputs.data(), voiceCount, output.data(),
-                                               frames),
-                      EARSHOT_OK);
-            ASSERT_TRUE(std::isfinite(std::accumulate(output.begin(), output.end(), 0.F)));
-            std::this_thread::sleep_for(std::chrono::milliseconds(5));
-        }
-    }
-
-    static constexpr std::size_t voiceCount = 12;
-    EarshotRenderer* renderer_ = nullptr;
-    std::array<std::atomic<std::uint64_t>, voiceCount> voices_{};
-    std::atomic<bool> stopping_{false};
-    std::thread thread_;
+    long worlds = 0;
+    OperationCounts counts;
+    long recordings = 0;
+    std::size_t compared = 0;
 };
 
-TEST(Stress, RandomOperationsKeepEveryPromiseAndLeaveNothingStale) {
-    constexpr long operationsPerWorld = 1000;
-    const long worlds =
-        numberFromEnvironment("EARSHOT_STRESS_OPERATIONS", 6000) / operationsPerWorld;
-    const long firstSeed = numberFromEnvironment("EARSHOT_STRESS_SEED", 1);
-    Speakers speakers;
-    Comparison comparison;
-    for (long seed = firstSeed; seed < firstSeed + worlds; ++seed) {
-        SCOPED_TRACE("EARSHOT_STRESS_SEED=" + std::to_string(seed));
-        SeededDice dice(seed);
-        earshot::WorldDef def;
-        def.deterministic = static_cast<std::int32_t>(seed % 2);
-        def.threads = 1 + dice.below(3);
-        def.handedness = dice.choice(2);
-        def.background_slice = seed % 4 == 2 ? 0.001F : 0;
-        Operations operations(dice, def);
-        for (long count = 0; count < operationsPerWorld && operations.fault.empty(); ++count) {
+void stressWorld(long seed, Host& host, Speakers& speakers, Totals& totals) {
+    constexpr long updatesPerWorld = 200;
+    SeededDice dice(seed);
+    const auto background = static_cast<Background>(seed % 4);
+    const earshot::WorldDef def = worldDefFor(background, host, dice);
+    const Workload workload = workloadFor(seed, dice);
+    Operations operations(dice, host, def, workload);
+    Recording recording(operations.world.get());
+    const bool records = seed % 13 % 4 == 2;
+    for (long update = 1; update <= updatesPerWorld && operations.fault.empty(); ++update) {
+        if (records) {
+            recording.step(dice);
+        }
+        while (operations.counts.updates < update) {
             operations.step();
-            if (count % 8 == 0) {
-                speakers.play(operations.results);
-            }
         }
-        EXPECT_EQ(operations.fault, "");
-        // The others are destroyed in the middle of whatever they were doing.
-        if (seed % 3 != 0) {
-            const std::size_t known = comparison.otherRoutes.size();
-            compareWithFresh(operations.world, comparison);
-            for (std::size_t index = known; index < comparison.otherRoutes.size(); ++index) {
-                std::printf("seed %ld: %s\n", seed, comparison.otherRoutes[index].c_str());
-            }
-        }
+        speakers.play(operations.results);
     }
-    std::printf("%zu of %d results took other routes than in a fresh world\n",
-                comparison.otherRoutes.size(), comparison.results);
-    EXPECT_LE(comparison.otherRoutes.size(), 2 + comparison.results / 1000);
+    host.failAllocations(0, 0);
+    EXPECT_EQ(operations.fault, "");
+    totals.add(operations.counts);
+    totals.recordings += recording.saveAndOpen() ? 1 : 0;
+    // The others are destroyed in the middle of whatever they were doing.
+    if (!dice.oneIn(4)) {
+        totals.compared += compareWithFresh(
+            operations.world, {operations.origin, workload.solidsMove, [&] { host.runJobs(); }});
+    }
+}
+
+TEST(Stress, RandomOperationsKeepEveryPromiseAndLeaveNothingStale) {
+    const long worlds = numberFromEnvironment("EARSHOT_STRESS_WORLDS", 12);
+    const long operations = numberFromEnvironment("EARSHOT_STRESS_OPERATIONS", 0);
+    Speakers speakers;
+    Totals totals;
+    for (long seed = numberFromEnvironment("EARSHOT_STRESS_SEED", 1);
+         totals.worlds < worlds || totals.counts.all < operations; ++seed) {
+        SCOPED_TRACE("EARSHOT_STRESS_SEED=" + std::to_string(seed));
+        Host host;
+        stressWorld(seed, host, speakers, totals);
+        EXPECT_EQ(host.liveBlocks(), 0);
+    }
+    totals.print();
 }
 
 } // namespace

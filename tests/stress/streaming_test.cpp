@@ -14,7 +14,7 @@
 #include <earshot/render.hpp>
 #include <gtest/gtest.h>
 
-#include "aligned_memory.h"
+#include "stress/host.h"
 #include "stress/twin.h"
 
 namespace streaming {
@@ -26,56 +26,6 @@ constexpr double chunkLength = 12;    // m
 constexpr double shiftDistance = 30;  // m from the origin, at which the origin moves
 constexpr std::uint32_t budget = 1;   // MB: less than the maps of the loaded chunks need
 constexpr std::uint32_t rate = 24000; // Hz
-
-// The host's allocator and job system. Jobs run between updates, so every run is the same.
-struct Host {
-    struct Block {
-        std::size_t bytes, offset;
-    };
-
-    static void* allocate(void* user, std::size_t bytes, std::size_t alignment) {
-        const std::size_t offset = std::max(alignment, sizeof(Block));
-        auto* memory = static_cast<char*>(allocateAligned(bytes + offset, offset)) + offset;
-        reinterpret_cast<Block*>(memory)[-1] = {bytes, offset};
-        static_cast<Host*>(user)->bytes += bytes;
-        ++static_cast<Host*>(user)->blocks;
-        return memory;
-    }
-    static void release(void* user, void* memory) {
-        const Block block = static_cast<Block*>(memory)[-1];
-        static_cast<Host*>(user)->bytes -= block.bytes;
-        --static_cast<Host*>(user)->blocks;
-        freeAligned(static_cast<char*>(memory) - block.offset);
-    }
-    template <class Def> Def allocating(Def def) {
-        def.user = this;
-        def.allocate = allocate;
-        def.free = release;
-        return def;
-    }
-    earshot::WorldDef worldDef() {
-        earshot::WorldDef def = allocating(earshot::WorldDef());
-        def.submit = [](void* user, EarshotJobFn run, void* job, std::int32_t) {
-            Host& host = *static_cast<Host*>(user);
-            host.jobs.emplace_back(run, job);
-            if (host.runsJobsAtOnce) {
-                host.runJobs();
-            }
-        };
-        return def;
-    }
-    void runJobs() {
-        while (!jobs.empty()) {
-            const auto [run, job] = jobs.front();
-            jobs.pop_front();
-            run(job);
-        }
-    }
-
-    std::size_t bytes = 0, blocks = 0;
-    bool runsJobsAtOnce = false;
-    std::deque<std::pair<EarshotJobFn, void*>> jobs;
-};
 
 // A yard or a room, with a door in a wall across it, crates, a cart that rolls, and a sound.
 struct Chunk {
@@ -96,7 +46,7 @@ struct Shot {
 class Game {
 public:
     Game(Host& host, Host& audio, long seed)
-        : world(host.worldDef()), host_(host), renderer_(rendererDef(audio)),
+        : world(worldDef(host)), host_(host), renderer_(rendererDef(audio)),
           random_(static_cast<std::uint32_t>(seed)) {
         earshot::Volume volume;
         volume.memory_budget = budget;
@@ -136,6 +86,8 @@ public:
         ASSERT_EQ(renderer_.status(), EARSHOT_OK) << earshot_last_error();
     }
 
+    EarshotVec3 origin() const { return {origin_, 0, 0}; }
+
     earshot::World world;
     long chunkCount = 0, shotCount = 0, queryCount = 0, answers = 0;
     long routedResults = 0, silentFrames = 0;
@@ -143,8 +95,15 @@ public:
 private:
     static constexpr std::uint32_t block = rate / framesPerSecond;
 
+    static earshot::WorldDef worldDef(Host& host) {
+        earshot::WorldDef def;
+        host.lendAllocator(def);
+        host.lendJobQueue(def);
+        return def;
+    }
     static earshot::RendererDef rendererDef(Host& host) {
-        earshot::RendererDef def = host.allocating(earshot::RendererDef());
+        earshot::RendererDef def;
+        host.lendAllocator(def);
         def.sample_rate = rate;
         def.max_voices = 64;
         return def;
@@ -325,10 +284,10 @@ void soak(Host& host, Host& audio, long seconds, Parts& parts) {
         const earshot::Stats stats = game.world.stats();
         ASSERT_EQ(game.world.status(), EARSHOT_OK) << earshot_last_error();
         framesOverBudget += stats.omitted_reverb_tiles > 0 && stats.cut_graphs > 0 ? 1 : 0;
-        part.hostBytes += weight * static_cast<double>(host.bytes);
-        part.hostBlocks += weight * static_cast<double>(host.blocks);
+        part.hostBytes += weight * static_cast<double>(host.liveBytes());
+        part.hostBlocks += weight * static_cast<double>(host.liveBlocks());
         part.statsBytes += weight * static_cast<double>(stats.memory);
-        part.audioBytes += weight * static_cast<double>(audio.bytes);
+        part.audioBytes += weight * static_cast<double>(audio.liveBytes());
         part.residentPages += weight * residentPages();
     }
     std::printf("%ld chunks, %ld one-shots with %ld routed results, %ld queries with %ld answers; "
@@ -340,11 +299,7 @@ void soak(Host& host, Host& audio, long seconds, Parts& parts) {
     EXPECT_GT(game.answers, game.queryCount / 2);
     EXPECT_GT(framesOverBudget, frames / 2);
 
-    host.runsJobsAtOnce = true;
-    Comparison comparison;
-    compareWithFresh(game.world, comparison);
-    EXPECT_GE(comparison.results, 5);
-    EXPECT_EQ(comparison.otherRoutes, std::vector<std::string>());
+    EXPECT_GE(compareWithFresh(game.world, {game.origin(), true, [&] { host.runJobs(); }}), 5U);
 }
 
 TEST(Stress, StreamingAndOneShotsKeepMemoryFlatAndResultsFresh) {
@@ -360,7 +315,7 @@ TEST(Stress, StreamingAndOneShotsKeepMemoryFlatAndResultsFresh) {
                     part.hostBlocks, part.statsBytes, part.audioBytes, part.residentPages,
                     1e6 * part.updateSeconds, 1e6 * part.backgroundSeconds);
     }
-    EXPECT_EQ(host.bytes + audio.bytes, 0U);
+    EXPECT_EQ(host.liveBytes() + audio.liveBytes(), 0U);
 
     // The first third is for warming up. A short run's means are of only a few chunks each.
     const bool isLong = seconds >= 1200;

@@ -3,9 +3,12 @@
 #include <cmath>
 #include <cstdlib>
 #include <map>
+#include <sstream>
 #include <thread>
 #include <vector>
 
+#include <glm/gtc/quaternion.hpp>
+#include <glm/gtc/type_ptr.hpp>
 #include <gtest/gtest.h>
 
 namespace {
@@ -22,7 +25,10 @@ std::vector<Id> listed(earshot::World& world,
 
 class Twin {
 public:
-    explicit Twin(earshot::World& original) : world(freshDef(original)) {
+    Twin(earshot::World& original, const EarshotVec3& origin) : world(freshDef(original)) {
+        // Edges are sampled on a grid that is fixed to the first origin, so the level must lie on
+        // it as the original's does.
+        world.shiftOrigin(origin);
         world.set(original.settings());
         world.set(original.volume());
         for (const EarshotMaterial id : listed(original, earshot_material_list)) {
@@ -49,9 +55,9 @@ public:
 
 private:
     static earshot::WorldDef freshDef(earshot::World& original) {
-        earshot::WorldDef def = original.def();
+        earshot::WorldDef def;
+        def.handedness = original.def().handedness;
         def.deterministic = 1;
-        def.threads = 1;
         return def;
     }
 
@@ -77,70 +83,145 @@ private:
     std::map<std::uint64_t, std::uint64_t> ids_;
 };
 
-void comeToRest(earshot::World& world) {
-    const bool waits = world.def().deterministic != 0;
+// Plays until the maps are finished, and then for some seconds in which every glide ends.
+void comeToRest(earshot::World& world, const std::function<void()>& runJobs) {
+    const earshot::WorldDef def = world.def();
+    const bool threaded =
+        def.deterministic == 0 && def.submit == nullptr && def.background_slice == 0;
     for (int quiet = 0, tries = 0; quiet < 60; ++tries) {
-        ASSERT_LT(tries, 100'000) << "the air is never finished";
+        ASSERT_LT(tries, 100'000) << "work is still put off, or the maps are never finished";
         world.update(0.1);
+        runJobs();
         const earshot::Progress progress = world.progress();
-        const bool busy = progress.air < 1 || progress.refinement < 1;
+        const earshot::Stats stats = world.stats();
+        const bool busy = progress.air < 1 || progress.refinement < 1 ||
+                          stats.deferred_rays + stats.deferred_searches > 0;
         quiet = busy ? 0 : quiet + 1;
-        if (!waits) {
+        if (threaded) {
             std::this_thread::sleep_for(std::chrono::milliseconds(1));
         }
     }
 }
 
-double decibels(float gain) { return 20 * std::log10(gain + 1e-4); }
+bool isInBox(earshot::World& world, EarshotObject object, const EarshotVec3& point) {
+    constexpr std::uint32_t trianglesOfBox = 12;
+    const earshot::ObjectDef def = world.def(object);
+    earshot::MeshDef mesh;
+    earshot_object_get_mesh(world.get(), object, &mesh);
+    if (mesh.triangle_count != trianglesOfBox) {
+        return false;
+    }
+    const auto vectorOf = [](const EarshotVec3& v) { return glm::dvec3(v.x, v.y, v.z); };
+    const auto [x, y, z, w] = def.pose.rotation;
+    const glm::dvec3 local = (vectorOf(point) - vectorOf(def.pose.position)) *
+                             glm::normalize(glm::dquat(w, x, y, z)) / vectorOf(def.scale);
+    glm::dvec3 least(HUGE_VAL);
+    glm::dvec3 greatest(-HUGE_VAL);
+    for (std::size_t index = 0; index < mesh.vertex_count; ++index) {
+        const glm::dvec3 vertex(glm::make_vec3(mesh.vertices + 3 * index));
+        least = glm::min(least, vertex);
+        greatest = glm::max(greatest, vertex);
+    }
+    return glm::clamp(local, least, greatest) == local;
+}
 
-void compare(const EarshotResult& worn, const EarshotResult& fresh, Comparison& comparison) {
-    ++comparison.results;
-    EXPECT_EQ(worn.reflections, fresh.reflections);
-    EXPECT_NEAR(worn.open_wet, fresh.open_wet, 1e-5);
-    // A cone's gain follows the routes, and is then compared as a part of `dry`.
-    if (worn.path_status == EARSHOT_PATH_OFF) {
-        EXPECT_NEAR(worn.open_dry, fresh.open_dry, 1e-5);
+// A listener who walks into a solid keeps its last place in the air on purpose. A jump ends that.
+bool resettleBuriedListeners(earshot::World& world) {
+    bool any = false;
+    for (const EarshotListener listener : listed(world, earshot_listener_list)) {
+        const EarshotPose pose = world.def(listener).pose;
+        for (const EarshotObject object : listed(world, earshot_object_list)) {
+            if (isInBox(world, object, pose.position)) {
+                any = world.setPose(listener, pose, EARSHOT_MOVE_TELEPORT);
+            }
+        }
     }
-    EXPECT_NEAR(worn.ray_occlusion, fresh.ray_occlusion, 1e-3);
-    EXPECT_NEAR(worn.ray_obstruction, fresh.ray_obstruction, 1e-3);
-    // A listener in a wall keeps its last place in the air, and a fresh one has had none.
-    if (worn.path_status == EARSHOT_PATH_IN_SOLID || fresh.path_status == EARSHOT_PATH_IN_SOLID) {
-        return;
-    }
-    // A shift of the origin leaves edges sampled at other points, which can tip a choice of route.
-    const auto routed = [](const EarshotResult& result) {
-        return result.path_status == EARSHOT_PATH_FOUND ||
-               result.path_status == EARSHOT_PATH_DIRECT;
+    return any;
+}
+
+// What is left out of a map that does not fit depends on what was mapped before.
+bool isOverBudget(earshot::World& world) {
+    const earshot::Stats stats = world.stats();
+    return stats.cut_graphs + stats.omitted_reverb_tiles > 0 ||
+           world.progress().voxel_size > 1.01F * world.volume().voxel_size;
+}
+
+// Writes a line for each field that differs.
+void compare(const EarshotResult& worn, const EarshotResult& fresh, bool comparesReverb,
+             std::ostream& differences) {
+    const auto expectNear = [&](const char* name, float a, float b, double tolerance) {
+        if (!(std::abs(a - b) <= tolerance)) {
+            differences << name << " is " << a << ", against " << b
+                        << " in a fresh world, at x = " << fresh.position.x
+                        << " from x = " << fresh.listener_position.x << "\n";
+        }
     };
-    const double louder = decibels(worn.dry[3]) - decibels(fresh.dry[3]);
-    if (!routed(worn) || !routed(fresh)) {
-        EXPECT_EQ(worn.path_status, fresh.path_status);
-        EXPECT_NEAR(louder, 0, 1) << "with path status " << worn.path_status;
-    } else if (std::abs(louder) > 1) {
-        comparison.otherRoutes.push_back(std::to_string(louder) + " dB, by " +
-                                         std::to_string(worn.path_length) + " m against " +
-                                         std::to_string(fresh.path_length));
+    const auto expectGain = [&](const char* name, float a, float b, double decibels, double floor) {
+        expectNear(name, a, b, (std::pow(10, decibels / 20) - 1) * std::min(a, b) + floor);
+    };
+    // A path is tightened to within a millimetre or so, and what is 20 dB down may be left out.
+    constexpr double dryDecibels = 0.25;
+    constexpr double silence = 1e-4;
+    // A tile of the reverb's map is kept while only a few of its rays would change.
+    constexpr double reverbDecibels = 1.5;
+    const double faintReverb = 0.03 * fresh.open_wet + silence;
+
+    expectNear("path_status", static_cast<float>(worn.path_status),
+               static_cast<float>(fresh.path_status), 0);
+    expectNear("ray_occlusion", worn.ray_occlusion, fresh.ray_occlusion, 1e-3);
+    expectNear("ray_obstruction", worn.ray_obstruction, fresh.ray_obstruction, 1e-3);
+    expectNear("open_wet", worn.open_wet, fresh.open_wet, 1e-5);
+    for (std::size_t band = 0; band < EARSHOT_BAND_COUNT; ++band) {
+        expectGain("dry", worn.dry[band], fresh.dry[band], dryDecibels, silence);
+        if (fresh.reflections == 0) {
+            expectGain("wet", worn.wet[band], fresh.wet[band], dryDecibels, silence);
+        } else if (comparesReverb) {
+            expectGain("reflected wet", worn.wet[band], fresh.wet[band], reverbDecibels,
+                       faintReverb);
+        }
     }
 }
 
 } // namespace
 
-void compareWithFresh(earshot::World& world, Comparison& comparison) {
-    earshot::Settings settings = world.settings();
-    settings.search_budget = 0;
-    world.set(settings);
-    comeToRest(world);
-    Twin twin(world);
-    comeToRest(twin.world);
-
-    for (const EarshotListener listener : listed(world, earshot_listener_list)) {
-        for (const EarshotSource source : listed(world, earshot_source_list)) {
-            const earshot::Result worn = world.result(listener, source);
-            const earshot::Result fresh = twin.world.result(twin.of(listener), twin.of(source));
-            compare(worn, fresh, comparison);
-        }
+std::size_t compareWithFresh(earshot::World& world, const History& history) {
+    const auto rest = [&] { comeToRest(world, history.runJobs); };
+    rest();
+    if (resettleBuriedListeners(world)) {
+        rest();
     }
+    Twin twin(world, history.origin);
+    comeToRest(twin.world, [] {});
+    if (isOverBudget(world) || isOverBudget(twin.world)) {
+        earshot::Volume volume = world.volume();
+        volume.memory_budget = earshot::Volume().memory_budget;
+        world.set(volume);
+        twin.world.set(volume);
+        rest();
+        comeToRest(twin.world, [] {});
+    }
+
+    const std::vector listeners = listed(world, earshot_listener_list);
+    const std::vector sources = listed(world, earshot_source_list);
+    const auto differences = [&] {
+        std::ostringstream text;
+        for (const EarshotListener listener : listeners) {
+            for (const EarshotSource source : sources) {
+                compare(world.result(listener, source),
+                        twin.world.result(twin.of(listener), twin.of(source)), !history.solidsMoved,
+                        text);
+            }
+        }
+        return text.str();
+    };
+    // Nothing tells when the last background search is in, so a busy machine gets more time. What
+    // is stale stays so.
+    for (int round = 0; round < 100 && !differences().empty(); ++round) {
+        rest();
+    }
+    EXPECT_EQ(differences(), "");
     EXPECT_EQ(twin.world.status(), EARSHOT_OK) << earshot_last_error();
+    return listeners.size() * sources.size();
 }
 
 long numberFromEnvironment(const char* name, long otherwise) {
