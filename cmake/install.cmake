@@ -24,7 +24,7 @@ install(DIRECTORY include/ integrations/openal/include/ integrations/miniaudio/i
 install(DIRECTORY integrations/csharp/ DESTINATION ${CMAKE_INSTALL_DATADIR}/earshot/csharp
         FILES_MATCHING PATTERN *.cs PATTERN *.csproj PATTERN obj EXCLUDE PATTERN bin EXCLUDE)
 install(DIRECTORY docs TYPE DOC)
-install(FILES README.md LICENSE NOTICES.md TYPE DOC)
+install(FILES README.md ARCHITECTURE.md LICENSE NOTICES.md TYPE DOC)
 install(FILES /usr/share/common-licenses/Apache-2.0 TYPE DOC OPTIONAL)
 if(MINGW)
   install(FILES /usr/share/doc/mingw-w64-common/copyright TYPE DOC RENAME MinGW-w64 OPTIONAL)
