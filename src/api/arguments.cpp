@@ -41,8 +41,8 @@ Vector<EarshotCurvePoint> readCurve(const Conventions& host, const EarshotAttenu
 
 void refusePoint(const EarshotVec3& point, const char* name) {
     fail(EARSHOT_INVALID_ARGUMENT,
-         "%s is at (%g, %g, %g), but must be finite and within %g km of the first origin", name,
-         point.x, point.y, point.z, limits::coordinate / 1000);
+         "%s is at (%.10g, %.10g, %.10g), but must be finite and within %g km of the first origin",
+         name, point.x, point.y, point.z, limits::coordinate / 1000);
 }
 
 float readLength(const Conventions& host, float& length, float defaultMetres, const char* name) {

@@ -19,13 +19,6 @@ EarshotStatus record(EarshotStatus status, const char* function, const char* cau
     return status;
 }
 
-std::size_t sizeOfGivenResult(const std::byte* result) {
-    std::uint32_t size = 0;
-    std::memcpy(&size, result, sizeof size);
-    return size >= firstSize<EarshotResult> && size <= largestStruct ? size
-                                                                     : firstSize<EarshotResult>;
-}
-
 } // namespace
 
 EarshotStatus reportException(const char* function) noexcept {
@@ -73,20 +66,10 @@ void requireStride(std::size_t stride, std::size_t least, const char* name) {
     }
 }
 
-GivenResults::GivenResults(const EarshotResult* first, std::size_t count, std::size_t stride)
-    : first_(reinterpret_cast<const std::byte*>(first)), stride_(stride) {
-    requireArray(first, count, "results");
-    if (stride_ == 0) {
-        stride_ = count > 0 ? sizeOfGivenResult(first_) : firstSize<EarshotResult>;
-    }
-    requireStride(stride_, firstSize<EarshotResult>, "results");
-}
-
-EarshotResult GivenResults::operator[](std::size_t index) const {
-    const std::byte* given = first_ + index * stride_;
-    EarshotResult result{};
-    std::memcpy(&result, given, std::min({sizeOfGivenResult(given), stride_, sizeof result}));
-    return result;
+std::size_t sizeOfGiven(const std::byte* given, std::size_t least) {
+    std::uint32_t size = 0;
+    std::memcpy(&size, given, sizeof size);
+    return size >= least && size <= largestStruct ? size : least;
 }
 
 } // namespace earshot::detail

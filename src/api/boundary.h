@@ -8,6 +8,7 @@
 //   }
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -43,11 +44,11 @@ template <class T> T& required(T* pointer, const char* name) {
     return *pointer;
 }
 
-// Refuses NaN too.
+// Refuses NaN too. Seven digits are what a float holds, and tell a million from one more.
 inline void requireRange(double value, double least, double greatest, const char* name) {
     if (!(value >= least && value <= greatest)) {
-        fail(EARSHOT_INVALID_ARGUMENT, "%s is %g, but must be from %g to %g", name, value, least,
-             greatest);
+        fail(EARSHOT_INVALID_ARGUMENT, "%s is %.7g, but must be from %.7g to %.7g", name, value,
+             least, greatest);
     }
 }
 
@@ -127,6 +128,9 @@ void requireStride(std::size_t stride, std::size_t least, const char* name);
 
 // The caller's array. A stride of 0 means packed. Elements need no alignment.
 template <class T> class Strided {
+    static_assert(
+        !requires(T value) { value.size = 0; }, "T may grow, so use GivenStructs");
+
 public:
     Strided(const void* first, std::size_t count, std::size_t stride, const char* name)
         : first_(static_cast<const std::byte*>(first)), stride_(stride == 0 ? sizeof(T) : stride) {
@@ -145,12 +149,36 @@ private:
     std::size_t stride_;
 };
 
-// The caller's array of results, which may be from an older or a newer header. Each result's `size`
-// gives its length. One with no valid size is read as in release 1.0, which did not require a size.
-class GivenResults {
+// The `size` at the start of a caller's struct, or `least` if that is not a valid size.
+std::size_t sizeOfGiven(const std::byte* given, std::size_t least);
+
+// The caller's array of structs, which may be from an older or a newer header. Each element's
+// `size` gives its length, and a stride of 0 means that all are as long as the first. An element
+// with no valid size is read as in its first release, since release 1.0 did not require one of a
+// result.
+template <class T> class GivenStructs {
 public:
-    GivenResults(const EarshotResult* first, std::size_t count, std::size_t stride);
-    EarshotResult operator[](std::size_t index) const;
+    GivenStructs(const T* first, std::size_t count, std::size_t stride, const char* name)
+        : first_(reinterpret_cast<const std::byte*>(first)), stride_(stride) {
+        requireArray(first, count, name);
+        if (stride_ == 0) {
+            stride_ = count > 0 ? sizeOfGiven(first_, firstSize<T>) : firstSize<T>;
+        }
+        requireStride(stride_, firstSize<T>, name);
+    }
+
+    // Fields that the caller's header does not have keep the values that they have in `value`.
+    void read(std::size_t index, T& value) const {
+        const std::byte* given = first_ + index * stride_;
+        std::memcpy(&value, given,
+                    std::min({sizeOfGiven(given, firstSize<T>), stride_, sizeof(T)}));
+    }
+    // Those fields are 0.
+    T operator[](std::size_t index) const {
+        T value{};
+        read(index, value);
+        return value;
+    }
 
 private:
     const std::byte* first_;

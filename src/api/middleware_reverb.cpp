@@ -176,7 +176,7 @@ EarshotStatus earshot_results_to_reverb(const EarshotResult* results, uint32_t c
     return guarded(__func__, [&] {
         const EarshotMiddlewareDef setup = readMiddlewareDef(def);
         requireRange(index, 0, setup.reverb_count - 1, "index");
-        const GivenResults given(results, count, stride);
+        const GivenStructs given(results, count, stride, "results");
         ReverbMix mix;
         for (std::uint32_t i = 0; i < count; ++i) {
             const EarshotResult result = given[i];

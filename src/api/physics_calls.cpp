@@ -50,17 +50,13 @@ EarshotStatus earshot_world_set_physics(EarshotWorld* world, const EarshotPhysic
 EarshotStatus earshot_physics_answer(EarshotWorld* world, uint64_t batch,
                                      const EarshotPhysicsHit* hits, uint32_t count, size_t stride) {
     return withWorld(__func__, world, [&](World& w) {
-        // The stride of packed hits is their size in the caller's header, which may differ from
-        // this library's.
-        const bool packed = stride == 0 && count > 0 && hits != nullptr;
-        if (packed) {
-            requireStructSize(hits->size, firstSize<EarshotPhysicsHit>, "a hit");
-        }
-        const Strided<EarshotPhysicsHit> given(hits, count, packed ? hits->size : stride, "hits");
+        const GivenStructs given(hits, count, stride, "hits");
         Vector<HostHit>& read = w.physics().hitBuffer();
         read.clear();
         for (std::uint32_t index = 0; index < count; ++index) {
-            read.push_back(readHit(w, given[index]));
+            EarshotPhysicsHit hit = hitDefaults;
+            given.read(index, hit);
+            read.push_back(readHit(w, hit));
         }
         w.physics().answer(batch, read);
     });

@@ -224,7 +224,7 @@ EarshotStatus earshot_voices_set_results(EarshotRenderer* renderer, const Earsho
                                          size_t stride) {
     return withRenderer(__func__, renderer, [&](Renderer& core) {
         requireArray(voices, count, "voices");
-        const GivenResults given(results, count, stride);
+        const GivenStructs given(results, count, stride, "results");
         Vector<GivenSound>& checked = renderer->checked;
         checked.resize(std::max<std::size_t>(checked.size(), count));
         for (std::uint32_t i = 0; i < count; ++i) {
@@ -242,7 +242,7 @@ EarshotStatus earshot_renderer_set_listener(EarshotRenderer* renderer,
                                             const EarshotResult* result) {
     return withRenderer(__func__, renderer, [&](Renderer& core) {
         GivenSound given;
-        readResult(GivenResults(&required(result, "result"), 1, 0)[0], given);
+        readResult(GivenStructs(&required(result, "result"), 1, 0, "result")[0], given);
         core.noteListener(given);
         core.followListener();
     });
