@@ -127,6 +127,15 @@ TEST_F(HostPhysics, AnAnswerAtOnceCountsInThatUpdate) {
     EXPECT_NEAR(read(single).occlusion, 0.5 * 0.367879, 1e-5);
 }
 
+TEST_F(HostPhysics, MaxHitsOver256IsNoLimitAsForTheWorldsOwnRays) {
+    walls.assign(300, {2, hitOf(1.F / 512)});
+    const EarshotSource limited = addSource({4, 1, 0}, EARSHOT_OCCLUSION_SINGLE_RAY, 256);
+    const EarshotSource unlimited = addSource({4, 1, 0}, EARSHOT_OCCLUSION_SINGLE_RAY, 257);
+    update();
+    EXPECT_FLOAT_EQ(read(limited).occlusion, 256.F / 512);
+    EXPECT_FLOAT_EQ(read(unlimited).occlusion, 300.F / 512);
+}
+
 TEST_F(HostPhysics, AHitMayNameAMaterialAndADepth) {
     EarshotMaterialDef def;
     earshot_material_def_init(&def, sizeof def);

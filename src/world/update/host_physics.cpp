@@ -55,8 +55,9 @@ void HostPhysics::ask(const UpdateContext& context, const PairWork& work, Batch&
     batch.questions.push_back(
         {listener.id, work.slot, request.mode, first, request.patternSize(), request.rayCount()});
     planBlindRays(request, line.to, batch.rays);
+    const std::uint32_t maxHits = request.filter.maxHits;
+    const std::uint32_t limit = maxHits <= greatestHitLimit ? maxHits : 0;
     for (std::size_t ray = first; ray < batch.rays.size(); ++ray) {
-        const std::uint32_t limit = request.filter.maxHits;
         batch.hitLimits.push_back(limit > 0 ? limit : ~0U);
         hostRays_.push_back({sizeof(EarshotPhysicsRay),
                              request.filter.layers,
