@@ -65,4 +65,20 @@ TEST_P(FarOpenings, ARouteTakesTheBestOne) {
     });
 }
 
+// The default path_max_length is 500 m.
+TEST_P(FarOpenings, BothWindowsOfAHutAreHeardFrom480MetresAway) {
+    Soup hut;
+    hut.box({-8, -0.2, -6}, {0, 0, 6}).box({-8, 3, -6}, {0, 3.2, 6});
+    hut.box({-8.2, -0.2, -6}, {-8, 3.2, 6});
+    hut.box({-8, 0, -6.2}, {0, 3, -6}).box({-8, 0, 6}, {0, 3, 6.2});
+    for (const auto& [start, end] : {std::pair(-6.0, -4.0), {-3.0, 3.2}, {4.2, 6.0}}) {
+        hut.box({-0.1, 0, start}, {0, 3, end});
+    }
+    Game site(GetParam());
+    site.add(hut);
+    const earshot::Result heard = site.settledAt({-4, 1.5, 0}, site.addSource({480, 1.5, 0}));
+    EXPECT_EQ(heard.arrival_count, 2U);
+    EXPECT_NEAR(heard.path_length, std::hypot(3.9, 3) + 0.1 + std::hypot(480, 3), 0.02);
+}
+
 } // namespace

@@ -7,7 +7,9 @@ namespace earshot::detail {
 
 void forCellsInReach(std::span<const NodeCell> cells, const Vec3& point, Reach reach,
                      Vector<std::uint64_t>& scratch, FunctionRef<void(std::uint32_t, bool)> visit) {
-    constexpr double farthest = 300; // metres
+    // Metres. No leg of a path is longer with the default path_max_length. Without a limit, the
+    // nodes around listeners that are far apart would be tested against each other.
+    constexpr double farthest = 500;
     const auto always = static_cast<float>(std::pow(reach.cells * NodeCell::size, 2));
     scratch.clear();
     for (std::uint32_t cell = 0; cell < cells.size(); ++cell) {
