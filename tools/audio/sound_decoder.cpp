@@ -37,6 +37,7 @@ public:
           path_(std::move(path)), isFlac_((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC) {
         rate = info.samplerate;
         channels = info.channels;
+        expectedFrames = info.frames == SF_COUNT_MAX ? 0 : info.frames;
     }
 
     size_t read(std::span<float> samples) override {
@@ -80,6 +81,7 @@ public:
         // Not knowing the file's size, mpg123 cannot guess a length either.
         check(mpg123_set_filesize(handle_.get(), -1));
         statedFrames_ = mpg123_length(handle_.get());
+        expectedFrames = statedFrames_ > 0 ? statedFrames_ : 0;
     }
 
     size_t read(std::span<float> samples) override {

@@ -17,6 +17,7 @@ public:
     virtual bool isCutShort(size_t frames) const = 0;
 
     int rate = 0, channels = 0;
+    size_t expectedFrames = 0; // known before any decoding, or else 0
     bool skippedDamage = false;
 };
 

@@ -60,15 +60,19 @@ Samples readSound(const std::string& path, bool loops, double seconds, const sce
     constexpr size_t batch = 1024;
     const double ratio = static_cast<double>(sampleRate) / rate;
     const double wanted = (seconds + 1) * rate;
+    const auto checkLength = [&](double length) {
+        if (length * std::max(ratio, 1.0) > mostSoundFrames) {
+            throw scene::Error(path + ": is too long: the limit is 268 million frames");
+        }
+    };
+    checkLength(std::min(wanted, static_cast<double>(decoder->expectedFrames)));
     Samples frames(batch * channels);
     Samples mono;
     bool damaged = false;
     bool ended = false;
     while (!ended && static_cast<double>(mono.size()) < wanted) {
         const size_t count = decoder->read(frames);
-        if (static_cast<double>(mono.size()) * std::max(ratio, 1.0) > mostSoundFrames) {
-            throw scene::Error(path + ": is too long: the limit is 268 million frames");
-        }
+        checkLength(static_cast<double>(mono.size()));
         for (size_t frame = 0; frame < count; ++frame) {
             float mean = 0;
             for (int channel = 0; channel < channels; ++channel) {

@@ -105,9 +105,33 @@ double roundingOf(const aiMesh& mesh, const glm::dmat4& transform) {
     return most * FLT_EPSILON / 2;
 }
 
+// Nodes may share a mesh, which multiplies a small file, so count before anything is built.
+void checkAssimpCounts(const aiScene& scene, const MeshBuilder& builder) {
+    std::vector<double> copies(scene.mNumMeshes);
+    for (std::vector<const aiNode*> nodes{scene.mRootNode}; !nodes.empty();) {
+        const aiNode& node = *nodes.back();
+        nodes.pop_back();
+        nodes.insert(nodes.end(), node.mChildren, node.mChildren + node.mNumChildren);
+        for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes)) {
+            ++copies[mesh];
+        }
+    }
+    double triangles = 0, vertices = 0;
+    for (size_t index = 0; index < copies.size(); ++index) {
+        const aiMesh& mesh = *scene.mMeshes[index];
+        vertices += copies[index] * mesh.mNumVertices;
+        for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
+            triangles += copies[index] * (std::max(face.mNumIndices, 2U) - 2);
+        }
+    }
+    builder.expectTriangles(triangles);
+    builder.expectVertices(vertices);
+}
+
 FileMesh readAssimpNodes(const aiScene& scene, const std::vector<FbxModel>& models, bool isFbx,
                          const std::string& path) {
     MeshBuilder builder(path);
+    checkAssimpCounts(scene, builder);
     double rounding = 0;
     std::vector<AssimpNode> stack{{scene.mRootNode, glm::dmat4(1), MeshNode::none, {}}};
     while (!stack.empty()) {

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 #include <meshoptimizer.h>
 
 namespace earshot::scene {
@@ -55,6 +58,29 @@ std::string decodeMeshopt(std::string_view bytes, JsonNode extension) {
         meshopt_decodeFilterExp(out.data(), count, stride);
     }
     return out;
+}
+
+// Draco's decoder allocates for these counts before it finds out whether they are true.
+DracoCounts countDraco(GltfFile& file, JsonNode extension) {
+    const std::string_view bytes = file.view(extension.required("bufferView"));
+    draco::DecoderBuffer buffer;
+    buffer.Init(bytes.data(), bytes.size());
+    draco::DracoHeader header{};
+    draco::GeometryMetadata metadata;
+    if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok() ||
+        header.version_major != 2 || header.version_minor != 2 ||
+        ((header.flags & METADATA_FLAG_MASK) != 0 &&
+         !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata))) {
+        return {};
+    }
+    const auto take = [&](uint32_t& count) { return draco::DecodeVarint(&count, &buffer); };
+    DracoCounts counts;
+    uint8_t traversal = 0;
+    const bool whole =
+        header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING
+            ? buffer.Decode(&traversal) && take(counts.vertices) && take(counts.triangles)
+            : take(counts.triangles) && take(counts.vertices);
+    return whole ? counts : DracoCounts();
 }
 
 DracoPrimitive decodeDraco(GltfFile& file, JsonNode extension) {

@@ -46,6 +46,13 @@ struct DracoPrimitive {
 };
 DracoPrimitive decodeDraco(GltfFile& file, JsonNode extension);
 
+// What the Draco data says that it holds, read without decoding it. Both are 0 if it is damaged, or
+// is not of the version that glTF prescribes.
+struct DracoCounts {
+    uint32_t triangles = 0, vertices = 0;
+};
+DracoCounts countDraco(GltfFile& file, JsonNode extension);
+
 // The view that an EXT_meshopt_compression object stands for.
 std::string decodeMeshopt(std::string_view bytes, JsonNode extension);
 

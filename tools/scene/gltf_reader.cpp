@@ -88,12 +88,7 @@ public:
         for (const size_t index : placed) {
             const JsonNode node = file_.list("nodes")[index];
             for (const JsonNode primitive : surfacesOf(node)) {
-                const JsonNode corners = primitive["indices"] ? primitive["indices"]
-                                                              : primitive["attributes"]["POSITION"];
-                const auto count = static_cast<double>(file_.count(corners));
-                triangles +=
-                    std::max(1.0, modeOf(primitive) == triangleMode ? count / 3 : count - 2) *
-                    static_cast<double>(instanceCount(node));
+                triangles += trianglesOf(primitive) * static_cast<double>(instanceCount(node));
                 builder_.expectTriangles(triangles);
             }
         }
@@ -201,6 +196,18 @@ private:
             return modeOf(primitive) < triangleMode || !primitive["attributes"]["POSITION"];
         });
         return primitives;
+    }
+
+    // Also refuses Draco data that has too many vertices.
+    double trianglesOf(JsonNode primitive) {
+        const JsonNode corners =
+            primitive["indices"] ? primitive["indices"] : primitive["attributes"]["POSITION"];
+        const auto count = static_cast<double>(file_.count(corners));
+        const JsonNode draco = primitive["extensions"]["KHR_draco_mesh_compression"];
+        const DracoCounts packed = draco ? countDraco(file_, draco) : DracoCounts();
+        builder_.expectVertices(packed.vertices);
+        return std::max({1.0, static_cast<double>(packed.triangles),
+                         modeOf(primitive) == triangleMode ? count / 3 : count - 2});
     }
 
     static JsonNode instancing(JsonNode node) {

@@ -18,11 +18,15 @@ void MeshBuilder::expectTriangles(double count) const {
     }
 }
 
-uint32_t MeshBuilder::addVertex(glm::dvec3 position) {
-    const size_t index = vertexCount();
-    if (index == limits::meshVertices) {
+void MeshBuilder::expectVertices(double count) const {
+    if (count > limits::meshVertices) {
         overLimit(limits::meshVertices, "vertices");
     }
+}
+
+uint32_t MeshBuilder::addVertex(glm::dvec3 position) {
+    const size_t index = vertexCount();
+    expectVertices(static_cast<double>(index + 1));
     for (const double value : {position.x, position.y, position.z}) {
         if (!(std::abs(value) <= 1e15)) {
             throw Error(path_ + ": vertex " + std::to_string(index + 1) +

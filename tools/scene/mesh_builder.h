@@ -37,6 +37,7 @@ public:
 
     // Refuses at once a file that is known to hold too many.
     void expectTriangles(double count) const;
+    void expectVertices(double count) const;
     uint32_t addVertex(glm::dvec3 position);
     size_t vertexCount() const { return mesh_.vertices.size(); }
     // Returns its index.
