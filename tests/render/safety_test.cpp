@@ -1,6 +1,7 @@
 // What the audio thread must survive, and what the API must refuse.
 #include "aligned_memory.h"
 #include "render/rig.h"
+#include "sanitized.h"
 
 #include <atomic>
 #include <cmath>
@@ -13,13 +14,7 @@ using namespace rig;
 // Under a sanitizer, which has its own, only the hooks count.
 static thread_local int allocationCalls = 0;
 
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define SANITIZED
-#endif
-#endif
-#if defined(__GLIBC__) && !defined(SANITIZED) && !defined(__SANITIZE_ADDRESS__) &&                 \
-    !defined(__SANITIZE_THREAD__)
+#if defined(__GLIBC__) && !defined(EARSHOT_SANITIZED)
 extern "C" void* __libc_malloc(size_t bytes);
 extern "C" void __libc_free(void* memory);
 extern "C" void* malloc(size_t bytes) noexcept {
@@ -211,6 +206,37 @@ TEST(Refusals, NameTheCauseAndChangeNothing) {
     EXPECT_EQ(energy(studio.play(noise(0.02)).left), 0);
     EXPECT_EQ(earshot_renderer_process(studio.renderer, nullptr, 0, nullptr, 1),
               EARSHOT_INVALID_ARGUMENT);
+}
+
+TEST(Refusals, OneStepPastALimitIsNamedBeforeAnythingIsAllocated) {
+    using Def = EarshotRendererDef;
+    const std::tuple<uint32_t Def::*, uint32_t, const char*> cases[] = {
+        {&Def::sample_rate, 22'049, "sample_rate is 22049, but must be from 22050 to 192000"},
+        {&Def::sample_rate, 192'001, "sample_rate is 192001, but must be from 22050 to 192000"},
+        {&Def::max_voices, 65'537, "max_voices is 65537, but must be from 1 to 65536"},
+        {&Def::max_reverbs, 33, "max_reverbs is 33, but must be from 1 to 32"},
+        {&Def::max_voice_lead, 65'537, "max_voice_lead is 65537, but must be from 1 to 65536"},
+        {&Def::reserved, 1, "reserved must be 0"}};
+    for (const auto& [field, value, cause] : cases) {
+        HostHeap exhausted{0, 0};
+        Def def = rendererDef(EARSHOT_OUTPUT_MONO);
+        exhausted.serve(def);
+        def.*field = value;
+        EarshotRenderer* renderer = nullptr;
+        EXPECT_EQ(earshot_renderer_create(&def, &renderer), EARSHOT_INVALID_ARGUMENT);
+        EXPECT_EQ(earshot_last_error(), std::string("earshot_renderer_create: ") + cause);
+    }
+
+    HostHeap heap;
+    Def def = rendererDef(EARSHOT_OUTPUT_MONO);
+    heap.serve(def);
+    const Studio studio(def);
+    heap.allowed = 0;
+    const EarshotVoiceDef late{sizeof late, 1, 30.01F, 0};
+    EarshotVoice voice{};
+    EXPECT_EQ(earshot_voice_create(studio.renderer, &late, &voice), EARSHOT_INVALID_ARGUMENT);
+    EXPECT_STREQ(earshot_last_error(),
+                 "earshot_voice_create: max_delay is 30.01, but must be from 0 to 30");
 }
 
 TEST(Refusals, AResultThatRanOutOfMemoryCanBeGivenAgain) {

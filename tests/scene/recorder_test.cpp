@@ -72,9 +72,11 @@ TEST_F(SmallReplay, MisuseIsRefusedByNameAndAFailedSaveLeavesNothing) {
     EarshotRecorder* made = nullptr;
     EarshotRecorderDef def;
     earshot_recorder_def_init(&def, sizeof def);
-    def.memory_budget = 0;
-    EXPECT_EQ(earshot_recorder_create(world(), &def, &made), EARSHOT_INVALID_ARGUMENT);
-    EXPECT_TRUE(contains(earshot_scene_last_error(), "memory_budget"));
+    for (const uint32_t megabytes : {0, 257}) {
+        def.memory_budget = megabytes;
+        EXPECT_EQ(earshot_recorder_create(world(), &def, &made), EARSHOT_INVALID_ARGUMENT);
+        EXPECT_TRUE(contains(earshot_scene_last_error(), "memory_budget must be from 1 to 256"));
+    }
     EXPECT_EQ(earshot_recorder_create(nullptr, nullptr, &made), EARSHOT_INVALID_ARGUMENT);
 
     const OwnedRecorder recorder = recorderOf(world(), 1);

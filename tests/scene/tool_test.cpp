@@ -1,16 +1,14 @@
 // The built tool, as a POSIX shell runs it.
 #ifndef _WIN32
 #include "scene/json.h"
-#include "scene/support.h"
+#include "scene/shell.h"
 
 #include <algorithm>
-#include <cstdlib>
-#include <sys/wait.h>
 
 namespace earshot::test {
 namespace {
 
-class Tool : public testing::Test {
+class Tool : public testing::Test, protected Shell {
 protected:
     Tool() {
         folder.write("s.json", sceneWith(R"("name": "=1+\"2\"", "position": [0, 0, -3])",
@@ -18,24 +16,7 @@ protected:
         folder.write("long.json", sceneWith("", R"("duration": 86400)"));
     }
 
-    // Runs a script in the folder, with the tool as `$earshot`, and returns its exit code.
-    int run(const std::string& script) {
-        const std::string command = "cd '" + folder.path("") +
-                                    "' && earshot='" EARSHOT_TOOL "' && { " + script + "\n} >'" +
-                                    logs_.path("out") + "' 2>'" + logs_.path("err") + "'";
-        const int status = std::system(command.c_str());
-        out = logs_.read("out");
-        err = logs_.read("err");
-        return WEXITSTATUS(status);
-    }
-
     ptrdiff_t lines() const { return std::count(out.begin(), out.end(), '\n'); }
-
-    Folder folder;
-    std::string out, err;
-
-private:
-    Folder logs_;
 };
 
 TEST_F(Tool, PrintsALineOfJsonForEachChosenFrame) {
