@@ -96,14 +96,15 @@ void printPacing(Filter& filter, const Cases& cases) {
 }
 
 void printQueries(Filter& filter, const Cases& cases) {
-    Table table(
-        filter, "queries",
-        {"one A*", "in rays", "hearing, " + std::to_string(earCount) + " ears", "rays an ear"});
+    Table table(filter, "queries",
+                {"one A*", "in rays", "hearing, " + std::to_string(earCount) + " ears",
+                 "rays an ear", "with a range of " + std::to_string(noiseRange) + " m"});
     for (const Case& each : cases) {
         table.add(each.name, [&]() -> Cells {
             const Queries queries = measureQueries(each.make());
             return {microseconds(queries.pathFind), figure(queries.pathFind / queries.ray),
-                    milliseconds(queries.hear), figure(queries.hear / earCount / queries.ray)};
+                    milliseconds(queries.hear), figure(queries.hear / earCount / queries.ray),
+                    milliseconds(queries.hearNearby)};
         });
     }
 }

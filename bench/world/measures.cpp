@@ -167,6 +167,9 @@ Queries measureQueries(const Workload& workload) {
     earshot::SourceDef sound;
     sound.occlusion_mode = EARSHOT_OCCLUSION_MULTI_RAY;
     sound.pathing = 1;
+    earshot::Attenuation range;
+    range.max_distance = noiseRange;
+    range.beyond_max = EARSHOT_BEYOND_MAX_SILENCE;
     Queries queries;
     for (size_t round = 0; round < rounds; ++round) {
         const double pathStart = processCpu();
@@ -181,10 +184,15 @@ Queries measureQueries(const Workload& workload) {
         for (size_t i = 0; i < earCount; ++i) {
             ears[i] = placeOf(round * (earCount + 1) + 1 + i);
         }
-        const double hearStart = processCpu();
-        check(earshot_hear(game.world(), &sound, ears.data(), earCount, 0, heard.data(),
-                           sizeof(EarshotResult)));
-        queries.hear += (processCpu() - hearStart) / rounds;
+        const auto timeHearing = [&](const EarshotAttenuation* attenuation) {
+            sound.attenuation = attenuation;
+            const double start = processCpu();
+            check(earshot_hear(game.world(), &sound, ears.data(), earCount, 0, heard.data(),
+                               sizeof(EarshotResult)));
+            return processCpu() - start;
+        };
+        queries.hear += timeHearing(nullptr) / rounds;
+        queries.hearNearby += timeHearing(&range) / rounds;
         rays.sample(game.scene(), 0);
     }
     queries.ray = rays.seconds();

@@ -42,10 +42,12 @@ struct Paced {
 Paced measurePaced(const Workload& workload);
 
 struct Queries {
-    double pathFind = 0; // from a source to the listener
-    double hear = 0;     // one sound, for all the ears
+    double pathFind = 0;   // from a source to the listener
+    double hear = 0;       // one sound, for all the ears
+    double hearNearby = 0; // the same, for a sound that is silent beyond noiseRange
     double ray = 0;
 };
+inline constexpr int noiseRange = 20; // metres
 inline constexpr uint32_t earCount = 50;
 Queries measureQueries(const Workload& workload);
 
