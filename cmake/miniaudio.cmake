@@ -16,6 +16,6 @@ set_target_properties(earshot_miniaudio_code PROPERTIES UNITY_BUILD OFF EXPORT_C
 earshot_optimise_less(earshot_miniaudio_code -O0)
 target_include_directories(earshot_miniaudio_code SYSTEM PUBLIC ${EARSHOT_MINIAUDIO_INCLUDE_DIR})
 target_compile_definitions(earshot_miniaudio_code PUBLIC MA_NO_ENCODING MA_NO_FLAC MA_NO_MP3
-                           MA_NO_GENERATION MA_NO_SSE2 MA_NO_AVX2 MA_NO_NEON)
+                           MA_NO_GENERATION MA_NO_AVX2 MA_NO_NEON)
 target_link_libraries(earshot_miniaudio_code PUBLIC Threads::Threads ${CMAKE_DL_LIBS}
                       $<$<BOOL:${UNIX}>:m>)
