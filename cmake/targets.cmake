@@ -34,15 +34,15 @@ function(earshot_test name)
   target_compile_options(${code} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
   target_include_directories(${code} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${code} PUBLIC ${ARGN} GTest::gtest_main)
-  earshot_test_program(test_${name} ${code} "")
+  earshot_test_program(test_${name} ${code})
 endfunction()
 
-function(earshot_test_program program code prefix)
+# Further arguments go to gtest_discover_tests.
+function(earshot_test_program program code)
   add_executable(${program} EXCLUDE_FROM_ALL)
   target_link_libraries(${program} PRIVATE ${code})
   add_dependencies(tests ${program})
-  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120
-                       TEST_PREFIX "${prefix}")
+  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120 ${ARGN})
 endfunction()
 
 # The same for a test of the library that casts rays. Beside Embree, it runs on the portable ray
@@ -50,7 +50,7 @@ endfunction()
 function(earshot_ray_test name)
   earshot_test(${name} earshot ${ARGN})
   if(EARSHOT_EMBREE)
-    earshot_test_program(test_${name}_portable test_${name}_code Portable.)
+    earshot_test_program(test_${name}_portable test_${name}_code TEST_PREFIX Portable.)
     target_link_libraries(test_${name}_portable PRIVATE earshot_portable_tracer)
   endif()
 endfunction()

@@ -75,7 +75,7 @@ struct Player::State {
         animator.emplace(scene, stage, world.get(), now.time);
         replayer.reset();
         if (scene.recording) {
-            replayer.emplace(scene, stage, world.get(), now);
+            replayer = std::make_unique<Replayer>(scene, stage, world.get(), now);
         }
     }
 
@@ -116,7 +116,7 @@ struct Player::State {
     OwnedWorld world;
     Stage stage;
     std::optional<Animator> animator;
-    std::optional<Replayer> replayer;
+    std::unique_ptr<Replayer> replayer;
     Moment now;
 };
 
