@@ -22,7 +22,22 @@ void print(const std::string& name, const Tally& tally) {
     std::fflush(stdout);
 }
 
+// A ray test that saw nothing would pass every route.
+void checkRayTest() {
+    const RayTest square(
+        {{{{0, 0, 0}, {64, 0, 0}, {64, 64, 0}}}, {{{0, 0, 0}, {64, 64, 0}, {0, 64, 0}}}});
+    const auto passesAt = [&](double x, double y) {
+        return square.passesThrough({x, y, -9}, {x, y, 9});
+    };
+    const bool shallow = square.passesThrough({1, 9, -0.01}, {63, 9, 0.01});
+    if (!shallow || !passesAt(40, 9) || !passesAt(32, 32) || !passesAt(63.99, 9) ||
+        passesAt(64, 9)) {
+        throw std::logic_error("the test's own ray test is wrong");
+    }
+}
+
 void walkMap(const std::string& path, int seconds, unsigned seed, Tally& total) {
+    checkRayTest();
     const Bsp map(path);
     const Mesh drawn = drawnMesh(map);
     const Mesh collision = collisionMesh(map);

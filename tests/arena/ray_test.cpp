@@ -1,13 +1,20 @@
 #include "arena/ray_test.h"
 
 #include <algorithm>
+#include <optional>
 
 namespace {
 
 constexpr double onSurface = 1e-4 * unitsPerMetre;
+constexpr double shortestPiece = 0.05 * unitsPerMetre; // of a line, each way from a crossing
 constexpr std::size_t leafSize = 4;
 
-bool crossesTriangle(const Triangle& corners, const Point& from, const Point& to) {
+struct Crossing {
+    double share; // of the way along the line
+    double rise;  // of the whole line, at right angles to the triangle
+};
+
+std::optional<Crossing> crossingOf(const Triangle& corners, const Point& from, const Point& to) {
     const Point a(corners[0]);
     const Point b(corners[1]);
     const Point c(corners[2]);
@@ -16,12 +23,16 @@ bool crossesTriangle(const Triangle& corners, const Point& from, const Point& to
     const double after = dot(to - a, normal);
     if (before * after >= 0 ||
         std::min(std::abs(before), std::abs(after)) < onSurface * length(normal)) {
-        return false;
+        return std::nullopt;
     }
     // The edges count, so that no line slips along a seam.
-    const Point point = mix(from, to, before / (before - after));
-    return dot(cross(b - a, point - a), normal) >= 0 && dot(cross(c - b, point - b), normal) >= 0 &&
-           dot(cross(a - c, point - c), normal) >= 0;
+    const double share = before / (before - after);
+    const Point point = mix(from, to, share);
+    if (dot(cross(b - a, point - a), normal) < 0 || dot(cross(c - b, point - b), normal) < 0 ||
+        dot(cross(a - c, point - c), normal) < 0) {
+        return std::nullopt;
+    }
+    return Crossing{share, std::abs(before - after) / length(normal)};
 }
 
 } // namespace
@@ -54,7 +65,9 @@ void RayTest::build(std::size_t begin, std::size_t end) {
     build(middle, end);
 }
 
-bool RayTest::crosses(std::size_t index, const Point& from, const Point& to) const {
+template <class Counts>
+bool RayTest::anyCrossing(std::size_t index, const Point& from, const Point& to,
+                          const Counts& counts) const {
     const Node& node = nodes_[index];
     const Point toMin = (node.min - from) / (to - from);
     const Point toMax = (node.max - from) / (to - from);
@@ -65,25 +78,38 @@ bool RayTest::crosses(std::size_t index, const Point& from, const Point& to) con
         return false;
     }
     if (node.second != 0) {
-        return crosses(index + 1, from, to) || crosses(node.second, from, to);
+        return anyCrossing(index + 1, from, to, counts) ||
+               anyCrossing(node.second, from, to, counts);
     }
     return std::any_of(triangles_.data() + node.begin, triangles_.data() + node.end,
-                       [&](const Triangle& t) { return crossesTriangle(t, from, to); });
+                       [&](const Triangle& t) {
+                           const auto crossing = crossingOf(t, from, to);
+                           return crossing && counts(*crossing);
+                       });
 }
 
+bool RayTest::crosses(const Point& from, const Point& to) const {
+    return anyCrossing(0, from, to, [](const Crossing&) { return true; });
+}
+
+// Each crossing is judged by the piece of the line around it, since a taut route may graze one edge
+// on its left and the next on its right.
 bool RayTest::passesThrough(const Point& from, const Point& to) const {
-    if (!crosses(from, to)) {
-        return false;
-    }
-    const Point along = normalize(to - from);
-    const Point u =
-        normalize(cross(along, std::abs(along.z) < 0.9 ? Point(0, 0, 1) : Point(1, 0, 0)));
-    const Point v = cross(along, u);
-    return std::ranges::all_of(std::array{u, u + v, v, v - u, -u, -u - v, -v, u - v},
-                               [&](const Point& way) {
-                                   const Point shift = normalize(way) * onSurface;
-                                   return crosses(from + shift, to + shift);
-                               });
+    return anyCrossing(0, from, to, [&](const Crossing& crossing) {
+        const double reach =
+            std::max(shortestPiece / distance(from, to), 4 * onSurface / crossing.rise);
+        const Point start = mix(from, to, std::max(crossing.share - reach, 0.0));
+        const Point end = mix(from, to, std::min(crossing.share + reach, 1.0));
+        const Point along = normalize(to - from);
+        const Point u =
+            normalize(cross(along, std::abs(along.z) < 0.9 ? Point(0, 0, 1) : Point(1, 0, 0)));
+        const Point v = cross(along, u);
+        return std::ranges::all_of(std::array{u, u + v, v, v - u, -u, -u - v, -v, u - v},
+                                   [&](const Point& way) {
+                                       const Point shift = normalize(way) * onSurface;
+                                       return crosses(start + shift, end + shift);
+                                   });
+    });
 }
 
 bool RayTest::hasRoom(const Point& centre, double radius) const {

@@ -8,7 +8,7 @@ public:
     explicit RayTest(std::vector<Triangle> triangles);
 
     // A triangle that the line only starts or ends on, within 0.1 mm, is not crossed.
-    bool crosses(const Point& from, const Point& to) const { return crosses(0, from, to); }
+    bool crosses(const Point& from, const Point& to) const;
     // The same, but a line that passes within 0.1 mm of an outer edge only grazes it. A line along
     // a seam still passes through, as all the lines beside it do.
     bool passesThrough(const Point& from, const Point& to) const;
@@ -24,7 +24,9 @@ private:
     };
 
     void build(std::size_t begin, std::size_t end);
-    bool crosses(std::size_t index, const Point& from, const Point& to) const;
+    template <class Counts>
+    bool anyCrossing(std::size_t index, const Point& from, const Point& to,
+                     const Counts& counts) const;
 
     std::vector<Triangle> triangles_;
     std::vector<Node> nodes_;
