@@ -212,6 +212,63 @@ TEST_P(FbxFile, RefusesDeepNestingByName) {
     EXPECT_TRUE(contains(errorOf([&] { load(chain); }), "its nodes are nested over the limit"));
 }
 
+TEST_P(FbxFile, RefusesAnArrayThatStatesMoreThanItHolds) {
+    write({{"Wall", 0, 1}});
+    std::string bytes = folder.read("m.fbx");
+    if (GetParam() == FbxForm::Text) {
+        bytes.replace(bytes.find("*9"), 2, "*268435465");
+    } else {
+        bytes[bytes.find("Verticesd") + 12] = 0x10; // the top byte of its count of 9
+    }
+    EXPECT_TRUE(contains(errorOf([&] { loadMesh(folder.write("m.fbx", bytes)); }),
+                         "m.fbx: the file is damaged: an array states 268435465 values"));
+}
+
+TEST_P(FbxFile, RefusesLoopsAndDoublingChainsHoweverTheyAreLinked) {
+    const auto refusal = [&](const std::string& key, const std::string& kind, int64_t count,
+                             const std::vector<std::pair<int64_t, int64_t>>& links) {
+        FbxWriter out(GetParam());
+        out.open("Objects");
+        for (int64_t id = 1; id <= count; ++id) {
+            out.open(key, {id, out.name("Model", "Link"), "Null"});
+            out.close();
+        }
+        out.close();
+        out.open("Connections");
+        for (const auto& [child, parent] : links) {
+            out.put("C", {kind, child, parent, ""});
+        }
+        out.close();
+        return errorOf([&] { loadMesh(folder.write("m.fbx", out.bytes())); });
+    };
+    for (const auto& [key, kind] :
+         {std::pair("Model", "OO"), {"Model", "OP"}, {"Model", "XY"}, {"Mod", "OO"}}) {
+        EXPECT_TRUE(contains(refusal(key, kind, 2, {{1, 0}, {2, 1}, {1, 2}}), "nested over"));
+    }
+    std::vector<std::pair<int64_t, int64_t>> doubled;
+    for (int64_t id = 1; id <= 40; ++id) {
+        doubled.insert(doubled.end(), 2, {id, id - 1});
+    }
+    EXPECT_TRUE(contains(refusal("Model", "OO", 40, doubled), "the limit of 100000 copies"));
+}
+
+TEST(Fbx, ALoopIsFoundHoweverItsTextIsSpelt) {
+    const Folder folder;
+    const auto refusal = [&](const std::string& link) {
+        const std::string text = "; FBX\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\nObjects: {\n"
+                                 "Model: 1, \"Model::A\", \"Null\" {\n}\n}\nConnections: {\n"
+                                 "C: \"OO\", 1, 0\n" +
+                                 link + "\n}\n";
+        return errorOf([&] { loadMesh(folder.write("m.fbx", text)); });
+    };
+    EXPECT_TRUE(contains(refusal("C: \"OO\", 01, 001"), "nested over"));
+    EXPECT_TRUE(contains(refusal("; a comment\fC: \"OO\", 1, 1"), "nested over"));
+    EXPECT_TRUE(contains(refusal("C: \"OO\", 1e15, 1"), "\"1e15\" is not an id"));
+    EXPECT_TRUE(contains(refusal("C: \"OO\", 1\x01"
+                                 "7, 1"),
+                         "is not an id"));
+}
+
 INSTANTIATE_TEST_SUITE_P(Forms, FbxFile,
                          testing::Values(FbxForm::Text, FbxForm::Binary, FbxForm::WideBinary));
 

@@ -51,10 +51,29 @@ private:
         }
     }
 
+    // Assimp allocates as much as an array states, before it looks at what is there.
+    void checkArray(double stated, double room) const {
+        if (stated > room) {
+            throw Error(path_ + ": the file is damaged: an array states " + numberText(stated) +
+                        " values, which is more than it can hold");
+        }
+    }
+
+    // `array` is what follows the type: a count, whether it is deflated, a size, and the data.
+    void checkBinaryArray(uint64_t type, std::string_view array) const {
+        constexpr double bestDeflation = 1032; // zlib's greatest ratio
+        const auto count = static_cast<double>(takeNumber(array, 4));
+        const double ratio = takeNumber(array, 4) == 0 ? 1 : bestDeflation;
+        takeNumber(array, 4);
+        const double valueBytes = type == 'd' || type == 'l' ? 8 : 4;
+        checkArray(count, ratio * static_cast<double>(array.size()) / valueBytes);
+    }
+
     void scanText() {
+        // Words and lines must end where Assimp's do, or it could see records that this does not.
         const auto endsWord = [](char c) {
-            return static_cast<unsigned char>(c) <= ' ' || c == ',' || c == ':' || c == '{' ||
-                   c == '}' || c == ';' || c == '"';
+            return c == ' ' || c == '\t' || c == '\r' || c == '\n' || c == '\f' || c == '\0' ||
+                   c == ',' || c == ':' || c == '{' || c == '}' || c == ';' || c == '"';
         };
         const std::string_view text = bytes_;
         FbxRecord record;
@@ -75,7 +94,7 @@ private:
         for (size_t at = 0; at < text.size(); ++at) {
             const char c = text[at];
             if (c == ';') {
-                at = std::min(text.find_first_of("\r\n", at), text.size());
+                at = std::min(text.find_first_of("\r\n\f", at), text.size());
             } else if (c == ':') {
                 startRecord(std::exchange(word, {}));
             } else if (c == '{' || c == '}') {
@@ -92,6 +111,11 @@ private:
                 keepWord();
                 word = {text.begin() + at, std::find_if(text.begin() + at, text.end(), endsWord)};
                 at += word.size() - 1;
+                if (c == '*') {
+                    uint64_t count = 0;
+                    std::from_chars(word.data() + 1, word.data() + word.size(), count);
+                    checkArray(static_cast<double>(count), static_cast<double>(text.size() - at));
+                }
             }
         }
     }
@@ -132,6 +156,9 @@ private:
             std::string_view values = takeBytes(rest, valueBytes);
             while (record.values.size() < FbxRecord::mostValues) {
                 const uint64_t type = takeNumber(values, 1);
+                if (type == 'd' || type == 'f' || type == 'i' || type == 'l') {
+                    checkBinaryArray(type, values);
+                }
                 if (type != 'S' && type != 'L' && type != 'D') {
                     break;
                 }
@@ -146,6 +173,24 @@ private:
     double numberIn(std::string_view value) const {
         return isBinary_ ? std::bit_cast<double>(takeNumber(value, 8))
                          : parseNumber(value).value_or(0);
+    }
+
+    // Assimp would read "1e15" as 1, and so see links that this scan does not.
+    uint64_t idIn(std::string_view value) const {
+        if (isBinary_) {
+            return takeNumber(value, 8);
+        }
+        uint64_t id = 0;
+        const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), id);
+        if (error != std::errc() || end != value.data() + value.size()) {
+            throw Error(path_ + ": the file is damaged: " + inQuotes(value) + " is not an id");
+        }
+        return id;
+    }
+
+    // Assimp takes a connection of any other kind, even an unknown one, for a child and its parent.
+    static bool linksProperty(const std::vector<std::string_view>& values) {
+        return values[0] == "PP" || (values[0] == "OP" && values.size() > 3 && !values[3].empty());
     }
 
     // A name is "Model::Wall" in text, and "Wall\0\1Model" in binary.
@@ -169,15 +214,16 @@ private:
             inModel_ = false;
         }
         if (record.depth == 1 && values.size() >= 3) {
-            if (record.key == "Model") {
+            // Assimp takes any start of the word for the whole of it.
+            if (std::string_view("Model").starts_with(record.key)) {
                 inModel_ = true;
                 tag(values[1], models_.size());
-                modelsById_[values[0]] = models_.size();
+                modelsById_[idIn(values[0])] = models_.size();
                 models_.push_back({values[2] == "LodGroup"});
             } else if (record.key == "NodeAttribute" && values[2] == "LodGroup") {
-                lodAttributes_.insert(values[0]);
-            } else if (record.key == "C" && values[0] == "OO") {
-                children_.emplace(values[2], values[1]);
+                lodAttributes_.insert(idIn(values[0]));
+            } else if (record.key == "C" && !linksProperty(values)) {
+                children_.emplace(idIn(values[2]), idIn(values[1]));
             }
         } else if (inModel_ && values.size() == 7 && values[0] == "Lcl Translation") {
             models_.back().translation = {numberIn(values[4]), numberIn(values[5]),
@@ -186,20 +232,26 @@ private:
     }
 
     // Assimp goes down the models by recursion, so a long chain or a loop would end the program.
+    // It also copies a model for each parent, so the copies can double at every level.
     void followConnections() {
-        using namespace std::literals;
-        std::set<std::string_view> level{isBinary_ ? "\0\0\0\0\0\0\0\0"sv : "0"sv};
+        std::map<uint64_t, size_t> level{{0, 1}}; // how many copies of each model are at this depth
+        size_t nodes = 0;
         for (size_t depth = 0; !level.empty(); ++depth) {
             checkDepth(depth, "nodes");
-            std::set<std::string_view> below;
-            for (const std::string_view parent : level) {
+            std::map<uint64_t, size_t> below;
+            for (const auto& [parent, copies] : level) {
                 for (auto [link, end] = children_.equal_range(parent); link != end; ++link) {
                     if (modelsById_.contains(link->second)) {
-                        below.insert(link->second);
+                        below[link->second] += copies;
+                        nodes += copies;
                     } else if (depth > 0 && lodAttributes_.contains(link->second)) {
                         models_[modelsById_.at(parent)].isLodGroup = true;
                     }
                 }
+            }
+            if (nodes > models_.size() + limits::fbxCopies) {
+                throw Error(path_ + ": its nodes with several parents make over the limit of " +
+                            std::to_string(limits::fbxCopies) + " copies");
             }
             level = std::move(below);
         }
@@ -210,10 +262,9 @@ private:
     bool isBinary_;
     bool inModel_ = false;
     std::vector<FbxModel> models_;
-    // Ids are compared as the file spells them.
-    std::map<std::string_view, size_t> modelsById_;
-    std::set<std::string_view> lodAttributes_;
-    std::multimap<std::string_view, std::string_view> children_;
+    std::map<uint64_t, size_t> modelsById_;
+    std::set<uint64_t> lodAttributes_;
+    std::multimap<uint64_t, uint64_t> children_;
 };
 
 } // namespace
