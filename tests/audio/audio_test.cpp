@@ -6,10 +6,12 @@
 #include "scene/scene_file.h"
 #include "scene/support.h"
 
+#include <cfloat>
 #include <cmath>
 #include <cstring>
 #include <map>
 #include <numbers>
+#include <sndfile.h>
 
 namespace earshot::test {
 namespace {
@@ -193,6 +195,43 @@ TEST(SoundFiles, AWavShorterThanItStatesIsSaidToEndEarly) {
     const Decoded piped("a.wav", std::string(whole).replace(whole.find("data") + 4, 4, 4, '\xFF'));
     EXPECT_EQ(piped.frames, 9600U);
     EXPECT_EQ(piped.warnings, "");
+}
+
+TEST(SoundFiles, AnAiffOrACompressedWavThatIsCutIsSaidToEndEarly) {
+    const Folder folder;
+    for (const int format :
+         {SF_FORMAT_AIFF | SF_FORMAT_PCM_16, SF_FORMAT_AIFF | SF_FORMAT_IMA_ADPCM,
+          SF_FORMAT_AIFF | SF_FORMAT_FLOAT, SF_FORMAT_WAV | SF_FORMAT_IMA_ADPCM,
+          SF_FORMAT_WAV | SF_FORMAT_MS_ADPCM, SF_FORMAT_WAV | SF_FORMAT_GSM610,
+          SF_FORMAT_WAV | SF_FORMAT_PCM_U8, SF_FORMAT_WAV | SF_FORMAT_PCM_16 | SF_ENDIAN_BIG}) {
+        SCOPED_TRACE(format);
+        const std::string name =
+            (format & SF_FORMAT_TYPEMASK) == SF_FORMAT_WAV ? "a.wav" : "a.aiff";
+        SF_INFO info{0, 8000, 1, format, 0, 0};
+        SNDFILE* file = sf_open(folder.path(name).c_str(), SFM_WRITE, &info);
+        ASSERT_NE(file, nullptr);
+        sf_set_string(file, SF_STR_TITLE, "odd"); // a chunk to step over
+        sf_writef_float(file, Samples(2001, 0.25F).data(), 2001);
+        sf_close(file);
+        const std::string whole = folder.read(name);
+        EXPECT_EQ(Decoded(name, whole).warnings, "");
+        const Decoded cut(name, whole.substr(0, whole.size() * 3 / 4));
+        EXPECT_TRUE(contains(cut.warnings, name + ": ends early"));
+    }
+}
+
+TEST(SoundFiles, SamplesThatWouldOverflowTheResamplerArePlayedAsZero) {
+    const Folder folder;
+    SF_INFO info{0, 8000, 1, SF_FORMAT_WAV | SF_FORMAT_FLOAT, 0, 0};
+    SNDFILE* file = sf_open(folder.path("a.wav").c_str(), SFM_WRITE, &info);
+    const Samples samples{FLT_MAX, FLT_MAX, -FLT_MAX, FLT_MAX, NAN, INFINITY, 0, 0};
+    sf_writef_float(file, samples.data(), std::ssize(samples));
+    sf_close(file);
+    std::string warnings;
+    EXPECT_EQ(audio::readSound(folder.path("a.wav"), false, 1,
+                               [&](const std::string& text) { warnings += text; }),
+              Samples(48));
+    EXPECT_TRUE(contains(warnings, "played as 0"));
 }
 
 TEST(SoundFiles, WrongOnesAreRefusedByName) {

@@ -2,6 +2,9 @@
 
 #include "scene/error.h"
 
+#include <array>
+#include <filesystem>
+#include <fstream>
 #include <mpg123.h>
 #include <sndfile.h>
 
@@ -10,31 +13,45 @@ namespace {
 
 using SoundFile = std::unique_ptr<SNDFILE, decltype(&sf_close)>;
 
-// libsndfile gives a WAV file's frames as those that are there, whatever its header states.
-sf_count_t statedFramesOf(SNDFILE* file, const SF_INFO& info) {
-    // A program that writes to a pipe cannot go back, so it states about 2 or 4 GB.
-    constexpr unsigned unknownBytes = 0x7FFF0000;
-    const int container = info.format & SF_FORMAT_TYPEMASK;
-    const int bytesPerSecond = sf_current_byterate(file);
-    // Compressed samples have no whole number of bytes.
-    if ((container != SF_FORMAT_WAV && container != SF_FORMAT_WAVEX) || bytesPerSecond <= 0 ||
-        bytesPerSecond % (info.samplerate * sf_count_t{info.channels}) != 0) {
-        return info.frames;
+// Whether a WAV or AIFF file ends before its chunk of samples does. libsndfile does not say: it
+// counts the frames that are there, whatever the header states.
+bool endsWithinSamples(const std::string& path) {
+    // A program that writes to a pipe cannot go back to fill in the size, and states 2 or 4 GB.
+    constexpr uint32_t unknownSize = 0x7E000000;
+    std::error_code notAFile; // such as a pipe, which cannot be read twice
+    const auto fileSize = static_cast<std::streamoff>(std::filesystem::file_size(path, notAFile));
+    if (notAFile) {
+        return false;
     }
-    SF_CHUNK_INFO chunk{"data", 4, 0, nullptr};
-    SF_CHUNK_ITERATOR* found = sf_get_chunk_iterator(file, &chunk);
-    if (found == nullptr || sf_get_chunk_size(found, &chunk) != SF_ERR_NO_ERROR ||
-        chunk.datalen >= unknownBytes) {
-        return info.frames;
+    std::ifstream file(path, std::ios::binary);
+    std::array<char, 8> header{}; // a chunk's name and size
+    const auto readHeaderAt = [&](std::streamoff at) {
+        return file.seekg(at).read(header.data(), header.size()).good();
+    };
+    const std::string_view name(header.data(), 4);
+    if (!readHeaderAt(0) || (name != "RIFF" && name != "RIFX" && name != "FORM")) {
+        return false;
     }
-    return chunk.datalen / (bytesPerSecond / info.samplerate);
+    const bool isBigEndian = name != "RIFF";
+    for (std::streamoff at = 12; readHeaderAt(at);) {
+        uint32_t size = 0;
+        for (size_t i = 0; i < 4; ++i) {
+            size = size << 8U | static_cast<uint8_t>(header[isBigEndian ? 4 + i : 7 - i]);
+        }
+        at += std::ssize(header) + size;
+        if (name == "data" || name == "SSND") {
+            return size < unknownSize && at > fileSize;
+        }
+        at += size % 2; // chunks are padded to an even size
+    }
+    return false;
 }
 
 class SndfileDecoder : public SoundDecoder {
 public:
     SndfileDecoder(SoundFile file, const SF_INFO& info, std::string path)
-        : file_(std::move(file)), statedFrames_(statedFramesOf(file_.get(), info)),
-          path_(std::move(path)), isFlac_((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC) {
+        : file_(std::move(file)), statedFrames_(info.frames), path_(std::move(path)),
+          isFlac_((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC) {
         rate = info.samplerate;
         channels = info.channels;
         expectedFrames = info.frames == SF_COUNT_MAX ? 0 : info.frames;
@@ -51,8 +68,9 @@ public:
 
     bool isCutShort(size_t frames) const override {
         // A FLAC file that was written to a pipe states no length.
-        return !(isFlac_ && statedFrames_ == SF_COUNT_MAX) &&
-               static_cast<sf_count_t>(frames) < statedFrames_;
+        const bool statesLength = !isFlac_ || statedFrames_ != SF_COUNT_MAX;
+        return (statesLength && static_cast<sf_count_t>(frames) < statedFrames_) ||
+               endsWithinSamples(path_);
     }
 
 private:
@@ -90,7 +108,8 @@ public:
             const int status =
                 mpg123_read(handle_.get(), samples.data(), samples.size_bytes(), &bytes);
             const int error = status == MPG123_ERR ? mpg123_errcode(handle_.get()) : MPG123_OK;
-            // What is not sound is harmless after the last frame, where tags and padding go.
+            // Tags and padding may follow the last frame, so junk is damage only if more sound
+            // follows it.
             skippedDamage = skippedDamage || (pastJunk_ && bytes > 0);
             if (error == MPG123_RESYNC_FAIL) {
                 pastJunk_ = true;
@@ -119,7 +138,7 @@ private:
     std::unique_ptr<mpg123_handle, decltype(&mpg123_delete)> handle_{mpg123_new(nullptr, nullptr),
                                                                      mpg123_delete};
     std::string path_;
-    int64_t statedFrames_ = 0; // not above 0 where the file does not say
+    int64_t statedFrames_ = 0; // 0 or less if the file does not state its length
     bool ended_ = false, endedInFrame_ = false, pastJunk_ = false;
 };
 

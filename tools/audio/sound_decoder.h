@@ -13,7 +13,7 @@ public:
 
     // Fills the buffer with interleaved frames, and returns how many: 0 at the end.
     virtual size_t read(std::span<float> samples) = 0;
-    // Whether the file shows that it should hold more than the frames that were read to its end.
+    // Whether the file seems to be truncated. `frames` is how many were read from it in all.
     virtual bool isCutShort(size_t frames) const = 0;
 
     int rate = 0, channels = 0;

@@ -11,6 +11,9 @@ namespace {
 constexpr int lowestFileRate = 1000, highestFileRate = 768000;
 // A gigabyte: over 90 minutes at 48 kHz.
 constexpr size_t mostSoundFrames = size_t{1} << 28U;
+// Full scale is 1, though some programs write floats in the range of 32-bit integers. A sample past
+// this is damage, and could overflow the resampler's sums.
+constexpr float largestSample = 1e10F;
 
 Samples resampled(const Samples& input, size_t frames, double ratio, const std::string& path) {
     Samples output(frames);
@@ -26,8 +29,8 @@ Samples resampled(const Samples& input, size_t frames, double ratio, const std::
     return output;
 }
 
-// The loop is played on past both ends, and stretched by under half a frame in a second so that
-// it comes to whole frames.
+// The loop is repeated past both ends, so that the resampler sees no edge. It is also stretched, by
+// under half a frame a second, so that its new length is a whole number of frames.
 Samples resampledLoop(const Samples& loop, int rate, const std::string& path) {
     const size_t period = loop.size() * (1 + (rate - 1) / loop.size());
     const size_t margin = rate / 10;
@@ -78,8 +81,9 @@ Samples readSound(const std::string& path, bool loops, double seconds, const sce
             for (int channel = 0; channel < channels; ++channel) {
                 mean += frames[frame * channels + channel] / static_cast<float>(channels);
             }
-            damaged = damaged || !std::isfinite(mean);
-            mono.push_back(std::isfinite(mean) ? mean : 0);
+            const bool isSound = std::abs(mean) <= largestSample;
+            damaged = damaged || !isSound;
+            mono.push_back(isSound ? mean : 0);
         }
         ended = count == 0;
     }
@@ -92,7 +96,7 @@ Samples readSound(const std::string& path, bool loops, double seconds, const sce
         warn(path + ": ends early, and may be cut short");
     }
     if (damaged && warn) {
-        warn(path + ": has samples that are not finite, which are played as 0");
+        warn(path + ": has samples that are not finite or are over 1e10, which are played as 0");
     }
     if (rate == sampleRate) {
         return mono;
