@@ -2,6 +2,7 @@
 #include "scene/format.h"
 #include "scene/json.h"
 #include "scene/json_tree.h"
+#include "scene/mesh_file.h"
 #include "scene/output_file.h"
 #include "scene/scene_file.h"
 #include "scene/text.h"
@@ -357,6 +358,10 @@ std::string formatDefinition(const Definition& definition) {
 }
 
 void saveScene(const Scene& scene, const std::string& path) {
+    if (isMeshPath(path)) {
+        throw Error(path + ": not saved: the tools take a file with this extension for a mesh; " +
+                    "give the scene a name that ends in .json");
+    }
     const std::string text = formatScene(withPathsFor(scene, path));
     // An edit can make what no file may hold, and that must not replace a good one.
     within("not saved", [&] { parseScene(text, path); });
