@@ -1,6 +1,7 @@
 #include "viewer/level_edits.h"
 #include "viewer/material_edits.h"
 #include "viewer/panels.h"
+#include "viewer/recorded_edits.h"
 #include "viewer/widgets.h"
 
 #include <algorithm>
@@ -142,7 +143,7 @@ void editMaterials(Workbench& bench) {
     }
     bool changed = names("for faces", material.match);
     hint("match: names in mesh files, with commas between. * stands for any text");
-    changed |= editMaterial(material);
+    editAsPlayed(bench, material, material.recorded, [&] { changed |= editMaterial(material); });
     ImGui::PopID();
     if (changed) {
         bench.document.touch();

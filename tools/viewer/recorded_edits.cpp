@@ -102,6 +102,46 @@ void editAsPlayed(Workbench& bench, scene::Object& entry, const std::function<vo
     editPlayed(bench, entry, edit);
 }
 
+template <typename Entry>
+void editAsPlayed(Workbench& bench, Entry& entry, const scene::Recorded& thing,
+                  const std::function<void()>& edit) {
+    const std::shared_ptr<const scene::Track> life = thing.life;
+    if (!life || life->revisions.empty()) {
+        edit();
+        return;
+    }
+    const scene::Step& step = scene::stepAt(thing, bench.time);
+    const scene::KeyMask setNow = revisedKeys(thing, step);
+    scene::KeyMask setEver = 0;
+    for (const scene::Revision& revision : life->revisions) {
+        setEver |= revision.keys;
+    }
+    std::optional<Entry> copy;
+    const Entry own = entry, shown = scene::revised(entry, thing, step, copy);
+    entry = shown;
+    edit();
+    scene::Definition result = entry;
+    const scene::KeyMask edited = scene::differingKeys(result, shown);
+    const auto firstOf = [&](scene::KeyMask keys) {
+        return std::string(scene::keysIn(life->subject, keys)[0]);
+    };
+    if ((edited & setNow) != 0) {
+        bench.sayOnce("The recording sets " + firstOf(edited & setNow) +
+                      ", so the edit is refused");
+    } else if ((edited & setEver) != 0) {
+        bench.sayOnce("The recording changes " + firstOf(edited & setEver) +
+                      " later, and the edit holds only until then");
+    }
+    scene::copyKeys(result, own, setNow);
+    entry = std::get<Entry>(std::move(result));
+}
+
+using Edit = const std::function<void()>&;
+template void editAsPlayed(Workbench&, EarshotSettings&, const scene::Recorded&, Edit);
+template void editAsPlayed(Workbench&, scene::Volume&, const scene::Recorded&, Edit);
+template void editAsPlayed(Workbench&, scene::Material&, const scene::Recorded&, Edit);
+template void editAsPlayed(Workbench&, scene::Environment&, const scene::Recorded&, Edit);
+
 void takeOver(Workbench& bench, Handle handle) {
     const auto release = [&](auto& entry) {
         entry = asPlayed(entry, bench.time);

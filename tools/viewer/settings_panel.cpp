@@ -1,6 +1,7 @@
 #include "picture/draw_flags.h"
 #include "scene/format.h"
 #include "viewer/panels.h"
+#include "viewer/recorded_edits.h"
 #include "viewer/widgets.h"
 
 namespace earshot::viewer {
@@ -51,7 +52,16 @@ bool editAir(EarshotSettings& settings) {
     return changed;
 }
 
-bool editReverb(scene::Scene& edited) {
+bool editEnvironment(scene::Environment& environment) {
+    bool changed = logSlider("decay time", environment.decayTime, 0.05F, 20, "%.2f s");
+    changed |= slider("fade distance", environment.shape.fadeDistance, 0, 20, "%.1f m");
+    changed |= slider("priority", environment.priority, -10, 10, "%.0f");
+    hint("Higher ones take their share of a sound first");
+    return changed;
+}
+
+bool editReverb(Workbench& bench) {
+    scene::Scene& edited = bench.scene();
     static size_t chosen = 0;
     bool changed = slider("wet rolloff", edited.settings.wet_rolloff, 0, 2);
     changed |= count("echo sources", edited.settings.echo_sources);
@@ -61,10 +71,8 @@ bool editReverb(scene::Scene& edited) {
         rows("##environments", chosen, all.size(), [&](size_t row) { return all[row].name; });
     }
     if (chosen < all.size()) {
-        changed |= logSlider("decay time", all[chosen].decayTime, 0.05F, 20, "%.2f s");
-        changed |= slider("fade distance", all[chosen].shape.fadeDistance, 0, 20, "%.1f m");
-        changed |= slider("priority", all[chosen].priority, -10, 10, "%.0f");
-        hint("Higher ones take their share of a sound first");
+        editAsPlayed(bench, all[chosen], all[chosen].recorded,
+                     [&] { changed |= editEnvironment(all[chosen]); });
     }
     return changed;
 }
@@ -73,10 +81,15 @@ bool editReverb(scene::Scene& edited) {
 
 void showSettings(Workbench& bench) {
     scene::Scene& edited = bench.scene();
-    bool changed = section("Rays") && editRays(edited.settings);
-    changed |= section("Routes") && editRoutes(edited.settings, edited.volume);
-    changed |= section("Air") && editAir(edited.settings);
-    changed |= section("Reverb") && editReverb(edited);
+    bool changed = false;
+    editAsPlayed(bench, edited.settings, edited.recordedSettings, [&] {
+        changed |= section("Rays") && editRays(edited.settings);
+        editAsPlayed(bench, edited.volume, edited.recordedVolume, [&] {
+            changed |= section("Routes") && editRoutes(edited.settings, edited.volume);
+        });
+        changed |= section("Air") && editAir(edited.settings);
+        changed |= section("Reverb") && editReverb(bench);
+    });
     if (changed) {
         bench.document.touch();
     }
