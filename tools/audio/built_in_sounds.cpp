@@ -11,7 +11,7 @@ namespace {
 
 constexpr double fullTurn = 2 * std::numbers::pi;
 
-// From -1 to 1, and the same on every system.
+// Random numbers from -1 to 1, in the same sequence on every system.
 class Dice {
 public:
     double roll() {
@@ -30,7 +30,7 @@ struct Partial {
     double attack, decay; // time constants
 };
 
-// What rings past the end comes round to the start.
+// Adds a decaying partial. A tail that passes the end wraps to the start, so that the sound loops.
 void strike(Samples& samples, double time, const Partial& partial) {
     const auto start = static_cast<size_t>(time * sampleRate);
     const auto length = static_cast<size_t>(12 * partial.decay * sampleRate);
@@ -66,7 +66,8 @@ Samples pinkNoise(double seconds, double lowestHertz, double gain) {
         const double share = 1 - std::exp(-fullTurn * hertz / sampleRate);
         const double weight = gain * std::sqrt(1000 / hertz);
         double low = 0;
-        // The first time round only brings the filter to the state that the loop ends in.
+        // The first pass is not heard. It leaves the filter as it is at the loop's end, to hide the
+        // seam.
         for (const double heard : {0.0, weight}) {
             for (size_t n = 0; n < samples.size(); ++n) {
                 low += share * (white[n] - low);

@@ -10,7 +10,8 @@ namespace earshot::audio {
 namespace {
 
 constexpr double surroundingsInterval = 0.2;
-// All that a renderer can have, since a source may start again while its last sound is on its way.
+// The renderer's limit. A source can need several voices, since it may restart while its earlier
+// sound is still travelling.
 constexpr size_t mostVoices = 65536;
 
 Samples soundOfSource(const scene::Scene& scene, size_t index, const PerformanceOptions& options) {
@@ -116,7 +117,7 @@ void Performance::updateWorld() {
             playing_.erase(found);
         }
     }
-    // What is still on its way, or ringing, follows the listener even while no source plays.
+    // Delayed sounds and reverb tails must follow the listener even while no source plays.
     if (heard && !present.empty()) {
         const EarshotResult any = player_.resultOf(listener_, *present.begin());
         scene::check(earshot_renderer_set_listener(renderer_.get(), &any));
@@ -134,7 +135,7 @@ void Performance::updateWorld() {
 }
 
 void Performance::render(float* output, size_t frames) {
-    // The slack, in frames, is for rounding: an update that is due on a block's edge comes first.
+    // The small margin allows for rounding, so that an update due at a block's start runs first.
     while (scene::timeOfFrame(player_.scene(), updates_) * sampleRate <=
            static_cast<double>(framesRendered_) + 1e-5) {
         updateWorld();

@@ -11,7 +11,7 @@ namespace earshot::audio {
 struct PerformanceOptions {
     int32_t output = EARSHOT_OUTPUT_STEREO;
     std::string sofa;
-    std::optional<size_t> listener; // by default the first that is there
+    std::optional<size_t> listener; // by default, the first listener that is present
     float dry = 1, wet = 1;
     double seconds = 0; // how much will be rendered
     scene::Warn warn;
@@ -21,7 +21,7 @@ struct PerformanceOptions {
 // the scene's frames, and each block takes the latest results. Every failure throws scene::Error.
 class Performance {
 public:
-    // Reads the sounds. The player has made no update yet.
+    // Reads the scene's sound files. The player must not have been updated yet.
     Performance(scene::Player& player, PerformanceOptions options);
 
     // Writes the next block's interleaved frames.

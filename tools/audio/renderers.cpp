@@ -9,7 +9,7 @@
 namespace earshot::audio {
 namespace {
 
-// Empty if there is none, or the library could not read it.
+// The path of libmysofa's default head. It is empty if that is missing, or SOFA is not built in.
 std::string defaultSofaPath() {
 #ifdef EARSHOT_DEFAULT_SOFA
     for (const char* path : {EARSHOT_DEFAULT_SOFA, "/usr/share/libmysofa/default.sofa",

@@ -14,7 +14,7 @@ struct OutputKind {
     std::string_view name;
     int32_t output; // EARSHOT_OUTPUT_*
     int channels;
-    uint32_t speakerMask; // as in a WAV file; 0 for channels that are no loudspeakers'
+    uint32_t speakerMask; // WAV's channel mask; 0 for ambisonics, which has no loudspeakers
 };
 std::span<const OutputKind> outputKinds();
 

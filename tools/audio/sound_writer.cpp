@@ -24,7 +24,7 @@ int formatOf(const std::string& path, const OutputKind& kind, int64_t frames) {
     if (extension != ".flac" && extension != ".ogg") {
         throw scene::Error(path + ": the output's name must end in .wav, .flac or .ogg");
     }
-    // Each gives a meaning of its own to so many channels. FLAC's agree with ours up to 7.1.
+    // FLAC and Vorbis each fix the order of their channels. FLAC's order matches ours up to 7.1.
     const bool flac = extension == ".flac";
     if (kind.channels > 2 && !(flac && surround && kind.channels <= 8)) {
         throw scene::Error(path + ": " + extension + " cannot hold " + std::string(kind.name) +
@@ -122,7 +122,7 @@ SoundWriter::SoundWriter(const std::string& path, const OutputKind& kind, int64_
     state_->encoder.reset(sf_open_virtual(&io, SFM_WRITE, &info, state_.get()));
     SNDFILE* encoder = state_->encoder.get();
     state_->check(encoder != nullptr);
-    // That chunk holds the time of day, and a render should be the same on every run.
+    // The PEAK chunk holds the time of day, and a render should be the same on every run.
     sf_command(encoder, SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
     sf_command(encoder, SFC_SET_CLIPPING, nullptr, clips() ? SF_TRUE : SF_FALSE);
     if (kind.channels > 2 && kind.speakerMask != 0 && !clips()) {
@@ -139,7 +139,7 @@ SoundWriter::SoundWriter(const std::string& path, const OutputKind& kind, int64_
 SoundWriter::~SoundWriter() = default;
 
 void SoundWriter::write(const float* interleaved, size_t frames) {
-    // Vorbis takes stack in proportion to what it is given at once.
+    // The Vorbis encoder uses stack space in proportion to the size of each write.
     constexpr size_t mostAtOnce = 4096;
     for (size_t done = 0; done < frames; done += mostAtOnce) {
         const auto count = static_cast<sf_count_t>(std::min(mostAtOnce, frames - done));

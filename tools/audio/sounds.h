@@ -11,11 +11,11 @@ namespace earshot::audio {
 inline constexpr int sampleRate = 48000;
 using Samples = std::vector<float>;
 
-// One of scene::format::builtInSounds, each of which loops with no seam; or nothing.
+// The built-in sound with this name, if there is one. Each loops seamlessly.
 std::optional<Samples> builtInSound(const std::string& name);
 
-// Any file that `openSound` takes, with its channels averaged. Little past `seconds` is read. A
-// sound that loops is resampled as a loop, so that its seam stays clean.
+// Reads any file that `openSound` takes, and averages its channels. It stops about a second after
+// `seconds`. With `loops`, the sound is resampled as a loop, so that there is no click at its seam.
 Samples readSound(const std::string& path, bool loops, double seconds, const scene::Warn& warn);
 
 } // namespace earshot::audio

@@ -13,7 +13,7 @@
 namespace earshot::cli {
 namespace {
 
-// Its own check, as CLI11's lets NaN through and prints a double's range with six decimals.
+// Checks the range itself, since CLI11's check accepts NaN and prints limits with six decimals.
 CLI::Option* addNumber(CLI::App& app, const char* names, double least, double most, bool whole,
                        const char* help, const std::function<void(double)>& store) {
     const auto take = [=](const std::string& word) {

@@ -22,8 +22,8 @@ struct InfoOptions {
     bool nodes = false;
 };
 
-// Vertices are floats, so a double's further digits would be noise. Far out, they are floats
-// from a nearer origin, and good to a millimetre.
+// Vertices are floats, so more digits than a float holds would be noise. A distant mesh is stored
+// relative to a nearby origin, so its coordinates are still good to a millimetre.
 std::string triple(scene::Vec3 value, const char* separator) {
     const auto text = [](double part) {
         return std::abs(part) < 4096 ? numberText(static_cast<float>(part))

@@ -15,7 +15,7 @@
 namespace earshot::cli {
 namespace {
 
-// Each in the order of what it stands for.
+// These lists are in the order of picture::Quantity's kinds, and of the bands.
 const std::vector<std::string> mapQuantities{"level",        "wet",    "occlusion", "obstruction",
                                              "route-length", "reverb", "decay-time"};
 const std::vector<std::string> mapBands{"63", "125", "250", "500", "1000", "2000", "4000", "8000"};
@@ -64,7 +64,7 @@ picture::MapOptions mapOptionsOf(const MapArguments& given) {
     return options;
 }
 
-// In a recording, the first of the list may have gone by then.
+// In a recording, the list's first entry may not exist at that time.
 template <typename Entry> size_t firstPresent(const std::vector<Entry>& entries, double time) {
     const auto found = std::ranges::find_if(
         entries, [&](const Entry& each) { return scene::presentAt(each.recorded, time); });
@@ -91,7 +91,7 @@ void runMap(const MapArguments& given) {
     options.listener = given.listener.empty() ? firstPresent(level.listeners, given.time)
                                               : player.listenerIndex(given.listener);
 
-    // The rest would only cost time.
+    // The other sources do not affect the map, so drop them to save time.
     level.sources = {scene::Source(level.sources[options.source])};
     options.source = 0;
     scene::Source& source = level.sources[0];

@@ -100,7 +100,7 @@ private:
                R"(","length":)", result.path_length, R"(,"obstruction":)", result.path_obstruction);
         appendPath(out, ear, sound);
         out += '}';
-        // By the scene, so that a source's lines have the same fields while it is not playing.
+        // Ask the scene too, so that a source's lines keep their fields while it is not playing.
         if (player().scene().sources[source].reflections || result.reflections != 0) {
             appendReflections(out, result);
         }

@@ -11,7 +11,7 @@ namespace earshot::picture {
 
 class Canvas {
 public:
-    // Takes over the surface, and covers it with paper.
+    // Takes ownership of the surface, and fills it with the background colour.
     explicit Canvas(cairo_surface_t* surface);
 
     void operator()(const Fill& fill) const;

@@ -21,7 +21,7 @@ public:
           const std::string& xTitle);
 
     const Axis& x() const { return x_; }
-    // In the figure, if the values are on the chart.
+    // The pixel for these values, or nothing if they are off the chart.
     std::optional<Point> pointOf(Point values) const;
     // What lies off the chart is left out.
     void addLine(const Polyline& values, Color color);

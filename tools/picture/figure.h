@@ -55,7 +55,7 @@ struct Stroke {
 enum class Align { Left, Centre, Right };
 
 struct Text {
-    Point at; // halfway up the capitals
+    Point at; // its y is halfway up a capital letter
     std::string text;
     Color color = ink;
     double size = 12;
@@ -75,7 +75,7 @@ struct Figure {
 };
 
 Polyline circle(Point centre, double radius);
-// 1, 2 or 5 times a power of ten: the least that is no smaller.
+// The smallest number that is 1, 2 or 5 times a power of ten, and no less than `atLeast`.
 double roundStep(double atLeast);
 // Ends the text with dots if it is wider than `width`.
 std::string fitted(const std::string& text, double size, double width);

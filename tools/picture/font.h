@@ -10,7 +10,7 @@
 
 namespace earshot::picture {
 
-// Of the font's size.
+// The height of a capital letter, as a share of the font's size.
 inline constexpr double capitalHeight = 0.72;
 
 // The font's TrueType file, or nothing for the built-in one.

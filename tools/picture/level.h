@@ -26,14 +26,14 @@ public:
     uint32_t slotOf(uint32_t face) const {
         return mesh.face_materials != nullptr ? mesh.face_materials[face] : 0;
     }
-    // In the mesh's own numbers.
+    // A face's corner, in the mesh's own coordinates.
     const float* corner(uint32_t face, uint32_t index) const {
         const uint32_t vertex = 3 * face + index;
         return mesh.vertices + 3 * size_t{mesh.indices != nullptr ? mesh.indices[vertex] : vertex};
     }
     // Whether routes pass through the faces of a material slot.
     bool passable(uint32_t slot) const;
-    // In the world. Visits none if the object is switched off.
+    // Visits each triangle in world coordinates, or none if the object is disabled.
     void forTriangles(const std::function<void(const Triangle&, uint32_t slot)>& visit) const;
 
     ObjectDef def;
@@ -48,7 +48,7 @@ struct Wall {
     bool passable = false;
 };
 
-// Adds the lines along which a level plane cuts the object.
+// Adds the lines along which a horizontal plane cuts the object.
 void addSection(const Solid& solid, double height, std::vector<Wall>& walls);
 
 } // namespace earshot::picture

@@ -16,7 +16,7 @@ namespace {
 constexpr Color solidColor{84, 91, 108, 255};
 constexpr Color noRouteColor{38, 42, 52, 255};
 
-// Round the walls within earshot of the source, and whoever is near it.
+// The default area of a map. It takes in the walls and the `others` within 100 m of the source.
 Rect areaRound(Place source, const std::vector<Place>& others, const std::vector<Wall>& walls) {
     constexpr double reach = 100;
     const Point centre(source.x, source.z);

@@ -9,7 +9,7 @@ namespace earshot::picture {
 struct MapOptions {
     std::string title; // of the level
     size_t source = 0;
-    size_t listener = 0; // is marked, if there is one, and hears for the debug drawing
+    size_t listener = 0; // marked on the map, and used for the debug drawing
     Quantity quantity;
     std::optional<double> height; // by default the listener's, or else the source's
     std::optional<Rect> area;     // x and z; by default round the walls

@@ -10,7 +10,7 @@ public:
     explicit MapMarks(Map& map)
         : map_(map), frame_{map.corner, map.corner + map.plan.pixels().max} {}
 
-    // None where the level is under `quietest` dB.
+    // Arrows that show the sound's direction, wherever it is louder than `quietest` dB.
     void addArrows(const Survey& survey, const Bitmap& heat, double quietest);
     void addWalls(const std::vector<Wall>& walls);
     void addDrawing(const EarshotDebugDrawing& drawing);

@@ -43,7 +43,7 @@ double gainAt(const scene::Source& source, double distance) {
     return gain;
 }
 
-// Where its curve starts and stops changing.
+// The distances between which the source's attenuation changes.
 Point spanOf(const scene::Source& source) {
     const scene::Attenuation& curve = source.attenuation;
     if (source.area) {
@@ -211,7 +211,7 @@ private:
         return quantities;
     }
 
-    // By series.
+    // One result for each plotted series.
     std::vector<EarshotResult> plottedResults() {
         listener_ = options_.listener.value_or(player_.presentListener(listener_));
         if (player_.listeners()[listener_].id != 0) {
@@ -224,7 +224,7 @@ private:
         return results;
     }
 
-    // By quantity, then by series.
+    // The traces are indexed by quantity, and then by series.
     std::vector<std::vector<Trace>> playThrough(const std::vector<Quantity>& quantities) {
         const scene::Scene& played = player_.scene();
         const int64_t last = scene::lastFrameOf(played), run = 1 + last / figure_.width;

@@ -25,7 +25,7 @@ struct Quantity {
     }
     bool hasBands() const { return inDecibels() || kind == Kind::DecayTime; }
     bool needsReflections() const { return kind == Kind::Reverb || kind == Kind::DecayTime; }
-    // NaN for the length of no route, and the decay time of no reverb.
+    // NaN for a route's length if there is no route, and for a decay time if there is no reverb.
     double of(const EarshotResult& result) const;
     std::string title() const;
     const char* unit() const;

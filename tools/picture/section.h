@@ -6,7 +6,7 @@
 
 namespace earshot::picture {
 
-// The line along which a level plane cuts one triangle.
+// The line along which a horizontal plane cuts one triangle.
 std::optional<Wall> sectionOf(const Triangle& triangle, double height);
 
 } // namespace earshot::picture

@@ -24,7 +24,8 @@ double quantile(std::vector<double> values, double share) {
     return *nth;
 }
 
-// Finds places to stand, by dropping a grid of plumb lines through the part that has the detail.
+// Finds places to stand, by casting a grid of vertical lines through the level's most detailed
+// part.
 class FloorFinder {
 public:
     explicit FloorFinder(const std::vector<Triangle>& triangles) : columns_(side * side) {
@@ -45,7 +46,7 @@ public:
     Place centre() const { return low_ + size_ / 2.0; }
     double breadth() const { return std::max(size_.x, size_.z); }
 
-    // Those on the storey that has most. A place under a roof counts for more.
+    // The places on the storey that has the most of them. A place under a roof counts for more.
     std::vector<Place> mainFloor() const {
         std::map<int64_t, std::pair<double, std::vector<Place>>> storeys;
         for (int x = 1; x + 1 < side; ++x) {

@@ -55,7 +55,8 @@ Survey::Survey(EarshotWorld* world, const EarshotSourceDef& sound, const Plan& p
 }
 
 void Survey::take(const std::vector<uint8_t>& wanted) {
-    // An ear is quickest when it follows a near one, so they go to and fro in narrow strips.
+    // A query is fastest near the previous one, so visit the pixels back and forth in narrow
+    // strips.
     constexpr int strip = 16;
     std::vector<int> order;
     for (int left = 0; left < stride_; left += strip) {
@@ -138,7 +139,7 @@ void Survey::refine(const std::vector<Wall>& walls, double tolerance, double lea
     }
     for (int step = coarsest_; step > 1; step /= 2) {
         std::vector<uint8_t> marked(readings_.size()), wanted(readings_.size());
-        // The last step is left to the readings: a wall's own line hides that much.
+        // Walls do not force the finest subdivision, since the line drawn for a wall covers it.
         for (const Point mark : marks) {
             if (step > 2 && plan_.pixels().contains(mark)) {
                 marked[static_cast<int>(mark.y - 0.5) / step * step * stride_ +
@@ -147,7 +148,8 @@ void Survey::refine(const std::vector<Wall>& walls, double tolerance, double lea
         }
         for (int row = 0; row + step < lines_; row += step) {
             for (int column = 0; column + step < stride_; column += step) {
-                // At the last step, reverb differs by little but the noise of its rays.
+                // At the finest step, reverb readings differ mostly by noise, so they are not
+                // refined.
                 if (marked[row * stride_ + column] != 0 ||
                     ((step > 2 || sound_.reflections == 0) &&
                      isRough(column, row, step, tolerance, least))) {

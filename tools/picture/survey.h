@@ -1,4 +1,4 @@
-// Listens to one sound all over a level plane.
+// Samples how one sound is heard at every pixel of a horizontal plane.
 #pragma once
 
 #include "picture/level.h"
@@ -25,9 +25,9 @@ struct Plan {
 struct Reading {
     float value = 0;
     float level = 0;           // dB
-    float east = 0, south = 0; // where it is heard from, shorter as it spreads
+    float east = 0, south = 0; // its direction, which is shorter for a spread sound
     bool solid = false;        // the ear is inside something
-    bool taken = false;        // and not filled in from its neighbours
+    bool taken = false;        // measured, rather than interpolated
 };
 
 // Takes readings on a coarse grid, then closer and closer wherever neighbours differ or a wall
@@ -37,8 +37,8 @@ public:
     Survey(EarshotWorld* world, const EarshotSourceDef& sound, const Plan& plan, Quantity quantity,
            bool everyPixel);
 
-    // Neighbours that differ by no more than `tolerance` have nothing between them, and all values
-    // under `least` are alike.
+    // A cell is not subdivided if its corners differ by no more than `tolerance`. All values under
+    // `least` count as equal.
     void refine(const std::vector<Wall>& walls, double tolerance, double least);
 
     const Reading& at(int column, int row) const { return readings_[row * stride_ + column]; }
@@ -53,7 +53,7 @@ private:
     Plan plan_;
     Quantity quantity_;
     int coarsest_;
-    int stride_, lines_; // whole coarse cells, with both their edges
+    int stride_, lines_; // the grid's size, rounded up to whole coarse cells
     std::vector<Reading> readings_;
 };
 

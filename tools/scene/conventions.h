@@ -34,7 +34,7 @@ public:
 
 private:
     Vec3 axes(Vec3 value) const;
-    // It divides where the world does, and so rounds as the world does.
+    // Divides as the world does, so that the result is rounded in the same way.
     double converted(double length) const { return length * factor_ / divisor_; }
 
     // Axis i of the result is sign_[i] times axis from_[i].

@@ -7,7 +7,7 @@ namespace earshot::scene {
 
 // Throws Error if it cannot be read, or holds over `mostBytes`.
 std::string readFile(const std::string& path, size_t mostBytes);
-// Changes when the file does.
+// The file's size and time of change, as text that differs whenever the file does.
 std::string fileStamp(const std::string& path);
 
 bool fileExists(const std::string& path);

@@ -207,7 +207,7 @@ template <typename Number> std::vector<Number> GltfFile::numbers(JsonNode access
         }
     };
 
-    // With no view it is all zeros, so the file's size does not bound it.
+    // An accessor with no view is all zeros, so the file's size does not limit its count.
     const JsonNode viewIndex = accessor["bufferView"];
     const size_t total = accessor.required("count").integer(
         0, viewIndex ? limits::meshVertices : limits::jsonValues / width);

@@ -140,7 +140,7 @@ double JsonNode::number(Range range) const {
     if (!value) {
         failFor("a number");
     }
-    // What is above its least must stay so as a float.
+    // A value that must be above its minimum must still be so after rounding to a float.
     if (*value < range.least || *value > range.most ||
         (range.aboveLeast && *value - range.least < 1e-30)) {
         failFor(rangeText(range));

@@ -18,7 +18,8 @@ public:
     // An object or a list that is left out if it ends up empty, unless a note keeps it.
     void addSection(std::string key, JsonTree value);
 
-    // Puts back what a file held beside its values. A note whose place has gone moves up.
+    // Puts back the comments, extras and key order of the file that was read. A note whose key no
+    // longer exists moves to the nearest parent.
     void restore(const Notes& notes);
 
     std::string text() const;
@@ -41,7 +42,7 @@ private:
     std::vector<std::string> before_, after_;
     bool optional_ = false;
     bool section_ = false;
-    size_t givenAt_ = SIZE_MAX; // among its owner's notes
+    size_t givenAt_ = SIZE_MAX; // its order in the file that was read
 };
 
 } // namespace earshot::scene

@@ -38,7 +38,7 @@ EarshotMaterialDef MaterialTable::defOf(const Material& material) const {
         }
         check(earshot_material_preset(folded(material.preset).c_str(), unitsPerMetre_, &def));
     }
-    // Each of these derives the other, so either replaces both of a preset's.
+    // Either of these is derived from the other, so giving one replaces both of the preset's.
     if (material.obstruction || material.transmissionLoss) {
         def.obstruction = material.obstruction.value_or(EARSHOT_DEFAULT);
         for (size_t band = 0; band < EARSHOT_BAND_COUNT; ++band) {

@@ -19,7 +19,7 @@ public:
     void define(const Scene& scene);
     // Creates or changes one.
     EarshotMaterial put(const Material& material);
-    // Until the next `define`, what names it carries on without it.
+    // Destroys one. Until the next `define`, anything that names it gets no material.
     void destroy(const std::string& name);
     // For a name in a mesh file: none, unless the scene defines it or a material's `match` fits it.
     EarshotMaterial forFaces(const std::string& name) const;
@@ -44,7 +44,7 @@ private:
     Warn warn_;
     std::map<std::string, Entry> entries_;
     std::map<std::string, EarshotMaterial> defined_;
-    std::set<uint64_t> destroyed_; // among those
+    std::set<uint64_t> destroyed_; // ids in `defined_` that have been destroyed
     std::multimap<std::string, std::string> definedByFoldedName_;
     // From `match`, folded: the plain names, and the patterns in the scene's order.
     std::map<std::string, EarshotMaterial> matchedNames_;

@@ -115,8 +115,8 @@ double roundingFrom(glm::dvec3 origin, const std::vector<glm::dvec3>& vertices) 
     return most;
 }
 
-// The pivot, unless floats measured from there would be too coarse. The median is not led astray
-// by a marker left at the file's origin.
+// The point to measure vertices from: the pivot, unless floats from there would be too coarse. Then
+// it is the median vertex, which a stray marker at the file's origin cannot pull away.
 glm::dvec3 originFor(const std::vector<glm::dvec3>& vertices, glm::dvec3 pivot) {
     constexpr double closeEnough = 4096, fineEnough = 0.25e-3; // metres: a float's step there
     if (roundingFrom(pivot, vertices) <= fineEnough) {

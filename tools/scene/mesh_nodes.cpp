@@ -125,7 +125,8 @@ NodeChooser::Choice NodeChooser::choose(const MeshPart& part, const Warn& warn) 
             throw Error(noNodeFits("nodes", pattern));
         }
         named.insert(named.end(), found.begin(), found.end());
-        // "Wall*" does not ask for the wall's coarser levels, but "UCX_*" can mean only hulls.
+        // Hulls and coarser levels are taken only if the pattern matches no surface. So "Wall*"
+        // skips a wall's coarser levels, but "UCX_*" takes hulls.
         const bool fitsSurface = std::any_of(found.begin(), found.end(), isSurface);
         for (const uint32_t node : found) {
             if (marks[node] != Mark::Taken) {

@@ -81,7 +81,8 @@ public:
         }
     }
 
-    // A hull with no surface beside it, or of its name, is all that there is of that thing.
+    // A collision hull is skipped only if a visible mesh is beside it or has its name. Otherwise
+    // the hull is the thing's only geometry, and counts as a surface.
     void findHulls() {
         std::vector<bool> marked(nodes_.size());
         for (size_t i = 0; i < nodes_.size(); ++i) {
@@ -141,7 +142,8 @@ public:
         }
     }
 
-    // A mesh that hangs from a hull or a helper mesh is still drawn, so it keeps its own role.
+    // Passes roles down to children. A mesh under a hull or a helper is still drawn, so it keeps
+    // its own.
     void handDown() {
         for (MeshNode& node : nodes_) {
             if (node.parent == MeshNode::none || node.role != Role::Surface) {

@@ -108,7 +108,8 @@ MeshTable::Entry& MeshTable::fileEntry(const std::string& path, const std::strin
     if (!entry.mesh) {
         if (!file) {
             file.emplace(path, object.frame);
-            // Whoever shrinks a mesh that much has already seen its units.
+            // A mesh that is scaled down this much has already had its units corrected, so do not
+            // warn.
             file->warnOfSize(std::abs(object.scale.x) < 0.1 ? Warn() : warn_);
         }
         entry.mesh = std::make_shared<const Mesh>(file->take(object.part, warn_));

@@ -10,7 +10,7 @@ bool fitsPattern(std::string_view name, std::string_view pattern) {
     if (!name.starts_with(pattern.substr(0, star))) {
         return false;
     }
-    // Taking each piece at its first place leaves the most for the rest, so nothing is retried.
+    // Matching each piece as early as it can leaves the most text, so there is no backtracking.
     for (size_t used = star;;) {
         name.remove_prefix(used);
         pattern.remove_prefix(star + 1);

@@ -90,7 +90,7 @@ struct Player::State {
         now = moment;
     }
 
-    // A size that the scene asked for is a promise to its author, so a larger one will not do.
+    // If the scene asks for a voxel size, refuse to fall back on a larger one.
     void checkVoxelSize() const {
         const auto asked = scene.volume.voxelSize;
         // Asking for progress has the air mapped, even with no routed source. A recorded game

@@ -19,7 +19,7 @@ bool PolygonCutter::isSame(glm::dvec3 a, glm::dvec3 b) const {
     return glm::dot(a - b, a - b) <= tolerance_ * tolerance_;
 }
 
-// Such corners enclose nothing, and hide which way the outline turns there.
+// Removes repeated corners and zero-width spikes, at which the outline has no direction of turn.
 void PolygonCutter::dropRepeatsAndSpikes() {
     const auto isIdle = [&](uint32_t before, uint32_t at, uint32_t after) {
         const glm::dvec3 in = vertices_[at] - vertices_[before];
@@ -101,7 +101,8 @@ const std::vector<uint32_t>* PolygonCutter::cut(std::span<const glm::dvec3> vert
             reach = std::max(reach, glm::distance(corner(i), corner(0)));
         }
         normal_ /= std::max(glm::length(normal_), DBL_MIN);
-        // Some steps of a float, or of the six decimals that most exporters write.
+        // This allows for the rounding of a float, or of the six decimals that most exporters
+        // write.
         tolerance_ = 1e-5 * reach;
         // A convex quad is kept whole, however thin.
         if (ring_.size() > 4 || !isConvex()) {

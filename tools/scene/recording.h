@@ -36,11 +36,11 @@ struct Step {
     std::optional<bool> on;     // playing or enabled
     std::optional<float> level; // gain or openness
     uint32_t pose = none;       // in the track's poses
-    uint32_t carrier = none;    // likewise: a listener's camera, or what a source's probes ride
+    uint32_t carrier = none;    // likewise: a listener's camera, or a source's probe anchor
     uint32_t revision = none;
 };
 
-// The life of one thing.
+// Every step of one thing, from its creation to its removal.
 struct Track {
     Subject subject = Subject::Settings;
     std::vector<Step> steps;
@@ -57,13 +57,13 @@ struct Recording {
         size_t steps;   // how many come before it
     };
 
-    // How many steps the updates up to `time` took in.
+    // How many steps come before the last update at or before `time`.
     size_t stepsBy(double time) const;
 
     std::vector<Track> tracks;
     std::vector<uint32_t> order;  // the track of each step
     std::vector<Update> updates;  // at least one
-    uint64_t missedUpdates = 0;   // what the world had made before the first
+    uint64_t missedUpdates = 0;   // updates made before the recording starts
     size_t mappedFrom = SIZE_MAX; // the first update after the game asked for progress
 };
 

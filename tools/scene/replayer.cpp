@@ -71,7 +71,7 @@ void Replayer::jumpTo(Moment moment) {
         return stepAt(material.recorded, now_).verb == Verb::Remove &&
                stepAt(material.recorded, moment).verb != Verb::Remove;
     };
-    // What goes, goes first, since a world has room for only a few listeners.
+    // Remove things before adding others, since a world has room for only a few listeners.
     putChanged(false);
     if (std::any_of(scene_.materials.begin(), scene_.materials.end(), comesBack)) {
         stage_.apply(scene_, moment); // the meshes that name it must be made again

@@ -8,8 +8,9 @@ namespace earshot::scene {
 // A scene's things in a world, which may have any conventions and hold other things too.
 class Stage {
 public:
-    // What a recording does not have at some moment gets the id 0. With `keepsAbsent`, an object
-    // stays disabled instead, a source stopped, and a listener as it is if all of them fit.
+    // A thing that a recording lacks at the current moment gets the id 0. With `keepsAbsent` it
+    // stays in the world instead: an object is disabled, a source is stopped, and a listener is
+    // kept if the world has room for all of them.
     Stage(EarshotWorld* world, Warn warn, bool keepsAbsent = false);
 
     // Makes the world match the scene at `moment`, keeping each id by its place in its list. Throws

@@ -20,7 +20,7 @@ void removeFile(const char* path);
 
 // Empty where the system does not say.
 std::string ownProgramPath();
-// Ends this program with another, whose name is the first word. Returns only if that cannot start.
+// Replaces this program with another, named by the first word. Returns only if that cannot start.
 void handOverTo(std::vector<std::string> words);
 
 } // namespace earshot::scene

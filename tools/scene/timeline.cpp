@@ -42,7 +42,8 @@ Value interpolated(const Motion& motion, KeyTrack<Value> track, Value still, dou
     const Keyframe* before = lastBefore(motion, track, split);
     const auto after = std::find_if(split, motion.keyframes.end(),
                                     [&](const Keyframe& key) { return (key.*track).has_value(); });
-    // Until a jump the value holds: the last keyframe's or, with none, the one beside the track.
+    // Before a teleport there is no interpolation: the last keyframe's value holds, or else the
+    // entry's.
     if (after == motion.keyframes.end() || after->teleport) {
         return before != nullptr ? *(before->*track) : still;
     }
@@ -77,7 +78,7 @@ bool isSameTurn(EarshotQuat a, EarshotQuat b) {
     const auto dot = [](EarshotQuat p, EarshotQuat q) {
         return double{p.x} * q.x + double{p.y} * q.y + double{p.z} * q.z + double{p.w} * q.w;
     };
-    // Within about a thousandth of a degree. All zeros, which is no rotation, is like nothing.
+    // Equal to about a thousandth of a degree. A quaternion of zeros equals nothing.
     return dot(a, b) * dot(a, b) > (1 - 1e-10) * dot(a, a) * dot(b, b);
 }
 
@@ -264,7 +265,7 @@ Vec3 degreesFromQuat(EarshotQuat rotation) {
     };
     const double pitch = 2 * std::atan2(above, below) - std::numbers::pi / 2;
     const Vec3 turn{wrapped(sum - difference), wrapped(pitch), wrapped(sum + difference)};
-    // Of the two answers, prefer the one that keeps a plain turn about Y plain.
+    // Two sets of angles give this rotation. Prefer the one in which a turn about Y has no X or Z.
     if (std::abs(turn.x) + std::abs(turn.z) > 180) {
         return {std::remainder(turn.x + 180, 360.0), std::remainder(180 - turn.y, 360.0),
                 std::remainder(turn.z + 180, 360.0)};

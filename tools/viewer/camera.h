@@ -32,7 +32,8 @@ struct Camera {
     // Nothing for a place that is behind it.
     std::optional<Point> project(Place place) const;
     Place rayThrough(Point pixel) const;
-    // Where that ray meets a plane, if it does so ahead and not at a graze.
+    // Where a pixel's ray meets a plane. Nothing if that is behind the camera, or at a grazing
+    // angle.
     std::optional<Place> meet(Point pixel, Place onPlane, Place normal) const;
     double metresPerPixel(double distance) const;
 };

@@ -67,7 +67,7 @@ Handle Controls::handleUnderPointer() const {
     double nearest = 12; // pixels
     for (const Handle handle : handlesOf(bench_)) {
         const auto at = bench_.camera().project(placeOf(bench_, handle).value_or(Place(0)));
-        // A probe is drawn smaller, so one that lies on its source leaves the rim to the source.
+        // A probe has a smaller reach, so that a source under it can still be clicked at its rim.
         const double reach = handle.kind == Handle::Kind::Probe ? 7 : 12;
         if (at && glm::distance(*at, pointer_) <= std::min(nearest, reach)) {
             nearest = glm::distance(*at, pointer_);
@@ -132,7 +132,7 @@ void Controls::drag(Point by) {
         dragged_.y -= by.y * scale;
     } else if (std::abs(camera.rayThrough(from).y) > 0.15) {
         dragged_ = camera.meet(from + by, dragged_, upwards).value_or(dragged_);
-    } else { // seen edge on, a level plane gives no grip
+    } else { // seen edge on, a horizontal plane cannot be dragged along
         dragged_ += (camera.right() * by.x + glm::cross(camera.right(), upwards) * by.y) * scale;
     }
     bench_.playing = false;

@@ -28,7 +28,7 @@ public:
     explicit Controls(Workbench& bench) : bench_(bench) {}
 
     void take(const SDL_Event& event);
-    // Call it once the panels have had their frame.
+    // Call it each frame, after the panels have been drawn.
     void finishFrame();
     // Moves the camera by the keys that are held.
     void steer(double seconds);
@@ -51,11 +51,12 @@ private:
     Point pointer_{0};
     Gesture gesture_ = Gesture::None;
     bool clicking_ = false; // the left button is down, and has hardly moved
-    bool placed_ = false;   // and it added something
+    bool placed_ = false;   // that click added something to the scene
     std::optional<Uint8> waitingButton_;
     Handle lastClicked_;
     bool shift_ = false;
-    // Held, and not as part of a shortcut: the S of Ctrl+S may well stay down after Ctrl is up.
+    // The movement keys that are held. Keys pressed in a shortcut are left out, since the S of
+    // Ctrl+S may stay down after Ctrl is released.
     std::set<SDL_Scancode> steering_;
     Point pressedAt_{0};
     Place dragged_{0}; // where the pointer has taken it, before rounding

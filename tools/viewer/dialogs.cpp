@@ -1,4 +1,4 @@
-// The questions that take the whole window's attention. Each returns whether it is answered.
+// The modal dialogs. Each function returns whether its dialog has been answered.
 #include "audio/sounds.h"
 #include "scene/files.h"
 #include "scene/format.h"

@@ -171,7 +171,7 @@ void Document::playAfresh(const scene::Scene& next) {
         play(next);
     } catch (const scene::Error&) {
         meshStamps_ = std::move(held);
-        touch(); // whatever of the new files was taken in goes again
+        touch(); // so that the old meshes are applied again
         throw;
     }
     levelProblem_.clear();

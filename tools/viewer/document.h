@@ -18,12 +18,12 @@ public:
     // Change it at will, then call touch().
     scene::Scene scene;
     void touch() { touched_ = true; }
-    // Plays what was touched. Until `finished`, edits gather into one step of undo.
+    // Applies the edits to the world. Until `finished`, they are gathered into one undo step.
     void takeEdits(bool finished);
     // Rises whenever the world has been given another scene.
     uint64_t revision() const { return revision_; }
 
-    // The world has one listener: this one of the scene's, or with none, a free one.
+    // The viewer's world has one listener. This chooses which of the scene's it is, or a free one.
     void hearAs(std::optional<size_t> listener);
     scene::Player& player() { return player_; }
     const scene::Player& player() const { return player_; }
@@ -71,7 +71,7 @@ private:
     Stamps meshStamps_;      // of the versions that the world has
     scene::Player player_;
     scene::Scene playing_; // as the world has it
-    scene::Scene settled_; // as of the last finished edit
+    scene::Scene settled_; // as of the last finished edit, for undo
     std::deque<scene::Scene> undo_, redo_;
     std::string savedText_, savedStamp_, sceneProblem_, levelProblem_;
     uint64_t revision_ = 1;

@@ -8,7 +8,7 @@ namespace earshot::viewer {
 namespace {
 
 constexpr Place skywards{0, 1, 0};
-// In metres. Walls are sought at the waist, over any threshold and under any arch.
+// Lengths are in metres. Walls are looked for at waist height, above thresholds and below arches.
 constexpr double waist = 1;
 constexpr double narrowestDoor = 0.4, widestDoor = 8, tallestDoor = 8;
 
@@ -18,7 +18,7 @@ Place nearestOn(const picture::Wall& wall, Place to) {
     return wall.from + along * std::clamp(share, 0.0, 1.0);
 }
 
-// The nearest point of a wall that lies more than a right angle round from `shunned`.
+// The nearest point of any wall. With `shunned`, only walls on the far side from it count.
 std::optional<Place> nearestWall(const std::vector<picture::Wall>& walls, Place from,
                                  std::optional<Place> shunned) {
     std::optional<Place> found;
@@ -58,7 +58,7 @@ std::optional<Doorway> findDoorway(const Workbench& bench, const Hit& clicked) {
     if (width < narrowestDoor || width > widestDoor) {
         return {};
     }
-    // The jambs' corners lie in a face of the wall, so the lintel is just to one side of them.
+    // The jambs' corners lie in one face of the wall, so look for the lintel just to either side.
     const Place middle = (*first + *second) / 2.0;
     const Place aside = glm::cross((*second - *first) / width, skywards) * 0.02;
     double height = INFINITY;

@@ -51,7 +51,7 @@ void shift(scene::Shape& shape, Place by) {
     shape.top = tidy(shape.top + by.y);
 }
 
-// With whatever a recorded game had changed by then.
+// The entry with the changes that a recorded game had made by `time`.
 template <typename Entry>
 const Entry& asOf(const Entry& entry, double time, std::optional<Entry>& copy) {
     return scene::revised(entry, entry.recorded, scene::stepAt(entry.recorded, time), copy);
@@ -95,7 +95,7 @@ Place middleOf(const Workbench& bench, size_t index) {
         low = corner == 0 ? place : glm::min(low, place);
         high = corner == 0 ? place : glm::max(high, place);
     }
-    // Within a frame of a drag, the scene is ahead of the world.
+    // During a drag the scene changes a frame before the world does, so add the difference.
     const Place ahead =
         picture::placeOf(pose.position) -
         picture::placeOf(scene::positionAt(player.scene().objects[index], bench.time));
@@ -103,7 +103,7 @@ Place middleOf(const Workbench& bench, size_t index) {
                          glm::dvec4((low + high) / 2.0, 1));
 }
 
-// From a probe's offset to the world.
+// The transform that takes a source's probe offsets to world coordinates.
 glm::dmat4 carrierOf(const Workbench& bench, size_t index) {
     const scene::Source& source = bench.scene().sources[index];
     EarshotPose pose = scene::poseAt(source, bench.time);
@@ -283,7 +283,7 @@ void erase(Workbench& bench, Handle handle) {
         eraseObject(bench, handle.index);
     } else if (handle.kind == Kind::Source) {
         sources.erase(sources.begin() + static_cast<ptrdiff_t>(handle.index));
-        bench.seek(bench.time); // the later sources each take another's id
+        bench.seek(bench.time); // the later sources' ids have shifted, so settle them
     } else {
         scene::Occlusion& occlusion = sources[handle.index].occlusion;
         occlusion.probes.erase(occlusion.probes.begin() + static_cast<ptrdiff_t>(handle.probe));
@@ -354,7 +354,7 @@ void switchReflections(Workbench& bench, bool all) {
             ++held;
             continue;
         }
-        // Reflections brought routes with them, which stay so that only the reverb changes.
+        // Reflections imply routes. Keep the routes on, so that only the reverb changes.
         source.pathing = on ? source.pathing : source.isRouted();
         source.reflections = on;
     }

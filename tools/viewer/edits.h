@@ -7,27 +7,27 @@
 
 namespace earshot::viewer {
 
-// The sources, the current source's probes, the listeners, the doors and the selected box. What a
-// recording does not have now is left out. So is a source that its keyframes have stopped, unless
-// it is the current one.
+// The handles that can be picked up: the sources, the current source's probes, the listeners, the
+// doors and the selected box. Things that a recording lacks at the current time are left out. So is
+// a source that its keyframes have stopped, unless it is the current one.
 std::vector<Handle> handlesOf(const Workbench& bench);
-// Nothing if it is no longer in the scene.
+// A handle's position, or nothing if it is no longer in the scene.
 std::optional<Place> placeOf(const Workbench& bench, Handle handle);
 void select(Workbench& bench, Handle handle);
-// Whatever has keyframes moves with its whole track.
+// Moving a thing that has keyframes moves all of them with it.
 void moveTo(Workbench& bench, Handle handle, Place place);
 void erase(Workbench& bench, Handle handle);
 
 void addSource(Workbench& bench, Place place);
-// To the current source, which then uses its probes.
+// Adds a probe to the current source, and switches it to probe occlusion.
 void addProbe(Workbench& bench, Place place);
-// A source that fills a box standing there.
+// Adds an area source, shaped as a box that stands at `place`.
 void addAmbience(Workbench& bench, Place place);
 // An ambience over the whole level, which sounds only under open sky.
 void addRain(Workbench& bench);
-// Keeps its middle and its size, as far as the new kind of shape can.
+// Changes a shape's kind, and keeps its centre and size as far as it can.
 void reshape(scene::Shape& shape, int32_t kind);
-// For the current source, or for all of them.
+// Toggles reflections for the current source, or for all sources.
 void switchReflections(Workbench& bench, bool all);
 
 // A path from the scene's folder, which still works when the project is moved.

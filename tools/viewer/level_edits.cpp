@@ -26,7 +26,7 @@ std::vector<Pick::Node> lineageOf(const picture::Solid& solid, const scene::Mesh
                                   uint32_t face) {
     const scene::MeshNodes& nodes = *mesh.nodes;
     std::vector<Pick::Node> lineage;
-    std::vector<size_t> joins(nodes.size(), SIZE_MAX); // the lowest of the lineage that holds each
+    std::vector<size_t> joins(nodes.size(), SIZE_MAX); // each node's nearest ancestor in `lineage`
     for (uint32_t at = mesh.faceNodes[face]; at != scene::MeshNode::none; at = nodes[at].parent) {
         const scene::MeshNode& node = nodes[at];
         const bool unique = std::ranges::count(nodes, node.name, &scene::MeshNode::name) == 1;
@@ -54,12 +54,12 @@ std::vector<Pick::Node> lineageOf(const picture::Solid& solid, const scene::Mesh
             ++node.triangles;
         }
     });
-    // What holds the whole object is no part of it.
+    // A node that holds the whole object cannot be split off from it.
     std::erase_if(lineage, [&](const Pick::Node& node) { return node.triangles == visited; });
     return lineage;
 }
 
-// Has the sources that name an object name another, or with an empty name, none.
+// Replaces an object's name in every source that refers to it. An empty name removes the reference.
 void repoint(scene::Scene& edited, const std::string& from, const std::string& to) {
     if (from.empty() || std::ranges::count(edited.objects, from, &scene::Object::name) > 0) {
         return;
@@ -71,7 +71,7 @@ void repoint(scene::Scene& edited, const std::string& from, const std::string& t
     }
 }
 
-// At the node's origin, unless an export has left that far away: then at one end of the door.
+// Puts the hinge at the node's origin. If that is far from the door, it goes at one end instead.
 void hinge(scene::Object& door, const Pick::Node& node) {
     constexpr double reach = 0.25; // metres
     const Place origin = node.origin.value_or(Place(INFINITY));

@@ -14,10 +14,11 @@ void pickFacesNamed(Workbench& bench, const std::string& name);
 // The material slot of the picked faces, in the current object; nothing if none are picked.
 std::optional<uint32_t> pickedSlot(const Workbench& bench);
 
-// It fills the doorway that was clicked. Elsewhere it is of a usual size, and faces the camera.
+// Adds a door that fills the clicked doorway. If there is none, the door has a standard size and
+// faces the camera.
 void addDoor(Workbench& bench, const Hit& clicked);
 void addBox(Workbench& bench, const Hit& clicked);
-// These two also mend the sources that name the object.
+// These two also update the sources that name the object.
 void renameObject(Workbench& bench, size_t index, const std::string& name);
 void eraseObject(Workbench& bench, size_t index);
 // A door whose openness has keyframes gets one at the current time. Returns false if a

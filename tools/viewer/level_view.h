@@ -6,7 +6,8 @@
 
 namespace earshot::viewer {
 
-// Draws the level's objects, cut away above a height. What it gives OpenGL goes with the context.
+// Draws the level's objects, cut away above a height. Its buffers are freed with the OpenGL
+// context.
 class LevelView {
 public:
     // Throws scene::Error.
@@ -36,7 +37,8 @@ private:
     };
 
     const Buffer& bufferOf(const picture::Solid& solid);
-    // Its passable faces or the others. Those of the `marked` slot are hatched.
+    // Draws either its passable faces or the others. Faces of the `marked` material slot are
+    // hatched.
     void drawSolid(const Workbench& bench, const picture::Solid& solid, bool passable,
                    std::optional<uint32_t> marked);
     void drawLegend(const Workbench& bench) const;

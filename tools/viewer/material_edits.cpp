@@ -38,7 +38,7 @@ void unmatch(scene::Scene& edited, const std::string& entry) {
     }
 }
 
-// The scene's material that stands for a choice. A built-in one needs an entry to hold `match`.
+// The name of the scene's material for a choice. A built-in one gets an entry, to hold its `match`.
 std::string holderOf(Workbench& bench, const std::string& material,
                      const std::vector<std::string>& faces) {
     scene::Scene& edited = bench.scene();
@@ -57,7 +57,7 @@ std::string holderOf(Workbench& bench, const std::string& material,
     return name;
 }
 
-// For faces that `holder` did not get by a pattern, since they are `taken` by something stronger.
+// Gives `holder` the faces that its pattern did not win, because the material `taken` has priority.
 void claim(Workbench& bench, const std::string& faces, const std::string& taken,
            const std::string& holder) {
     scene::Scene& edited = bench.scene();
@@ -131,8 +131,8 @@ void assignToFaces(Workbench& bench, const std::string& pattern, const std::stri
     if (!isAlike(pattern, holder)) {
         materialNamed(edited, holder)->match.push_back(pattern);
     }
-    // The world says which names are still another's. A name may have to get past a material that
-    // is called the same, and then past another's `match`.
+    // Apply the edit, to see which names still get another material. That takes two rounds, since a
+    // name may be held first by a material of the same name, and then by another's `match`.
     for (int round = 0; round < 2; ++round) {
         bench.document.touch();
         bench.document.takeEdits(false);

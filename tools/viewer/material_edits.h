@@ -12,17 +12,17 @@ std::vector<std::string> materialChoices(const scene::Scene& edited);
 // The material names in the level's mesh files, each with the scene's material that it takes, or
 // the empty text.
 std::map<std::string, std::string> faceNames(const Workbench& bench);
-// Those that fit a pattern, in any case.
+// The names from faceNames that match a pattern, ignoring case.
 std::vector<std::string> faceNamesFitting(const Workbench& bench, const std::string& pattern);
 
-// Gives one of the choices to the faces of every name that fits, whatever they had before.
+// Assigns a material to the faces whose names match the pattern, replacing any that they had.
 void assignToFaces(Workbench& bench, const std::string& pattern, const std::string& material);
-// To the current object, for its faces that have none of their own.
+// Assigns a material to the current object. It applies to faces that have none of their own.
 void assignToObject(Workbench& bench, const std::string& material);
 
 // Adds a material that starts as `like`, one of the choices, and makes it the current one.
 void addMaterial(Workbench& bench, const std::string& like);
-// These two also mend the objects that name the material.
+// These two also update the objects that name the material.
 void renameMaterial(Workbench& bench, size_t index, const std::string& name);
 void eraseMaterial(Workbench& bench, size_t index);
 

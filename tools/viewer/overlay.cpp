@@ -184,7 +184,7 @@ private:
         }
     }
 
-    // Its way through the scene, and where it faces.
+    // Draws the listener's path through the scene, and the direction that it faces.
     void addListenerLines() {
         if (bench_.flying || bench_.listener >= bench_.scene().listeners.size()) {
             return;
@@ -206,7 +206,7 @@ private:
         }
     }
 
-    // Twice: faintly where the level hides them.
+    // Draws every line twice: faintly where the level hides it, and normally elsewhere.
     void drawLines() const {
         glDepthMask(GL_FALSE);
         for (const bool hidden : {true, false}) {

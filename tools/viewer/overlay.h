@@ -4,7 +4,7 @@
 
 namespace earshot::viewer {
 
-// The debug drawing, and a marker for everything that can be picked up. It follows the level.
+// Draws the debug lines, and a marker for each handle. Call it after drawing the level.
 void drawOverlay(const Workbench& bench);
 
 } // namespace earshot::viewer

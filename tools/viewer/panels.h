@@ -8,16 +8,16 @@ namespace earshot::viewer {
 picture::Rect viewportIn(Point window);
 void showPanels(Workbench& bench);
 
-// Their contents.
+// Each of these fills one tab or panel.
 void showSources(Workbench& bench);
 void showObjects(Workbench& bench);
 void showMaterials(Workbench& bench);
 void showSettings(Workbench& bench);
 void showView(Workbench& bench);
 void showMeters(Workbench& bench);
-// For a source or an object that follows a recording.
+// Shows the button that detaches a source or an object from its recording.
 void offerTakingOver(Workbench& bench, Handle handle, const scene::Recorded& thing);
-// Whichever question the workbench has.
+// Shows the dialog that the workbench has asked for, if any.
 void showDialogs(Workbench& bench);
 
 } // namespace earshot::viewer

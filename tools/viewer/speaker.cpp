@@ -105,7 +105,7 @@ void Speaker::restart(size_t voices, Mix& mix) {
     capacity_ = voices + 32;
     audio::RendererHandle next{nullptr, earshot_renderer_destroy};
     try {
-        // Twice over, as a voice that is replaced keeps its place while it fades.
+        // Allow twice as many voices, since one that is replaced keeps its place while it fades.
         next = audio::makeRenderer(mix.binaural ? EARSHOT_OUTPUT_BINAURAL : EARSHOT_OUTPUT_STEREO,
                                    2 * capacity_, "");
     } catch (const scene::Error& error) {

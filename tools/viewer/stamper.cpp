@@ -25,7 +25,7 @@ std::vector<std::string> buffersOf(const std::string& path) {
         }
         return paths;
     } catch (const scene::Error&) {
-        return {}; // loading it says why
+        return {}; // the error is reported when the mesh is loaded
     }
 }
 

@@ -13,7 +13,7 @@ public:
 
 private:
     struct Gltf {
-        std::string stamp; // of the version that named the buffers
+        std::string stamp; // the file's stamp when its list of buffers was read
         std::vector<std::string> buffers;
     };
     std::map<std::string, Gltf> files_;

@@ -22,13 +22,13 @@ std::optional<scene::Box> boundsOfLevel(const Workbench& bench);
 // What the faces of one material slot are made of.
 struct Finish {
     std::string material;   // empty for none: opaque
-    std::string name;       // the same, or the built-in one that it merely stands for
+    std::string name;       // the same, or the preset's name if it only names a preset
     bool own = false;       // it is the faces' own, and not their object's
     double loss = INFINITY; // dB, the mean of the octaves
 };
 
 Finish finishOf(const Workbench& bench, const picture::Solid& solid, uint32_t slot);
-// Of one of the scene's materials, or a built-in one.
+// The mean loss in dB of one of the scene's materials, or of a built-in one.
 double lossOfChoice(const scene::Scene& edited, const std::string& name);
 std::string lossText(double loss);
 

@@ -28,7 +28,7 @@ std::vector<std::string> splitAtCommas(std::string_view list,
     return parts;
 }
 
-// Dear ImGui would take a "##" in a label for its own.
+// Draws the name itself, since Dear ImGui treats "##" in a label as the start of an id.
 bool plainRow(int id, const std::string& name, bool chosen) {
     ImGui::PushID(id);
     const float left = ImGui::GetCursorPosX();

@@ -40,7 +40,7 @@ bool section(const char* title, bool open = true);
 // Sliders take typed numbers too, after a click with Ctrl. `format` holds the unit.
 bool slider(const char* label, float& value, float least, float most, const char* format = "%.2f");
 bool logSlider(const char* label, float& value, float least, float most, const char* format);
-// A value that may be left to something else.
+// A slider for a value that may be left unset.
 bool optionalSlider(const char* label, std::optional<float>& value, float first, float most,
                     const char* format);
 bool count(const char* label, uint32_t& value);

@@ -122,7 +122,7 @@ void Workbench::measure(double seconds) {
                              &Stats::results_seconds, &Stats::update_seconds}) {
         now.*stage = stats.*stage + (now.*stage - stats.*stage) * share;
     }
-    // These two come now and then: the last stays up.
+    // These two jobs do not run in every update, so keep showing their last times.
     for (const auto work : {&Stats::air_seconds, &Stats::search_seconds}) {
         now.*work = now.*work > 0 ? now.*work : stats.*work;
     }
@@ -156,7 +156,7 @@ void Workbench::update(double seconds, bool editsFinished) {
     }
     keepWithin(object, scene().objects.size());
     keepWithin(material, scene().materials.size());
-    // What fails here fails in every frame until it is mended, and is printed once.
+    // A failure here repeats in every frame until it is fixed, so it is printed only once.
     const auto attempt = [&](const auto& work) {
         try {
             work();

@@ -20,15 +20,15 @@ struct Handle {
 struct Pick {
     struct Node {
         std::string name;
-        std::optional<Place> origin; // in the world; none if it has a namesake
+        std::optional<Place> origin; // in the world; none if its name is not unique
         Place low{INFINITY}, high{-INFINITY};
         size_t triangles = 0;
     };
 
     Place place{0};
     std::string material;    // as the mesh file names it
-    std::string shown;       // the scene's material that the panel last turned to for it
-    std::vector<Node> nodes; // the face's, then each above it that is less than the whole object
+    std::string shown;       // the scene material that the panel last selected for it
+    std::vector<Node> nodes; // the face's node and its ancestors, short of the whole object
     std::string pattern;     // the nodes to act on
 };
 
@@ -55,7 +55,7 @@ public:
     void ask(Question next);
     // In the status line, and on standard error.
     void say(const std::string& text);
-    // For what happens in frame after frame.
+    // Like `say`, but a message that repeats every frame is printed only once.
     void sayOnce(const std::string& text);
 
     scene::Scene& scene() { return document.scene; }
@@ -64,7 +64,7 @@ public:
     Camera& camera() { return flying ? flyer : watcher; }
     const Camera& camera() const { return flying ? flyer : watcher; }
     EarshotPose earPose() const;
-    // Above it the level is not drawn.
+    // The height above which the level is not drawn, if it is cut.
     std::optional<double> cut() const;
 
     std::string message;

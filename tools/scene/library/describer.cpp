@@ -45,7 +45,7 @@ std::string UniqueNames::take(const char* label) {
 
 void setPose(Motion& motion, EarshotPose pose) {
     const Vec3 turn = degreesFromQuat(pose.rotation);
-    // A float quaternion holds no more than this, and it leaves 90 as 90.
+    // A float quaternion is no more precise than this, and rounding keeps 90 degrees as 90.
     const auto rounded = [](double degrees) { return std::round(degrees * 1e5) / 1e5; };
     motion.position = pose.position;
     motion.rotation = {rounded(turn.x), rounded(turn.y), rounded(turn.z)};
@@ -211,7 +211,8 @@ void Describer::setOcclusion(Occlusion& occlusion, const EarshotSourceDef& def) 
             occlusion.ignore.push_back(std::move(name));
         }
     }
-    // A scene's probes ride an object or their source, so those on a bare pose change carrier.
+    // A scene's probes follow an object or their source. Probes that the game anchored to a plain
+    // pose are therefore made relative to the source.
     const bool onBarePose = def.anchored != 0 && def.anchor.id == 0;
     for (size_t i = 0; i < def.probe_count; ++i) {
         occlusion.probes.push_back(toScene_.point(

@@ -10,7 +10,7 @@
 
 namespace earshot::scene {
 
-// A game's labels may be missing, repeated, or hold what a scene or an OBJ file cannot.
+// Makes valid, unique names. A game's may be missing, repeated, or unfit for a scene or OBJ file.
 class UniqueNames {
 public:
     explicit UniqueNames(const char* noun) : noun_(noun) {}

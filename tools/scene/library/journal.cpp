@@ -98,8 +98,8 @@ void Journal::dropOldest() {
 }
 
 bool Journal::isTooLongToSave() const {
-    // A snapshot's byte makes at most 3 of a scene file, and a quarter of a JSON value. This leaves
-    // over half of those limits to the level.
+    // Each byte of a snapshot becomes at most 3 bytes of the scene file, and a quarter of a JSON
+    // value. So this bound leaves over half of the file's limits for the level itself.
     constexpr size_t mostAddedBytes = size_t{6} << 20;
     return addedBytes_ > mostAddedBytes || (addedBytes_ > 0 && entries_ > limits::listEntries) ||
            held().seconds > limits::seconds - 1;

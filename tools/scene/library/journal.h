@@ -11,7 +11,8 @@ namespace earshot::scene {
 
 // One change. It fills a cache line, and holds no pointer, so that noting a move is one copy.
 struct Change {
-    // The other kinds are EARSHOT_CHANGE_*. This follows a set or a creation that has a carrier.
+    // The other kinds are EARSHOT_CHANGE_*. This one gives the carrier's pose for the change before
+    // it.
     static constexpr uint8_t carried = 255;
 
     uint64_t id;
@@ -20,7 +21,7 @@ struct Change {
     uint8_t subject, kind;
     bool on;         // playing or enabled
     bool hasCarrier; // a listener's camera, or the pose that a source's probes ride
-    bool redefines;  // the next of its block's snapshots is its own
+    bool redefines;  // it owns the next snapshot in its block
 };
 
 // A thing between two changes.
@@ -55,7 +56,7 @@ public:
     void addUpdate(double seconds);
 
     bool isEmpty() const { return blocks_.empty(); }
-    // Moves the start past the oldest block.
+    // Drops the oldest block, after applying its changes to the starting state.
     void dropOldest();
     // Whether it holds more than one scene file may.
     bool isTooLongToSave() const;

@@ -170,7 +170,7 @@ private:
         }
     }
 
-    // Says whether it wrote a line.
+    // Writes a `revise` line if the thing's definition has changed, and returns whether it did.
     bool revise(Thing& thing) {
         Definition now = definitionOf(thing);
         const KeyMask keys = differingKeys(now, thing.entry.value());

@@ -13,7 +13,8 @@ namespace {
 std::string objText(const Mesh& mesh) {
     std::string text;
     for (size_t i = 0; i < mesh.vertices.size(); ++i) {
-        // Far out, a float's shortest text would be read as finer detail, and be kept as that.
+        // Write a large value in full. The reader parses doubles, so a float's shortest text would
+        // come back as a slightly different number.
         const float value = mesh.vertices[i];
         text.append(i % 3 == 0 ? "v " : "")
             .append(std::abs(value) < 4096 ? numberText(value) : numberText(double{value})) +=

@@ -102,7 +102,7 @@ bool Recorder::makeRoom(size_t bytes) {
     return fits();
 }
 
-// With room for one more change.
+// Returns the journal, with room for one more change.
 Journal& Recorder::openJournal() {
     Journal& journal = held_->journal;
     if (journal.isBlockFull()) {

@@ -43,7 +43,8 @@ private:
         explicit Held(std::pmr::memory_resource* memory)
             : meshes(memory), latest(EARSHOT_SUBJECT_WORLD, memory), journal(memory) {}
 
-        std::pmr::unordered_map<uint64_t, std::weak_ptr<KeptMesh>> meshes; // first, to go last
+        // Declared first to outlive its users.
+        std::pmr::unordered_map<uint64_t, std::weak_ptr<KeptMesh>> meshes;
         ThingTable<SharedSnapshot> latest; // of what the world now holds
         Journal journal;
     };
@@ -68,7 +69,7 @@ private:
     std::array<char, 256> cause_{}; // why it stopped
     uint64_t updatesBefore_ = 0;    // the world's, when it started
     bool progressAsked_ = false;
-    bool meshLost_ = false; // one did not fit, so the past that has it must go
+    bool meshLost_ = false; // a mesh did not fit, so the history that uses it must be dropped
 };
 
 // An Error that has a status of its own.
