@@ -1,31 +1,21 @@
-// The glTF reader, for what starts as JSON or GLB does, and the OBJ reader for the rest.
-#include "scene/mesh_builder.h"
+// OBJ, FBX and STL files, told apart by how they start.
+#include "fuzz/checks.h"
+#include "fuzz/mutations.h"
 
-#include <algorithm>
-#include <cmath>
-#include <cstdlib>
-
-using namespace earshot::scene;
+namespace earshot::fuzz {
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const std::string bytes(data, data + size);
-    const auto parse = bytes.starts_with('{') || bytes.starts_with("glTF") ? parseGltf : parseObj;
-    try {
-        // In a folder that does not exist, a buffer's URI opens nothing.
-        const FileMesh mesh = parse(bytes, "no such folder/mesh");
-        size_t triangles = 0;
-        for (const FileMesh::Run& run : mesh.runs) {
-            triangles += run.count;
-        }
-        const auto isBad = [&](uint32_t index) {
-            return index >= mesh.vertices.size() || !std::isfinite(mesh.vertices[index].x) ||
-                   !std::isfinite(mesh.vertices[index].y) || !std::isfinite(mesh.vertices[index].z);
-        };
-        if (mesh.indices.size() != 3 * triangles || std::ranges::any_of(mesh.indices, isBad)) {
-            std::abort();
-        }
-    } catch (const Error&) {
-        return 0;
-    }
+    constexpr size_t stlHeader = 84, stlTriangle = 50;
+    const bool isFbx = bytes.starts_with("Kaydara") || bytes.starts_with(';');
+    const bool isStl = bytes.starts_with("solid") ||
+                       (size > stlHeader && size == stlHeader + stlTriangle * data[stlHeader - 4]);
+    checkMeshFile(writeScratch(isFbx ? "mesh.fbx" : isStl ? "mesh.stl" : "mesh.obj", bytes));
     return 0;
 }
+
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t most, unsigned seed) {
+    return mutateAsText(data, size, most, seed);
+}
+
+} // namespace earshot::fuzz

@@ -8,10 +8,28 @@
 #include <filesystem>
 #include <fstream>
 #include <random>
+#include <sstream>
 
 namespace earshot::test {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+// The tests write files of every format, which scripts/fuzz collects as the fuzzers' seeds.
+void keepAsSeed(const fs::path& file) {
+    constexpr uintmax_t mostSeedBytes = 16384;
+    const char* seeds = std::getenv("EARSHOT_FUZZ_SEEDS");
+    if (seeds != nullptr && fs::is_regular_file(file) && fs::file_size(file) <= mostSeedBytes) {
+        std::ostringstream bytes;
+        bytes << std::ifstream(file, std::ios::binary).rdbuf();
+        const std::string name = std::to_string(std::hash<std::string>()(bytes.str()));
+        std::ofstream(fs::path(seeds) / (name + file.extension().string()), std::ios::binary)
+            << bytes.str();
+    }
+}
+
+} // namespace
 
 Folder::Folder() : root_(testing::TempDir() + "earshot-" + std::to_string(std::random_device()())) {
     if (!fs::create_directory(root_)) {
@@ -27,6 +45,7 @@ Folder::~Folder() {
 std::string Folder::write(const std::string& name, const std::string& bytes) const {
     fs::create_directories(fs::path(path(name)).parent_path());
     std::ofstream(path(name), std::ios::binary) << bytes;
+    keepAsSeed(path(name));
     return path(name);
 }
 
