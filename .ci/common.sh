@@ -4,13 +4,16 @@
 source "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
 
 scratch=$(mktemp -d)
+outcome=passed
+left_out=
 finish() {
   local status=$? cpu
+  ((status == 0)) || outcome=FAILED
   times >"$scratch/times"
   cpu=$(tail -n 1 "$scratch/times" | awk -F '[ms ]+' '{ printf "%.0f", ($1 + $3) * 60 + $2 + $4 }')
   rm -rf "$scratch"
-  printf '%-6s %-13s %4d s, %4d s of CPU\n' \
-    "$( ((status == 0)) && echo passed || echo FAILED)" "$(basename "$0")" "$SECONDS" "$cpu"
+  printf '%-7s %-13s %4d s, %4d s of CPU%s\n' \
+    "$outcome" "$(basename "$0")" "$SECONDS" "$cpu" "$left_out"
 }
 trap finish EXIT
 trap 'exit 143' TERM INT
@@ -18,6 +21,19 @@ trap 'exit 143' TERM INT
 fail() {
   echo "$*" >&2
   exit 1
+}
+
+# skip_part WHAT notes a check that cannot run here. The summary then calls the step partial.
+skip_part() {
+  outcome=partial
+  left_out+="; skipped $*"
+}
+
+# skip_step WHAT ends a step that cannot run here at all.
+skip_step() {
+  skip_part "$@"
+  outcome=skipped
+  exit 0
 }
 
 # Shows a command's output only if it fails.
@@ -35,19 +51,10 @@ share_objects() {
 
 # Leaves out a build's progress.
 briefly() {
-  "$@" 2>&1 | sed -E '/^(\[[0-9]+\/[0-9]+\] |-- |ninja: no work|(cache|system_libs):INFO)/d'
+  "$@" 2>&1 | sed -uE '/^(\[[0-9]+\/[0-9]+\] |-- |ninja: no work|(cache|system_libs):INFO)/d'
 }
 
 # The options of a build that is only the library and its tests.
 # shellcheck disable=SC2034
 library_only=(-DEARSHOT_WERROR=ON -DEARSHOT_TOOLS=OFF -DEARSHOT_EXAMPLES=OFF -DEARSHOT_SHARED=OFF
   -DEARSHOT_INSTALL=OFF -DCMAKE_BUILD_TYPE=None)
-
-# Sanitizers of this age crash at random on kernels that randomise more address bits.
-without_aslr() {
-  if setarch -R true 2>/dev/null; then
-    setarch -R "$@"
-  else
-    "$@"
-  fi
-}

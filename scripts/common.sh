@@ -25,6 +25,22 @@ first_that() {
   return 1
 }
 
+# announce FROM PACKAGE... says what is about to be installed. .ci/run holds back a step's output
+# until the step ends, so it names a file of notices, which it shows at once.
+announce() {
+  local from=$1
+  shift
+  echo "Installing from $from, with their dependencies: $*" |
+    tee -a "${EARSHOT_NOTICES:-/dev/null}" >&2
+}
+
+# Prints need_packages' arguments for a person to read.
+in_words() {
+  local list="$*"
+  list=${list//\?/(optional)}
+  echo "${list//|/\/}"
+}
+
 apt_get() {
   local as_root=()
   ((EUID == 0)) || as_root=(sudo)
@@ -36,7 +52,7 @@ apt_get() {
 # and "a?" is one that some releases lack and the build can do without.
 need_packages() {
   if ! command -v apt-get >/dev/null; then
-    echo "This system has no apt. Install the equivalents of: $*" >&2
+    echo "This system has no apt. Install the equivalents of: $(in_words "$@")" >&2
     return 0
   fi
   local missing=() chosen=() package name
@@ -45,11 +61,11 @@ need_packages() {
   done
   ((${#missing[@]})) || return 0
   if ((EUID != 0)) && ! command -v sudo >/dev/null; then
-    echo "Packages are missing, and there is no sudo. As root, install: ${missing[*]}" >&2
+    echo "There is no sudo to install packages with. As root, install: $(in_words "${missing[@]}")" >&2
     return 1
   fi
 
-  echo "Installing: ${missing[*]}"
+  echo "Updating apt's lists, to look for: $(in_words "${missing[@]}")" >&2
   # One broken third-party source fails the update, though the lists we need have come.
   apt_get update || echo "apt-get update failed; going on with the lists at hand." >&2
   for package in "${missing[@]}"; do
@@ -62,7 +78,9 @@ need_packages() {
       return 1
     fi
   done
-  ((${#chosen[@]} == 0)) || apt_get install -y --no-install-recommends "${chosen[@]}" >/dev/null
+  ((${#chosen[@]})) || return 0
+  announce apt "${chosen[@]}"
+  apt_get install -y --no-install-recommends "${chosen[@]}" >/dev/null
 }
 
 need_build_packages() {
@@ -97,7 +115,7 @@ need_conda() {
     echo "Debian has no suitable $*. Install micromamba, which gets it from conda-forge." >&2
     return 1
   fi
-  echo "Installing from conda-forge: $*"
+  announce "conda-forge into ${prefix#"$PWD"/}" "$@"
   rm -rf "$prefix"
   local create=(micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "$@")
   "${create[@]}" >/dev/null 2>&1 || "${create[@]}"
@@ -118,7 +136,7 @@ need_unstable() {
   }
   local suite='sid main'
   [[ $origin == Debian ]] || suite='devel main universe'
-  echo "Unpacking from $origin's ${suite%% *}: $*"
+  announce "$origin's ${suite%% *} into ${prefix#"$PWD"/}" "$@"
   rm -rf "$prefix"
   local state=$prefix/apt
   mkdir -p "$state"/{lists,archives}/partial
@@ -136,4 +154,13 @@ need_unstable() {
   done
   rm -r "$state"
   echo "$*" >"$prefix/packages"
+}
+
+# Sanitizers of this age crash at random on kernels that randomise more address bits.
+without_aslr() {
+  if setarch -R true 2>/dev/null; then
+    setarch -R "$@"
+  else
+    "$@"
+  fi
 }

@@ -48,8 +48,11 @@ build_for_web() {
     -DCMAKE_CXX_FLAGS_RELEASE='-Oz -DNDEBUG' -DCMAKE_EXE_LINKER_FLAGS_RELEASE=-Oz "$@"
   (
     cd integrations/web
-    [[ node_modules/.package-lock.json -nt package-lock.json ]] ||
+    if [[ ! node_modules/.package-lock.json -nt package-lock.json ]]; then
+      announce "npm into integrations/web/node_modules" \
+        "$(node -p 'Object.keys(require("./package.json").devDependencies).join(" ")')"
       npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+    fi
     npm run --silent prepack
   )
 }
