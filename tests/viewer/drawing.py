@@ -8,7 +8,8 @@ from typing import Any
 from desktop import Desktop, wait_for
 from viewer import ASIDE, OTHER_SOURCE, VIEW, Place, Plan, Viewer, read_scene, replace_file
 
-# A crate and a shot come at 1 s, move at 2 s, and go at 3 s. The game changes the hum at 2 s.
+# A crate and a shot come at 1 s, move at 2 s, and go at 3 s. The game changes the hum at 2 s,
+# and a setting at each of 2 s and 3 s.
 RECORDING = """earshot recording 1
 add 0 settings
 add 1 volume
@@ -24,9 +25,11 @@ move 6 1 1 1 0 0 0 1
 play 4 1
 gain 4 0.5
 revise 4 reflections {"reflections": true}
+revise 0 occlusion_max_distance {"occlusion_max_distance": 300}
 update 1
 remove 5
 remove 6
+revise 0 occlusion_max_distance occlusion_max_sync_distance {"occlusion_max_distance": 300}
 update 1
 update 1
 end
@@ -90,6 +93,20 @@ def take_over(viewer: Viewer, plan: Plan) -> None:
         "name": "fan, big", "position": [0, 1, 0], "gain": 0.5, "reflections": True}, hum
 
 
+def edit_settings(viewer: Viewer) -> None:
+    """At 2.5 s, the game has set the first slider, and has yet to set the second."""
+    desktop = viewer.desktop
+    desktop.click((240, 112))  # the Settings tab
+    desktop.click((110, 166))
+    viewer.expect_message("The recording sets occlusion_max_distance")
+    desktop.click((110, 193))
+    viewer.expect_message("The recording changes occlusion_max_sync_distance later")
+    settings = viewer.save()["settings"]
+    assert list(settings) == ["occlusion_max_sync_distance"], settings
+    assert 40 < settings["occlusion_max_sync_distance"] < 60, settings
+    desktop.click((40, 112))  # back to Sources
+
+
 def change_a_buffer(viewer: Viewer) -> None:
     """Of a glTF file that itself stays the same."""
     buffer = viewer.scene.with_name("one face.bin")
@@ -144,6 +161,7 @@ def run(desktop: Desktop, earshot: str, scratch: Path) -> None:
     plan = Plan(viewer, read_scene(path))
     scrub(viewer, plan)
     take_over(viewer, plan)
+    edit_settings(viewer)
     crowd(viewer)
     change_a_buffer(viewer)
     viewer.quit()
