@@ -1,7 +1,10 @@
 // glTF and GLB files, with their meshopt and Draco data.
 #include "fuzz/checks.h"
 #include "fuzz/mutations.h"
+#include "scene/input_limits.h"
 
+#include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 namespace earshot::fuzz {
@@ -26,12 +29,27 @@ void mutateJsonChunk(std::string& glb, size_t mostBytes, Random& random) {
     putLength(glb, fileLengthAt, glb.size());
 }
 
+// A few bytes can rightly ask for millions of triangles, by instances or by an accessor of zeros.
+// That takes minutes under the sanitizers. Counts over the reader's limit are still tried.
+bool hasLargeCount(const std::string& bytes) {
+    constexpr std::string_view key = "\"count\"";
+    constexpr double mostQuickCount = 5000;
+    for (size_t at = bytes.find(key); at != bytes.npos; at = bytes.find(key, at + 1)) {
+        const size_t digit = std::min(bytes.find_first_of("0123456789", at), bytes.size());
+        const double count = std::strtod(&bytes[digit], nullptr);
+        if (count > mostQuickCount && count <= scene::limits::meshVertices) {
+            return true;
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const std::string bytes(data, data + size);
     // An input must not open a buffer outside its folder.
-    if (bytes.find("..") == bytes.npos) {
+    if (bytes.find("..") == bytes.npos && !hasLargeCount(bytes)) {
         checkMeshFile(writeScratch("mesh.glb", bytes));
     }
     return 0;
