@@ -53,8 +53,3 @@ share_objects() {
 briefly() {
   "$@" 2>&1 | sed -uE '/^(\[[0-9]+\/[0-9]+\] |-- |ninja: no work|(cache|system_libs):INFO)/d'
 }
-
-# The options of a build that is only the library and its tests.
-# shellcheck disable=SC2034
-library_only=(-DEARSHOT_WERROR=ON -DEARSHOT_TOOLS=OFF -DEARSHOT_EXAMPLES=OFF -DEARSHOT_SHARED=OFF
-  -DEARSHOT_INSTALL=OFF -DCMAKE_BUILD_TYPE=None)

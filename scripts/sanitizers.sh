@@ -1,12 +1,12 @@
 # shellcheck shell=bash
-# The one build under AddressSanitizer and UndefinedBehaviorSanitizer, which the tests and the
-# fuzzers share. It is also the one build with Embree 4. EMBREE4 may name the folder of an installed
-# Embree 4; otherwise it comes from conda-forge.
+# The builds under sanitizers, for CI, the fuzzers and the long tests.
 
 export LSAN_OPTIONS=suppressions=$PWD/tests/known_leaks.txt:print_suppressions=0
 export UBSAN_OPTIONS=print_stacktrace=1
 
-# build_sanitized TARGET... builds the targets in build-asan.
+# build_sanitized TARGET... builds the targets in build-asan, under AddressSanitizer and
+# UndefinedBehaviorSanitizer. The tests and the fuzzers share it. It is also the one build with
+# Embree 4, which comes from conda-forge unless EMBREE4 names the folder of an installed one.
 build_sanitized() {
   need_build_packages
   need_packages clang libclang-rt-dev llvm
@@ -20,6 +20,18 @@ build_sanitized() {
     -DCMAKE_SKIP_RPATH=ON -DCMAKE_EXE_LINKER_FLAGS="-Wl,--allow-shlib-undefined,-rpath,$embree/lib" \
     -Dembree_DIR="$(echo "$embree"/lib/cmake/embree-4*)" >/dev/null
   cmake --build build-asan --target "$@"
+}
+
+# build_thread_sanitized TARGET... builds the targets in build-tsan, under ThreadSanitizer. It uses
+# the portable ray tracer, since ThreadSanitizer cannot see inside Embree.
+build_thread_sanitized() {
+  need_build_packages
+  need_packages clang libclang-rt-dev llvm
+  local flags='-O1 -gline-tables-only -fsanitize=thread'
+  CC=clang CXX=clang++ configure build-tsan -DCMAKE_BUILD_TYPE=None -DEARSHOT_WERROR=ON \
+    -DEARSHOT_EMBREE=OFF -DEARSHOT_TOOLS=OFF -DEARSHOT_EXAMPLES=OFF -DEARSHOT_SHARED=OFF \
+    -DEARSHOT_INSTALL=OFF -DCMAKE_CXX_FLAGS="$flags" -DCMAKE_C_FLAGS="$flags" >/dev/null
+  cmake --build build-tsan --target "$@"
 }
 
 test_files=$PWD/build-asan/fuzz/test-files
