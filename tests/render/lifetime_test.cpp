@@ -3,6 +3,7 @@
 
 #include <earshot/render.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 using namespace rig;
