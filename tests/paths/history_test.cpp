@@ -69,6 +69,22 @@ TEST(History, AGraphIsTheSameWhicheverOfItsCellsWasBuiltLast) {
 
 namespace {
 
+TEST(History, ASourceThatRisesToJustUnderASurfaceIsOnIt) {
+    for (int frames = 0; frames < 4; ++frames) {
+        Game game;
+        game.add(Soup().box({-3, -2, -3}, {3, -1, 3}));
+        game.addSource({0, 1, 0});
+        game.load();
+        // It moves before any search has said that it is in a solid.
+        game.moveEar({0, 0, 2}, EARSHOT_MOVE_TELEPORT);
+        const EarshotSource source = game.addSource({1, -1.5, 0});
+        game.run(frames);
+        game.setPose(source, at(1, -1.03, 0));
+        game.play(60);
+        EXPECT_EQ(game.heard(source).path_status, EARSHOT_PATH_DIRECT) << frames;
+    }
+}
+
 TEST(History, ASearchThatIsNoLongerWantedIsNotCountedAsPutOff) {
     Game game;
     game.add(hall({{-0.5, 0.5}}));

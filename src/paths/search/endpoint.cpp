@@ -80,7 +80,10 @@ void Endpoint::update(const PathContext& context, const Vec3& position, const Ru
     insideOut_ = rules.insideOut;
     moved_ = 0;
     crossed_ = false;
-    if (!disturbed && position == position_) {
+    // A source that moves within a solid crosses no surface, but may have come near one. So the
+    // surfaces round it are looked at once more when it stops.
+    const bool stops = position == position_ && !examined_ && !rules.holdsInSolid;
+    if (!disturbed && position == position_ && !stops) {
         return;
     }
 
@@ -92,7 +95,7 @@ void Endpoint::update(const PathContext& context, const Vec3& position, const Ru
     const Vec3 before = rides ? ridden : place_.world;
     const bool wasInPlace = place_.world == position_;
     position_ = position;
-    if (rides && sameRules && wasInPlace && glm::distance(ridden, position) < rideTolerance) {
+    if (rides && sameRules && wasInPlace && !stops && glm::distance(ridden, position) < rideTolerance) {
         place_.world = position;
         return;
     }
@@ -104,9 +107,10 @@ void Endpoint::update(const PathContext& context, const Vec3& position, const Ru
             place = outOfBody(level, {.layers = solids.layers}, *body, place, rules.ignored);
         }
     }
-    const bool plain = !disturbed && !rules.buried && place == position && wasInPlace;
-    if (!plain ||
-        level.blocked(before, place + towards(before, place) * surfaceClearance, solids)) {
+    const bool plain = !disturbed && !stops && !rules.buried && place == position && wasInPlace;
+    examined_ =
+        !plain || level.blocked(before, place + towards(before, place) * surfaceClearance, solids);
+    if (examined_) {
         place = surfaced(level, solids, place, depth, rules.insideOut || (known_ && inside_)).place;
         crossed_ = known_ && level.blocked(before, place, solids);
         if (rules.holdsInSolid && crossed_ && !inside_ &&

@@ -41,6 +41,7 @@ private:
     double moved_ = 0;
     std::uint64_t levelVersion_ = 0;
     std::uint64_t scopeVersion_ = 0;
+    bool examined_ = false; // its last move looked at the surfaces round it
     bool known_ = false;
     bool crossed_ = false;
     bool inside_ = false;
