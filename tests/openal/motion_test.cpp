@@ -92,7 +92,10 @@ protected:
         alSourcef(source, AL_CONE_INNER_ANGLE, 30);
         alSourcef(source, AL_CONE_OUTER_ANGLE, 90);
         alSourcef(source, AL_CONE_OUTER_GAIN, 0.05F);
-        alSourcefv(source, AL_DIRECTION, towardListener(length).data());
+        // Aimed exactly, OpenAL Soft 1.24 can take the arc cosine of a little over 1.
+        Triple direction = towardListener(length);
+        direction[1] += 0.02F;
+        alSourcefv(source, AL_DIRECTION, direction.data());
     }
 
     // How many frames of its buffer the source plays for each that is rendered.
