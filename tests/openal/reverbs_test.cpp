@@ -79,7 +79,15 @@ TEST_F(Reverbs, ComeFromTheReverbsSideAndNotTheSources) {
     result.reverb.local = {-1, 0, 0};
     result.reverb.spread = 0.2F;
     const Levels levels = play(0, 1, 1);
-    EXPECT_GT(decibels(levels.left / levels.right), 4);
+    // How far a pan goes is up to the mixer: 18 dB in OpenAL Soft 1.19, and 1 dB in 1.24.
+    const std::array left{-0.8F, 0.F, 0.F};
+    alEffectfv(adapter.reverb, AL_EAXREVERB_LATE_REVERB_PAN, left.data());
+    alAuxiliaryEffectSloti(adapter.reverb_slots[0], AL_EFFECTSLOT_EFFECT,
+                           static_cast<ALint>(adapter.reverb));
+    render(rate);
+    const Levels panned = render(rate);
+    EXPECT_NEAR(decibels(levels.left / levels.right), decibels(panned.left / panned.right), 0.5);
+    EXPECT_GT(decibels(levels.left / levels.right), 0.5);
 }
 
 TEST_F(Reverbs, AreNotFedByASourceWithoutReflections) {
