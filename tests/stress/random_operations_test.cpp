@@ -127,4 +127,15 @@ TEST(Stress, RandomOperationsKeepEveryPromiseAndLeaveNothingStale) {
     totals.print();
 }
 
+// In the first, an ambience's loudest part moves after the last pass of the reverb. In the second,
+// a vehicle stops far from a source, and brings it new edges.
+TEST(Stress, RareWorldsLeaveNothingStale) {
+    Speakers speakers;
+    Totals totals;
+    for (const long seed : {5601, 6632}) {
+        Host host;
+        stressWorld(seed, host, speakers, totals);
+    }
+}
+
 } // namespace

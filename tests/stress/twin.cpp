@@ -1,5 +1,6 @@
 #include "stress/twin.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <map>
@@ -125,15 +126,21 @@ bool isInBox(earshot::World& world, EarshotObject object, const EarshotVec3& poi
     return glm::clamp(local, least, greatest) == local;
 }
 
-// A listener who walks into a solid keeps its last place in the air on purpose. A jump ends that.
-bool resettleBuriedListeners(earshot::World& world) {
+// A listener who walks into a solid keeps its last place in the air on purpose. Where solids
+// overlap, a point is not judged again when the other one comes or goes. A jump ends both.
+bool resettleWhatIsBuried(earshot::World& world) {
+    const std::vector objects = listed(world, earshot_object_list);
     bool any = false;
+    const auto resettleIfBuried = [&](auto id, const EarshotVec3& place) {
+        if (std::ranges::any_of(objects,
+                                [&](auto object) { return isInBox(world, object, place); })) {
+            any = world.setPose(id, world.def(id).pose, EARSHOT_MOVE_TELEPORT);
+        }
+    };
     for (const EarshotListener listener : listed(world, earshot_listener_list)) {
-        const EarshotPose pose = world.def(listener).pose;
-        for (const EarshotObject object : listed(world, earshot_object_list)) {
-            if (isInBox(world, object, pose.position)) {
-                any = world.setPose(listener, pose, EARSHOT_MOVE_TELEPORT);
-            }
+        resettleIfBuried(listener, world.def(listener).pose.position);
+        for (const EarshotSource source : listed(world, earshot_source_list)) {
+            resettleIfBuried(source, world.result(listener, source).position);
         }
     }
     return any;
@@ -187,7 +194,7 @@ void compare(const EarshotResult& worn, const EarshotResult& fresh, bool compare
 std::size_t compareWithFresh(earshot::World& world, const History& history) {
     const auto rest = [&] { comeToRest(world, history.runJobs); };
     rest();
-    if (resettleBuriedListeners(world)) {
+    if (resettleWhatIsBuried(world)) {
         rest();
     }
     Twin twin(world, history.origin);

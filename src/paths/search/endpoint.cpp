@@ -95,7 +95,8 @@ void Endpoint::update(const PathContext& context, const Vec3& position, const Ru
     const Vec3 before = rides ? ridden : place_.world;
     const bool wasInPlace = place_.world == position_;
     position_ = position;
-    if (rides && sameRules && wasInPlace && !stops && glm::distance(ridden, position) < rideTolerance) {
+    if (rides && sameRules && wasInPlace && !stops &&
+        glm::distance(ridden, position) < rideTolerance) {
         place_.world = position;
         return;
     }

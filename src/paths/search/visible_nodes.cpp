@@ -63,7 +63,7 @@ std::uint32_t VisibleNodes::scan(const EdgeGraph& graph, const Level& level, std
             }
         });
     }
-    revision_ = graph.history.revision();
+    revision_ = scannedAt_ = graph.history.revision();
     return sight.rays();
 }
 

@@ -37,6 +37,9 @@ public:
                        FunctionRef<bool(std::uint32_t, float)> matters, Scratch& scratch);
     // Returns false if a change to the level may have changed which nodes are visible.
     bool holdsFor(const EdgeGraph& graph) const;
+    // Whether the graph has been edited at all since the scan. An edit too far off for holdsFor()
+    // to notice may still have added nodes that the point sees.
+    bool predates(const EdgeGraph& graph) const { return scannedAt_ != graph.history.revision(); }
     void forget() { revision_.reset(); }
 
     const Vec3& point() const { return point_; }
@@ -46,6 +49,7 @@ private:
     Vec3 point_{0};
     Vector<SeenNode> seen_;
     Bounds extent_;
+    std::uint64_t scannedAt_ = 0; // the graph's revision
     // The latest graph revision that the scan is valid for.
     mutable std::optional<std::uint64_t> revision_;
 };

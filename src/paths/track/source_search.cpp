@@ -44,7 +44,8 @@ void SourceSearch::look(const SearchRequest& request, bool exactly,
     const Vec3 place = request.sourceThen();
     const double moved = glm::distance(visible_.point(), place);
     const bool holds = visible_.holdsFor(graph.fixed());
-    if (holds && moved == 0 && !(exactly && glanced_)) {
+    const bool rough = glanced_ || (request.thorough && visible_.predates(graph.fixed()));
+    if (holds && moved == 0 && !(exactly && rough)) {
         return;
     }
     const bool nearby = holds && !exactly && moved < lookStartsWithin &&

@@ -267,6 +267,7 @@ void Reverberation::startPass(const UpdateContext& context, Jobs& jobs, const Li
                      .deterministic = context.paths.deterministic,
                      .sources = {}};
     pass->request.sources.reserve(context.playing.size());
+    ambiences_.clear();
     for (const std::uint32_t slot : context.playing) {
         const SourceView& view = context.sources.at(slot)->seen;
         const Pair& pair = listener.pairs[slot];
@@ -283,12 +284,24 @@ void Reverberation::startPass(const UpdateContext& context, Jobs& jobs, const Li
             pass->request.sources.push_back({slot, pair.startEpoch, pair.tracked(view).position,
                                              loudnessOf(slot, pair, *view.traits),
                                              view.traits->ignored});
+            if (pair.ambience != nullptr) {
+                ambiences_.emplace_back(slot, pass->request.sources.back().position);
+            }
         }
     }
     jobs.start(pass);
     pass_ = std::move(pass);
     startedAt_ = context.paths.time;
     jumped_ = wanted_ = false;
+}
+
+// A search can move an ambience's loudest part while everything else stands still.
+bool Reverberation::hasAmbienceMoved(const UpdateContext& context, const Listener& listener) const {
+    return std::ranges::any_of(ambiences_, [&](const auto& each) {
+        const Pair& pair = listener.pairs[each.first];
+        return pair.ambience != nullptr && pair.ambience->loudestPart() != nullptr &&
+               pair.tracked(context.sources.at(each.first)->seen).position != each.second;
+    });
 }
 
 void Reverberation::update(const UpdateContext& context, Jobs& jobs, const Listener& listener,
@@ -303,7 +316,7 @@ void Reverberation::update(const UpdateContext& context, Jobs& jobs, const Liste
         }
     }
     wanted_ = wanted_ || jumped_ || listener.moved || context.levelChanged ||
-              context.settingsChanged || !changed.empty();
+              context.settingsChanged || !changed.empty() || hasAmbienceMoved(context, listener);
     if (pass_ != nullptr && pass_->done()) {
         takeAnswer(context);
     }

@@ -62,6 +62,7 @@ private:
     };
 
     bool servesAfterJump(const UpdateContext& context, const Listener& listener) const;
+    bool hasAmbienceMoved(const UpdateContext& context, const Listener& listener) const;
     void takeAnswer(const UpdateContext& context);
     void advanceGlides(const UpdateContext& context, const Listener& listener);
     void countEstimates(const UpdateContext& context);
@@ -86,8 +87,9 @@ private:
         countedAmong_;   // the playing sources at the last count; unset if a reverb has changed
     double seconds_ = 0; // the time taken by the pass that this update took in
 
-    Vector<Glide> glides_;        // by the source's slot
-    float glided_ = 1;            // the progress of the glides, from 0 to 1
+    Vector<Glide> glides_;                             // by the source's slot
+    Vector<std::pair<std::uint32_t, Vec3>> ambiences_; // their slots, and places in the last pass
+    float glided_ = 1;                                 // the progress of the glides, from 0 to 1
     Vector<std::uint32_t> steep_; // the slots whose glides have a progress of their own
     Vector<std::pair<float, std::uint32_t>> starting_;
 };
