@@ -89,7 +89,6 @@ TEST_F(SmallReplay, MisuseIsRefusedByNameAndAFailedSaveLeavesNothing) {
     for (const std::string& mesh : {folder.path("bug.obj"), folder.path("bug.GLB")}) {
         EXPECT_EQ(earshot_recorder_save(recorder.get(), mesh.c_str()), EARSHOT_INVALID_ARGUMENT);
         EXPECT_TRUE(contains(earshot_scene_last_error(), "ends in .json"));
-        EXPECT_EQ(earshot_scene_dump(world(), mesh.c_str()), EARSHOT_INVALID_ARGUMENT);
     }
     EXPECT_EQ(folder.names(), std::vector<std::string>{"bug.json"});
 

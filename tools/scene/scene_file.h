@@ -14,6 +14,8 @@ Scene parseScene(std::string bytes, const std::string& path);
 // Replaces the file whole or not at all. Relative paths are rewritten for its folder.
 void saveScene(const Scene& scene, const std::string& path);
 std::string formatScene(const Scene& scene);
+// Throws if the tools would take the path for a mesh. A dump may have any name, as in release 1.0.
+void requireSceneName(const std::string& path);
 // With its relative paths as a file at `path` would have them.
 Scene withPathsFor(Scene scene, const std::string& path);
 

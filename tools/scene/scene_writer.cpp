@@ -357,11 +357,14 @@ std::string formatDefinition(const Definition& definition) {
     return line;
 }
 
-void saveScene(const Scene& scene, const std::string& path) {
+void requireSceneName(const std::string& path) {
     if (isMeshPath(path)) {
         throw Error(path + ": not saved: the tools take a file with this extension for a mesh; " +
                     "give the scene a name that ends in .json");
     }
+}
+
+void saveScene(const Scene& scene, const std::string& path) {
     const std::string text = formatScene(withPathsFor(scene, path));
     // An edit can make what no file may hold, and that must not replace a good one.
     within("not saved", [&] { parseScene(text, path); });

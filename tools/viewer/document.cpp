@@ -119,6 +119,7 @@ bool Document::save(const std::string& path) {
         if (!scene::isSameFile(path, scene.path)) {
             scene::refuseToOverwrite(scene, path);
         }
+        scene::requireSceneName(path);
         scene::saveScene(scene, path);
     } catch (const scene::Error& error) {
         say_(std::string("Not saved: ") + error.what());

@@ -45,6 +45,7 @@ public:
                         std::to_string(limits::recordingBytes) + " bytes");
         }
         scene_.recordingPath = folder_.write(text, ".recording");
+        requireSceneName(scene_.path);
         saveScene(scene_, scene_.path);
         folder_.keep();
     }
