@@ -81,8 +81,8 @@ void Endpoint::update(const PathContext& context, const Vec3& position, const Ru
     moved_ = 0;
     crossed_ = false;
     // A source that moves within a solid crosses no surface, but may have come near one. So the
-    // surfaces round it are looked at once more when it stops.
-    const bool stops = position == position_ && !examined_ && !rules.holdsInSolid;
+    // surfaces round it are looked at once more when it has come to rest.
+    const bool stops = rules.rests && position == position_ && !examined_;
     if (!disturbed && position == position_ && !stops) {
         return;
     }

@@ -165,7 +165,8 @@ PathEnds PathTracker::moveEnds(const PathContext& context, const SearchOrigin& o
     endpoint_.update(context, source.position,
                      {.ignored = origin.isSound ? std::span<const ObjectId>() : source.ignored,
                       .insideOut = origin.endpoint.inside(),
-                      .buried = status_ == EARSHOT_PATH_IN_SOLID});
+                      .buried = status_ == EARSHOT_PATH_IN_SOLID,
+                      .rests = context.time - sourceMovedAt_ > SearchScheduler::finalAfter});
     if (endpoint_.moved() > 0) {
         sourceMovedAt_ = context.time;
     }

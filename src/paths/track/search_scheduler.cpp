@@ -1,12 +1,6 @@
 #include "paths/track/search_scheduler.h"
 
 namespace earshot::detail {
-namespace {
-
-// A final search waits until everything has been still for this many seconds.
-constexpr double finalAfter = 0.1;
-
-} // namespace
 
 void SearchScheduler::reset(std::uint32_t turn) {
     constexpr std::uint32_t goldenRatio = 0x9E3779B9U; // spreads any run of turns evenly

@@ -8,6 +8,9 @@ namespace earshot::detail {
 
 class SearchScheduler {
 public:
+    // A final search waits until everything has been still for this many seconds.
+    static constexpr double finalAfter = 0.1;
+
     enum class Due : std::uint8_t {
         no,
         routine, // the source keeps its paths, and adds any that are better

@@ -167,7 +167,7 @@ void SourceSearch::run(SearchRequest request, SearchScheduler::Due kind, double 
     const bool final = kind == SearchScheduler::Due::final;
     // A first search is not repeated if the listener's own search is up to date. Like a final one,
     // it must then owe nothing to the paths that the source had before.
-    const bool stands =
+    const bool isLastSearch =
         final || (kind == SearchScheduler::Due::first && origin.upToDate && !origin.isSound);
 
     const Vec3 sourceWas = source_.in(*context.level);
@@ -176,7 +176,7 @@ void SourceSearch::run(SearchRequest request, SearchScheduler::Due kind, double 
     set.age(ends.listener - listenerWas, glm::distance(ends.source, sourceWas) +
                                              glm::distance(ends.listener, listenerWas) +
                                              levelMoved);
-    const bool fromNothing = stands || set.hasEstimate();
+    const bool fromNothing = isLastSearch || set.hasEstimate();
     if (fromNothing || isCold(origin)) {
         set.forgetAttempts();
     }
@@ -203,7 +203,7 @@ void SourceSearch::run(SearchRequest request, SearchScheduler::Due kind, double 
     if (origin.flood && !set.hasDirect()) {
         searchAir(request, scratch.finder);
     }
-    if (stands && origin.snapshot && !origin.isSound && !set.hasDirect()) {
+    if (isLastSearch && origin.snapshot && !origin.isSound && !set.hasDirect()) {
         scratch.finder.improve(request, origin.snapshot->main());
     }
     set.measureSeparations(context, scratch.shortener.openings);

@@ -92,7 +92,8 @@ private:
             (other < best ? from : to) = other;
             (other < best ? atFrom : atTo) = loudness;
         }
-        // The top of the parabola through the last three moves smoothly, where they move in steps.
+        // The search's samples move in steps. The peak of the parabola through the last three moves
+        // smoothly, so use that.
         if (atFrom && atTo) {
             const double rise = (loudest - *atFrom) * (to - best);
             const double fall = (loudest - *atTo) * (best - from);
