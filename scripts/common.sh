@@ -30,7 +30,7 @@ first_that() {
 announce() {
   local from=$1
   shift
-  echo "Installing from $from, with their dependencies: $*" |
+  echo "Installing from $from: $*" |
     tee -a "${EARSHOT_NOTICES:-/dev/null}" >&2
 }
 

@@ -143,7 +143,9 @@ TEST_F(Miniaudio, SurvivesEachAllocationFailing) {
         failed = earshot_miniaudio_create(&def, &other) != nullptr ||
                  earshot_miniaudio_start(other, &sound, nullptr) != nullptr;
         earshot_miniaudio_destroy(other);
-        EXPECT_EQ(heap.live, before);
+        // miniaudio's job thread frees a block whenever it gets to start. TearDown() counts
+        // exactly.
+        EXPECT_LE(heap.live, before);
         EXPECT_EQ(sourceCount(), 1U);
     }
     heap.allowed = -1;

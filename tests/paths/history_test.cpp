@@ -1,4 +1,4 @@
-// What has settled does not depend on what came before it.
+// A settled result must not depend on earlier edits or moves.
 #include <map>
 
 #include <glm/gtc/quaternion.hpp>

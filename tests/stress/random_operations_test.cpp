@@ -83,7 +83,8 @@ struct Totals {
     std::size_t compared = 0;
 };
 
-void stressWorld(long seed, Host& host, Speakers& speakers, Totals& totals) {
+void stressWorld(long seed, Host& host, Speakers& speakers, Totals& totals,
+                 bool alwaysCompares = false) {
     constexpr long updatesPerWorld = 200;
     SeededDice dice(seed);
     const auto background = static_cast<Background>(seed % 4);
@@ -106,7 +107,7 @@ void stressWorld(long seed, Host& host, Speakers& speakers, Totals& totals) {
     totals.add(operations.counts);
     totals.recordings += recording.saveAndOpen() ? 1 : 0;
     // The others are destroyed in the middle of whatever they were doing.
-    if (!dice.oneIn(4)) {
+    if (alwaysCompares || !dice.oneIn(4)) {
         totals.compared += compareWithFresh(
             operations.world, {operations.origin, workload.solidsMove, [&] { host.runJobs(); }});
     }
@@ -125,16 +126,20 @@ TEST(Stress, RandomOperationsKeepEveryPromiseAndLeaveNothingStale) {
         EXPECT_EQ(host.liveBlocks(), 0);
     }
     totals.print();
+    EXPECT_TRUE(totals.compared > 0 || totals.worlds < 12);
 }
 
-// In the first, an ambience's loudest part moves after the last pass of the reverb. In the second,
-// a vehicle stops far from a source, and brings it new edges.
+// Worlds that the first dozen seeds lack. The first two have reflections with threads and failing
+// allocations, and with time slices. In the third, an ambience's loudest part moves after the last
+// pass of the reverb. In the fourth, a vehicle stops far from a source, and brings it new edges.
 TEST(Stress, RareWorldsLeaveNothingStale) {
     Speakers speakers;
-    Totals totals;
-    for (const long seed : {5601, 6632}) {
+    for (const long seed : {15, 22, 5601, 6632}) {
+        SCOPED_TRACE(seed);
         Host host;
-        stressWorld(seed, host, speakers, totals);
+        Totals totals;
+        stressWorld(seed, host, speakers, totals, true);
+        EXPECT_GT(totals.compared, 0U);
     }
 }
 

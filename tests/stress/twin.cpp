@@ -178,6 +178,11 @@ void compare(const EarshotResult& worn, const EarshotResult& fresh, bool compare
     expectNear("ray_occlusion", worn.ray_occlusion, fresh.ray_occlusion, 1e-3);
     expectNear("ray_obstruction", worn.ray_obstruction, fresh.ray_obstruction, 1e-3);
     expectNear("open_wet", worn.open_wet, fresh.open_wet, 1e-5);
+    EXPECT_EQ(worn.reflections, fresh.reflections);
+    // A cone's gain follows the paths, and is then compared as a part of `dry`.
+    if (fresh.path_status == EARSHOT_PATH_OFF) {
+        expectNear("open_dry", worn.open_dry, fresh.open_dry, 1e-5);
+    }
     for (std::size_t band = 0; band < EARSHOT_BAND_COUNT; ++band) {
         expectGain("dry", worn.dry[band], fresh.dry[band], dryDecibels, silence);
         if (fresh.reflections == 0) {
@@ -221,9 +226,10 @@ std::size_t compareWithFresh(earshot::World& world, const History& history) {
         }
         return text.str();
     };
-    // Nothing tells when the last background search is in, so a busy machine gets more time. What
-    // is stale stays so.
-    for (int round = 0; round < 100 && !differences().empty(); ++round) {
+    // The API does not say when the last background search has ended, so where that depends on the
+    // machine's speed, wait longer. A stale result never recovers, so waiting cannot hide one.
+    const bool timed = world.def().deterministic == 0 && world.def().submit == nullptr;
+    for (int round = 0; timed && round < 100 && !differences().empty(); ++round) {
         rest();
     }
     EXPECT_EQ(differences(), "");
