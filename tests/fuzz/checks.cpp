@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
-#include <unistd.h>
+#include <random>
 
 namespace earshot::fuzz {
 namespace {
@@ -54,7 +54,8 @@ bool accepts(const std::function<void()>& work) {
 std::string scratchPath(const std::string& name) {
     // libFuzzer exits without running destructors, so scripts/fuzz removes the folder.
     static const std::filesystem::path folder = [] {
-        auto path = std::filesystem::temp_directory_path() / ("fuzz-" + std::to_string(getpid()));
+        auto path = std::filesystem::temp_directory_path() /
+                    ("fuzz-" + std::to_string(std::random_device()()));
         std::filesystem::create_directory(path);
         return path;
     }();
