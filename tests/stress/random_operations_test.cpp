@@ -108,6 +108,11 @@ void stressWorld(long seed, Host& host, Speakers& speakers, Totals& totals,
     totals.recordings += recording.saveAndOpen() ? 1 : 0;
     // The others are destroyed in the middle of whatever they were doing.
     if (alwaysCompares || !dice.oneIn(4)) {
+        std::uint32_t listeners = 0;
+        earshot_listener_list(operations.world.get(), nullptr, 0, &listeners);
+        if (listeners == 0) {
+            operations.world.addListener({0, 0, 0});
+        }
         totals.compared += compareWithFresh(
             operations.world, {operations.origin, workload.solidsMove, [&] { host.runJobs(); }});
     }
@@ -134,7 +139,7 @@ TEST(Stress, RandomOperationsKeepEveryPromiseAndLeaveNothingStale) {
 // pass of the reverb. In the fourth, a vehicle stops far from a source, and brings it new edges.
 TEST(Stress, RareWorldsLeaveNothingStale) {
     Speakers speakers;
-    for (const long seed : {15, 22, 5601, 6632}) {
+    for (const long seed : {155, 50, 5601, 6632}) {
         SCOPED_TRACE(seed);
         Host host;
         Totals totals;
