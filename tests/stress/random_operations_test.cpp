@@ -48,7 +48,8 @@ earshot::WorldDef worldDefFor(Background background, Host& host, Dice& dice) {
     return def;
 }
 
-// The periods share no factor, so all combinations come up, and each part within a few seeds.
+// Each feature recurs with its own period of seeds, so a dozen seeds use every one. The periods
+// share no factor, so a long run has every combination.
 Workload workloadFor(long seed, Dice& dice) {
     constexpr std::array<std::uint32_t, 8> busyness{1, 1, 1, 1, 4, 16, 64, 256};
     return {.reflections = seed % 7 == 1,

@@ -19,7 +19,7 @@ public:
         // The listener seems to be in a solid, so the level may be inside out.
         bool insideOut = false;
         bool buried = false; // the endpoint was in a solid, so every move must recheck the surfaces
-        bool rests = false;  // it has stood still for a while
+        bool rests = false;  // it has been still for SearchScheduler::finalAfter seconds
     };
 
     void reset() { known_ = false; }

@@ -166,7 +166,7 @@ void SourceSearch::run(SearchRequest request, SearchScheduler::Due kind, double 
     PathSet& set = request.set;
     const bool final = kind == SearchScheduler::Due::final;
     // A first search is not repeated if the listener's own search is up to date. Like a final one,
-    // it must then owe nothing to the paths that the source had before.
+    // it must then start from scratch, without the paths that the source had before.
     const bool isLastSearch =
         final || (kind == SearchScheduler::Due::first && origin.upToDate && !origin.isSound);
 
