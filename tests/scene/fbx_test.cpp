@@ -184,6 +184,16 @@ TEST_P(FbxFile, FindsAHingeAsMayaAndMaxWriteIt) {
     EXPECT_TRUE(isNear(boundsOf(max).max, {6, 2, 7}));
 }
 
+TEST_P(FbxFile, RefusesAHingeBeyondTheLimitOfCoordinates) {
+    // The pivot and its inverse cancel, so the vertices stay in range.
+    const std::vector<FbxNode> nodes{{"Door", 0, 1, "Mesh", {{"RotationPivot", {0x1p30, 0, 0}}}}};
+    EXPECT_EQ(areaOf(load(nodes)), 1);
+    EXPECT_TRUE(contains(errorOf([&] {
+                             load(nodes, {{"Door"}, {}, {}, true});
+                         }),
+                         "the node that is the pivot is over the limit"));
+}
+
 TEST_P(FbxFile, KeepsANodesSurveyCoordinate) {
     const Mesh mesh = load({{"Wall", 0, 0.25, "Mesh", {{"Lcl Translation", {5400000.2, 0, 0}}}}});
     EXPECT_TRUE(isNear(boundsOf(mesh).max, {5400000.45, 2, 0}));

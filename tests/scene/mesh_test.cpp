@@ -229,6 +229,15 @@ TEST(Fbx, FollowsItsOwnUnitsAndAxesUnlessTheSceneOverridesThem) {
                          "m.fbx: cannot be read"));
 }
 
+TEST(Fbx, RefusesAUnitThatIsNotALength) {
+    for (const char* unit : {"-1", "1e39", "inf", "nan"}) {
+        std::string text = fbxSheet;
+        text.replace(text.find("2.54"), 4, unit);
+        EXPECT_TRUE(contains(errorOf([&] { meshFrom("m.fbx", text); }), "no usable axes or units"))
+            << unit;
+    }
+}
+
 TEST(Stl, IsReadOnlyWhenWhole) {
     const std::string facet = "solid s\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2 0 "
                               "0\nvertex 0 3 0\nendloop\nendfacet\n";

@@ -7,6 +7,7 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <cfloat>
+#include <cmath>
 #include <cstring>
 #include <glm/matrix.hpp>
 
@@ -44,7 +45,7 @@ void readFbxFrame(const aiMetadata& metadata, const std::string& path, FileMesh&
         }
         ++row;
     }
-    if (glm::determinant(file.toYUp) == 0 || !(centimetres > 0)) {
+    if (glm::determinant(file.toYUp) == 0 || centimetres <= 0 || !std::isfinite(centimetres)) {
         throw Error(path + ": its GlobalSettings give no usable axes or units");
     }
 }

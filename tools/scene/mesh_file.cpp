@@ -10,6 +10,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
+#include <glm/vector_relational.hpp>
 
 namespace earshot::scene {
 namespace {
@@ -134,17 +135,24 @@ glm::dvec3 originFor(const std::vector<glm::dvec3>& vertices, glm::dvec3 pivot) 
     return pivot;
 }
 
+void requireInRange(glm::dvec3 point, const char* what, const std::string& path) {
+    // Written so that a NaN fails too.
+    if (!glm::all(glm::lessThanEqual(glm::abs(point), glm::dvec3(limits::coordinate)))) {
+        throw Error(path + ": " + what + " is over the limit of " + numberText(limits::coordinate) +
+                    " m from the origin");
+    }
+}
+
 void setVertices(Mesh& mesh, const std::vector<glm::dvec3>& vertices, const std::string& path,
                  const Warn& warn) {
+    for (const glm::dvec3& vertex : vertices) {
+        requireInRange(vertex, "a vertex", path);
+    }
     const glm::dvec3 origin = originFor(vertices, asGlm(mesh.pivot));
     mesh.origin = fromGlm(origin);
     mesh.vertices.reserve(3 * vertices.size());
     double reach = 0;
     for (const glm::dvec3& vertex : vertices) {
-        if (largestPart(vertex) > limits::coordinate) {
-            throw Error(path + ": a vertex is over the limit of " + numberText(limits::coordinate) +
-                        " m from the origin");
-        }
         const glm::vec3 offset(vertex - origin);
         mesh.vertices.insert(mesh.vertices.end(), {offset.x, offset.y, offset.z});
         reach = std::max(reach, largestPart(offset));
@@ -194,6 +202,7 @@ struct MeshFile::State {
         if (!origin) {
             throw Error(path + R"(: this format has no origins; give "pivot" as [x, y, z])");
         }
+        requireInRange(asGlm(*origin), "the node that is the pivot", path);
         return *origin;
     }
 
