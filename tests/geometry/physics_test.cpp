@@ -213,6 +213,18 @@ TEST_F(HostPhysics, ABadAnswerIsRefusedWhole) {
     EXPECT_FLOAT_EQ(read(source).occlusion, 0.5F);
 }
 
+TEST_F(HostPhysics, AHitThatWasNeverInitialisedIsRefused) {
+    atOnce = false;
+    addSource({4, 1, 0});
+    update();
+    const EarshotPhysicsHit zeroed{};
+    for (const std::size_t stride : {std::size_t{0}, sizeof zeroed}) {
+        EXPECT_EQ(earshot_physics_answer(world, waiting.at(0).batch, &zeroed, 1, stride),
+                  EARSHOT_INVALID_ARGUMENT);
+    }
+    EXPECT_EQ(answerOldest(), EARSHOT_OK);
+}
+
 TEST_F(HostPhysics, PackedHitsAreAsLongAsTheCallersHeaderMadeThem) {
     struct NewerHit {
         EarshotPhysicsHit known;
