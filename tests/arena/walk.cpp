@@ -1,8 +1,9 @@
 #include "arena/walk.h"
 
 #include <algorithm>
-#include <deque>
 #include <stdexcept>
+
+#include "job_queue.h"
 
 namespace {
 
@@ -55,7 +56,7 @@ public:
             sources_.push_back(world_.add(source));
         }
     }
-    ~Playthrough() { runJobs(); }
+    ~Playthrough() { jobs_.runJobs(); }
 
     // Stands at the start until all is mapped, and for a second more.
     void load() {
@@ -77,7 +78,7 @@ public:
         }
         world_.update(1.0 / framesPerSecond);
         if (++tally.frames % framesPerJobs == 0) {
-            runJobs();
+            jobs_.runJobs();
         }
         for (std::size_t index = 0; index < sources_.size(); ++index) {
             const earshot::Result result = world_.result(listener_, sources_[index]);
@@ -103,17 +104,7 @@ private:
         earshot::WorldDef def;
         def.units_per_metre = unitsPerMetre;
         def.up_axis = EARSHOT_UP_Z;
-        def.user = this;
-        def.submit = [](void* user, EarshotJobFn run, void* job, std::int32_t) {
-            static_cast<Playthrough*>(user)->jobs_.emplace_back(run, job);
-        };
-        return def;
-    }
-
-    void runJobs() {
-        for (; !jobs_.empty(); jobs_.pop_front()) {
-            jobs_.front().first(jobs_.front().second);
-        }
+        return jobs_.serving(def);
     }
 
     void addObject(const Mesh& mesh, const std::vector<EarshotMaterial>& materials) {
@@ -132,7 +123,7 @@ private:
 
     const Plan& plan_;
     RayTest level_;
-    std::deque<std::pair<EarshotJobFn, void*>> jobs_;
+    JobQueue jobs_;
     earshot::World world_{worldDef()};
     EarshotListener listener_ = world_.addListener({});
     std::vector<EarshotSource> sources_;

@@ -74,7 +74,7 @@ TEST(BackgroundSlice, RoutesArriveWithNoThreadAndNoJob) {
             EXPECT_NEAR(site.poll(query).length, byTheJamb, 0.01);
             EXPECT_LE(threadsInProcess(), threads);
             EXPECT_EQ(host.elsewhere, 0);
-            EXPECT_TRUE(host.jobs.empty());
+            EXPECT_EQ(host.waitingJobs(), 0U);
             host.runJobs();
         }
     }
@@ -100,7 +100,7 @@ TEST(Destroying, FreesAllWhileTheHostRunsItsQueuedJobs) {
     leaveWorkPending(*site);
     host.runJobs();
     site->run(1);
-    EXPECT_GT(host.jobs.size(), 10U);
+    EXPECT_GT(host.waitingJobs(), 10U);
     std::thread worker([&] { host.runJobs(); });
     site.reset();
     EXPECT_EQ(host.frees, host.allocations);

@@ -3,22 +3,6 @@
 #include <numeric>
 #include <sstream>
 
-earshot::WorldDef JobQueue::serving(earshot::WorldDef def) {
-    def.user = this;
-    def.submit = [](void* user, EarshotJobFn run, void* job, std::int32_t) {
-        static_cast<JobQueue*>(user)->jobs.emplace_back([run, job] { run(job); });
-    };
-    return def;
-}
-
-void JobQueue::runJobs(std::size_t most) {
-    for (; most > 0 && !jobs.empty(); --most) {
-        const std::function<void()> job = std::move(jobs.front());
-        jobs.erase(jobs.begin());
-        job();
-    }
-}
-
 void Game::play(int frames, double seconds) {
     for (int count = 0; count < frames; ++count) {
         update(seconds);
@@ -27,7 +11,7 @@ void Game::play(int frames, double seconds) {
             continue;
         }
         const std::size_t fresh =
-            jobs.size() - std::accumulate(waiting_.begin(), waiting_.end(), std::size_t{0});
+            waitingJobs() - std::accumulate(waiting_.begin(), waiting_.end(), std::size_t{0});
         runJobs(waiting_.front());
         std::shift_left(waiting_.begin(), waiting_.end(), 1);
         waiting_.back() = fresh;

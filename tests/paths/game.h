@@ -4,6 +4,7 @@
 #include <functional>
 #include <span>
 
+#include "job_queue.h"
 #include "paths/site.h"
 
 enum class Mode : std::uint8_t {
@@ -22,17 +23,6 @@ using InEitherMode = testing::TestWithParam<Mode>;
 #define INSTANTIATE_IN_EITHER_MODE(suite)                                                          \
     INSTANTIATE_TEST_SUITE_P(, suite, testing::Values(Mode::exact, Mode::busy),                    \
                              testing::PrintToStringParamName())
-
-// A job system whose jobs wait for runJobs().
-class JobQueue {
-public:
-    // Takes `def.user` for itself.
-    earshot::WorldDef serving(earshot::WorldDef def);
-    // The oldest first, up to `most`.
-    void runJobs(std::size_t most = ~std::size_t{0});
-
-    std::vector<std::function<void()>> jobs;
-};
 
 struct Game : JobQueue, Site {
     explicit Game(Mode mode = Mode::game)

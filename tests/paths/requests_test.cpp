@@ -25,7 +25,7 @@ TEST(Requests, AreAnsweredWhileTheLevelChangesInEveryUpdate) {
 
     // Each job runs an update late, so the level is never as it was when the job was made.
     for (int step = 0; step < 30; ++step) {
-        const std::size_t late = game.jobs.size();
+        const std::size_t late = game.waitingJobs();
         game.setPose(cart, at(0.02 * step, 0, 0));
         game.addBox({1 + 0.1 * step, 0, -4}, {1.05 + 0.1 * step, 0.5, -3});
         game.run(1);

@@ -13,28 +13,13 @@ struct Block {
 
 } // namespace
 
-void Host::lendJobQueue(EarshotWorldDef& def) {
-    def.user = this;
-    def.submit = [](void* user, EarshotJobFn run, void* job, std::int32_t) {
-        static_cast<Host*>(user)->jobs_.emplace_back(run, job);
-    };
-}
-
-void Host::runJobs(std::size_t most) {
-    for (; most > 0 && !jobs_.empty(); --most) {
-        const auto [run, job] = jobs_.front();
-        jobs_.pop_front();
-        run(job);
-    }
-}
-
 void Host::failAllocations(long spared, long count) {
     failFrom_ = allocations_ + spared;
     failUntil_ = failFrom_ + count;
 }
 
 void* Host::allocate(void* user, std::size_t bytes, std::size_t alignment) {
-    Host& host = *static_cast<Host*>(user);
+    Host& host = of(user);
     if (const long number = host.allocations_++;
         number >= host.failFrom_ && number < host.failUntil_) {
         ++host.failed_;
@@ -49,7 +34,7 @@ void* Host::allocate(void* user, std::size_t bytes, std::size_t alignment) {
 }
 
 void Host::release(void* user, void* memory) {
-    Host& host = *static_cast<Host*>(user);
+    Host& host = of(user);
     const Block block = static_cast<Block*>(memory)[-1];
     host.liveBytes_ -= block.bytes;
     --host.liveBlocks_;

@@ -1,5 +1,6 @@
 // Each world has its own seed. EARSHOT_STRESS_SEED is the first, and worlds are added until there
-// have been EARSHOT_STRESS_WORLDS of them and EARSHOT_STRESS_OPERATIONS operations.
+// have been EARSHOT_STRESS_WORLDS of them and EARSHOT_STRESS_OPERATIONS operations. Each seed is
+// EARSHOT_STRESS_STRIDE more than the last.
 #include <array>
 #include <cmath>
 #include <limits>
@@ -43,7 +44,7 @@ earshot::WorldDef worldDefFor(Background background, Host& host, Dice& dice) {
     def.deterministic = background == Background::awaited ? 1 : 0;
     def.background_slice = background == Background::sliced ? 0.001F : 0;
     if (background == Background::queued || (background == Background::awaited && !dice.oneIn(3))) {
-        host.lendJobQueue(def);
+        def = host.serving(def);
     }
     return def;
 }
@@ -122,10 +123,11 @@ void stressWorld(long seed, Host& host, Speakers& speakers, Totals& totals,
 TEST(Stress, RandomOperationsKeepEveryPromiseAndLeaveNothingStale) {
     const long worlds = numberFromEnvironment("EARSHOT_STRESS_WORLDS", 12);
     const long operations = numberFromEnvironment("EARSHOT_STRESS_OPERATIONS", 0);
+    const long stride = numberFromEnvironment("EARSHOT_STRESS_STRIDE", 1);
     Speakers speakers;
     Totals totals;
     for (long seed = numberFromEnvironment("EARSHOT_STRESS_SEED", 1);
-         totals.worlds < worlds || totals.counts.all < operations; ++seed) {
+         totals.worlds < worlds || totals.counts.all < operations; seed += stride) {
         SCOPED_TRACE("EARSHOT_STRESS_SEED=" + std::to_string(seed));
         Host host;
         stressWorld(seed, host, speakers, totals);

@@ -98,7 +98,7 @@ private:
     static earshot::WorldDef worldDef(Host& host) {
         earshot::WorldDef def;
         host.lendAllocator(def);
-        host.lendJobQueue(def);
+        def = host.serving(def);
         return def;
     }
     static earshot::RendererDef rendererDef(Host& host) {

@@ -1,10 +1,10 @@
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
-#include <mutex>
 #include <thread>
 
 #include "aligned_memory.h"
+#include "job_queue.h"
 #include "world/helpers.h"
 
 namespace {
@@ -12,8 +12,6 @@ namespace {
 struct Host {
     std::atomic<long> allocations{0}, live{0};
     std::atomic<long> failAt{-1};
-    std::vector<std::pair<EarshotJobFn, void*>> jobs;
-    std::mutex mutex;
 
     earshot::WorldDef withAllocator() {
         earshot::WorldDef def = deterministic();
@@ -31,25 +29,6 @@ struct Host {
             freeAligned(memory);
         };
         return def;
-    }
-
-    // Jobs wait until runJobs().
-    earshot::WorldDef withJobs(earshot::WorldDef def) {
-        def.user = this;
-        def.submit = [](void* user, EarshotJobFn run, void* job, std::int32_t) {
-            Host& host = *static_cast<Host*>(user);
-            const std::lock_guard lock(host.mutex);
-            host.jobs.emplace_back(run, job);
-        };
-        return def;
-    }
-
-    void runJobs() {
-        while (!jobs.empty()) {
-            for (const auto& [run, job] : std::exchange(jobs, {})) {
-                run(job);
-            }
-        }
     }
 };
 
@@ -98,16 +77,16 @@ TEST(Threads, AnyCountAndAnyJobSystemGiveTheSameBits) {
     Stage eager(atOnce);
     expectSame(eager);
 
-    Host late;
-    Stage lazy(late.withJobs(deterministic(3)));
+    JobQueue late;
+    Stage lazy(late.serving(deterministic(3)));
     expectSame(lazy);
-    EXPECT_FALSE(late.jobs.empty());
+    EXPECT_GT(late.waitingJobs(), 0U);
     late.runJobs();
 }
 
 TEST(Threads, ByDefaultAnUpdateNeverWaitsForTheBackground) {
-    Host host;
-    Stage stage(host.withJobs({}));
+    JobQueue host;
+    Stage stage(host.serving({}));
     stage.addScreen();
     const EarshotSource source = stage.add(routedAt({4, 0, 0}));
     stage.run(3);
