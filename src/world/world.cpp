@@ -87,7 +87,7 @@ void World::see(const Source& source, SourceView& view, std::uint64_t now) const
     }
     view.changedAt = now;
     if (source.jumped) {
-        view.settledAt = now;
+        view.restartedAt = now;
     }
     view.playing = source.playing;
     view.pose = source.pose;

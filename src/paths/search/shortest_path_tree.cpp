@@ -107,11 +107,11 @@ void ShortestPathTree::settle(std::uint32_t index) {
     // direct arc. A rival that did so would be a pointless detour.
     const std::uint32_t at = label.node;
     const float excess = label.cost - costs_[at];
-    if (excess > 0 && (excess > (label.taut ? window : 0) || beaten(index))) {
+    if (excess > 0 && (excess > (label.nearlyWraps ? window : 0) || beaten(index))) {
         label.cost = never;
         return;
     }
-    if (label.slack) {
+    if (!label.wraps) {
         cutCorner(label);
     }
     label.signature = label.signature * 0x01000193U + graph_.node(at).line;
@@ -179,7 +179,7 @@ void ShortestPathTree::expand(std::uint32_t from) {
         offer({here.cost + arc.length + (narrow ? gapCost(here, angle) : 0),
                here.length + arc.length, arc.there * Arc::angleUnit, to, from, here.lastLeg,
                here.signature, !here.doubledBack && EdgeNode::wraps(here.angle, angle, tolerance),
-               !EdgeNode::wraps(here.angle, angle, 0),
+               EdgeNode::wraps(here.angle, angle, 0),
                here.doubledBack || (here.parent == none && doublesBack(here, arc)), false, paid});
     };
     const auto followIfShorter = [&](SearchGraph::Arcs arcs) {
@@ -245,7 +245,7 @@ std::uint32_t ShortestPathTree::slotFor(const Label& label) const {
             return none;
         }
         if (excess < 0 && (!other.settled || std::isinf(other.cost))) {
-            twin = apart < sameDirection || !other.taut ? slot : twin;
+            twin = apart < sameDirection || !other.nearlyWraps ? slot : twin;
             worst = worst == none || other.cost > held[worst].cost ? slot : worst;
         }
     }
@@ -335,7 +335,7 @@ void ShortestPathTree::offer(Label label) {
     float& least = costs_[label.node];
     if (const float extra = legsHaveCosts_ ? sharedLegCostOf(label) : 0; extra > 0) {
         charge(label, extra);
-        slot = label.cost < least + (label.taut ? window : 0) ? slotFor(label) : none;
+        slot = label.cost < least + (label.nearlyWraps ? window : 0) ? slotFor(label) : none;
         if (slot == none) {
             return;
         }

@@ -55,8 +55,8 @@ public:
         std::uint32_t lastLeg = 0;   // an index into lastLegs_
         // A hash of the path's edges, complete once the label is settled.
         std::uint32_t signature = 0;
-        bool taut = true;         // the path wraps the parent's edge, within that node's tolerance
-        bool slack = false;       // the path does not strictly wrap the parent's edge
+        bool nearlyWraps = true;  // the path wraps the parent's edge, within that node's tolerance
+        bool wraps = true;        // it does so with no tolerance
         bool doubledBack = false; // the path doubles back near the origin, so it cannot be a rival
         bool settled = false;
         float gapPaid = 0; // decibels already paid for a door or gap just before this node

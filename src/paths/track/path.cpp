@@ -337,7 +337,7 @@ void Path::measureDoors(const PathContext& context, const PathEnds& ends, bool m
 }
 
 void Path::measureOpenings(const PathContext& context, OpeningFinder& openings) {
-    narrowing_ = direct_ ? 0 : narrowingOf(*context.level, way(context), openings);
+    narrowing_ = direct_ ? 0 : narrowingOf(*context.level, view(context), openings);
 }
 
 void Path::coast(const Level& level, const PathEnds& ends) {

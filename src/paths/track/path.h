@@ -88,7 +88,7 @@ public:
     // The doors that the path crosses or ignores. The path goes around all other doors.
     std::span<const ObjectId> passedDoors() const { return passedDoors_; }
 
-    Way way(const PathContext& context) const { return {chain_, obstacles(context)}; }
+    PathView view(const PathContext& context) const { return {chain_, obstacles(context)}; }
 
     std::uint32_t id = 0;
     float weight = 0; // from 0 to 1: how much the path counts against its rivals

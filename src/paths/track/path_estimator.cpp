@@ -59,10 +59,10 @@ void PathEstimator::gather(const SearchGraph& graph, const Vec3& source, double 
     }
 }
 
-PathEstimator::Way PathEstimator::bestIn(const ShortestPathTree& tree, const Vec3& source,
-                                         SightTester& sight) {
+PathEstimator::RoughPath PathEstimator::bestIn(const ShortestPathTree& tree, const Vec3& source,
+                                               SightTester& sight) {
     const SearchGraph& graph = tree.graph();
-    Way best{&tree};
+    RoughPath best{&tree};
     const auto offer = [&](std::uint32_t label, float distance) {
         const ShortestPathTree::Label& way = tree.label(label);
         const EdgeNode& node = graph.node(way.node);
@@ -72,7 +72,7 @@ PathEstimator::Way PathEstimator::bestIn(const ShortestPathTree& tree, const Vec
         }
         const float cost = way.cost + distance + extra;
         const bool better = cost < best.cost;
-        best = better ? Way{&tree, label, cost, way.length + distance} : best;
+        best = better ? RoughPath{&tree, label, cost, way.length + distance} : best;
         return better;
     };
     for (NearNode& near : near_) {
@@ -100,10 +100,10 @@ PathEstimator::Way PathEstimator::bestIn(const ShortestPathTree& tree, const Vec
             break;
         }
     }
-    return best.cost < tree.completeBelow() ? best : Way{};
+    return best.cost < tree.completeBelow() ? best : RoughPath{};
 }
 
-PathEstimator::Way PathEstimator::findWay(const SearchRequest& request) {
+PathEstimator::RoughPath PathEstimator::findRoughPath(const SearchRequest& request) {
     const SearchSnapshot& snapshot = *request.origin.snapshot;
     // With no doors, the wide tree has the loudest paths.
     const ShortestPathTree& widest = snapshot.wide() != nullptr && !snapshot.graph().hasDoors()
@@ -112,7 +112,7 @@ PathEstimator::Way PathEstimator::findWay(const SearchRequest& request) {
     const Vec3 source = request.sourceThen();
     SightTester sight(snapshot.graph().level(), Obstacles::mapped(snapshot.graph().layers()),
                       source);
-    Way best;
+    RoughPath best;
     for (const double radius : searchRadii) {
         gather(snapshot.graph(), source, radius);
         best = bestIn(widest, source, sight);
@@ -126,10 +126,10 @@ PathEstimator::Way PathEstimator::findWay(const SearchRequest& request) {
         &widest == &snapshot.main() ? snapshot.wide() : &snapshot.main();
     if (best.tree != nullptr && second != nullptr && second->weighsDoors() &&
         (best.cost > best.length || second == &snapshot.main())) {
-        const auto loudness = [&](const Way& way) {
+        const auto loudness = [&](const RoughPath& way) {
             return loudnessOf(way.length, way.tree->passedBy(way.cost, way.length), request.ends);
         };
-        const Way other = bestIn(*second, source, sight);
+        const RoughPath other = bestIn(*second, source, sight);
         best = other.tree != nullptr && loudness(other) > loudness(best) ? other : best;
     }
     request.shortener.collision.rays += sight.rays();
@@ -137,7 +137,7 @@ PathEstimator::Way PathEstimator::findWay(const SearchRequest& request) {
 }
 
 std::optional<PathEstimator::Estimate> PathEstimator::fromGraph(const SearchRequest& request) {
-    const Way way = findWay(request);
+    const RoughPath way = findRoughPath(request);
     if (way.tree == nullptr) {
         return std::nullopt;
     }

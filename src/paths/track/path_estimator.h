@@ -28,7 +28,7 @@ private:
         Vec3f offset; // from the source to the node's position()
         enum class Sight : std::uint8_t { untested, seen, hidden } sight;
     };
-    struct Way {
+    struct RoughPath {
         const ShortestPathTree* tree = nullptr;
         std::uint32_t label = 0;
         float cost = std::numeric_limits<float>::infinity();
@@ -36,8 +36,8 @@ private:
     };
 
     void gather(const SearchGraph& graph, const Vec3& source, double radius);
-    Way bestIn(const ShortestPathTree& tree, const Vec3& source, SightTester& sight);
-    Way findWay(const SearchRequest& request);
+    RoughPath bestIn(const ShortestPathTree& tree, const Vec3& source, SightTester& sight);
+    RoughPath findRoughPath(const SearchRequest& request);
     std::optional<Estimate> fromGraph(const SearchRequest& request);
 
     bool clearAtNodes(const SearchRequest& request);

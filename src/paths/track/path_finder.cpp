@@ -1,20 +1,11 @@
 #include "paths/track/path_finder.h"
 
 #include "acoustics/diffraction.h"
-#include "base/sort.h"
 #include "paths/track/door_tally.h"
 
 namespace earshot::detail {
 namespace {
 
-using Label = ShortestPathTree::Label;
-
-constexpr std::size_t mostCandidatesTried = 7;
-constexpr std::size_t mostTriedWithSeparateWays = 11;
-// A source tests about this many of the nodes on doors and moving bodies.
-constexpr Reach placedNodesReach{400, 200};
-// Only a leg of at least this many metres may end at a node that the source's scan missed.
-constexpr float shortestFarLeg = 8;
 // A path through doors is tried only if it is this many metres shorter than the known paths.
 constexpr float leastGainThroughDoors = 0.05F;
 // Metres that the ends move before a candidate that seems shorter than every path is retried.
@@ -22,11 +13,8 @@ constexpr float shortcutRetriedAfter = 0.25F;
 
 // These thresholds are distances between unit directions, which approximate angles in radians.
 constexpr float sameArrival = 0.03F;
-constexpr float alikeArrival = 0.06F;
 constexpr float nearArrival = 0.15F;
 constexpr float sameSideArrival = 0.4F;
-// Extra margin for the graph's rough directions, in metres per unit of distance between directions.
-constexpr float directionError = 0.2F;
 
 const Vec3& earOf(const PathEnds& ends) { return ends.reversed ? ends.source : ends.listener; }
 
@@ -50,182 +38,19 @@ float walkedOff(const SearchRequest& request, const ShortestPathTree& tree, std:
 
 } // namespace
 
-void PathFinder::collectAt(const ShortestPathTree& tree, const SeenNode& seen) {
-    if (!(tree.leastCost(seen.node) + seen.distance < costLimit())) {
-        return;
-    }
-    const bool hasCosts = tree.weighsDoors() || tree.graph().hasMovers();
-    const float extra =
-        hasCosts ? tree.legCost(source_, tree.graph().node(seen.node).position()) : 0;
-    const std::uint32_t first = tree.firstLabel(seen.node);
-    for (std::uint32_t index = first; index < first + tree.labelCount(seen.node); ++index) {
-        const Label& label = tree.label(index);
-        const float cost =
-            label.cost + seen.distance + (extra > 0 ? extra : tree.gapCost(label, seen.angle));
-        if (cost < costLimit() && cost < tree.completeBelow()) {
-            const bool taut =
-                !label.doubledBack && EdgeNode::wraps(label.angle, seen.angle, seen.tolerance);
-            if (taut || cost < leastCost_) {
-                candidates_.push_back({cost, label.length + seen.distance, index, taut,
-                                       !EdgeNode::wraps(label.angle, seen.angle, 0)});
-                if (cost < leastCost_) {
-                    leastCost_ = cost;
-                    margin_ = seeksSeparate_ ? separateMarginOf(cost) + ShortestPathTree::error
-                                             : ShortestPathTree::window;
-                }
-            }
-        }
-    }
-}
-
-void PathFinder::collectIfSeen(const ShortestPathTree& tree, std::uint32_t index,
-                               SightTester& sight) {
-    const EdgeNode& node = tree.graph().node(index);
-    const Vec3f leg(source_ - node.point);
-    if (tree.leastCost(index) + glm::length(leg) < leastCost_ + ShortestPathTree::window &&
-        node.tangent(leg) && sight.sees(node.position())) {
-        collectAt(tree, SeenNode::of(index, node, source_));
-    }
-}
-
-void PathFinder::collect(const SearchRequest& request, const ShortestPathTree& tree,
-                         const VisibleNodes& visible) {
-    const SearchGraph& graph = tree.graph();
-    source_ = request.sourceThen();
-    candidates_.clear();
-    leastCost_ = std::numeric_limits<float>::infinity();
-    seeksSeparate_ = &tree == &request.origin.snapshot->main();
-
-    // Try the likeliest node first. Its cost lets most others skip their labels and door tests.
-    const auto hope = [&](const SeenNode& seen) {
-        return tree.leastCost(seen.node) + seen.distance;
-    };
-    if (!visible.seen().empty()) {
-        const SeenNode& likeliest = *std::ranges::min_element(visible.seen(), {}, hope);
-        collectAt(tree, likeliest);
-        for (const SeenNode& seen : visible.seen()) {
-            if (&seen != &likeliest) {
-                collectAt(tree, seen);
-            }
-        }
-    }
-
-    std::optional<SightTester> tester;
-    const auto sight = [&]() -> SightTester& {
-        return tester ? *tester
-                      : tester.emplace(graph.level(), Obstacles::searched(graph.layers()), source_);
-    };
-    if (tree.weighsDoors() || graph.hasMovers()) {
-        forCellsInReach(
-            graph.placedCells(), source_, placedNodesReach, cells_,
-            [&](std::uint32_t index, bool whole) {
-                const NodeCell& cell = graph.placedCells()[index];
-                for (const std::uint32_t node :
-                     std::span(cell.nodes).first(whole ? cell.nodes.size() : cell.landmarks)) {
-                    collectIfSeen(tree, node, sight());
-                }
-            });
-    }
-
-    // A path that does not wrap its first node may go straight to the second, however far that is.
-    tested_.clear();
-    for (std::size_t index = 0; index < candidates_.size();
-         ++index) { // NOLINT(*-loop-convert): it grows
-        const Candidate candidate = candidates_[index];
-        const std::uint32_t parent = tree.label(candidate.label).parent;
-        if (!candidate.slack || parent == ShortestPathTree::none ||
-            candidate.cost > leastCost_ + ShortestPathTree::window) {
-            continue;
-        }
-        const std::uint32_t node = tree.label(parent).node;
-        if (glm::distance(graph.node(node).point, source_) > shortestFarLeg &&
-            std::ranges::find(tested_, node) == tested_.end() &&
-            std::ranges::find(visible.seen(), node, &SeenNode::node) == visible.seen().end()) {
-            tested_.push_back(node);
-            collectIfSeen(tree, node, sight());
-        }
-    }
-    request.shortener.collision.rays += tester ? tester->rays() : 0;
-
-    std::erase_if(candidates_, [&](const Candidate& candidate) {
-        return candidate.cost > (candidate.taut ? costLimit() : leastCost_);
-    });
-    sortItems(candidates_, {}, [](const Candidate& c) { return std::pair(c.cost, c.label); });
-}
-
-// Whether a candidate could be heard beside the cheaper candidates, judging by the graph's rough
-// lengths and directions.
-bool PathFinder::worthTrying(const SearchRequest& request, const ShortestPathTree& tree,
-                             const Candidate& candidate) const {
-    const Label& label = tree.label(candidate.label);
-    int alike = 0;
-    for (const Candidate& other : taken_) {
-        const Label& rival = tree.label(other.label);
-        const auto direction = [&](const Label& of) {
-            return towards(source_, tree.graph().node(of.node).point);
-        };
-        const PathEnds& ends = request.ends;
-        const float here =
-            ends.reversed || ends.directional
-                ? static_cast<float>(glm::distance(direction(label), direction(rival)))
-                : 0;
-        const float apart =
-            std::max(here, !ends.reversed || ends.directional ? tree.difference(label, rival) : 0);
-        const float margin =
-            lengthMarginOf(other.length - static_cast<float>(request.ends.distance));
-        if (rival.signature == label.signature ||
-            candidate.cost - other.cost >
-                (margin + directionError) * apart + ShortestPathTree::error) {
-            return false;
-        }
-        alike += apart < alikeArrival ? 1 : 0;
-    }
-    // Paths that arrive alike differ only at the source's end, which a moving listener cannot
-    // affect.
-    return alike < (request.thorough || request.sourceMoves ? 3 : 1);
-}
-
-// Whether a candidate seems to share no opening with other paths: it arrives from a different
-// direction than the cheaper candidates, and none of its nodes is near a known path.
-bool PathFinder::seemsSeparate(const SearchRequest& request, const ShortestPathTree& tree,
-                               const Candidate& candidate) const {
-    const auto arrivesAlike = [&](const Candidate& other) {
-        return tree.difference(tree.label(candidate.label), tree.label(other.label)) < alikeArrival;
-    };
-    if (!seeksSeparate_ || taken_.empty() || std::ranges::any_of(taken_, arrivesAlike)) {
-        return false;
-    }
-    const Vec3 carried = request.ends.source - source_; // a vehicle's movement since the search
-    for (std::uint32_t at = candidate.label; at != ShortestPathTree::none;
-         at = tree.label(at).parent) {
-        const EdgeNode& node = tree.graph().node(tree.label(at).node);
-        if (request.set.passesBy(node.point + carried, node.edge.along)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 bool PathFinder::consider(const SearchRequest& request, const ShortestPathTree& tree,
                           const VisibleNodes& visible) {
-    collect(request, tree, visible);
+    candidates_.collect(request, tree, visible);
     const bool throughDoors = tree.graph().hasDoors() && !tree.weighsDoors();
     const float longest = throughDoors ? request.set.shortestLength() - leastGainThroughDoors
                                        : std::numeric_limits<float>::infinity();
-    taken_.clear();
-    for (Candidate& candidate : candidates_) {
-        if (taken_.size() == mostTriedWithSeparateWays ||
-            candidate.length + walkedOff(request, tree, candidate.label) >= longest) {
-            continue;
-        }
-        candidate.separate = seemsSeparate(request, tree, candidate);
-        if (candidate.separate ||
-            (taken_.size() < mostCandidatesTried && worthTrying(request, tree, candidate))) {
-            taken_.push_back(candidate);
+    for (Candidate& candidate : candidates_.all()) {
+        if (candidate.length + walkedOff(request, tree, candidate.label) < longest &&
+            candidates_.takeIfAudible(request, tree, candidate)) {
             tryCandidate(request, tree, candidate, visible.point());
         }
     }
-    return !candidates_.empty();
+    return !candidates_.all().empty();
 }
 
 // Decides which doors the seed goes through, and returns the share of energy that they pass.
@@ -292,7 +117,7 @@ void PathFinder::tryCandidate(const SearchRequest& request, const ShortestPathTr
                               const Candidate& candidate, const Vec3& seenFrom) {
     const PathEnds& ends = request.ends;
     PathSet& set = request.set;
-    const Label& label = tree.label(candidate.label);
+    const ShortestPathTree::Label& label = tree.label(candidate.label);
     const std::uint32_t signature = signatureOf(tree, candidate);
     const PathSet::Attempt* earlier = set.attempt(signature);
     const bool shortcut = (earlier == nullptr || earlier->age > shortcutRetriedAfter) &&
@@ -303,9 +128,9 @@ void PathFinder::tryCandidate(const SearchRequest& request, const ShortestPathTr
     }
 
     // Both ends may have moved on since the graph's length was found.
-    const float length =
-        label.length + walkedOff(request, tree, candidate.label) +
-        static_cast<float>(glm::distance(tree.graph().node(label.node).point, source_));
+    const float length = label.length + walkedOff(request, tree, candidate.label) +
+                         static_cast<float>(glm::distance(tree.graph().node(label.node).point,
+                                                          candidates_.source()));
     const auto summary = [&](const PathSet::Attempt& attempt) -> PathSummary {
         const Vec3 pivot = ends.listener + Vec3(attempt.pivot);
         return {length + attempt.excess, Vec3f(towards(earOf(ends), pivot)), attempt.departure,
@@ -350,7 +175,7 @@ void PathFinder::tryCandidate(const SearchRequest& request, const ShortestPathTr
     // The graph offers a rival slightly before the path really wraps the edge that makes it
     // distinct.
     const bool notYet =
-        !shortcut && taken_.size() > 1 && !request.thorough && !ends.reversed &&
+        !shortcut && candidates_.takenCount() > 1 && !request.thorough && !ends.reversed &&
         chain_[chain_.size() - 2].edge.origin != seed_.chain[seed_.chain.size() - 2].edge.origin &&
         std::ranges::any_of(set.paths, [&](const Path& path) {
             return isAsOpen(path, attempt.passed) &&

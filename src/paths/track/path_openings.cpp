@@ -85,8 +85,8 @@ double passageThrough(const Opening& opening, const Bend& bend, const Chain& cha
 
 } // namespace
 
-float narrowingOf(const Level& level, const Way& way, OpeningFinder& finder) {
-    const Chain& chain = way.chain;
+float narrowingOf(const Level& level, const PathView& view, OpeningFinder& finder) {
+    const Chain& chain = view.chain;
     struct Narrow {
         double travelled, weight, loss;
     };
@@ -99,13 +99,13 @@ float narrowingOf(const Level& level, const Way& way, OpeningFinder& finder) {
     forTurns(chain, [&](std::size_t i, double travelled, double weight) {
         // The many bends over a curved surface share one measurement.
         if (chain[i].edge.length > finestDetail || travelled - measuredAt > finestDetail) {
-            opening = finder.at(level, way.obstacles, chain, i);
+            opening = finder.at(level, view.obstacles, chain, i);
             measuredAt = chain[i].edge.length > finestDetail ? -infinity : travelled;
         }
         if (opening.area < wideOpening) {
             if (count > 0 && lastNarrow + 1 == i) {
                 inDucts +=
-                    lengthInDuct(level, way.obstacles, {chain[i - 1].at, chain[i].at}, opening);
+                    lengthInDuct(level, view.obstacles, {chain[i - 1].at, chain[i].at}, opening);
             }
             lastNarrow = i;
             held[count++] = {travelled - inDucts, weight,
@@ -137,20 +137,21 @@ float narrowingOf(const Level& level, const Way& way, OpeningFinder& finder) {
     return static_cast<float>(total);
 }
 
-float separationOf(const Level& level, const Way& a, const Way& b, OpeningFinder& finder) {
+float separationOf(const Level& level, const PathView& a, const PathView& b,
+                   OpeningFinder& finder) {
     constexpr double farthestCorner = 1.5 * Opening::reach;
     double parted = 0;
     double mostShared = 0;
-    const auto compare = [&](const Way& way, const Chain& other) {
+    const auto compare = [&](const PathView& view, const Chain& other) {
         double shared = 0;
-        forTurns(way.chain, [&](std::size_t i, double, double weight) {
-            const Bend& bend = way.chain[i];
+        forTurns(view.chain, [&](std::size_t i, double, double weight) {
+            const Bend& bend = view.chain[i];
             const double apart = distanceToChain(bend.at, other);
             parted = std::max(parted, apart);
             if (apart < rimMargin) {
                 shared += weight;
             } else if (apart < farthestCorner) {
-                shared += weight * passageThrough(finder.at(level, way.obstacles, way.chain, i),
+                shared += weight * passageThrough(finder.at(level, view.obstacles, view.chain, i),
                                                   bend, other);
             }
             return shared >= 1;

@@ -11,15 +11,15 @@ namespace earshot::detail {
 inline constexpr float fullDetour = 0.2F;
 
 // A path's chain, with the doors that it goes through.
-struct Way {
+struct PathView {
     const Chain& chain;
     Obstacles obstacles;
 };
 
 // Returns the natural logarithm of the factor by which a path's openings divide its energy.
-float narrowingOf(const Level& level, const Way& way, OpeningFinder& finder);
+float narrowingOf(const Level& level, const PathView& view, OpeningFinder& finder);
 
 // Returns 1 for fully separate paths, down to 0 if they share an opening or run side by side.
-float separationOf(const Level& level, const Way& a, const Way& b, OpeningFinder& finder);
+float separationOf(const Level& level, const PathView& a, const PathView& b, OpeningFinder& finder);
 
 } // namespace earshot::detail

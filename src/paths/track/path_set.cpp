@@ -257,8 +257,8 @@ void PathSet::measureSeparations(const PathContext& context, OpeningFinder& open
     for (std::size_t j = 1; j < paths.size(); ++j) {
         for (std::size_t i = 0; i < j && paths[j].live(); ++i) {
             const float separation = paths[i].live()
-                                         ? separationOf(*context.level, paths[i].way(context),
-                                                        paths[j].way(context), openings)
+                                         ? separationOf(*context.level, paths[i].view(context),
+                                                        paths[j].view(context), openings)
                                          : 0;
             if (separation > 0) {
                 separations_.add(paths[i], paths[j], separation);

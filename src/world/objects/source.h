@@ -53,7 +53,7 @@ struct SourceView {
     bool playing = false;
     // The numbers of the last updates in which the source changed at all; was new, started or
     // teleported; changed the settings of its rays; and changed its area.
-    std::uint64_t changedAt = 0, settledAt = 0, refilteredAt = 0, reshapedAt = 0;
+    std::uint64_t changedAt = 0, restartedAt = 0, refilteredAt = 0, reshapedAt = 0;
     std::shared_ptr<const SourceTraits> traits; // null until an update has seen it
     Pose pose;
     Vec3f forward{0, 0, -1};     // kept only for a cone

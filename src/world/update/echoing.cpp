@@ -63,7 +63,7 @@ void Echoing::rank(const UpdateContext& context, const Listener& listener) {
             source->slot = slot;
             source->epoch = listener.pairs[slot].startEpoch;
             source->starts =
-                listener.settling || context.sources.at(slot)->seen.settledAt == context.number;
+                listener.settling || context.sources.at(slot)->seen.restartedAt == context.number;
         }
         source->wanted = true;
     }
@@ -121,7 +121,7 @@ void Echoing::update(const UpdateContext& context, const Listener& listener,
                      std::span<const std::uint32_t> changed) {
     dropStopped(context, listener);
     const bool anyStarts = std::ranges::any_of(changed, [&](std::uint32_t slot) {
-        return context.sources.at(slot)->seen.settledAt == context.number;
+        return context.sources.at(slot)->seen.restartedAt == context.number;
     });
     if (anyStarts || listener.settling || context.settingsChanged ||
         context.paths.time - rankedAt_ >= echoInterval) {

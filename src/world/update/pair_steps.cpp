@@ -33,7 +33,7 @@ void PairSteps::relocate(const PairWork& work, std::uint32_t turn) const {
     const SourceView& source = *work.source;
     const Placement at = place(source, work.listener->viewpoint.position);
 
-    bool afresh = !pair.playing || source.settledAt == context_.number || work.listener->settling;
+    bool afresh = !pair.playing || source.restartedAt == context_.number || work.listener->settling;
     if (afresh) {
         pair.playing = true;
         pair.epoch = pair.startEpoch = static_cast<std::uint32_t>(context_.number);
