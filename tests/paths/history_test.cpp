@@ -85,6 +85,22 @@ TEST(History, ASourceThatRisesToJustUnderASurfaceIsOnIt) {
     }
 }
 
+TEST(History, AListenerOverWhichASolidJustReachesIsOnItsSurface) {
+    for (const Mode mode : {Mode::exact, Mode::game}) {
+        Game game(mode);
+        game.add(Soup().box({2, -5, -1}, {2.2, 5, 1}));
+        const EarshotSource source = game.addSource({4, 0, 0});
+        game.moveEar({0, 0, 0});
+        game.load();
+        const earshot::Result before = game.heard(source);
+        ASSERT_EQ(before.path_status, EARSHOT_PATH_FOUND);
+        game.add(Soup().box({-1, -1, -1}, {0.02, 1, 1}));
+        game.play(60);
+        EXPECT_EQ(game.heard(source).path_status, EARSHOT_PATH_FOUND);
+        EXPECT_NEAR(levelOf(game.heard(source)), levelOf(before), 0.2);
+    }
+}
+
 TEST(History, ASearchThatIsNoLongerWantedIsNotCountedAsPutOff) {
     Game game;
     game.add(hall({{-0.5, 0.5}}));

@@ -117,7 +117,8 @@ void Endpoint::update(const PathContext& context, const Vec3& position, const Ru
         if (rules.holdsInSolid && crossed_ && !inside_ &&
             glm::distance(before, position) < longestHold &&
             isInsideSolid(level, solids, offSurfaces(level, solids, position, false))) {
-            place = before;
+            // It may be the solid that moved, and covered the last place too.
+            place = surfaced(level, solids, before, depth, false).place;
             crossed_ = false;
         }
         inside_ = rules.holdsInSolid && isInsideSolid(level, solids, place);
