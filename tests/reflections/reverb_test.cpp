@@ -41,6 +41,39 @@ TEST(Reverb, PeopleWhoComeAndStandAbsorbTheirShare) {
                 diffuseLevel(walls + coats, absorption) - diffuseLevel(walls, 0.05), 0.5);
 }
 
+// Four boxes apart under the sky. The last is there from the start, or comes once all is mapped.
+std::vector<EarshotResult> heardAmongBoxes(unsigned seed, bool lastComesLate) {
+    Random random(seed);
+    Game game(Mode::exact);
+    game.moveEar(random.point(4));
+    std::vector<EarshotSource> sources(8);
+    std::ranges::generate(sources, [&] { return game.add(reflectingAt(random.point(4))); });
+    for (int count = 1; count <= 4; ++count) {
+        if (count == 4 && lastComesLate) {
+            game.play(10, 0.25);
+        }
+        const Vec3 corner = random.point(4);
+        game.add(Soup().box(corner, corner + Vec3(1.7) + random.point(1.5)), lined(game, 0.1F));
+    }
+    game.play(20, 0.25);
+    return resultsOf(game, sources);
+}
+
+// Few rays join such boxes, so each ray can be heard. With these seeds, the last box changes only a
+// few rays of a tile beside its own.
+TEST(Reverb, AmongSparseBoxesDoesNotDependOnWhenTheyCame) {
+    for (const unsigned seed : {154, 175, 266, 269, 365}) {
+        const std::vector<EarshotResult> early = heardAmongBoxes(seed, false);
+        const std::vector<EarshotResult> late = heardAmongBoxes(seed, true);
+        for (std::size_t index = 0; index < early.size(); ++index) {
+            constexpr double faintest = -70;
+            EXPECT_NEAR(std::max(wetOf(late[index]), faintest),
+                        std::max(wetOf(early[index]), faintest), 1)
+                << "seed " << seed;
+        }
+    }
+}
+
 TEST(Reverb, AirShortensAndWeakensTheTrebleOfAHall) {
     Site site;
     site.change([](EarshotSettings& settings) { settings.air_absorption = 1; });

@@ -30,6 +30,16 @@ std::uint32_t linesBetween(const Tile& tile, const TileKey& other) {
     return neighbour != tile.neighbours.end() ? neighbour->firstLines : 0;
 }
 
+// Whether so few lines end on a tile that each of them carries a large share of its sound.
+bool isSparse(const Tile& tile) {
+    constexpr std::uint32_t enoughLines = 150;
+    std::uint32_t lines = 0;
+    for (const Tile::Neighbour& neighbour : tile.neighbours) {
+        lines += neighbour.firstLines;
+    }
+    return lines < enoughLines;
+}
+
 } // namespace
 
 bool ZoneMap::noteChanges(const SurfaceTracer& tracer, double time) {
@@ -71,12 +81,16 @@ void ZoneMap::noteNewLinks(const Tile& tile, const Tile* before, bool minor, dou
         if (entry == entries_.end() || neighbour.key == tile.key) {
             return;
         }
-        const auto [fewer, more] = std::minmax(
-            {linesBetween(tile, neighbour.key), linesBetween(*entry->second.tile, tile.key)});
-        // Rounding lets the two tiles disagree about a few lines.
+        Entry& other = entry->second;
+        const std::uint32_t lines = linesBetween(tile, neighbour.key);
+        const auto [fewer, more] = std::minmax({lines, linesBetween(*other.tile, tile.key)});
+        // Rounding lets the two tiles disagree about a few lines. It cannot explain a count that
+        // differs between two builds of one tile.
         constexpr std::uint32_t fewLines = 3;
         constexpr std::uint32_t oneIn = 50;
-        if (Entry& other = entry->second; more - fewer > fewLines + more / oneIn) {
+        const bool changed =
+            lines != (before != nullptr ? linesBetween(*before, neighbour.key) : 0);
+        if (more - fewer > (changed && isSparse(*other.tile) ? 0 : fewLines + more / oneIn)) {
             other.staleSince = other.changedArea + other.linkedArea > 0 ? other.staleSince : time;
             other.minorLinks = other.minorLinks && minor;
             other.linkedArea = std::max(other.linkedArea, static_cast<float>(more - fewer) /
