@@ -176,6 +176,17 @@ TEST_F(Gltf, AppliesMorphWeightsAndSkins) {
     EXPECT_TRUE(isNear(boundsOf(load()).max, {3, 4.5, 7}));
 }
 
+TEST_F(Gltf, DeformingOneNodeLeavesTheNextThatSharesItsPositions) {
+    add<uint8_t>(std::vector<uint8_t>(16, 0), "VEC4", 4);
+    add<float>(std::vector<float>(16, 0.25F), "VEC4", 4);
+    primitive = R"("attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2}, "mode": 5,
+                   "targets": [{"POSITION": 0}])";
+    nodes = R"({"mesh": 0}, {"mesh": 0, "weights": [1]}, {"mesh": 0},
+               {"mesh": 0, "skin": 0}, {"mesh": 0}, {"scale": [3, 1, 1]})";
+    extra = R"("skins": [{"joints": [5]}])";
+    EXPECT_EQ(frontArea(load()), 6 + 24 + 6 + 18 + 6);
+}
+
 TEST_F(Gltf, DecodesMeshopt) {
     std::vector<unsigned char> packed(meshopt_encodeVertexBufferBound(4, 12));
     packed.resize(meshopt_encodeVertexBuffer(packed.data(), packed.size(), buffer().data(), 4, 12));

@@ -233,7 +233,7 @@ private:
         const auto moves = part("TRANSLATION", 3), turns = part("ROTATION", 4),
                    scales = part("SCALE", 3);
         for (const JsonNode primitive : primitives) {
-            const Surface surface = surfaceOf(node, primitive);
+            readSurface(node, primitive, surface_);
             const JsonNode material = primitive["material"];
             builder_.useMaterial(material ? nameOf(file_.entry("materials", material)) : "");
             for (size_t i = 0; i < instances; ++i) {
@@ -242,7 +242,7 @@ private:
                              turns.empty() ? glm::vec4(0, 0, 0, 1) : glm::make_vec4(&turns[4 * i]),
                              scales.empty() ? glm::vec3(1) : glm::make_vec3(&scales[3 * i]));
                 // Joints alone place a skinned mesh.
-                builder_.addTriangles(surface.positions, surface.indices,
+                builder_.addTriangles(surface_.positions, surface_.indices,
                                       node["skin"] ? instance : transform * instance);
             }
         }
@@ -262,9 +262,12 @@ private:
     struct Surface {
         std::vector<double> positions;
         std::vector<uint32_t> indices;
+        std::optional<size_t> accessor; // set while `positions` is an unchanged copy of one
     };
 
-    Surface surfaceOf(JsonNode node, JsonNode primitive) {
+    // Replaces `surface`. Some exporters give thousands of primitives one array of positions, which
+    // is then read only once.
+    void readSurface(JsonNode node, JsonNode primitive, Surface& surface) {
         const JsonNode draco = primitive["extensions"]["KHR_draco_mesh_compression"];
         DracoPrimitive decoded = draco ? decodeDraco(file_, draco) : DracoPrimitive();
         const auto attribute = [&](const std::string& name, size_t width) {
@@ -273,8 +276,15 @@ private:
                        ? std::move(found->second)
                        : file_.floats(primitive["attributes"].required(name), width);
         };
-        const std::vector<float> stored = attribute("POSITION", 3);
-        Surface surface{{stored.begin(), stored.end()}, std::move(decoded.indices)};
+        const std::optional<size_t> accessor =
+            draco ? std::nullopt
+                  : std::optional(file_.indexIn("accessors", primitive["attributes"]["POSITION"]));
+        if (!accessor || accessor != surface.accessor) {
+            const std::vector<float> stored = attribute("POSITION", 3);
+            surface.positions.assign(stored.begin(), stored.end());
+            surface.accessor = accessor;
+        }
+        surface.indices = std::move(decoded.indices);
         if (!draco) {
             if (const JsonNode indices = primitive["indices"]) {
                 surface.indices = file_.indices(indices);
@@ -284,7 +294,7 @@ private:
             }
             surface.indices = asTriangleList(std::move(surface.indices), modeOf(primitive));
         }
-        morph(node, primitive, surface.positions);
+        morph(node, primitive, surface);
         if (const JsonNode skin = node["skin"]) {
             const std::vector<glm::dmat4> joints = jointsOf(file_.entry("skins", skin));
             const size_t count = surface.positions.size() / 3;
@@ -307,11 +317,12 @@ private:
                 }
             }
             surface.positions = std::move(skinned);
+            surface.accessor.reset();
         }
-        return surface;
     }
 
-    void morph(JsonNode node, JsonNode primitive, std::vector<double>& positions) {
+    void morph(JsonNode node, JsonNode primitive, Surface& surface) {
+        std::vector<double>& positions = surface.positions;
         const auto weights =
             (node["weights"] ? node : file_.entry("meshes", node["mesh"]))["weights"].items();
         const auto targets = primitive["targets"].items();
@@ -322,6 +333,7 @@ private:
                 for (size_t i = 0; i < positions.size(); ++i) {
                     positions[i] += weight * offsets[i];
                 }
+                surface.accessor.reset();
             }
         }
     }
@@ -345,6 +357,7 @@ private:
 
     GltfFile file_;
     MeshBuilder builder_;
+    Surface surface_; // of the last primitive
     std::vector<std::optional<glm::dmat4>> transforms_;
 };
 
