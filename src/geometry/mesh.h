@@ -1,6 +1,8 @@
 // Triangles in their own frame, with their ray tree.
 #pragma once
 
+#include <cassert>
+
 #include "geometry/bvh/tree_frame.h"
 
 namespace earshot::detail {
@@ -30,7 +32,10 @@ public:
     Slots slotsOfFaces() const {
         return usedSlots_.size() == 1 ? Slots{usedSlots_.data(), 0} : Slots{slots_.data(), ~0U};
     }
-    std::uint16_t slot(std::uint32_t face) const { return slotsOfFaces()[face]; }
+    std::uint16_t slot(std::uint32_t face) const {
+        assert(face < faces_.size());
+        return slotsOfFaces()[face];
+    }
     const Bounds& bounds() const { return bounds_; }
 
     // Visits at least every face that touches the region, until `visit` returns true.

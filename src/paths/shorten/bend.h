@@ -33,10 +33,14 @@ struct Edge {
                 corner};
     }
 
+    // The role of this edge's face in its body, whose mesh may have been replaced since.
+    Role roleIn(const Body& now) const {
+        return face < now.mesh->faces().size() ? now.role(face) : Role::none;
+    }
+
     // Returns this edge at the body's current pose, or nothing if the face no longer blocks paths.
     std::optional<Edge> on(const Body& now, std::uint32_t layers) const {
-        if (face >= now.mesh->faces().size() || now.role(face) == Role::none ||
-            (now.layerBit & layers) == 0) {
+        if (roleIn(now) == Role::none || (now.layerBit & layers) == 0) {
             return std::nullopt;
         }
         return of(now, face, now.triangle(face), corner);

@@ -331,7 +331,7 @@ void OpeningFinder::narrowByDoors(const Level& level, const Obstacles& obstacles
     const Body* ownDoor = nullptr;
     level.anyObstacleNear(
         Bounds{point, point}.grown(moverReach), doors, [&](const Body& door, Role role) {
-            if (door.id == bend.edge.body && door.role(bend.edge.face) == role) {
+            if (door.id == bend.edge.body && bend.edge.roleIn(door) == role) {
                 ownDoor = &door;
             } else if (slice_.cut(door, role, disc, mostFacesInSlice); !slice_.lines().empty()) {
                 narrow(door, 0);
@@ -431,8 +431,7 @@ Opening OpeningFinder::at(const Level& level, const Obstacles& obstacles, const 
     const Turn turn(chain[i - 1], bend, chain[i + 1]);
     const Body* body =
         level.hasPassableFaces() || level.hasSlimMovers() ? level.find(bend.edge.body) : nullptr;
-    const bool onDoor = body != nullptr && bend.edge.face < body->mesh->faces().size() &&
-                        body->role(bend.edge.face) == Role::passable;
+    const bool onDoor = body != nullptr && bend.edge.roleIn(*body) == Role::passable;
     Opening found{Vec3f(turn.outward())};
     if (!onDoor && body != nullptr && body->moving && body->slim) {
         return found; // a slim mover, such as a person, forms no opening
