@@ -234,6 +234,18 @@ TEST_P(FbxFile, RefusesAnArrayThatStatesMoreThanItHolds) {
                          "m.fbx: the file is damaged: an array states 268435465 values"));
 }
 
+TEST(BinaryFbx, RefusesARecordOfTheWrongSize) {
+    const Folder folder;
+    const std::string whole = FbxWriter(FbxForm::WideBinary).bytes();
+    // A record starts with three numbers of 8 bytes: its end, its count of values and their size.
+    const size_t start = whole.find("FBXVersion") - 25;
+    for (const auto& [at, byte] : {std::pair(start + 16, '\xFF'), {start, '\0'}}) {
+        const std::string bytes = std::string(whole).replace(at, 8, 8, byte);
+        EXPECT_TRUE(contains(errorOf([&] { loadMesh(folder.write("m.fbx", bytes)); }),
+                             "a record has the wrong size"));
+    }
+}
+
 TEST_P(FbxFile, RefusesLoopsAndDoublingChainsHoweverTheyAreLinked) {
     const auto refusal = [&](const std::string& key, const std::string& kind, int64_t count,
                              const std::vector<std::pair<int64_t, int64_t>>& links) {

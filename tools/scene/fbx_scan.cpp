@@ -150,6 +150,12 @@ private:
             if (end == 0 && ends.empty()) {
                 return;
             }
+            // Assimp would read outside the file, or would see records that this scan does not.
+            if (valueBytes > rest.size() ||
+                (end == 0 && bytes_.size() - rest.size() != ends.back())) {
+                throw Error(path_ +
+                            ": the file is cut short or damaged: a record has the wrong size");
+            }
             record.key = takeBytes(rest, keyBytes);
             record.depth = ends.size();
             record.values.clear();
