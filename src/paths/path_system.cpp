@@ -120,7 +120,6 @@ const Query* PathSystem::poll(const QueryTicket& ticket) {
 }
 
 PathStats PathSystem::stats() const {
-
     const NavProgress progress = nav_.progress();
     const float most = listenersNeedMapping_ ? nearlyDone : 1;
     PathStats stats = stats_;

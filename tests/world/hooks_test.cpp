@@ -194,6 +194,30 @@ TEST(Allocator, AnyOneFailureIsReportedAndLeavesNoHarm) {
     }
 }
 
+TEST(Allocator, AChangeOfVolumeThatFailsCanBeTakenBack) {
+    for (long spared = 0; spared < 12; ++spared) {
+        Host host;
+        earshot::WorldDef def = host.withAllocator();
+        def.deterministic = 0;
+        def.background_slice = 1e-9F; // so that the first map is still being built
+        Stage stage(def);
+        stage.addScreen();
+        const EarshotSource source = stage.add(routedAt({4, 0, 0}));
+        stage.run(1);
+        const earshot::Volume usual = stage.volume();
+        earshot::Volume coarse = usual;
+        coarse.voxel_size *= 2;
+        stage.set(coarse);
+        host.failAt = host.allocations + spared;
+        stage.update(frame);
+        host.failAt = -1;
+        stage.takeStatus();
+        stage.set(usual);
+        stage.run(300);
+        EXPECT_EQ(stage.heard(source).path_status, EARSHOT_PATH_FOUND) << spared;
+    }
+}
+
 TEST(Allocator, ReflectionsRecoverFromAnyOneFailureToo) {
     Host healthy;
     const earshot::Result wanted = surviveOneFailure(healthy, true);

@@ -167,7 +167,6 @@ void NavDataBuilder::restart(const AirSettings& settings) {
     requests_.clear();
     voxelSize_ = settings.voxelSize;
     coarsened_ = warnedOfGraph_ = false;
-    settings_ = settings;
 }
 
 void NavDataBuilder::takeIn(const Task& task, Map& map, double time) {
@@ -250,11 +249,11 @@ bool NavDataBuilder::advanceGraph(const std::shared_ptr<const Level>& level, con
 
 void NavDataBuilder::update(const std::shared_ptr<const Level>& level, const AirSettings& settings,
                             const MapFocus& focus, double time, Wait wait) {
-    if (settings_ != settings) {
+    // Emptying settings_ forces a restart in the next update if anything below throws.
+    if (std::exchange(settings_, std::nullopt) != settings) {
         restart(settings);
         levelVersion_ = level->version();
     }
-    settings_.reset(); // forces a restart in the next update if anything below throws
     level->changes().forEachSince(levelVersion_, ChangeKind::mapped, [&](const Bounds& edit) {
         const bool near = focus.distanceTo(edit) <= focus.reach;
         air_.note(edit, near);
@@ -280,7 +279,6 @@ void NavDataBuilder::request(std::span<const Segment> ways) {
 }
 
 NavProgress NavDataBuilder::progress() const {
-
     const float air = air_.behind() ? std::min(air_.progress, nearlyDone) : 1;
     const float graph =
         air_.behind() || graph_.behind() ? std::min(graph_.progress, nearlyDone) : 1;
