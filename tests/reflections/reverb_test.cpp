@@ -74,6 +74,23 @@ TEST(Reverb, AmongSparseBoxesDoesNotDependOnWhenTheyCame) {
     }
 }
 
+TEST(Reverb, FollowsAChangeOfLayersThatBringsInNewSurfaces) {
+    Game game(Mode::exact);
+    earshot::ObjectDef room = lined(game, 0.2F);
+    room.layer = 1;
+    game.add(shell({-4, -2, -4}, {4, 2, 4}), room);
+    const EarshotSource source = game.add(reflectingAt({3, 1, 3}));
+    earshot::Settings settings = game.settings();
+    settings.path_layers = 1;
+    game.set(settings);
+    game.play(10, 0.25);
+    EXPECT_EQ(game.heard(source).wet[kilohertz], 0);
+    settings.path_layers = 3;
+    game.set(settings);
+    game.play(20, 0.25);
+    EXPECT_NEAR(wetOf(game.heard(source)), diffuseLevel(256, 0.2), 1.5);
+}
+
 TEST(Reverb, AirShortensAndWeakensTheTrebleOfAHall) {
     Site site;
     site.change([](EarshotSettings& settings) { settings.air_absorption = 1; });

@@ -187,8 +187,12 @@ Steps FieldTracker::run(const FieldRequest& request, FieldAnswer& answer) {
 
     // A change that touches no tile may still have put a new surface in view.
     const Bounds inReach = Bounds{request.origin, request.origin}.grown(SurfaceTracer::skyDistance);
-    const bool touched = level.changes().touch(inReach, levelVersion_, ChangeKind::obstacle);
-    const bool remapped = level.changes().touch(inReach, levelVersion_, ChangeKind::mapped);
+    const bool relayered = std::exchange(layers_, request.layers) != request.layers;
+    const auto changed = [&](ChangeKind kind) {
+        return relayered || level.changes().touch(inReach, levelVersion_, kind);
+    };
+    const bool touched = changed(ChangeKind::obstacle);
+    const bool remapped = changed(ChangeKind::mapped);
     // Doors are never mapped, so they count as resting once a pass sees no change at all.
     const bool cameToRest = std::exchange(touched_, touched) && !touched;
     levelVersion_ = level.version();

@@ -66,6 +66,7 @@ private:
     bool hurried_ = false;
 
     std::uint64_t levelVersion_ = 0;
+    std::uint32_t layers_ = ~0U;
     bool touched_ = false; // the last pass saw an obstacle change
     std::size_t memory_ = 0;
     double time_ = 0;
