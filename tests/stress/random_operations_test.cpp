@@ -140,9 +140,11 @@ TEST(Stress, RandomOperationsKeepEveryPromiseAndLeaveNothingStale) {
 // Worlds that the first dozen seeds lack. The first two have reflections with threads and failing
 // allocations, and with time slices. In the third, an ambience's loudest part moves after the last
 // pass of the reverb. In the fourth, a vehicle stops far from a source, and brings it new edges.
+// In the fifth, a vehicle carries a bend out of the volume. In the last, an ambience measures an
+// edge of a door whose mesh was replaced, which only a sanitizer or an assertion can fault.
 TEST(Stress, RareWorldsLeaveNothingStale) {
     Speakers speakers;
-    for (const long seed : {155, 50, 5601, 6632}) {
+    for (const long seed : {155, 50, 5601, 6632, 22607, 101111}) {
         SCOPED_TRACE(seed);
         Host host;
         Totals totals;

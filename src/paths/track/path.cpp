@@ -79,7 +79,7 @@ bool Path::isTouched(const Level& level, ChangeKind least) const {
 }
 
 // Moves each bend with its edge, and loosens a bend whose edge has gone. Returns true if the path
-// may need tightening, which it does not if all the bends moved rigidly together.
+// may need tightening, which it does not if all the bends moved rigidly together in the volume.
 bool Path::followEdges(const PathContext& context, bool wrapsSlim) {
     const Level& level = *context.level;
     const double lengthBefore = middleLengthOf(chain_);
@@ -100,6 +100,7 @@ bool Path::followEdges(const PathContext& context, bool wrapsSlim) {
             bend.edge = *edge;
             bend.at = bend.onEdge() + standOff;
             ++moved;
+            freed = freed || !context.inVolume(bend.at);
         }
     }
     const bool rigid = !freed && moved == chain_.size() - 2 &&
