@@ -101,6 +101,24 @@ TEST(History, AListenerOverWhichASolidJustReachesIsOnItsSurface) {
     }
 }
 
+TEST(History, ARouteThroughASoundproofDoorThatBecomesTooLongSaysSo) {
+    Game game;
+    game.add(hall({{2, 3}}));
+    const EarshotObject door = game.addDoor({-0.05, 0, 2}, {0.05, 3, 3}, 0);
+    const EarshotSource source = game.addSource({-4, 1.5, -3});
+    game.moveEar({4, 1.5, -3});
+    game.load();
+    ASSERT_EQ(game.heard(source).path_status, EARSHOT_PATH_FOUND);
+    earshot::ObjectDef soundproof = game.def(door);
+    soundproof.obstruction = 1;
+    game.set(door, soundproof);
+    earshot::Settings settings = game.settings();
+    settings.path_max_length = 5;
+    game.set(settings);
+    game.play(60);
+    EXPECT_EQ(game.heard(source).path_status, EARSHOT_PATH_TOO_LONG);
+}
+
 TEST(History, ASearchThatIsNoLongerWantedIsNotCountedAsPutOff) {
     Game game;
     game.add(hall({{-0.5, 0.5}}));

@@ -274,13 +274,14 @@ std::int32_t PathTracker::judge(const PathContext& context) const {
                                : EARSHOT_PATH_NOT_READY;
     }
     const Path& path = set_.paths[*main_];
+    // Length comes first, because no search would find out about the doors of so long a path.
+    if (!path.direct() && path.length() > context.settings.maxLength) {
+        return EARSHOT_PATH_TOO_LONG;
+    }
     if (path.doors() != 0 && greatest(path.passed()) == 0) {
         return EARSHOT_PATH_UNREACHABLE;
     }
-    if (path.direct()) {
-        return EARSHOT_PATH_DIRECT;
-    }
-    return path.length() > context.settings.maxLength ? EARSHOT_PATH_TOO_LONG : EARSHOT_PATH_FOUND;
+    return path.direct() ? EARSHOT_PATH_DIRECT : EARSHOT_PATH_FOUND;
 }
 
 const Hearing& PathTracker::hear(const PathContext& context, const SearchOrigin& origin,
@@ -330,7 +331,6 @@ float PathTracker::gain(const RoutedSource& source) const {
 }
 
 bool PathTracker::hasShortOpenPath() const {
-
     return status_ == EARSHOT_PATH_FOUND && main_ && estimate_ != Estimate::rough &&
            set_.paths[*main_].passedAtKilohertz() == 1 &&
            set_.paths[*main_].detour(apart_) < shortDetour;
