@@ -92,8 +92,7 @@ double WayRound::detour(double length) const {
 }
 
 // NOLINTNEXTLINE(*-member-init)
-LineSurvey::LineSurvey(const Level& level, const Segment& line, const RayFilter& filter,
-                       const Bands& faint)
+LineSurvey::LineSurvey(const Level& level, const Segment& line, const RayFilter& filter)
     : level_(level), filter_(filter), line_(line), length_(glm::distance(line.from, line.to)) {
     const bool limited = filter.maxHits > 0 && filter.maxHits <= greatestHitLimit;
     const std::size_t most = limited ? filter.maxHits : capacity;
@@ -113,9 +112,7 @@ LineSurvey::LineSurvey(const Level& level, const Segment& line, const RayFilter&
         return filter.admits(body) && forCrossings(body, line, nullptr, keep);
     });
     for (std::size_t index = 0; index < count_ && count_ > 1; ++index) {
-        const Bands gains = withoutInaudible(crossings_[index].gains());
-        leaky_[index] = max(gains, faint) != faint;
-        unheard_ = leaky_[index] ? unheard_ : max(unheard_, gains);
+        leaky_[index] = withoutInaudible(crossings_[index].gains()) != Bands(0);
     }
 }
 

@@ -51,16 +51,12 @@ public:
     // Any crossing beyond this many is a wall.
     static constexpr std::size_t capacity = greatestHitLimit;
 
-    // A wall whose gain is at most `faint` is treated as silent.
-    LineSurvey(const Level& level, const Segment& line, const RayFilter& filter,
-               const Bands& faint);
+    LineSurvey(const Level& level, const Segment& line, const RayFilter& filter);
 
     // The crossings are ordered from the source to the listener.
     std::span<const Crossing> crossings() const { return {crossings_.data(), count_}; }
     // The combined gain through the crossings that exceeded the capacity.
     const Bands& pastTheRest() const { return pastTheRest_; }
-    // The greatest gain of a wall that was treated as silent, if that could affect the result.
-    const Bands& unheard() const { return unheard_; }
 
     // A quick test that looks only at the sizes of the crossed faces, and casts no ray.
     bool mayBeSmall(std::size_t index) const;
@@ -81,10 +77,9 @@ private:
     Segment line_;
     double length_;
     Bands pastTheRest_ = 1;
-    Bands unheard_ = 0;
     std::size_t count_ = 0;
     double widestSought_ = 0;
-    std::bitset<capacity> leaky_; // the crossings that audible sound passes through
+    std::bitset<capacity> leaky_; // the crossings that some sound passes through
     std::bitset<capacity> small_;
     std::array<Crossing, capacity + 1> crossings_;
 };

@@ -234,7 +234,7 @@ void SmallThings::find(const Level& level, const Segment& line, const Bands& cen
 void SmallThings::survey(const Level& level, const Segment& line, const RayFilter& filter,
                          const DetourLoss& loss, const HeardAlready& heard) {
     const Bands& faint = heard.faint;
-    LineSurvey found(level, line, filter, faint);
+    LineSurvey found(level, line, filter);
     const std::span<const Crossing> crossings = found.crossings();
     // If every object passes almost nothing, sound must go around, and a path models that better.
     const Bands heavy = sqrt(diffractedEnergy(shortDetour, 1)) * heavyShare;
@@ -276,7 +276,7 @@ void SmallThings::survey(const Level& level, const Segment& line, const RayFilte
         kept_[count++ % mostKept] = thing;
     }
     if (isNoMoreThan(walls, faint)) {
-        overlooked_ = max(walls, found.unheard());
+        overlooked_ = walls;
         return;
     }
     if (count == 0) {

@@ -150,13 +150,29 @@ TEST(SmallThings, APartitionBehindAWallIsNoFurniture) {
     EXPECT_EQ(lossInRoom(Soup(low).box({0, 1.1, -6}, {0.1, 1.6, 6})), infinity) << "a window";
 }
 
+// Small only by the limits for furniture.
+Soup screen() { return Soup().box({-0.02, -1, -1}, {0.02, 1, 1}); }
+
 TEST(SmallThings, FurnitureIsLookedForOnceItsWallCanBeHeard) {
     Stage stage;
-    stage.add(post(0, 0.1, 1).box({3, -5, -0.5}, {3.1, 5, 0.5}, 1), {opaque, board});
+    stage.add(screen().box({3, -5, -5}, {3.1, 5, 5}, 1), {opaque, board});
     SmallThings things;
     things.find(stage.commit(), {{-4, 0, 0}, {4, 0, 0}}, 0, {}, {}, {.faint = 0.1F});
     EXPECT_FALSE(things.outdatedBy({.faint = 0.1F}));
     EXPECT_TRUE(things.outdatedBy({.faint = 0.01F}));
+}
+
+TEST(SmallThings, WhatPassesFurnitureAndAPanelDoesNotDependOnWhatElseIsHeard) {
+    Stage stage;
+    stage.add(screen().box({3, -5, -0.5}, {3.1, 5, 0.5}, 1), {opaque, board});
+    const Level& level = stage.commit();
+    const auto pastThem = [&](float faint) {
+        SmallThings things;
+        things.find(level, {{-4, 0, 0}, {4, 0, 0}}, 0, {}, {}, {.faint = faint});
+        return things.pastThem()[kilohertzBand];
+    };
+    EXPECT_GT(pastThem(0), 0.01F);
+    EXPECT_EQ(pastThem(0.1F), pastThem(0));
 }
 
 TEST(SmallThings, AShortWayStandsInForAPillarButNotForABar) {

@@ -137,14 +137,19 @@ TEST(Stress, RandomOperationsKeepEveryPromiseAndLeaveNothingStale) {
     EXPECT_TRUE(totals.compared > 0 || totals.worlds < 12);
 }
 
-// Worlds that the first dozen seeds lack. The first two have reflections with threads and failing
-// allocations, and with time slices. In the third, an ambience's loudest part moves after the last
-// pass of the reverb. In the fourth, a vehicle stops far from a source, and brings it new edges.
-// In the fifth, a vehicle carries a bend out of the volume. In the last, an ambience measures an
-// edge of a door whose mesh was replaced, which only a sanitizer or an assertion can fault.
+// Worlds that the first dozen seeds lack.
 TEST(Stress, RareWorldsLeaveNothingStale) {
+    constexpr std::array seeds{
+        155L,    // reflections with threads and failing allocations
+        50L,     // reflections with time slices
+        5601L,   // an ambience's loudest part moves after the last pass of the reverb
+        6632L,   // a vehicle stops far from a source, and brings it new edges
+        22607L,  // a vehicle carries a bend out of the volume
+        45436L,  // a line passes furniture and an almost silent post
+        101111L, // an ambience measures an edge of a door whose mesh was replaced
+    };
     Speakers speakers;
-    for (const long seed : {155, 50, 5601, 6632, 22607, 101111}) {
+    for (const long seed : seeds) {
         SCOPED_TRACE(seed);
         Host host;
         Totals totals;
