@@ -81,14 +81,15 @@ TEST(Reverb, FollowsAChangeOfLayersThatBringsInNewSurfaces) {
     game.add(shell({-4, -2, -4}, {4, 2, 4}), room);
     const EarshotSource source = game.add(reflectingAt({3, 1, 3}));
     earshot::Settings settings = game.settings();
-    settings.path_layers = 1;
+    settings.path_layers = ~(1U << room.layer);
     game.set(settings);
     game.play(10, 0.25);
     EXPECT_EQ(game.heard(source).wet[kilohertz], 0);
-    settings.path_layers = 3;
+    settings.path_layers = ~0U;
     game.set(settings);
     game.play(20, 0.25);
-    EXPECT_NEAR(wetOf(game.heard(source)), diffuseLevel(256, 0.2), 1.5);
+    const double area = 2 * 8 * 8 + 4 * 8 * 4;
+    EXPECT_NEAR(wetOf(game.heard(source)), diffuseLevel(area, 0.2), 1.5);
 }
 
 TEST(Reverb, AirShortensAndWeakensTheTrebleOfAHall) {

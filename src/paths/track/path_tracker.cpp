@@ -274,7 +274,8 @@ std::int32_t PathTracker::judge(const PathContext& context) const {
                                : EARSHOT_PATH_NOT_READY;
     }
     const Path& path = set_.paths[*main_];
-    // Length comes first, because no search would find out about the doors of so long a path.
+    // A new search stops at maxLength without meeting the path's doors, and says TOO_LONG. A path
+    // that was kept from before must give the same status, so length is tested before doors.
     if (!path.direct() && path.length() > context.settings.maxLength) {
         return EARSHOT_PATH_TOO_LONG;
     }

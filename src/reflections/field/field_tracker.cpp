@@ -187,6 +187,7 @@ Steps FieldTracker::run(const FieldRequest& request, FieldAnswer& answer) {
 
     // A change that touches no tile may still have put a new surface in view.
     const Bounds inReach = Bounds{request.origin, request.origin}.grown(SurfaceTracer::skyDistance);
+    // Other layers can add or remove surfaces anywhere, and the level logs no change for that.
     const bool relayered = std::exchange(layers_, request.layers) != request.layers;
     const auto changed = [&](ChangeKind kind) {
         return relayered || level.changes().touch(inReach, levelVersion_, kind);

@@ -84,8 +84,8 @@ void ZoneMap::noteNewLinks(const Tile& tile, const Tile* before, bool minor, dou
         Entry& other = entry->second;
         const std::uint32_t lines = linesBetween(tile, neighbour.key);
         const auto [fewer, more] = std::minmax({lines, linesBetween(*other.tile, tile.key)});
-        // Rounding lets the two tiles disagree about a few lines. It cannot explain a count that
-        // differs between two builds of one tile.
+        // Rounding lets the two tiles disagree about a few lines. In a sparse tile even those can
+        // be heard, so none is allowed if this build's count has changed, which rounding cannot do.
         constexpr std::uint32_t fewLines = 3;
         constexpr std::uint32_t oneIn = 50;
         const bool changed =
